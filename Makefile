@@ -1,0 +1,31 @@
+PYTHON ?= python3
+PORT ?= 8000
+BIN := .venv/bin
+
+.PHONY: run test check install lock
+
+run: install
+	@echo "Try: curl --data-binary @examples/stale-docs.patch http://127.0.0.1:$(PORT)/lint"
+	@$(BIN)/docwitness serve --port $(PORT)
+
+test: install
+	$(BIN)/pytest -n auto
+
+check: install
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+install: .venv/installed
+
+.venv/installed: pyproject.toml requirements.lock
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --no-deps --requirement requirements.lock
+	$(BIN)/python -m pip install --quiet --no-deps --editable .
+	touch $@
+
+# Needs uv.
+lock:
+	uv pip compile --quiet --extra dev --universal --python-version 3.11 --no-header --no-annotate \
+		pyproject.toml --output-file requirements.lock

@@ -1,0 +1,90 @@
+"""One file, or one fragment of it, read on demand."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from functools import cached_property
+from itertools import accumulate
+from typing import TYPE_CHECKING
+
+from docwitness_rules.report import Excerpt
+
+if TYPE_CHECKING:
+    from docwitness_rules.readers.parts import Block, Declaration, Prose
+
+CONTEXT_LINES = 3
+EXCERPT_CHARACTERS = 3000
+CLIPPED_MARGIN = 80
+
+
+class Document:
+    """Every offset in what the readers return points into `text`."""
+
+    def __init__(
+        self, path: str, language: str, data: bytes, *, first_line: int = 1, fragment: bool = False
+    ) -> None:
+        self.path = path
+        self.language = language
+        self.data = data
+        self.first_line = first_line
+        # A fragment may begin and end anywhere, also inside a comment or a fence.
+        self.fragment = fragment
+
+    @cached_property
+    def text(self) -> str:
+        """Without a BOM and with LF line ends, neither of which moves a line or a column."""
+        return self.data.decode("utf-8-sig", "surrogateescape").replace("\r\n", "\n")
+
+    @cached_property
+    def passages(self) -> list[Prose]:
+        """Comments, docstrings and descriptions, or a whole page; code blocks still in them."""
+        from docwitness_rules.readers.passages import read_passages
+
+        return read_passages(self.text, self.language, self.fragment, self.first_line > 1)
+
+    @cached_property
+    def _content(self) -> tuple[list[Prose], list[Block]]:
+        from docwitness_rules.readers.nesting import separate
+
+        return separate(self.passages)
+
+    @property
+    def prose(self) -> list[Prose]:
+        """The passages with their code blocks blanked, and the comments inside those blocks."""
+        return self._content[0]
+
+    @property
+    def blocks(self) -> list[Block]:
+        return self._content[1]
+
+    @cached_property
+    def declarations(self) -> list[Declaration]:
+        """The documented functions, classes and macros of a C++ or Python file."""
+        from docwitness_rules.readers.declarations import read_declarations
+
+        return read_declarations(self)
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        return list(accumulate((len(line) + 1 for line in self.text.split("\n")), initial=0))
+
+    def line_of(self, offset: int) -> int:
+        return self.position(offset)[0]
+
+    def position(self, offset: int) -> tuple[int, int]:
+        """The line and column of an offset, both counted from 1."""
+        row = bisect_right(self._line_starts, offset) - 1
+        return self.first_line + row, offset - self._line_starts[row] + 1
+
+    def offset_of(self, line: int) -> int:
+        """Where a line starts; lines outside the text count as its nearest end."""
+        row = min(max(line - self.first_line, 0), len(self._line_starts) - 1)
+        return min(self._line_starts[row], len(self.text))
+
+    def excerpt(self, start: int, end: int) -> Excerpt:
+        first = self.offset_of(self.line_of(start) - CONTEXT_LINES)
+        last = self.offset_of(self.line_of(end) + CONTEXT_LINES + 1)
+        if last - first > EXCERPT_CHARACTERS:
+            first = max(self.offset_of(self.line_of(start)), start - CLIPPED_MARGIN)
+            last = min(last, end + CLIPPED_MARGIN, first + EXCERPT_CHARACTERS)
+        return Excerpt(*self.position(first), self.text[first:last].rstrip("\n"))

@@ -1,0 +1,1 @@
+"""Runs checks over snapshots, and remembers what each result depends on."""

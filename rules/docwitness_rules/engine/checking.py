@@ -1,0 +1,123 @@
+"""Runs one check on one file."""
+
+import re
+from collections import Counter
+from typing import NamedTuple
+
+from docwitness_rules.document import Document
+from docwitness_rules.engine.tree import Tree
+from docwitness_rules.errors import InputError, UnreadableError
+from docwitness_rules.evidence import Asked, Evidence
+from docwitness_rules.languages import is_generated, why_unreadable
+from docwitness_rules.report import Excerpt, Failure, Finding, Skipped, UndecidedClaim
+from docwitness_rules.rule import Check, resolve
+from docwitness_rules.verdicts import Contradicted, Holds, Place
+
+# A line break with the comment marker after it, or other white space: reflowing changes these.
+LAYOUT = re.compile(r"[^\S\n]*+\n\s*+(?:[*#]++|//[/!]?)?\s*+|\s++")
+
+
+class Outcome(NamedTuple):
+    findings: tuple[Finding, ...] = ()
+    holds: tuple[tuple[str | None, int], ...] = ()  # subject, and how many claims about it
+    undecided: tuple[UndecidedClaim, ...] = ()
+    failure: Failure | None = None
+    skipped: Skipped | None = None
+
+
+class Result(NamedTuple):
+    """An outcome (None if there is nothing to say), and the answers that it rests on."""
+
+    outcome: Outcome | None
+    asked: Asked | None = None
+    cacheable: bool = True
+
+
+def check_file(tree: Tree, path: str, checks: list[Check]) -> list[Result]:
+    try:
+        documents = tree.documents(path)
+    except UnreadableError as error:
+        return [Result(Outcome(skipped=Skipped(path, str(error))), cacheable=False)] * len(checks)
+    for document in documents:
+        reason = why_unreadable(document.data)
+        if reason or (document.first_line == 1 and is_generated(document.data)):
+            skipped = Skipped(path, reason or "generated", routine=reason in (None, "binary"))
+            return [Result(Outcome(skipped=skipped), cacheable=skipped.routine)] * len(checks)
+    return [_run(tree, check, documents) for check in checks]
+
+
+def _run(tree: Tree, check: Check, documents: list[Document]) -> Result:
+    if check.triggers:
+        documents = [d for d in documents if any(map(d.data.__contains__, check.triggers))]
+    if not documents:
+        return Result(None)
+    evidence = Evidence(tree, drifts=check.drifts)
+    try:
+        outcome = _collect(check, documents, evidence)
+    except InputError:
+        raise
+    except Exception as error:  # noqa: BLE001 - one file must not cost the others their results
+        reason = f"{check.run} failed with {type(error).__name__}: {error}"[:500]
+        failure = Failure(check.family, documents[0].path, reason)
+        return Result(Outcome(failure=failure), cacheable=False)
+    return Result(outcome if any(outcome) else None, evidence.asked or None, evidence.cacheable)
+
+
+def _collect(check: Check, documents: list[Document], evidence: Evidence) -> Outcome:
+    run = resolve(check.run)
+    findings: list[Finding] = []
+    holds: Counter[str | None] = Counter()
+    undecided = []
+    for document in documents:
+        found = []
+        for verdict in run(document, evidence):
+            if isinstance(verdict, Holds):
+                holds[verdict.subject] += verdict.claims
+            elif isinstance(verdict, Contradicted):
+                found.append(_finding(verdict, check, document, evidence))
+            else:
+                place = document.path, document.line_of(verdict.start)
+                undecided.append(UndecidedClaim(check.family, *place, *verdict[1:]))
+        if found:
+            from docwitness_rules.suppression import unsuppressed
+
+            findings += unsuppressed(found, document, evidence.config)
+    return Outcome(tuple(findings), tuple(holds.items()), tuple(undecided))
+
+
+def _finding(
+    verdict: Contradicted, check: Check, document: Document, evidence: Evidence
+) -> Finding:
+    line, column = document.position(verdict.start)
+    end_line, end_column = document.position(verdict.end)
+    text = document.text[verdict.start : verdict.end]
+    witness = verdict.witness
+    return Finding(
+        rule=verdict.rule,
+        severity=verdict.severity or check.rule(verdict.rule).severity,
+        path=document.path,
+        line=line,
+        end_line=end_line,
+        column=column,
+        end_column=end_column,
+        text=text,
+        subject=verdict.subject,
+        message=verdict.message,
+        fix=verdict.fix,
+        witness=witness,
+        claim=LAYOUT.sub(" ", text if verdict.claim is None else verdict.claim).strip(),
+        cause=verdict.cause,
+        safe=verdict.safe,
+        excerpt=document.excerpt(verdict.start, verdict.end),
+        witness_excerpt=_excerpt(witness, document, evidence)
+        if isinstance(witness, Place)
+        else None,
+    )
+
+
+def _excerpt(place: Place, document: Document, evidence: Evidence) -> Excerpt | None:
+    source = document if place.path == document.path else evidence.document(place.path)
+    if source is None:
+        return None
+    start = source.offset_of(place.line)
+    return source.excerpt(start, start)

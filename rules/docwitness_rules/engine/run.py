@@ -1,0 +1,53 @@
+"""The two runs: everything in one snapshot, and the difference that a change makes."""
+
+from collections.abc import Callable
+
+from docwitness_rules.config import Config
+from docwitness_rules.engine.compare import report_change, report_state
+from docwitness_rules.engine.ledger import Ledger, outcomes, refresh
+from docwitness_rules.engine.tree import Tree
+from docwitness_rules.engine.workspace import Workspace
+from docwitness_rules.registry import select_rules
+from docwitness_rules.report import Report
+from docwitness_rules.snapshot import Change, Snapshot
+
+
+def scan(
+    snapshot: Snapshot,
+    config: Config,
+    workspace: Workspace,
+    wanted: Callable[[str], bool] | None = None,
+) -> Report:
+    """`wanted` limits the files that are reported, not those that serve as evidence."""
+    selection = select_rules(config.select, config.ignore)
+    tree = Tree(snapshot, config, workspace)
+    paths = {path for path in filter(wanted, tree.files_in(None)) if not config.excludes(path)}
+    ledgers = [Ledger(check, tree, stored=True) for check in selection.checks]
+    refresh(tree, {ledger: ledger.stale(tree, paths) for ledger in ledgers})
+    for ledger in ledgers:
+        ledger.save(tree)
+    return report_state(outcomes(tree, dict.fromkeys(ledgers, paths)), selection.rules)
+
+
+def lint(change: Change, config: Config, workspace: Workspace) -> Report:
+    selection = select_rules(config.select, config.ignore)
+    head = Tree(change.after, config, workspace)
+    base = Tree(change.before, config, workspace, head=head)
+    readable = base.files_in(None).keys() | head.files_in(None).keys()
+    paths = {path for path in readable if not config.excludes(path)}
+    changed = paths.intersection(change.changed_paths())
+    if change.before.files == change.after.files:
+        return report_state({}, selection.rules)
+
+    # A check that cannot drift needs only the changed files: running it beats loading its ledger.
+    ledgers = [Ledger(check, head, stored=check.drifts) for check in selection.checks]
+    reach = {ledger: paths if ledger.check.drifts else changed for ledger in ledgers}
+    refresh(base, {ledger: ledger.stale(base, reach[ledger]) for ledger in ledgers})
+    stale = {ledger: ledger.stale(head, reach[ledger]) for ledger in ledgers}
+    affected = {ledger: changed | stale[ledger] for ledger in ledgers}
+    before = outcomes(base, affected)
+    refresh(head, stale)
+    after = outcomes(head, affected)
+    for ledger in ledgers:
+        ledger.save(head)
+    return report_change(before, after, changed, change.renames, selection.rules)

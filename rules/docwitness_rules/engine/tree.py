@@ -1,0 +1,113 @@
+"""A snapshot with everything that has been worked out about it."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable
+from functools import cached_property, lru_cache
+from typing import Any, TypeVar
+
+from docwitness_rules.config import Config
+from docwitness_rules.document import Document
+from docwitness_rules.engine.tables import build_tables
+from docwitness_rules.engine.workspace import Workspace, versioned
+from docwitness_rules.languages import language_of, why_unreadable
+from docwitness_rules.questions import Fact, Question, Table
+from docwitness_rules.snapshot import SUBMODULE, SYMLINK, Snapshot
+
+T = TypeVar("T")
+OPEN_DOCUMENTS = 64
+
+
+class Tree:
+    """Questions are answered from a tree. Checks reach it only through `Evidence`."""
+
+    def __init__(
+        self, snapshot: Snapshot, config: Config, workspace: Workspace, head: Tree | None = None
+    ) -> None:
+        self.snapshot = snapshot
+        self.config = config
+        self.workspace = workspace
+        self._head = head
+        # For anything derived from this snapshot alone.
+        self.memo: dict[Hashable, Any] = {}
+        self.documents = lru_cache(OPEN_DOCUMENTS)(self._documents)
+        self._tables: dict[str, dict[str, Any]] = {}
+        self._answers: dict[tuple[str, tuple[Hashable, ...]], Any] = {}
+        self._files_in: dict[frozenset[str] | None, dict[str, str]] = {}
+
+    @cached_property
+    def folders(self) -> set[str]:
+        folders = {""}
+        for path in self.snapshot.files:
+            while (path := path.rpartition("/")[0]) not in folders:
+                folders.add(path)
+        return folders
+
+    @cached_property
+    def _by_language(self) -> dict[str, dict[str, str]]:
+        groups: dict[str, dict[str, str]] = {}
+        for path, blob in self.snapshot.files.items():
+            if blob not in (SYMLINK, SUBMODULE) and (language := language_of(path)):
+                groups.setdefault(language, {})[path] = blob
+        return groups
+
+    def files_in(self, languages: frozenset[str] | None) -> dict[str, str]:
+        """Path -> blob id for the files in these languages, or in any that has a reader."""
+        if languages not in self._files_in:
+            files = self._files_in[languages] = {}
+            for language in sorted(languages or self._by_language):
+                files.update(self._by_language.get(language, {}))
+        return self._files_in[languages]
+
+    def _documents(self, path: str) -> list[Document]:
+        """One for a whole file, and one for each fragment of a file that a bare patch shows."""
+        content, language = self.snapshot.read(path), language_of(path) or "text"
+        if isinstance(content, bytes):
+            return [Document(path, language, content)]
+        return [
+            Document(path, language, part.data, first_line=part.first_line, fragment=True)
+            for part in content
+        ]
+
+    def whole_document(self, path: str) -> Document | None:
+        if self.snapshot.files.get(path, SYMLINK) in (SYMLINK, SUBMODULE):
+            return None
+        for document in self.documents(path):
+            if not document.fragment and not why_unreadable(document.data):
+                return document
+        return None
+
+    def cache_key(self, name: str, path: str, blob: str) -> str:
+        return f"{versioned(name)} {language_of(path)} {blob}"
+
+    def fact(self, fact: Fact[T], path: str) -> T | None:
+        key = self.cache_key(fact.name, path, self.snapshot.files[path])
+        memo = (self._head or self).memo
+        value: T | None = memo[key] if key in memo else self.workspace.get(key)
+        if value is None and (document := self.whole_document(path)):
+            value = fact.read(document)
+            self.workspace.put(key, value)
+        memo[key] = value
+        return value
+
+    def table(self, table: Table[Any]) -> dict[str, Any]:
+        if table.name not in self._tables:
+            self.prepare([table])
+        return self._tables[table.name]
+
+    def prepare(self, tables: Iterable[Table[Any]]) -> None:
+        """Build several tables in one pass over the files."""
+        missing = {table.name: table for table in tables if table.name not in self._tables}
+        if self._head:
+            self._head.prepare(table for table in missing.values() if table.habit)
+        own = [table for table in missing.values() if not (self._head and table.habit)]
+        self._tables.update(build_tables(self, own))
+
+    def ask(self, question: Question[T], arguments: tuple[Hashable, ...]) -> T:
+        if question.habit and self._head:
+            return self._head.ask(question, arguments)
+        key = question.name, arguments
+        if key not in self._answers:
+            self._answers[key] = question.answer(self, *arguments)
+        answer: T = self._answers[key]
+        return answer

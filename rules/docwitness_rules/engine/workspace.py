@@ -1,0 +1,74 @@
+"""What the engine needs from its host: somewhere to keep results, and a way to use more cores."""
+
+import functools
+import hashlib
+import os
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from importlib import import_module
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+R = TypeVar("R")
+BATCH_FILES = 64
+
+
+class Workspace:
+    """Works in this process and forgets everything at its end. Hosts override what they can."""
+
+    # Keeps repositories' summaries apart. They check themselves, so a clash is harmless.
+    repository = ""
+
+    def __init__(self) -> None:
+        self._values: dict[str, Any] = {}
+
+    def get(self, key: str) -> Any | None:
+        return self._values.get(key)
+
+    def put(self, key: str, value: Any) -> None:
+        self._values[key] = value
+
+    def get_summary(self, key: str) -> Any | None:
+        """A large value about the whole repository. Callers never change it."""
+        return self.get(key)
+
+    def put_summary(self, key: str, value: Any) -> None:
+        self.put(key, value)
+
+    def map(self, work: Callable[[Sequence[T]], list[R]], items: Sequence[T]) -> Iterable[R]:
+        """The results of `work` on batches of the items, in order."""
+        return [result for batch in batches(items) for result in work(batch)]
+
+
+def batches(items: Sequence[T]) -> list[Sequence[T]]:
+    return [items[start : start + BATCH_FILES] for start in range(0, len(items), BATCH_FILES)]
+
+
+@functools.cache
+def versioned(name: str) -> str:
+    """`module:attribute` with a stamp of the code and data that it may depend on."""
+    root, _, rest = name.partition(":")[0].partition(".")
+    family = f"{root}.{rest.partition('.')[0]}" if root == "docwitness_rules" else root
+    core = os.path.dirname(os.path.dirname(__file__))
+    stamps = _stamp(core, deep=False), *(_stamp(f"{core}/{part}") for part in ("engine", "readers"))
+    location = import_module(family).__file__ or ""
+    own = _stamp(os.path.dirname(location), deep=location.endswith("__init__.py"))
+    return f"{name}@{digest((sys.version, stamps, own))}"
+
+
+def digest(value: object) -> str:
+    return hashlib.sha256(repr(value).encode()).hexdigest()[:16]
+
+
+@functools.cache
+def _stamp(folder: str, *, deep: bool = True) -> str:
+    return digest(sorted(_files(folder, deep)))
+
+
+def _files(folder: str, deep: bool) -> Iterator[tuple[str, int, int]]:
+    for entry in list(os.scandir(folder)):
+        if entry.is_file():
+            status = entry.stat()
+            yield entry.name, status.st_size, status.st_mtime_ns
+        elif deep and entry.is_dir() and entry.name != "__pycache__":
+            yield from _files(entry.path, deep)

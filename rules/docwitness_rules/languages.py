@@ -1,0 +1,74 @@
+"""Which files are read, and as what."""
+
+import functools
+import re
+
+from docwitness_rules.errors import UnreadableError
+from docwitness_rules.limits import limit
+
+_EXTENSIONS = {
+    "cpp": "c h cc cpp cxx c++ hh hpp hxx inl ipp tcc cu cuh cl m mm metal cs comp glsl ino",
+    "python": "py pyi pyx pxd pxi",
+    "markdown": "md markdown mdx",
+    "asciidoc": "adoc asciidoc",
+    "rst": "rst",
+    "doxygen": "dox",
+    "yaml": "yaml yml",
+    "tablegen": "td",
+    "mlir": "mlir pdll",
+    "pseudocode": "tosac",
+    "xml": "xml",
+    "rust": "rs",
+    "go": "go",
+    "java": "java scala kt swift proto fbs",
+    "javascript": "js mjs cjs jsx ts tsx",
+    "shell": "sh bash zsh bzl bazel mk toml cfg",
+    "cmake": "cmake",
+    "text": "txt",
+}
+BY_EXTENSION = {ext: name for name, exts in _EXTENSIONS.items() for ext in exts.split()}
+BY_NAME = {
+    "CMakeLists.txt": "cmake",
+    "requirements.txt": "shell",
+    "SConstruct": "python",
+    "SConscript": "python",
+    **dict.fromkeys(("Makefile", "Dockerfile", "BUILD", "WORKSPACE"), "shell"),
+    **dict.fromkeys(("README", "INSTALL", "NEWS", "CHANGES", "CHANGELOG"), "text"),
+}
+# How code blocks name the languages whose comments we read.
+BY_TAG = BY_EXTENSION | {name: name for name in _EXTENSIONS} | {"cuda": "cpp", "python3": "python"}
+
+GENERATED = re.compile(
+    rb"(?im)^[ \t]*(?:[#*]|//|/\*|<!--|\|\*|\.\. )[^\n]{0,80}?"
+    rb"(?:@generated\b|\bdo not (?:edit|modify)"
+    rb"(?:[.!,]| this file| by hand| manually|\W*$)|\bthis (?:file|code) (?:is|was|has been) "
+    rb"(?:auto-?|automatically )?generated)"
+)
+HEADER_BYTES = 1500
+# Git looks this far for a NUL to call a file binary.
+BINARY_PROBE_BYTES = 8000
+
+
+@functools.lru_cache(maxsize=2**17)
+def language_of(path: str) -> str | None:
+    name = path.rpartition("/")[2].removesuffix(".in")
+    stem, dot, extension = name.rpartition(".")
+    if name in BY_NAME or not dot:
+        return BY_NAME.get(name)
+    if extension == "js" and stem.endswith(".min"):
+        return None
+    return BY_EXTENSION.get(extension.lower()) or ("shell" if stem == "Dockerfile" else None)
+
+
+def why_unreadable(data: bytes) -> str | None:
+    """Why the content cannot be read as text at all."""
+    if len(data) > (most := limit("MAX_FILE_BYTES")):
+        return str(UnreadableError.too_large(most))
+    if data.startswith((b"\xff\xfe", b"\xfe\xff")):
+        return "it is saved as UTF-16; save it as UTF-8"
+    return "binary" if b"\0" in data[:BINARY_PROBE_BYTES] else None
+
+
+def is_generated(data: bytes) -> bool:
+    header = data[:HEADER_BYTES].lower()
+    return (b"generated" in header or b"do not " in header) and bool(GENERATED.search(header))

@@ -1,0 +1,24 @@
+"""Limits on input. Each can be set in the environment as `DOCWITNESS_<NAME>`."""
+
+import os
+
+from docwitness_rules.errors import InputError
+
+DEFAULTS = {
+    "MAX_REQUEST_BYTES": 32 * 2**20,
+    "MAX_FILE_BYTES": 8 * 2**20,
+    "MAX_CHANGED_FILES": 50_000,
+    "MAX_JOB_SECONDS": 600,
+    "MAX_JOB_MEMORY_BYTES": 4 * 2**30,
+    "MAX_REQUESTS_IN_FLIGHT": 64,
+    "MAX_CACHE_BYTES": 2 * 2**30,
+}
+
+
+def limit(name: str) -> int:
+    value = os.environ.get(f"DOCWITNESS_{name}")
+    if value is None:
+        return DEFAULTS[name]
+    if not value.isdecimal() or not int(value):
+        raise InputError(f"DOCWITNESS_{name} must be a whole number above zero, not {value!r}")
+    return int(value)

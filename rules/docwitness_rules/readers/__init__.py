@@ -1,0 +1,1 @@
+"""Per-language readers: prose, code blocks and declarations, with exact positions."""

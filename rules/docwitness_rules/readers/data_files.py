@@ -1,0 +1,51 @@
+"""The documentation in YAML and XML files."""
+
+import re
+
+from docwitness_rules.readers.guessing import guess_prose
+from docwitness_rules.readers.hash_comments import read_script_comments
+from docwitness_rules.readers.parts import Prose, blanked
+
+YAML_DOC = re.compile(
+    r"(?m)^(?P<indent>[ ]*+)(?P<item>- +)?"
+    r"(?:docs?|docstring|documentation|description|summary|help|brief)"
+    r" ?:[ \t]++(?:[|>][-+0-9]*+[^\n]*+)?"
+)
+YAML_KEY = re.compile(r"(?m)^ *+(?:- +)?[\w.-]++:(?: |$)|^---")
+INDENTED_LINE = re.compile(r"\n(?=( *+)\S)")
+XML_COMMENT = re.compile(r"<!--((?s:.*?))(?:-->|\Z)")
+XML_DOC = re.compile(r"<(?:description|summary|doc|documentation|brief)(?: [^<>]*+)?>([^<]++)")
+
+
+def read_yaml(text: str, fragment: bool, cut: bool) -> list[Prose]:
+    docs = []
+    if cut:
+        key = YAML_KEY.search(text)
+        docs = guess_prose(text[: key.start() if key else None], "markdown")
+    for match in YAML_DOC.finditer(text):
+        if docs and match.start() < docs[-1].end:
+            continue
+        end = indented_end(text, match.end(), len(match["indent"]) + len(match["item"] or ""))
+        cut_after = fragment and end == len(text)
+        docs.append(
+            Prose(match.end(), text[match.end() : end], "markdown", "doc", False, cut_after)
+        )
+    comments = read_script_comments(blanked(text, [(doc.start, doc.end) for doc in docs]))
+    return sorted(docs + comments)
+
+
+def indented_end(text: str, start: int, indent: int) -> int:
+    """The end of the lines after `start` that are blank or indented by more than `indent`."""
+    for line in INDENTED_LINE.finditer(text, start):
+        if len(line[1]) <= indent:
+            return line.start()
+    return len(text)
+
+
+def read_xml(text: str) -> list[Prose]:
+    comments = list(XML_COMMENT.finditer(text))
+    elements = XML_DOC.finditer(blanked(text, [comment.span() for comment in comments]))
+    return sorted(
+        [Prose(match.start(1), match[1], "plain", "comment") for match in comments]
+        + [Prose(match.start(1), match[1], "plain", "doc") for match in elements]
+    )

@@ -1,0 +1,16 @@
+"""Chooses the reader of declarations for a language."""
+
+from docwitness_rules.document import Document
+from docwitness_rules.readers.parts import Declaration
+
+
+def read_declarations(document: Document) -> list[Declaration]:
+    if document.language == "cpp":
+        from docwitness_rules.readers.cpp_declarations import read_cpp_declarations
+
+        return read_cpp_declarations(document.text, document.passages)
+    if document.language == "python":
+        from docwitness_rules.readers.python_declarations import read_python_declarations
+
+        return read_python_declarations(document.text, document.passages)
+    return []

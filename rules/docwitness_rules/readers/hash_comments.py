@@ -1,0 +1,82 @@
+"""Comments that start with `#`, and Python's docstrings."""
+
+import re
+
+from docwitness_rules.readers.guessing import guess_prose
+from docwitness_rules.readers.parts import Prose
+
+_RUN = r"#[^\n]*+(?:\n[ \t]*+#[^\n]*+)*+"
+_SHORT_STRING = r""""(?:[^"\\\n]++|\\(?s:.))*+"?|'(?:[^'\\\n]++|\\(?s:.))*+'?"""
+_LONG_STRING = "|".join(
+    rf"{q * 3}(?:[^{q}\\]++|\\(?s:.)?|{q}(?!{q * 2}))*+(?:{q * 3}|\Z)" for q in "\"'"
+)
+PYTHON = re.compile(
+    rf"""(?:[^#"']++|(?!\"\"\"|''')(?:{_SHORT_STRING}))*+(?:({_RUN}|{_LONG_STRING})|\Z)"""
+)
+# In a shell, YAML or CMake, `#` starts a comment only at the start of a word.
+SCRIPT = re.compile(
+    rf"""(?:[^#"']++|"[^"\n]*+"|(?<!\w)'[^'\n]*+'|["']|(?<=\S)#)*+(?:({_RUN})|\Z)"""
+)
+MARKERS = re.compile(r"(?m)^[ \t]*+#++:?")
+TRIPLE_QUOTE = re.compile("\"\"\"|'''")
+STRING_PREFIXES = ("", "r", "u", "R", "U")
+
+
+def _comment(match: re.Match[str]) -> Prose:
+    return Prose(
+        match.start(1), MARKERS.sub(lambda m: " " * len(m[0]), match[1]), "plain", "comment"
+    )
+
+
+def read_script_comments(text: str) -> list[Prose]:
+    return [_comment(match) for match in SCRIPT.finditer(text) if match[1]]
+
+
+def read_python(text: str, fragment: bool, cut: bool) -> list[Prose]:
+    passages, resume = _opening_docstring(text) if cut else ([], 0)
+    for match in PYTHON.finditer(text, resume):
+        if not (source := match[1]):
+            continue
+        if source[0] == "#":
+            passages.append(_comment(match))
+        elif _stands_alone(text, match.start(1)):
+            closed = len(source) >= 6 and source.endswith(source[:3])
+            body = "   " + (source[3:-3] if closed else source[3:])
+            cut_after = fragment and not closed
+            passages.append(Prose(match.start(1), body, "docstring", "doc", False, cut_after))
+    return passages
+
+
+def _before(text: str, offset: int) -> tuple[str, str]:
+    """The text before an offset on its line, and the last line above that is not blank."""
+    above, _, same = text[max(offset - 400, 0) : offset].rpartition("\n")
+    return same.strip(), above.rstrip().rpartition("\n")[2].strip()
+
+
+def _stands_alone(text: str, offset: int) -> bool:
+    """Whether a string is a statement of its own, and not a value."""
+    same, above = _before(text, offset)
+    if same not in STRING_PREFIXES:
+        return same.startswith(("def ", "class ")) and same.rstrip("ru ").endswith(":")
+    return above.startswith("#") or not above.endswith(("(", ",", "=", "\\", "[", "+", "%"))
+
+
+def _opening_docstring(text: str) -> tuple[list[Prose], int]:
+    """The docstring that a fragment starts in the middle of, and where its code resumes."""
+    quote = TRIPLE_QUOTE.search(text)
+    if quote is None:
+        guessed = guess_prose(text, "docstring")
+        return guessed, len(text) if guessed else 0
+    same, above = _before(text, quote.start())
+    after = text[quote.end() :].partition("\n")[0].strip()
+    if same in STRING_PREFIXES and not after:
+        signature = above.endswith(":") and (")" in above or above.startswith("class "))
+        opens = bool(same) or signature or above.startswith("#") or above.endswith(("(", "="))
+    else:
+        opens = not after.startswith((")", ",", ".", "%", "#")) and bool(after)
+        opens = opens or same.rstrip("rbf ").endswith(("=", "(", ",", "return"))
+    if opens:
+        return [], 0
+    inside = text[: quote.start()]
+    is_value = after.startswith((")", ",", ".", "%")) or inside.count(";") > 1
+    return [] if is_value else [Prose(0, inside, "docstring", "doc", cut_before=True)], quote.end()

@@ -1,0 +1,103 @@
+"""Comments of C and the languages that borrowed them, and TableGen's descriptions."""
+
+import functools
+import re
+
+from docwitness_rules.readers.guessing import guess_prose
+from docwitness_rules.readers.parts import Markup, Prose, blank
+
+_STRING = r'"(?:[^"\\\n]++|\\(?s:.))*+"?'
+_CHARACTER = r"'(?:[^'\\\n]|\\[^\n][^'\n]{0,8})'|'"
+_RAW_STRING = r'(?<=R)"(?P<raw>[^()\s\\"]{0,16})\((?s:.*?)(?:\)(?P=raw)"|\Z)'
+_LITERALS = {
+    "cpp": f"{_RAW_STRING}|{_STRING}|{_CHARACTER}",
+    "javascript": rf"{_STRING}|'(?:[^'\\\n]++|\\.)*+'?|`(?:[^`\\]++|\\(?s:.))*+`?",
+    "go": rf"{_STRING}|{_CHARACTER}|`[^`]*+`?",
+}
+_LINE_RUN = r"//(?:[/!][^\n]*+(?:\n[ \t]*+//[/!][^\n]*+)*+|[^\n]*+(?:\n[ \t]*+//(?![/!])[^\n]*+)*+)"
+_BLOCK = r"/\*(?s:.*?)(?:\*/|\Z)"
+LINE_MARKERS = re.compile(r"(?m)^[ \t]*+//[/!]*+<?")
+BLOCK_MARKERS = re.compile(r"(?m)\A/\*[*!]*<?(?!/)|^[ \t]*+\*++(?=[\s@\\]|\Z)")
+STAR_LINES = re.compile(r"(?:[ \t]*+\*(?:[ \t][^\n]*+)?(?:\n|\Z))++")
+TABLEGEN_FIELD = re.compile(r"(?i)(?:description|summary|doc\w*)\s*=\s*\Z")
+DOC_MARKUP: dict[str, Markup] = {"rust": "markdown", "javascript": "markdown", "go": "plain"}
+
+
+@functools.cache
+def _scanner(language: str) -> re.Pattern[str]:
+    """Each match skips code and literals inside the regex engine, and ends with one passage."""
+    if language == "tablegen":
+        skip = rf'[^/"\[]++|(?<!summary = ){_STRING}|/(?![/*])|\[(?!\{{)'
+        passage = rf"{_LINE_RUN}|{_BLOCK}|\[\{{(?s:.*?)(?:\}}\]|\Z)|{_STRING}"
+    else:
+        quotes = "\"'`" if language in ("javascript", "go") else "\"'"
+        literals = _LITERALS.get(language, f"{_STRING}|{_CHARACTER}")
+        skip, passage = rf"[^/{quotes}]++|{literals}|/(?![/*])", f"{_LINE_RUN}|{_BLOCK}"
+    return re.compile(rf"(?>(?:{skip})*)(?:(?P<passage>{passage})|\Z)")
+
+
+def read_slash_comments(text: str, language: str, fragment: bool, cut: bool) -> list[Prose]:
+    passages = _opening_passage(text, language) if cut else []
+    for match in _scanner(language).finditer(text, passages[0].end if passages else 0):
+        if source := match["passage"]:
+            start = match.start("passage")
+            if source[0] == "/":
+                passages.append(_comment(source, start, language, text, fragment, cut))
+            else:
+                passages += _tablegen_field(source, start, text, fragment)
+    return passages
+
+
+def _spaces(match: re.Match[str]) -> str:
+    return " " * len(match[0])
+
+
+def _comment(source: str, start: int, language: str, text: str, fragment: bool, cut: bool) -> Prose:
+    documents = source[2:3] in ("!", source[1])
+    markup = DOC_MARKUP.get(language, "doxygen") if documents else "plain"
+    if source[1] == "/":
+        masked = LINE_MARKERS.sub(_spaces, source)
+        cut_before = cut and start < 200 and not text[:start].strip()
+        cut_after = fragment and start + len(source) >= len(text) - 1
+    else:
+        closed = len(source) > 3 and source.endswith("*/")
+        masked = BLOCK_MARKERS.sub(_spaces, source[:-2] + "  " if closed else source)
+        cut_before, cut_after = False, fragment and not closed
+    return Prose(start, masked, markup, "doc" if documents else "comment", cut_before, cut_after)
+
+
+def _tablegen_field(source: str, start: int, text: str, fragment: bool) -> list[Prose]:
+    if not TABLEGEN_FIELD.search(text, max(start - 60, 0), start):
+        # Other `[{ }]` fields hold C++.
+        inner = read_slash_comments(source[2:], "cpp", False, False)
+        return [part._replace(start=part.start + start + 2) for part in inner]
+    if source[0] == '"':
+        return [Prose(start, " " + source[1:].removesuffix('"'), "markdown", "doc")]
+    body = source[2:].removesuffix("}]")
+    return [Prose(start, "  " + body, "markdown", "doc", False, fragment and source[-2:] != "}]")]
+
+
+def _opening_passage(text: str, language: str) -> list[Prose]:
+    """The comment or description that a fragment starts in the middle of."""
+    if language == "tablegen":
+        close, opening = text.find("}]"), text.find("[{")
+        if close >= 0 and not 0 <= opening < close:
+            guessed = guess_prose(text[:close], "markdown")
+            if "```" in text[:close] or guessed:
+                return [Prose(0, text[:close], "markdown", "doc", cut_before=True)]
+        elif opening < 0 and (guessed := guess_prose(text, "markdown")):
+            return guessed
+    close, opening = text.find("*/"), text.find("/*")
+    line_start = text.rfind("\n", 0, max(close, 0)) + 1
+    quoted = '"' in text[line_start:close] and '"' in text[close:].partition("\n")[0]
+    if (
+        close >= 0
+        and not 0 <= opening < close
+        and not quoted
+        and "//" not in text[line_start:close]
+    ):
+        masked = BLOCK_MARKERS.sub(_spaces, text[:close]) + blank("*/")
+        return [Prose(0, masked, "doxygen", "doc", cut_before=True)]
+    if (stars := STAR_LINES.match(text)) and stars.end() == len(text):
+        return [Prose(0, BLOCK_MARKERS.sub(_spaces, text), "doxygen", "doc", True, True)]
+    return guess_prose(text, "doxygen") if opening < 0 and ";" not in text else []

@@ -1,0 +1,75 @@
+"""The installed checks, and the choice among them."""
+
+import functools
+import os
+import sys
+from collections.abc import Iterable
+from importlib import import_module
+from typing import Any, NamedTuple
+
+from docwitness_rules.errors import InputError
+from docwitness_rules.rule import Check, Rule
+
+FAMILIES = ("spelling", "dtype", "fence", "kernel")
+
+
+def plugins(group: str) -> list[Any]:
+    """Load the entry points of `group` from installed packages."""
+    if f"[{group}]".encode() not in _declared_entry_points():
+        return []
+    from importlib.metadata import entry_points
+
+    return [point.load() for point in entry_points(group=group)]
+
+
+@functools.cache
+def _declared_entry_points() -> bytes:
+    # Importing importlib.metadata takes longer than linting a small patch, so look first.
+    declared = []
+    for folder in filter(os.path.isdir, sys.path):
+        for name in os.listdir(folder):
+            path = f"{folder}/{name}/entry_points.txt"
+            if name.endswith((".dist-info", ".egg-info")) and os.path.isfile(path):
+                with open(path, "rb") as file:
+                    declared.append(file.read())
+    return b"\n".join(declared)
+
+
+@functools.cache
+def all_checks() -> tuple[Check, ...]:
+    built_in = [import_module(f"docwitness_rules.{family}").CHECKS for family in FAMILIES]
+    return tuple(check for checks in built_in + plugins("docwitness.checks") for check in checks)
+
+
+def all_rules() -> dict[str, Rule]:
+    return {rule: check.rule(rule) for check in all_checks() for rule in check.rules}
+
+
+def default_rules() -> frozenset[str]:
+    return frozenset(rule for check in all_checks() if check.default for rule in check.rules)
+
+
+def rules_named(name: str) -> frozenset[str]:
+    """Every rule of a family, or the one rule with this id."""
+    known = [rule for check in all_checks() for rule in check.rules]
+    if named := frozenset(rule for rule in known if name in (rule, rule.partition("/")[0])):
+        return named
+    from difflib import get_close_matches
+
+    close = get_close_matches(name, known + list(FAMILIES), n=1)
+    hint = f"did you mean {close[0]!r}?" if close else "`docwitness rules` lists them"
+    raise InputError(f"there is no rule or family {name!r}; {hint}")
+
+
+class Selection(NamedTuple):
+    rules: frozenset[str]
+    checks: tuple[Check, ...]
+
+
+def select_rules(select: Iterable[str] = (), ignore: Iterable[str] = ()) -> Selection:
+    """A family selects its default rules, and an id selects that rule whatever its default."""
+    chosen: set[str] = set()
+    for name in select:
+        chosen |= rules_named(name) if "/" in name else rules_named(name) & default_rules()
+    rules = frozenset(chosen or default_rules()).difference(*map(rules_named, ignore))
+    return Selection(rules, tuple(c for c in all_checks() if not rules.isdisjoint(c.rules)))

@@ -1,0 +1,131 @@
+"""The result of a run, as users see it."""
+
+import hashlib
+from typing import Any, NamedTuple
+
+from docwitness_rules.verdicts import Counterexample, Place, Severity
+
+
+class Excerpt(NamedTuple):
+    """Source around a place. Its first character stands at `line` and `column`."""
+
+    line: int
+    column: int
+    text: str
+
+
+class Finding(NamedTuple):
+    rule: str
+    severity: Severity
+    path: str
+    line: int
+    end_line: int
+    column: int
+    end_column: int
+    text: str
+    subject: str | None
+    message: str
+    fix: str | None
+    witness: Place | Counterexample | None
+    claim: str
+    cause: str | None
+    safe: bool
+    excerpt: Excerpt
+    witness_excerpt: Excerpt | None
+    ordinal: int = 0
+
+    @property
+    def family(self) -> str:
+        return self.rule.partition("/")[0]
+
+    @property
+    def identity(self) -> tuple[str, str, str]:
+        """Findings of one file with the same identity differ only by their ordinal."""
+        return self.rule, self.subject or "", self.claim
+
+    @property
+    def fingerprint(self) -> str:
+        parts = "\0".join((self.path, *self.identity, str(self.ordinal)))
+        return hashlib.sha256(parts.encode(errors="surrogatepass")).hexdigest()[:32]
+
+    @property
+    def position(self) -> tuple[str, int, int, str]:
+        return self.path, self.line, self.column, self.rule
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "rule": self.rule,
+            "severity": self.severity,
+            "path": as_unicode(self.path),
+            "line": self.line,
+            "end_line": self.end_line,
+            "column": self.column,
+            "end_column": self.end_column,
+            "text": as_unicode(self.text),
+            "subject": as_unicode(self.subject),
+            "message": as_unicode(self.message),
+            "fix": as_unicode(self.fix),
+            "witness": as_unicode(self.witness._asdict()) if self.witness else None,
+            "fingerprint": self.fingerprint,
+        }
+
+
+class UndecidedClaim(NamedTuple):
+    family: str
+    path: str
+    line: int
+    reason: str
+    subject: str | None = None
+
+
+class Failure(NamedTuple):
+    """A check crashed on this file, so the run is not clean."""
+
+    family: str
+    path: str
+    reason: str
+
+
+class Skipped(NamedTuple):
+    """`routine` is true of binary and generated files, which nobody expects to be checked."""
+
+    path: str
+    reason: str
+    routine: bool = False
+
+
+class Report(NamedTuple):
+    findings: list[Finding]
+    fixed: list[Finding]
+    coverage: dict[str, dict[str, int]]
+    undecided: list[UndecidedClaim]
+    # Claims that were decided before the change, and no longer are.
+    notes: list[UndecidedClaim]
+    failures: list[Failure]
+    skipped: list[Skipped]
+    # Old fingerprint -> the same finding after the change moved it or renamed its file.
+    carried: dict[str, Finding]
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "findings": [finding.to_dict() for finding in self.findings],
+            "fixed": [finding.to_dict() for finding in self.fixed],
+            "coverage": self.coverage,
+            "undecided": [as_unicode(claim._asdict()) for claim in self.undecided],
+            "notes": [as_unicode(claim._asdict()) for claim in self.notes],
+            "failures": [as_unicode(failure._asdict()) for failure in self.failures],
+            "skipped": [as_unicode(file._asdict()) for file in self.skipped],
+        }
+
+
+def as_unicode(value: Any) -> Any:
+    """Replace the bytes that were not UTF-8, which JSON and databases cannot hold."""
+    if isinstance(value, str):
+        if value.isascii():
+            return value
+        return value.encode(errors="surrogateescape").decode(errors="replace")
+    if isinstance(value, dict):
+        return {as_unicode(key): as_unicode(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [as_unicode(item) for item in value]
+    return value

@@ -1,0 +1,63 @@
+"""How a family declares its rules and the checks that run them."""
+
+from collections.abc import Mapping
+from importlib import import_module
+from typing import Any, NamedTuple
+
+from docwitness_rules.verdicts import Severity
+
+
+class Example(NamedTuple):
+    """A small repository: a test of the rule, and part of its page."""
+
+    files: Mapping[str, str]
+    # The `(text, fix)` of each finding; none for an example that passes.
+    findings: tuple[tuple[str, str | None], ...] = ()
+
+
+class Rule(NamedTuple):
+    """Defined as `RULE` in a module named after the id; `explanation` is its docstring."""
+
+    id: str
+    severity: Severity
+    explanation: str | None
+    examples: tuple[Example, ...]
+
+    @property
+    def summary(self) -> str:
+        return (self.explanation or "").strip().partition("\n")[0]
+
+
+class Check(NamedTuple):
+    """One pass over a file, described without importing its code.
+
+    `run` is `"module:function"`. The function takes a `Document` and an `Evidence` and yields
+    verdicts. The rule `family/some-name` is the module `some_name` of `package`.
+    """
+
+    run: str
+    package: str
+    rules: tuple[str, ...]
+    # None for every language that has a reader.
+    languages: frozenset[str] | None = None
+    # The check runs only on files that contain one of these; on all files if there are none.
+    triggers: tuple[bytes, ...] = ()
+    # Whether it asks about other files, so that a change elsewhere can alter its verdicts.
+    drifts: bool = False
+    # Indexes and tallies that it will ask, as `"module:name"`: a large run builds them up front.
+    tables: tuple[str, ...] = ()
+    default: bool = True
+
+    @property
+    def family(self) -> str:
+        return self.rules[0].partition("/")[0]
+
+    def rule(self, rule_id: str) -> Rule:
+        rule: Rule = resolve(f"{self.package}.{rule_id.partition('/')[2].replace('-', '_')}:RULE")
+        return rule
+
+
+def resolve(name: str) -> Any:
+    """Import `module:attribute`. Names come from installed code, never from linted text."""
+    module, _, attribute = name.partition(":")
+    return getattr(import_module(module), attribute)

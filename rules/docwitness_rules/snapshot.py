@@ -1,0 +1,89 @@
+"""The engine's input: states of a repository, and a change between two of them."""
+
+import hashlib
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+# Stand in `Snapshot.files` for entries that exist but have no text of their own.
+SYMLINK = "symlink"
+SUBMODULE = "submodule"
+
+
+class Fragment(NamedTuple):
+    """Consecutive lines of a file whose other lines are unknown."""
+
+    first_line: int
+    data: bytes
+
+
+Content = bytes | tuple[Fragment, ...]
+
+
+def blob_id(content: Content) -> str:
+    """Git's id for a whole file, and an id of our own for fragments."""
+    kind, data = (
+        (b"blob", content) if isinstance(content, bytes) else (b"part", repr(content).encode())
+    )
+    digest = hashlib.sha1(b"%s %d\0" % (kind, len(data)), usedforsecurity=False)
+    digest.update(data)
+    return digest.hexdigest()
+
+
+class Snapshot:
+    """Paths and their content. The base class is the empty snapshot of a bare patch."""
+
+    def __init__(self, files: Mapping[str, str] | None = None, *, complete: bool = False) -> None:
+        self.files: Mapping[str, str] = files or {}  # path -> blob id
+        # False when only some files are known, so that absence proves nothing.
+        self.complete = complete
+
+    def read(self, path: str) -> Content:
+        """The content of one of `files`; raises `UnreadableError` if it cannot be had."""
+        raise KeyError(path)
+
+    def prefetch(self, paths: Sequence[str]) -> None:
+        """A hint that these will be read next."""
+
+    def former_paths(self) -> Mapping[str, str | None]:
+        """Each path that history deleted, with its new name if it was renamed."""
+        return {}
+
+
+class Edited(Snapshot):
+    """Another snapshot with files replaced, added or (where the content is None) removed."""
+
+    def __init__(
+        self,
+        base: Snapshot,
+        edits: Mapping[str, Content | None],
+        renames: Mapping[str, str] | None = None,
+    ) -> None:
+        self.base = base
+        self.contents = {path: content for path, content in edits.items() if content is not None}
+        self.removed = {path: (renames or {}).get(path) for path in edits.keys() - self.contents}
+        files = {path: blob for path, blob in base.files.items() if path not in self.removed}
+        files.update((path, blob_id(content)) for path, content in self.contents.items())
+        super().__init__(files, complete=base.complete)
+
+    def read(self, path: str) -> Content:
+        return self.contents[path] if path in self.contents else self.base.read(path)
+
+    def prefetch(self, paths: Sequence[str]) -> None:
+        self.base.prefetch([path for path in paths if path not in self.contents])
+
+    def former_paths(self) -> Mapping[str, str | None]:
+        return {**self.base.former_paths(), **self.removed}
+
+
+def snapshot_of(files: Mapping[str, str], *, complete: bool = True) -> Snapshot:
+    encoded = {path: text.encode(errors="surrogateescape") for path, text in files.items()}
+    return Edited(Snapshot(complete=complete), encoded)
+
+
+class Change(NamedTuple):
+    before: Snapshot
+    after: Snapshot
+    renames: Mapping[str, str] = {}  # old path -> new path
+
+    def changed_paths(self) -> Iterable[str]:
+        return {path for path, _ in self.before.files.items() ^ self.after.files.items()}
