@@ -1,0 +1,3 @@
+from docwitness.cli.main import main
+
+main()

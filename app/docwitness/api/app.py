@@ -1,0 +1,57 @@
+"""Assembles the service."""
+
+import os
+import pkgutil
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from importlib import import_module
+
+from fastapi import FastAPI, Request
+from fastapi.responses import JSONResponse
+
+import docwitness
+from docwitness.api import routes
+from docwitness.api.access import Access
+from docwitness.api.admission import Admission
+from docwitness.api.service import Service
+from docwitness.isolation import Isolation, JobError
+from docwitness.settings import Settings
+from docwitness.store.database import open_database
+from docwitness_rules.errors import InputError, TooLargeError
+from docwitness_rules.report import as_unicode
+
+
+def create_app(settings: Settings) -> FastAPI:
+    # More children than cores, so that large patches do not hold up small ones.
+    service = Service(settings, open_database(settings), Isolation(2 * (os.cpu_count() or 1)))
+
+    @asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        try:
+            yield
+        finally:
+            service.isolation.close()
+            service.database.dispose()
+
+    # The interactive docs would load scripts from a CDN.
+    app = FastAPI(
+        title="docwitness",
+        version=docwitness.__version__,
+        lifespan=lifespan,
+        docs_url=None,
+        redoc_url=None,
+    )
+    app.state.service = service
+    for module in pkgutil.iter_modules(routes.__path__):
+        app.include_router(import_module(f"{routes.__name__}.{module.name}").router)
+    app.add_exception_handler(InputError, _refused)
+    app.add_exception_handler(JobError, _refused)
+    app.add_middleware(Admission)
+    app.add_middleware(Access, settings=settings)
+    return app
+
+
+async def _refused(_: Request, error: Exception) -> JSONResponse:
+    return JSONResponse(
+        {"detail": as_unicode(str(error))}, 413 if isinstance(error, TooLargeError) else 422
+    )

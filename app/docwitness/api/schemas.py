@@ -1,0 +1,72 @@
+"""The shapes of `/lint`'s request and answer, for validation and for the OpenAPI description."""
+
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from docwitness_rules.verdicts import Severity
+
+
+class LintRequest(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    patch: str | None = None
+    files: dict[str, str] | None = Field(
+        default=None, description="Paths and their content before the patch"
+    )
+    repo: str | None = Field(default=None, description="The name of a registered repository")
+    base: str | None = None
+    head: str | None = None
+    select: list[str] | None = None
+    ignore: list[str] | None = None
+
+
+class Problem(BaseModel):
+    detail: str
+
+
+class CodeWitness(BaseModel):
+    path: str
+    line: int
+
+
+class ExecutionWitness(BaseModel):
+    inputs: Any
+    expected: Any
+    actual: Any
+
+
+class FindingBody(BaseModel):
+    rule: str
+    severity: Severity
+    path: str
+    line: int
+    end_line: int
+    column: int
+    end_column: int
+    text: str
+    subject: str | None
+    message: str
+    fix: str | None
+    witness: CodeWitness | ExecutionWitness | None
+    fingerprint: str
+
+
+class Remark(BaseModel):
+    """Something that was not decided or not checked, and why."""
+
+    path: str
+    reason: str
+    family: str | None = None
+    line: int | None = None
+
+
+class RunBody(BaseModel):
+    run_id: int
+    findings: list[FindingBody]
+    fixed: list[FindingBody]
+    coverage: dict[str, dict[str, int]]
+    undecided: list[Remark]
+    notes: list[Remark]
+    failures: list[Remark]
+    skipped: list[Remark]

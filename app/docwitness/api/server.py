@@ -1,0 +1,26 @@
+"""Runs the service on uvicorn."""
+
+import socket
+import sys
+
+import uvicorn
+
+from docwitness.api.access import is_loopback
+from docwitness.api.app import create_app
+from docwitness.settings import load_settings
+from docwitness_rules.errors import InputError
+
+
+def serve(host: str, port: int) -> None:
+    settings = load_settings()
+    if not settings.token and not is_loopback(host):
+        raise InputError(f"findings quote private code: set DOCWITNESS_TOKEN to listen on {host}")
+    if not 0 <= port < 2**16:
+        raise InputError(f"{port} is not a port")
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    with socket.create_server((host, port), family=family) as listener:
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        app = create_app(settings)
+        address = f"[{host}]" if ":" in host else host
+        print(f"docwitness is at http://{address}:{listener.getsockname()[1]}", file=sys.stderr)
+        uvicorn.Server(uvicorn.Config(app, log_level="warning")).run([listener])

@@ -1,0 +1,33 @@
+"""Lints what a client sent, and stores the run."""
+
+from docwitness.api.schemas import LintRequest
+from docwitness.api.service import Service
+from docwitness.linting import lint
+from docwitness.store.repositories import find_repository
+from docwitness.store.runs import Origin, save_run
+from docwitness_rules.errors import InputError
+from docwitness_rules.report import Report
+
+
+def lint_and_store(
+    service: Service, patch: bytes | str | None, options: LintRequest
+) -> tuple[int, Report]:
+    repository = None
+    if options.repo is not None:
+        repository = find_repository(service.database, options.repo.replace("\0", ""))
+        if repository is None:
+            raise InputError(
+                f"no repository is registered as {options.repo!r}; give its name, not a path"
+            )
+    if patch is None and not (repository and options.base):
+        raise InputError("send a `patch`, or a `repo` with a `base`")
+    report = service.isolation.run(
+        lint,
+        patch,
+        repo=repository.location if repository else None,
+        **options.model_dump(exclude={"patch", "repo"}),
+    )
+    origin = Origin(
+        "api", repository.id if repository else None, base=options.base, head=options.head
+    )
+    return save_run(service.database, report, origin), report

@@ -1,0 +1,1 @@
+"""One module for each command, named after it, with `configure(parser)` and `run(arguments)`."""

@@ -1,0 +1,58 @@
+"""Finds the command, and turns errors into one line and an exit status."""
+
+import argparse
+import os
+import sys
+from importlib import import_module
+from typing import NoReturn
+
+import docwitness
+from docwitness.formats.terminal import printable
+from docwitness_rules.errors import InputError
+
+WRONG_CALL = 2
+INTERRUPTED = 130
+BROKEN_PIPE = 141
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message} (see `{self.prog} --help`)")
+
+
+def _parser(wanted: str | None) -> argparse.ArgumentParser:
+    parser = _Parser(prog="docwitness", description=docwitness.__doc__)
+    parser.add_argument(
+        "--version", action="version", version=f"docwitness {docwitness.__version__}"
+    )
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    files = os.listdir(os.path.join(os.path.dirname(__file__), "commands"))
+    names = sorted(file[:-3] for file in files if file.endswith(".py") and file[0] != "_")
+    for name in [wanted] if wanted in names else names:
+        module = import_module(f"docwitness.cli.commands.{name}")
+        summary = (module.__doc__ or "").partition("\n")[0]
+        command = commands.add_parser(name, help=summary, description=module.__doc__)
+        module.configure(command)
+        command.set_defaults(run=module.run)
+    return parser
+
+
+def run(argv: list[str]) -> int:
+    try:
+        arguments = _parser(argv[0] if argv else None).parse_args(argv)
+        status: int = arguments.run(arguments)
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except BrokenPipeError:
+        # Python flushes again at exit, and would complain.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return BROKEN_PIPE
+    except (InputError, OSError) as error:
+        print(f"docwitness: {printable(str(error))}", file=sys.stderr)
+        return WRONG_CALL
+    return status
+
+
+def main() -> NoReturn:
+    sys.exit(run(sys.argv[1:]))

@@ -1,0 +1,126 @@
+"""Runs lint work in long-lived child processes, so that a hang or a crash costs only that job."""
+
+import contextlib
+import os
+import signal
+import threading
+from collections.abc import Callable
+from multiprocessing import get_context
+from multiprocessing.connection import Connection
+from queue import LifoQueue
+from typing import Any, ParamSpec, TypeVar
+
+from docwitness_rules.errors import InputError, TooLargeError
+from docwitness_rules.limits import limit
+
+P = ParamSpec("P")
+R = TypeVar("R")
+# Native parsers and caches hold on to memory, so a child retires after this many jobs.
+JOBS_PER_CHILD = 2000
+
+
+class JobError(Exception):
+    """The job crashed, or its process did."""
+
+
+class _Child:
+    def __init__(self) -> None:
+        context = get_context("spawn")
+        self.pipe, theirs = context.Pipe()
+        self.process = context.Process(target=_serve_jobs, args=(theirs,))
+        self.process.start()
+        theirs.close()
+        self.jobs = 0
+
+    def stop(self) -> None:
+        # The whole group: git, and the workers that a large job forked.
+        with contextlib.suppress(ProcessLookupError, PermissionError):
+            if self.process.pid:
+                os.killpg(self.process.pid, signal.SIGKILL)
+        self.process.kill()
+        self.process.join()
+        self.pipe.close()
+
+
+class Isolation:
+    """A pool of `size` children, started as they are needed. Safe across threads."""
+
+    def __init__(self, size: int) -> None:
+        # Last in, first out: the child with the warmest caches gets the next job.
+        self._idle: LifoQueue[_Child | None] = LifoQueue()
+        self._children: set[_Child] = set()
+        self._starting = threading.Lock()
+        for _ in range(size):
+            self._idle.put(None)
+
+    def run(self, function: Callable[P, R], /, *args: P.args, **kwargs: P.kwargs) -> R:
+        """Call a module-level function. Raises its `InputError`, or else a `JobError`."""
+        child = self._idle.get()
+        keep = False
+        try:
+            child = self._usable(child)
+            result, error = self._call(child, (function, args, kwargs))
+            keep = child.jobs < JOBS_PER_CHILD and not isinstance(error, TooLargeError)
+        finally:
+            if child and not keep:
+                self._retire(child)
+            self._idle.put(child if keep else None)
+        if error:
+            raise error
+        typed: R = result
+        return typed
+
+    def close(self) -> None:
+        for child in list(self._children):
+            self._retire(child)
+
+    def _usable(self, child: _Child | None) -> _Child:
+        if child and child.process.is_alive():
+            return child
+        if child:
+            self._retire(child)
+        with self._starting:
+            self._children.add(child := _Child())
+        return child
+
+    def _retire(self, child: _Child) -> None:
+        self._children.discard(child)
+        child.stop()
+
+    @staticmethod
+    def _call(child: _Child, job: object) -> tuple[Any, Exception | None]:
+        child.jobs += 1
+        seconds = limit("MAX_JOB_SECONDS")
+        try:
+            child.pipe.send(job)
+            if not child.pipe.poll(seconds):
+                raise TooLargeError(f"the job took over {seconds} s (DOCWITNESS_MAX_JOB_SECONDS)")
+            answer: tuple[Any, Exception | None] = child.pipe.recv()
+        except (EOFError, OSError) as error:
+            raise JobError("the process that checked this input crashed") from error
+        return answer
+
+
+def _serve_jobs(pipe: Connection) -> None:
+    import resource
+
+    # A group of its own keeps Ctrl-C away; the closed pipe ends it when the server is gone.
+    os.setpgid(0, 0)
+    most = limit("MAX_JOB_MEMORY_BYTES")
+    with contextlib.suppress(ValueError):
+        resource.setrlimit(resource.RLIMIT_DATA, (most, most))
+    with contextlib.suppress(EOFError, ConnectionError):
+        while True:
+            function, args, kwargs = pipe.recv()
+            pipe.send(_attempt(function, args, kwargs))
+
+
+def _attempt(function: Callable[..., Any], args: Any, kwargs: Any) -> tuple[Any, Exception | None]:
+    try:
+        return function(*args, **kwargs), None
+    except InputError as error:
+        return None, error
+    except MemoryError:
+        return None, TooLargeError("the job ran out of memory (DOCWITNESS_MAX_JOB_MEMORY_BYTES)")
+    except Exception as error:  # noqa: BLE001 - the parent reports it
+        return None, JobError(f"{type(error).__name__}: {error}")

@@ -1,0 +1,34 @@
+"""The service's settings, from the environment."""
+
+from pathlib import Path
+
+from pydantic import Field, SecretStr, ValidationError
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from docwitness.home import home_folder
+from docwitness_rules.errors import InputError
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix="DOCWITNESS_", env_ignore_empty=True)
+
+    home: Path = Field(default_factory=lambda: Path(home_folder()))
+    database_url: SecretStr | None = None
+    token: SecretStr | None = None
+    webhook_secret: SecretStr | None = None
+
+    @property
+    def database(self) -> str:
+        if self.database_url:
+            return self.database_url.get_secret_value()
+        return f"sqlite:///{self.home / 'docwitness.sqlite'}"
+
+
+def load_settings() -> Settings:
+    try:
+        return Settings(home=Path(home_folder()))
+    except ValidationError as error:
+        # Not the whole error, which quotes the value.
+        fault = error.errors()[0]
+        name = "_".join(map(str, fault["loc"])).upper()
+        raise InputError(f"DOCWITNESS_{name}: {fault['msg']}") from None

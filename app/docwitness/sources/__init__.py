@@ -1,0 +1,1 @@
+"""Patches, commits and folders, turned into snapshots and changes."""

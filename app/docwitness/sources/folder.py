@@ -1,0 +1,98 @@
+"""The files in a folder on disk."""
+
+import os
+import stat
+from collections.abc import Callable, Iterable, Iterator, Mapping
+
+from docwitness_rules.errors import UnreadableError
+from docwitness_rules.limits import limit
+from docwitness_rules.snapshot import SUBMODULE, SYMLINK, Snapshot, blob_id
+
+UNREAD = "unread"
+
+
+class FolderSnapshot(Snapshot):
+    """Every file is hashed, never trusted by its time stamp, so that no cached result is stale."""
+
+    def __init__(
+        self,
+        root: str,
+        paths: Iterable[str],
+        history: Callable[[], Mapping[str, str | None]] = dict,
+    ) -> None:
+        self._root = root
+        self._history = history
+        self._most = limit("MAX_FILE_BYTES")
+        self._real_folders = {"": True}
+        ids = ((path, self._identify(path)) for path in paths)
+        super().__init__({path: blob for path, blob in ids if blob}, complete=True)
+
+    def _identify(self, path: str) -> str | None:
+        if not self._is_real_folder(path.rpartition("/")[0]):
+            return None
+        try:
+            mode = os.lstat(f"{self._root}/{path}").st_mode
+            if stat.S_ISREG(mode):
+                return blob_id(self._load(path))
+        except (FileNotFoundError, NotADirectoryError):
+            return None
+        except (UnreadableError, OSError):
+            return UNREAD
+        return SUBMODULE if stat.S_ISDIR(mode) else SYMLINK
+
+    def _is_real_folder(self, folder: str) -> bool:
+        """Git's index may list files under a folder that has since become a symlink."""
+        if folder not in self._real_folders:
+            linked = os.path.islink(f"{self._root}/{folder}")
+            self._real_folders[folder] = not linked and self._is_real_folder(
+                folder.rpartition("/")[0]
+            )
+        return self._real_folders[folder]
+
+    def _load(self, path: str) -> bytes:
+        try:
+            with open(f"{self._root}/{path}", "rb", buffering=0) as file:
+                if os.fstat(file.fileno()).st_size > self._most:
+                    raise UnreadableError.too_large(self._most)
+                return file.readall()
+        except OSError as error:
+            raise UnreadableError(f"it cannot be read: {error.strerror}") from error
+
+    def read(self, path: str) -> bytes:
+        data = self._load(path)
+        if blob_id(data) != self.files[path]:
+            raise UnreadableError("it changed while it was being checked")
+        return data
+
+    def former_paths(self) -> Mapping[str, str | None]:
+        return self._history()
+
+
+def walk(root: str) -> Iterator[str]:
+    """The paths under a folder that is not a repository, without what `.gitignore` files name."""
+    pending: list[tuple[str, list[Callable[[str], bool | None]]]] = [("", [])]
+    while pending:
+        folder, rules = pending.pop()
+        entries = {entry.name: entry for entry in os.scandir(f"{root}/{folder}")}
+        if ".gitignore" in entries and entries[".gitignore"].is_file(follow_symlinks=False):
+            rules = [_ignore_rule(entries[".gitignore"].path, folder), *rules]
+        for name, entry in entries.items():
+            is_folder = entry.is_dir(follow_symlinks=False)
+            path = folder + name + "/" * is_folder
+            verdicts = (rule(path) for rule in rules)
+            if name in (".git", ".hg", ".svn") or next(
+                (v for v in verdicts if v is not None), False
+            ):
+                continue
+            if not is_folder:
+                yield path
+            elif not os.path.exists(f"{entry.path}/pyvenv.cfg"):
+                pending.append((path, rules))
+
+
+def _ignore_rule(file: str, folder: str) -> Callable[[str], bool | None]:
+    from pathspec import GitIgnoreSpec
+
+    with open(file, encoding="utf-8-sig", errors="surrogateescape") as lines:
+        spec = GitIgnoreSpec.from_lines(lines)
+    return lambda path: spec.check_file(path.removeprefix(folder)).include

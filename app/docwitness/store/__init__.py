@@ -1,0 +1,1 @@
+"""Runs, findings and their history, in SQLite or PostgreSQL."""

@@ -1,0 +1,71 @@
+"""Lint a repository's last commits, as bare patches and with the repository, and time them."""
+
+import argparse
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+
+import docwitness
+
+
+def git(repo: str, *arguments: str) -> bytes:
+    return subprocess.check_output(["git", "-C", repo, *arguments])
+
+
+def replay(
+    label: str, pairs: list[list[str]], prepare: Callable[[str, str], dict], show: bool
+) -> int:
+    seconds, found, faults = [], 0, 0
+    for head, base, *_ in pairs:
+        arguments = prepare(base, head)
+        start = time.perf_counter()
+        try:
+            report = docwitness.lint(**arguments)
+        except docwitness.InputError as error:
+            print(f"{head[:10]} refused: {error}")
+            faults += "DOCWITNESS_MAX" not in str(error)
+            continue
+        seconds.append(time.perf_counter() - start)
+        found += len(report.findings)
+        faults += len(report.failures)
+        for failure in report.failures:
+            print(f"{head[:10]} {failure.path}: {failure.reason}")
+        for finding in report.findings if show else ():
+            print(f"{head[:10]} {finding.path}:{finding.line} {finding.rule} {finding.message}")
+    median, mean, worst = (1000 * f(seconds) for f in (statistics.median, statistics.mean, max))
+    timing = f"median {median:.0f} ms, mean {mean:.0f} ms, worst {worst:.0f} ms"
+    print(f"{label}: {len(seconds)} commits, {found} findings, {faults} faults; {timing}")
+    return faults
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("repo")
+    parser.add_argument("--commits", type=int, default=200)
+    parser.add_argument(
+        "--as", dest="forms", choices=["patch", "applied", "commit"], action="append"
+    )
+    parser.add_argument("--show", action="store_true", help="print each finding")
+    options = parser.parse_args()
+    repo = options.repo
+    listed = git(
+        repo, "rev-list", "--first-parent", "--parents", "--reverse", f"-{options.commits}", "HEAD"
+    )
+    pairs = [line.split() for line in listed.decode().splitlines() if " " in line]
+    forms = {
+        "patch": lambda base, head: {"patch": git(repo, "diff", base, head)},
+        "applied": lambda base, head: {
+            "patch": git(repo, "diff", base, head),
+            "repo": repo,
+            "base": base,
+        },
+        "commit": lambda base, head: {"repo": repo, "base": base, "head": head},
+    }
+    chosen = options.forms or ["patch", "commit"]
+    return int(sum(replay(form, pairs, forms[form], options.show) for form in chosen) > 0)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,65 @@
+import random
+
+import pytest
+
+import docwitness
+from support import header, source
+
+TYPES = ("U8", "F16", "F32")
+NOTES = ("We recieve a row.", "We receive a row.", "Flush the bufer now.", "See `Pool`.", "")
+
+
+def random_file(rng):
+    name, types = rng.choice(("Pool", "Blur")), rng.sample(TYPES, rng.randint(1, 2))
+    notes = rng.choices(NOTES, k=3)
+    path, text = rng.choice(
+        [
+            (f"{name}.h", header(*types, name=name)),
+            (f"{name}.cpp", source(*types, name=name)),
+            (f"{name}.cpp", "\n" + source(*types, name=name)),
+            ("notes.py", "".join(f"# {note}\nx = 1\n" for note in notes)),
+            (
+                "use.md",
+                f"See [it](Pool.h).\n\n```{rng.choice(('c', 'cpp'))}\nstd::vector<int> a;\n```\n",
+            ),
+        ]
+    )
+    return {path: None if rng.random() < 0.15 else text}
+
+
+def fingerprints(findings):
+    return {finding.fingerprint for finding in findings}
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_lint_is_the_difference_of_two_scans_whatever_the_cache_holds(
+    seed, repo, tmp_path, monkeypatch
+):
+    rng = random.Random(seed)
+    commits = [repo.commit({k: v for _ in range(8) for k, v in random_file(rng).items()})]
+    commits += [repo.commit(random_file(rng)) for _ in range(10)]
+    steps = list(range(1, len(commits)))
+    rng.shuffle(steps)
+    changes = 0
+
+    def in_home(name, function, **arguments):
+        monkeypatch.setenv("DOCWITNESS_HOME", str(tmp_path / name))
+        return function(repo=repo.path, **arguments)
+
+    for step in steps:
+        base, head = commits[step - 1 : step + 1]
+        before = in_home(f"before{step}", docwitness.scan, rev=base)
+        after = in_home(f"after{step}", docwitness.scan, rev=head)
+        cold = in_home(f"cold{step}", docwitness.lint, base=base, head=head)
+        assert fingerprints(cold.findings) == fingerprints(after.findings) - fingerprints(
+            before.findings
+        )
+        assert fingerprints(cold.fixed) == fingerprints(before.findings) - fingerprints(
+            after.findings
+        )
+        assert in_home("warm", docwitness.lint, base=base, head=head) == cold
+        assert in_home("warm", docwitness.scan, rev=head) == after
+        patch = repo.git("diff", base, head)
+        assert in_home("warm", docwitness.lint, patch=patch, base=base) == cold
+        changes += len(cold.findings) + len(cold.fixed)
+    assert changes

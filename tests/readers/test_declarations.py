@@ -1,0 +1,45 @@
+import pytest
+
+from support import document
+
+
+@pytest.mark.parametrize(
+    ("code", "name", "parameters"),
+    [
+        ("void f(int a, const std::map<int, int> &b = {}, float c[3]);", "f", ["a", "b", "c"]),
+        ("template <typename T = int>\nstd::function<void(int)> f(T a, int);", "f", ["a", None]),
+        ("DEPRECATED_IN(2) static int f(void (*a)(int), const Shape);", "f", ["a", None]),
+        ("bool operator()(int a) const;", "operator()", ["a"]),
+        ("typedef int (*f)(void *a);", "f", ["a"]),
+        ("#define F(a, ...) a", "F", ["a", None]),
+        ("int f(void);", "f", []),
+    ],
+)
+def test_cpp(code, name, parameters):
+    text = f"namespace n {{ class A {{}}; class B : A {{\n/** @param[in] a One. */\n{code}"
+    [declaration] = document("a.h", text).declarations
+    assert (declaration.name, [p.name for p in declaration.parameters]) == (name, parameters)
+    assert declaration.scope == (() if code[0] == "#" else ("n", "B"))
+    assert [(entry.name, entry.text.strip()) for entry in declaration.entries] == [("a", "One.")]
+
+
+@pytest.mark.parametrize(
+    "doc",
+    [
+        "Args:\n        a (int): One\n            more.\n\n    Returns:\n        b: No.",
+        "Parameters\n    ----------\n    a : int\n        One more.\n\n"
+        "    Returns\n    -------\n    b : int",
+        ":param a: One\n        more.\n    :type a: int\n    :returns: No.",
+    ],
+)
+def test_python(doc):
+    signature = 'def f(a: dict[int, str] = {}, *, b="x,", **c):  # why'
+    text = f'{signature}\n    """Do.\n\n    {doc}\n    """\n'
+    [declaration] = document("a.py", text).declarations
+    assert [(p.name, p.default) for p in declaration.parameters] == [
+        ("a", "{}"),
+        ("b", '"x,"'),
+        ("c", None),
+    ]
+    [entry] = declaration.entries
+    assert (entry.name, entry.type, entry.text.split()) == ("a", "int", ["One", "more."])
