@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from docwitness_rules.errors import InputError
 from docwitness_rules.rule import Check, Rule
 
-FAMILIES = ("spelling", "dtype", "fence", "kernel")
+FAMILIES = ("spelling", "param", "dtype", "fence", "kernel", "reference")
 
 
 def plugins(group: str) -> list[Any]:

@@ -7,6 +7,7 @@ from contextlib import ExitStack
 from typing import TYPE_CHECKING
 
 from docwitness.sources.folder import FolderSnapshot, walk
+from docwitness.sources.former_paths import former_paths
 from docwitness_rules.errors import InputError
 from docwitness_rules.snapshot import Change, Snapshot
 
@@ -58,7 +59,7 @@ def _work_tree(repository: Repository) -> Snapshot:
         if repository.head is None:
             return {}
         deleted = repository.snapshot(repository.head).files.keys() - snapshot.files.keys()
-        return repository.former_paths(repository.head) | dict.fromkeys(deleted)
+        return {**former_paths(repository, repository.head), **dict.fromkeys(deleted)}
 
     snapshot = FolderSnapshot(repository.work_tree or "", paths, history)
     return snapshot

@@ -8,6 +8,7 @@ from typing import Any, Self
 
 import git
 
+from docwitness.sources.former_paths import former_paths
 from docwitness_rules.errors import InputError, UnreadableError
 from docwitness_rules.limits import limit
 from docwitness_rules.snapshot import SUBMODULE, SYMLINK, Snapshot
@@ -116,12 +117,6 @@ class Repository:
             fields = self.run("diff", *options, "-M100%", *compared, "--").split("\0")
         return dict(zip(fields[1::3], fields[2::3], strict=False))
 
-    def former_paths(self, commit: str) -> dict[str, str | None]:
-        listed = self.run(
-            "log", "-z", "--format=", "--name-only", "--diff-filter=D", "--no-renames", commit, "--"
-        )
-        return dict.fromkeys(filter(None, listed.split("\0")))
-
     def blobs(self, ids: Sequence[str]) -> dict[str, bytes | UnreadableError]:
         found: dict[str, bytes | UnreadableError] = {}
         while pending := [blob for blob in ids if blob not in found][:BLOBS_PER_REQUEST]:
@@ -191,4 +186,4 @@ class GitSnapshot(Snapshot):
         return data
 
     def former_paths(self) -> Mapping[str, str | None]:
-        return self._repository.former_paths(self.commit) if self.commit else {}
+        return former_paths(self._repository, self.commit) if self.commit else {}
