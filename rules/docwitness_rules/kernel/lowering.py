@@ -77,7 +77,7 @@ def _counterexample(
 
 
 def _run(steps: list[Step], inputs: dict[str, float]) -> list[Any]:
-    from docwitness_rules.kernel.reference import KERNELS
+    from docwitness_rules.kernel.reference.stablehlo import KERNELS
 
     values: dict[str, Any] = dict(inputs)
     for step in steps:
