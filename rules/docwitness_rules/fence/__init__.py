@@ -1,12 +1,24 @@
-"""A code block's tag against its content."""
+"""A code block's tag against its content, and against the repository's habits."""
 
 from docwitness_rules.rule import Check
 
+TRIGGERS = (b"```", b"~~~", b"[source", b".. code", b".. sourcecode", b"@code", b"\\code")
+TABLES = (f"{__name__}.habits:uses",)
+
 CHECKS = (
     Check(
-        f"{__name__}.wrong_language:check",
+        f"{__name__}.check:check",
         __name__,
-        ("fence/wrong-language",),
-        triggers=(b"```", b"~~~", b"[source", b".. code", b"code{"),
+        ("fence/wrong-language", "fence/unknown", "fence/inconsistent", "fence/unclosed"),
+        triggers=TRIGGERS,
+        tables=TABLES,
+    ),
+    Check(
+        f"{__name__}.missing:check",
+        __name__,
+        ("fence/missing",),
+        triggers=(*TRIGGERS, b"\n----"),
+        tables=TABLES,
+        default=False,
     ),
 )

@@ -2,4 +2,22 @@
 
 from docwitness_rules.rule import Check
 
-CHECKS: tuple[Check, ...] = ()
+CHECKS = (
+    Check(
+        f"{__name__}.check:check",
+        __name__,
+        ("param/name", "param/duplicate", "param/reference", "param/default", "param/type"),
+        languages=frozenset({"cpp", "python"}),
+        triggers=(
+            b"Parameters",
+            b"\\param",
+            b"@param",
+            b":param",
+            b"Args:",
+            b"Arguments",
+            b":arg",
+            b"@p ",
+            b"\\p ",
+        ),
+    ),
+)

@@ -23,6 +23,7 @@ DIRECTIVE = re.compile(
     r"[ \t]*+(?P<tag>\S*+)[^\n]*+"
     r"(?:\n[ \t]++:[\w-]++:[^\n]*+)*+|(?!\.\. )[^\n]*(?P<literal>::)[ \t]*+$)"
 )
+QUOTE = re.compile(r"(?m)^[ \t]*+>")
 NEXT_TEXT = re.compile(r"\n(?=([ \t]*+)\S)")
 COMMAND = re.compile(r"(?<![\w`\\])[@\\](code|verbatim)\b(?:\{\.?([^}\n]*+)\})?")
 COMMAND_END = {name: re.compile(rf"[@\\]end{name}\b") for name in ("code", "verbatim")}
@@ -71,13 +72,31 @@ def _block(
 
 
 def _fences(prose: Prose) -> Iterator[Block]:
-    fences = (f for f in FENCE.finditer(prose.text) if prose.markup == "markdown" or f[1][0] == "`")
-    for number, fence in enumerate(fences):
-        if number == 0 and prose.cut_before and not fence[2] and _closes(prose.text, fence):
-            yield _block(prose, 0, "", (0, 0), 0, fence.span())
-            continue
-        close = next((f.span() for f in fences if f[1].startswith(fence[1]) and not f[2]), None)
-        yield _block(prose, fence.start(1), fence[1], fence.span(2), fence.end(), close)
+    text = prose.text
+    fences = (f for f in FENCE.finditer(text) if prose.markup == "markdown" or f[1][0] == "`")
+    fence = next(fences, None)
+    if fence and prose.cut_before and not fence[2] and _closes(text, fence):
+        yield _block(prose, 0, "", (0, 0), 0, fence.span())
+        fence = next(fences, None)
+    while fence:
+        end = next((other for other in fences if _ends(fence, other)), None)
+        close = end.span() if end else None
+        if end and end[2]:
+            close = end.start(), end.start()
+        block = _block(prose, fence.start(1), fence[1], fence.span(2), fence.end(), close)
+        if ">" in text[fence.start() : fence.start(1)]:
+            block = block._replace(text=QUOTE.sub(lambda marks: " " * len(marks[0]), block.text))
+        yield block._replace(closed=False) if end and end[2] else block
+        fence = end if end and end[2] else next(fences, None)
+
+
+def _ends(fence: re.Match[str], other: re.Match[str]) -> bool:
+    """Whether `other` closes the block, or opens the next one and so shows it to be unclosed."""
+    if not other[1].startswith(fence[1]):
+        return False
+    deeper = other.start(1) - other.start() - (fence.start(1) - fence.start())
+    # Four more spaces make a fence part of the block's content.
+    return not other[2] or (deeper < 4 and fence[2].lower() not in ("md", "markdown"))
 
 
 def _closes(text: str, delimiter: re.Match[str]) -> bool:

@@ -1,0 +1,123 @@
+"""What the content of a code block shows about its language.
+
+A *sign* is a line that hardly another language would have. A *trace* is anything that the
+language could have: one is enough to leave the block's tag alone.
+"""
+
+import functools
+import re
+from typing import NamedTuple
+
+_COMMANDS = (
+    "sudo|apt|apt-get|brew|conda|pip3?|git|cd|mkdir|cmake|make|ninja|docker|curl|wget|npm|cargo|"
+    "bazel|python3?|pytest|cp|mv|rm|ls|tar|chmod|source|echo|uv|scons|adb|mvn|unzip|bash"
+)
+_C = r"#include\s*+[<\"]|#(?:define|ifn?def|pragma) \w|(?:[\w:<>*&]++ ++)++[*&]*+\w++(?:\(| ?=).*;$"
+_CPP = (
+    r"template ?<|namespace \w++ \{|using namespace |(?:public|private|protected):$|#include <\w++>"
+    r"|.*?(?:\b\w++::~?[A-Za-z_].*[;{]$|\b\w++<[\w:, *]++>\(.*[;{]$|\bnullptr\b.*;$)"
+    r"|class \w++(?: : (?:public|private) .*)? \{$"
+)
+SIGNS = {
+    "c": _C,
+    "cpp": rf"{_CPP}|[.}}].*\);$",
+    "python": (
+        r"import [\w.]++(?: as \w++)?$|from [\w.]++ import [\w*(]|def \w++\(.*(?::|[(,])$|>>> \w"
+        r"|class \w++(?:\(.*\))?:$|(?:for \w.* in|with .*\)|elif|except)(?: .*)?:$"
+        r"|[\w.]++(?:\[[^\]]*+\])?(?:, \w++)*+ = [\w.]++\(.*\)$"
+    ),
+    "bash": rf"(?:\$ )?(?:{_COMMANDS}) ++[-\w.~/$\"'][^;]*+$|export [A-Z_]++=|\./[\w./-]++(?: |$)",
+    "mlir": (
+        r"%[\w#]++(?::\d++)?(?:, %\w++)*+ = \"?\w++\.[\w.]++|(?:\w++\.)?func (?:p\w++ )?@\w++\("
+        r"|.*?\b(?:tensor|memref)<[\d?*]++x|\"\w++\.\w++\"\(.*\) ?[:(<{]"
+    ),
+    "llvm": r"(?:define|declare) .*@[\w.]++\(",
+    "tablegen": r"def \w++ ?: ?\w++<|let (?:summary|description|arguments|results) = ",
+    "cmake": (
+        r"(?i:cmake_minimum_required|add_(?:executable|library|subdirectory)|find_package"
+        r"|target_\w++|include_directories) ?\(|set\([A-Z_]++ [^,]"
+    ),
+    "toml": r"\[\[?(?:[a-z][\w-]*+(?:\.[\w\"-]++)++|package|project|dependencies)\]\]?$",
+    "json": r"\"[^\"]++\": *+(?:\"[^\"]*+\"|[\d.]++|true|false|null|[\[{]),?$",
+    "xml": r"<\?xml |</[\w:-]++>$",
+    "rust": r"(?:pub )?fn \w++[(<]|let mut \w|use \w++::.*;$|impl(?:<| \w)",
+}
+TRACES = {
+    "c": r";|#\s*+(?:include|define|if|pragma)|^\s*+(?:void|int|struct|enum|typedef|static)\b",
+    "python": (
+        r"^\s*+(?:import|from|def|class|for|with|if|try|assert|return|print|@\w|>>>|In \[|[!%]\w++ [^=])"
+        r"(?!.*[;{]$)|^\s*+[\w.\[\]\"', :]++= (?!.*;$)|\A\s*+[\w.]++\((?![^;]*+;)"
+    ),
+    "bash": (
+        rf"^\s*+(?:[$>%] |(?:{_COMMANDS}|export|cat|set|if \[|for \w++ in .*do)\b(?![.(]| =)|\.{{0,2}}/\w"
+        r"|[A-Z_][A-Z_\d]*+=|[\w./-]++ ++(?:\S++ ++)?--?[a-zA-Z])|<<-? ?['\"]?[A-Z]|\$[{(\w]|\\$"
+    ),
+    "mlir": r"[%@^!#][a-zA-Z_\d]|->|\b\w++<|\b[a-z_]++\.[a-z_]|\b[isuf]\d++\b(?!;| =)|\bmodule\b",
+    "json": r"\A\s*+(?:[\[{\"\d]|\.\.\.|//|/\*|true|false|null)|\"\s*+:",
+    "yaml": r"^\s*+(?:- |[\w\"'./ -]++:(?: |$)|---)",
+    "toml": r"^\s*+(?:\[|[\w\".-]++ *+=)",
+    "xml": r"<[\w?!/]",
+    "cmake": r"^\s*+\w++ ?\((?!.*;$)|\$\{",
+    "java": r";",
+    "rust": r";|\b(?:fn|impl|struct|enum|let|use)\b",
+}
+TRACES["cpp"] = TRACES["c"] + r"|::|\b(?:class|template|namespace|auto)\b.*[^:]$"
+# Signs inside these prove nothing.
+COMMENTS = re.compile(r"/\*(?s:.*?)(?:\*/|\Z)|(?<!:)//.*|(?<!\S)# .*")
+MAX_LINE = 300
+MAX_LINES = 400
+
+
+class Sign(NamedTuple):
+    language: str
+    lines: int
+    offset: int  # of the first such line, in the block's text
+
+
+@functools.cache
+def _compiled(pattern: str) -> re.Pattern[str]:
+    return re.compile(pattern, re.MULTILINE)
+
+
+def code_of(text: str) -> str:
+    """The text with comments blanked, which keeps offsets."""
+    return COMMENTS.sub(lambda comment: re.sub(".", " ", comment[0]), text)
+
+
+def signs_in(code: str) -> dict[str, Sign]:
+    found: dict[str, Sign] = {}
+    offset = 0
+    for line in code.split("\n")[:MAX_LINES]:
+        if 0 < len(content := line.strip()) <= MAX_LINE:
+            for language, pattern in SIGNS.items():
+                if _compiled(pattern).match(content):
+                    sign = found.get(language) or Sign(language, 0, offset)
+                    found[language] = sign._replace(lines=sign.lines + 1)
+        offset += len(line) + 1
+    if "cpp" in found and "c" in found:
+        found["cpp"] = found["cpp"]._replace(lines=found["cpp"].lines + found.pop("c").lines)
+    return found
+
+
+def strongest(signs: dict[str, Sign]) -> Sign | None:
+    """The language that the signs agree on, if they do."""
+    ranked = sorted(signs.values(), key=lambda sign: -sign.lines)
+    if ranked and ranked[0].lines > 2 * sum(sign.lines for sign in ranked[1:]):
+        return ranked[0]
+    return None
+
+
+def has_trace(language: str, code: str) -> bool:
+    lines = (line[:MAX_LINE].rstrip() for line in code.split("\n")[:MAX_LINES])
+    return bool(_compiled(TRACES[language]).search("\n".join(filter(None, lines))))
+
+
+def cpp_syntax(code: str) -> int | None:
+    """Where code that could be C has something that only C++ allows."""
+    only_cpp = _compiled(
+        r"(?<![\w\[])\w++::[~A-Za-z_]|\btemplate ?<|(?<!\w)\w++<[\w:, *]{1,60}+>(?:\(| \w++ ?[;=(])"
+        r"|^ *+(?:using namespace \w|namespace \w++ \{|class \w++.{0,80}\{|public:)|#include <\w++>"
+    )
+    unquoted = re.sub(r'"[^"\n]*+"', lambda string: " " * len(string[0]), code)
+    match = only_cpp.search(unquoted)
+    return match.start() if match else None

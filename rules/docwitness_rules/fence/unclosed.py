@@ -1,0 +1,28 @@
+"""A code block that is never closed, so that the text after it is shown as code."""
+
+from docwitness_rules.document import Document
+from docwitness_rules.readers.parts import Block
+from docwitness_rules.rule import Example, Rule
+from docwitness_rules.verdicts import Contradicted, Place
+
+RULE = Rule(
+    "fence/unclosed",
+    "warning",
+    __doc__,
+    (
+        Example(
+            {"use.md": "```sh\nmake\n``\n\nThen:\n\n```sh\nmake test\n```\n"}, (("```", None),)
+        ),
+        Example({"use.md": "````md\n```sh\nmake\n```\n````\n"}),
+    ),
+)
+
+
+def judge(block: Block, document: Document) -> Contradicted | None:
+    # A plain comment is not rendered, and a blank line ends it wherever its fences stand.
+    if block.closed is not False or (block.markup == "plain" and document.language != "text"):
+        return None
+    start = document.text.index(block.delimiter, block.opening)
+    witness = Place(document.path, document.line_of(block.end))
+    message = "this code block is never closed"
+    return Contradicted(RULE.id, start, start + len(block.delimiter), message, witness=witness)

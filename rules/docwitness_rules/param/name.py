@@ -1,0 +1,121 @@
+"""A documented parameter that the signature does not have.
+
+The fix is the undocumented parameter that has a like name, or stands in the same place. A name is
+undecided when `**kwargs`, a decorator, a macro or an unnamed parameter could account for it.
+"""
+
+import re
+from collections.abc import Iterator
+
+from docwitness_rules.param.signature import Signature, likeness
+from docwitness_rules.readers.parts import Entry
+from docwitness_rules.rule import Example, Rule
+from docwitness_rules.verdicts import Contradicted, Holds, Undecided, Verdict
+
+SPLIT = '''def split(rows, %s):
+    """Split the rows.
+
+    Args:
+        rows: What to split.
+        size: Rows in each part.
+    """
+'''
+RULE = Rule(
+    "param/name",
+    "warning",
+    __doc__,
+    (
+        Example({"split.py": SPLIT % "part_size"}, (("size", "part_size"),)),
+        Example({"pad.h": "/// @param width Columns to add.\nvoid pad();\n"}, (("width", None),)),
+        Example({"split.py": SPLIT % "**options"}),
+    ),
+)
+# Doxygen commands with which a comment documents something else than what follows it.
+OTHER_SUBJECT = re.compile(
+    r"[@\\](?:fn|def|class|typedef|name|file|defgroup|addtogroup|page|\{)(?!\w)"
+)
+# Decorators that are known to leave the signature alone.
+HARMLESS = re.compile(
+    r"method|property|setter|register|cache|context|overrid|_grad|export|jit|only"
+)
+NOT_A_NAME = frozenset(
+    "none None void self cls Note Notes Returns Return Example Examples Default TODO".split()
+)
+ALIKE = 0.6
+MISSPELT = 0.85
+MAX_COMPARISONS = 2000
+
+
+def judge(signature: Signature) -> Iterator[Verdict]:
+    declaration, stale = signature.declaration, []
+    for entry in declaration.entries:
+        if entry.name in signature.parameters:
+            yield Holds(entry.name)
+        elif entry.name not in NOT_A_NAME and entry.name != "...":
+            stale.append(entry)
+    renames = _renames(stale, signature) if stale else {}
+    for entry in stale:
+        new = renames.get(entry)
+        if reason := _doubt(entry.name, new, signature):
+            yield Undecided(entry.name_start, reason, entry.name)
+            continue
+        message = f"`{declaration.name}` has no parameter `{entry.name}`"
+        yield Contradicted(
+            RULE.id,
+            entry.name_start,
+            entry.name_start + len(entry.name),
+            f"{message}; it may now be `{new}`" if new else message,
+            fix=new,
+            subject=entry.name,
+            witness=signature.place(signature.parameters[new].start if new else None),
+            claim=f"{declaration.name} {entry.name}",
+            cause=entry.name,
+        )
+
+
+def _renames(stale: list[Entry], signature: Signature) -> dict[Entry, str]:
+    """Pairs stale entries with undocumented parameters: by likeness first, and then by place."""
+    free = list(signature.undocumented)
+    if len(stale) * len(free) > MAX_COMPARISONS:
+        return {}
+    renames: dict[Entry, str] = {}
+    pairs = [(likeness(entry.name, name), entry, name) for entry in stale for name in free]
+    for score, entry, name in sorted(pairs, key=lambda pair: -pair[0]):
+        if score >= ALIKE and entry not in renames and name in free:
+            renames[entry] = name
+            free.remove(name)
+    left = [entry for entry in stale if entry not in renames]
+    names = [name for name in signature.parameters if name not in ("self", "cls")]
+    in_place = dict(zip(signature.declaration.entries, names, strict=False))
+    if len(left) == len(free) and not signature.declaration.doc.cut_before:
+        return renames | dict(zip(left, free, strict=True))
+    return renames | {entry: in_place[entry] for entry in left if in_place.get(entry) in free}
+
+
+def _doubt(name: str, new: str | None, signature: Signature) -> str | None:
+    declaration, word = signature.declaration, rf"\b{re.escape(name)}\b"
+    parameters = declaration.parameters or ()
+    misspelt = new is not None and likeness(name, new) >= MISSPELT
+    if any(p.variadic or not p.name for p in parameters) and not misspelt:
+        return f"`{name}` may be one of the unnamed or variadic parameters"
+    if not signature.is_python:
+        if OTHER_SUBJECT.search(declaration.doc.text):
+            return "the comment may document another declaration"
+        # A template parameter, a callback's own parameter, or a parameter of the next overload.
+        if re.search(rf"{word}\s*[,)>=]", signature.head if new else signature.body):
+            return f"`{name}` is declared nearby"
+        return None
+    decorators = re.findall(r"(?m)^\s*@([\w.]+)", signature.head)
+    if not new and not all(map(HARMLESS.search, decorators)):
+        return "a decorator may change the signature"
+    if "property" in decorators:
+        return "a property's docstring may describe its value"
+    if declaration.kind == "class" and not misspelt:
+        if re.search(
+            rf"self\.{name}\b|def (?:{name}\(|(?:forward|__call__|__new__)\([^)]*{word})",
+            signature.body,
+        ):
+            return f"`{name}` may be an attribute, or an input of the class's call"
+    elif not new and re.search(rf"(?:def \w+\([^)]*|lambda [^:]*){word}", signature.body):
+        return f"`{name}` is a parameter of an inner function"
+    return None

@@ -1,0 +1,94 @@
+"""Running text names a parameter, as `@p name`, that the function does not have.
+
+People also use `@p` to set any word in a code font. So constants, calls, qualified names, and names
+that the file's code uses for something else than a parameter, are left alone.
+"""
+
+import re
+from collections.abc import Iterator
+
+from docwitness_rules.param.name import ALIKE, OTHER_SUBJECT
+from docwitness_rules.param.signature import Signature, likeness
+from docwitness_rules.rule import Example, Rule
+from docwitness_rules.verdicts import Contradicted, Holds, Undecided, Verdict
+
+GROW = "/// Adds @p %s slots, or returns @p false.\nbool grow(int count);\n"
+RULE = Rule(
+    "param/reference",
+    "warning",
+    __doc__,
+    (
+        Example({"pool.h": GROW % "amount"}, (("amount", "count"),)),
+        Example({"pool.h": GROW % "count"}),
+    ),
+)
+MENTION = re.compile(r"[@\\]p[ \t]++([A-Za-z_]\w*+)(?![(<\[/-]|::|\.\w)")
+CONSTANTS = frozenset(
+    "true false nullptr null this void int float double bool char half auto const".split()
+)
+COMPARISON = re.compile(r"(?i)\b(?:same(?: \w+){0,2} as|match(?:es)?)(?: the)?\s*\Z")
+MAX_PARAMETERS = 200
+
+
+def judge(signature: Signature) -> Iterator[Verdict]:
+    declaration, doc = signature.declaration, signature.declaration.doc
+    if signature.is_python or "p " not in doc.text or OTHER_SUBJECT.search(doc.text):
+        return
+    mentions = list(MENTION.finditer(doc.text))
+    mentioned = {mention[1] for mention in mentions}
+    for mention in mentions:
+        name, start = mention[1], doc.start + mention.start(1)
+        if name in signature.parameters:
+            yield Holds(name)
+            continue
+        if name in CONSTANTS or not re.fullmatch(r"[a-z]\w*", name):
+            continue
+        compared = bool(COMPARISON.search(doc.text[max(mention.start() - 40, 0) : mention.start()]))
+        new = _meant(name, start, mentioned, signature)
+        if reason := _doubt(
+            name, compared or bool(new and likeness(name, new) >= ALIKE), signature
+        ):
+            yield Undecided(start, reason, name)
+            continue
+        message = f"`{declaration.name}` has no parameter `{name}`"
+        yield Contradicted(
+            RULE.id,
+            start,
+            start + len(name),
+            f"{message}; it may now be `{new}`" if new else message,
+            fix=new,
+            subject=name,
+            witness=signature.place(),
+            claim=f"{declaration.name} {name}",
+            cause=name,
+        )
+
+
+def _meant(name: str, offset: int, mentioned: set[str], signature: Signature) -> str | None:
+    if len(signature.parameters) > MAX_PARAMETERS:
+        return None
+    # An entry does not compare its parameter with itself.
+    entries = signature.declaration.entries
+    own = {entry.name for entry in entries if 0 <= offset - entry.start < len(entry.text)}
+    names = [other for other in signature.parameters if other not in own]
+    best = max(names, key=lambda other: likeness(name, other), default=None)
+    if best and likeness(name, best) >= ALIKE:
+        return best
+    return best if len(signature.parameters) == 1 and best not in mentioned else None
+
+
+def _doubt(name: str, reads_as_parameter: bool, signature: Signature) -> str | None:
+    parameters = signature.declaration.parameters or ()
+    if not parameters or any(p.variadic or not p.name for p in parameters):
+        return f"`{name}` may be a member, or an unnamed parameter"
+    if re.search(rf"\b{name}\b", signature.head):
+        return f"`{name}` is declared nearby"
+    if reads_as_parameter:
+        return None
+    if (
+        "_" in name
+        or not name.islower()
+        or re.search(rf"[.>]{name}\b|\b{name}[(;]", signature.nearby)
+    ):
+        return f"`{name}` may name a function or a member"
+    return None

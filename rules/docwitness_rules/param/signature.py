@@ -1,0 +1,75 @@
+"""A documented declaration, with the questions that the parameter rules ask of it."""
+
+import re
+from functools import cached_property
+
+from docwitness_rules.document import Document
+from docwitness_rules.readers.parts import Declaration
+from docwitness_rules.verdicts import Place
+
+BODY_CHARACTERS = 20_000
+# The short and long names that kernel libraries use for the same tensor.
+SYNONYMS = {
+    "input": "src",
+    "output": "dst",
+    "source": "src",
+    "destination": "dst",
+    "in": "src",
+    "out": "dst",
+}
+
+
+class Signature:
+    def __init__(self, declaration: Declaration, document: Document) -> None:
+        self.declaration = declaration
+        self.document = document
+        self.is_python = document.language == "python"
+        self.parameters = {p.name: p for p in declaration.parameters or () if p.name}
+
+    def place(self, offset: int | None = None) -> Place:
+        line = self.document.line_of(self.declaration.start if offset is None else offset)
+        return Place(self.document.path, line)
+
+    @cached_property
+    def undocumented(self) -> list[str]:
+        documented = {entry.name for entry in self.declaration.entries} | {"self", "cls"}
+        return [n for n, p in self.parameters.items() if n not in documented and not p.variadic]
+
+    @cached_property
+    def head(self) -> str:
+        """From the end of a C++ comment to the end of its parameters, or Python's decorators."""
+        text, declaration = self.document.text, self.declaration
+        if self.is_python:
+            above = text[max(declaration.start - 500, 0) : declaration.start]
+            return above.rpartition("\n\n")[2]
+        last = max((p.start for p in declaration.parameters or ()), default=declaration.start)
+        rest = re.match(r"[^;{\n]*+", text[last : last + 500])
+        return text[declaration.doc.end : last + (rest.end() if rest else 0)]
+
+    @cached_property
+    def nearby(self) -> str:
+        start = self.declaration.start
+        return self.document.text[max(start - BODY_CHARACTERS, 0) : start + BODY_CHARACTERS]
+
+    @cached_property
+    def body(self) -> str:
+        """The Python block under the docstring, or the C++ up to the next blank line or comment."""
+        text, start = self.document.text, self.declaration.doc.end
+        after = text[start : start + BODY_CHARACTERS]
+        if self.is_python:
+            line = text[self.document.offset_of(self.place().line) : self.declaration.start]
+            end = re.search(rf"\n[ \t]{{0,{len(line) - len(line.lstrip())}}}[^\s#)]", after)
+        else:
+            end = re.search(r"\S\s*\n(?:[ \t]*\n|[ \t]*/[*/][*/!])", after)
+        return after[: end.start() + 1] if end else after
+
+
+def likeness(old: str, new: str) -> float:
+    """From 0 to 1, how likely it is that one name became the other."""
+    from difflib import SequenceMatcher
+
+    def plain(name: str) -> str:
+        words = re.findall(r"[a-z]+|\d+", re.sub("(?<=[a-z])(?=[A-Z])", "_", name[:100]).lower())
+        return "".join(SYNONYMS.get(word, word) for word in words)
+
+    return SequenceMatcher(None, plain(old), plain(new)).ratio()
