@@ -1,16 +1,18 @@
 """Stores a run, and reads it back."""
 
+from datetime import datetime
 from typing import Any, NamedTuple
 
-from sqlalchemy import Engine, insert, select
+from sqlalchemy import Connection, Engine, insert, select
 
-from docwitness.store.database import writing
-from docwitness.store.tables import now, run_findings, runs
-from docwitness_rules.report import Finding, Report, as_unicode
+from docwitness.store.findings import changing, context_of, propose
+from docwitness.store.tables import NO_REPOSITORY, now, run_findings, runs
+from docwitness.store.values import storable
+from docwitness_rules.report import Finding, Report
 
 
 class Origin(NamedTuple):
-    """Where a run came from. `source` is `api`, `pull_request`, `push` or `merge_group`."""
+    """Where a run came from: `api`, `pull_request`, `push`, `merge_group` or `commit`."""
 
     source: str
     repository_id: int | None = None
@@ -23,32 +25,40 @@ class Origin(NamedTuple):
 
 def save_run(engine: Engine, report: Report, origin: Origin) -> int:
     """The run's id. A run with the same key is stored only once."""
-    details = report._replace(findings=[], fixed=[]).to_dict()
-    del details["findings"], details["fixed"]
-    counts = {"new_count": len(report.findings), "fixed_count": len(report.fixed)}
-    run = {**origin._asdict(), **counts, "created_at": now(), "details": details}
-    with writing(engine) as connection:
+    with changing(engine) as connection:
         stored: int | None = None
         if origin.key:
             stored = connection.scalar(select(runs.c.id).where(runs.c.key == origin.key))
         if stored:
             return stored
-        run_id: int = connection.execute(insert(runs).returning(runs.c.id), run).scalar_one()
-        rows = [_row(run_id, finding, fixed=False) for finding in report.findings]
-        rows += [_row(run_id, finding, fixed=True) for finding in report.fixed]
-        if rows:
-            connection.execute(insert(run_findings), rows)
+        propose(connection, origin.repository_id or NO_REPOSITORY, report.findings, origin.head)
+        return insert_run(connection, report, origin, now())
+
+
+def insert_run(connection: Connection, report: Report, origin: Origin, at: datetime) -> int:
+    details = report._replace(findings=[], fixed=[]).to_dict()
+    del details["findings"], details["fixed"]
+    run = {
+        field: storable(value) if isinstance(value, str) else value
+        for field, value in origin._asdict().items()
+    }
+    run |= {"new_count": len(report.findings), "fixed_count": len(report.fixed)}
+    run |= {"created_at": at, "details": details}
+    run_id: int = connection.execute(insert(runs).returning(runs.c.id), run).scalar_one()
+    rows = [_row(run_id, finding, fixed=False) for finding in report.findings]
+    rows += [_row(run_id, finding, fixed=True) for finding in report.fixed]
+    if rows:
+        connection.execute(insert(run_findings), rows)
     return run_id
 
 
 def _row(run_id: int, finding: Finding, *, fixed: bool) -> dict[str, Any]:
-    fields = "excerpt", "witness_excerpt", "cause", "safe"
     return {
         "run_id": run_id,
         "fixed": fixed,
         "fingerprint": finding.fingerprint,
         "finding": finding.to_dict(),
-        "context": {field: as_unicode(getattr(finding, field)) for field in fields},
+        "context": context_of(finding),
     }
 
 

@@ -10,13 +10,19 @@ from sqlalchemy import (
     ForeignKey,
     Index,
     Integer,
+    LargeBinary,
     MetaData,
     String,
     Table,
     Text,
+    UniqueConstraint,
 )
 
 metadata = MetaData()
+# Stands for the repository of findings in a patch that came without one.
+NO_REPOSITORY = 0
+# Sorts by code point on both databases, so that a prefix is a range.
+ExactText = Text().with_variant(Text(collation="C"), "postgresql")
 
 
 def now() -> datetime:
@@ -33,13 +39,15 @@ repositories = Table(
     Column("location", Text, nullable=False),
     Column("web_url", Text),
     Column("default_branch", Text),
+    # The claims of each family, by verdict, at the last scan of the default branch.
+    Column("coverage", JSON),
 )
 
 runs = Table(
     "runs",
     metadata,
     Column("id", Integer, primary_key=True),
-    Column("repository_id", ForeignKey("repositories.id"), index=True),
+    Column("repository_id", ForeignKey("repositories.id")),
     Column("source", String(20), nullable=False),
     # Set by work that may be retried, so that it is stored once.
     Column("key", Text, unique=True),
@@ -52,6 +60,11 @@ runs = Table(
     Column("fixed_count", Integer, nullable=False),
     # Coverage, undecided claims, notes, failures and skipped files.
     Column("details", JSON, nullable=False),
+    # The safe fixes, and all fixes, as patches.
+    Column("safe_patch", LargeBinary, nullable=False, default=b""),
+    Column("full_patch", LargeBinary, nullable=False, default=b""),
+    Index("runs_by_repository", "repository_id", "created_at"),
+    Index("runs_by_source", "source", "created_at"),
     sqlite_autoincrement=True,
 )
 
@@ -61,36 +74,104 @@ run_findings = Table(
     Column("id", Integer, primary_key=True),
     Column("run_id", ForeignKey("runs.id", ondelete="CASCADE"), nullable=False, index=True),
     Column("fixed", Boolean, nullable=False),
-    Column("fingerprint", String(32), nullable=False),
+    Column("fingerprint", String(32), nullable=False, index=True),
     Column("finding", JSON, nullable=False),
     # Excerpts, the cause and whether the fix is safe: what the report leaves out.
     Column("context", JSON, nullable=False),
 )
 
-# One row for each stretch of the default branch on which a finding stood.
+# One row for each fingerprint of a repository. Change it only inside `counts.recounting`.
+findings = Table(
+    "findings",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("repository_id", Integer, nullable=False),
+    Column("fingerprint", String(32), nullable=False),
+    Column("rule", Text, nullable=False),
+    # The severity's place in `SEVERITIES`.
+    Column("rank", Integer, nullable=False),
+    Column("path", ExactText, nullable=False),
+    Column("line", Integer, nullable=False),
+    Column("cause", Text, nullable=False, index=True),
+    # These three follow from the finding's lives and triage: see `findings.restate`.
+    Column("state", String(20), nullable=False),
+    Column("verdict", String(20), nullable=False),
+    Column("changed_at", DateTime, nullable=False),
+    # The commit in which the lines of `body` stand.
+    Column("revision", Text),
+    # In lower case. On SQLite the migration keeps a trigram index of it, `findings_search`.
+    Column("searched", Text, nullable=False),
+    Column("body", JSON, nullable=False),
+    UniqueConstraint("fingerprint", "repository_id"),
+    Index("findings_by_time", "repository_id", "state", "rule", "rank", "changed_at"),
+    Index("findings_by_verdict", "verdict", "repository_id"),
+    Index("findings_by_place", "repository_id", "state", "path", "line"),
+    sqlite_autoincrement=True,
+)
+
+# The first-parent history of each default branch, from where its record starts.
+commits = Table(
+    "commits",
+    metadata,
+    Column("repository_id", ForeignKey("repositories.id"), primary_key=True),
+    Column("position", Integer, primary_key=True),
+    Column("sha", Text, nullable=False),
+    Column("title", Text, nullable=False),
+    Column("author", Text, nullable=False),
+    Column("committed_at", DateTime, nullable=False),
+    # Why it could not be checked.
+    Column("error", Text),
+)
+
+# A stretch of the default branch on which a fingerprint stood, by the commits' positions.
 lives = Table(
     "lives",
     metadata,
     Column("id", Integer, primary_key=True),
+    Column("finding_id", ForeignKey("findings.id"), nullable=False, index=True),
     Column("repository_id", ForeignKey("repositories.id"), nullable=False),
-    Column("fingerprint", String(32), nullable=False),
-    Column("finding", JSON, nullable=False),
-    Column("introduced_by", Text, nullable=False),
-    Column("introduced_at", DateTime, nullable=False),
-    Column("fixed_by", Text),
-    Column("fixed_at", DateTime),
-    Index("lives_by_fingerprint", "repository_id", "fingerprint"),
+    Column("began", Integer, nullable=False),
+    Column("began_at", DateTime, nullable=False),
+    # `introduced` by that commit, `found` by a scan of it, or `moved` here by a rename.
+    Column("beginning", String(20), nullable=False),
+    Column("ended", Integer),
+    Column("ended_at", DateTime),
+    # `fixed` by that commit, `gone` from a scan of it, or `moved` away by a rename.
+    Column("ending", String(20)),
+    # After a rename: the life that this one continues, and when the first of them began.
+    Column("continues", Integer, index=True),
+    Column("since", DateTime, nullable=False),
+    Index("lives_by_end", "repository_id", "ended"),
 )
 
-# Apart from detection, so that it outlives runs; the latest row for a fingerprint counts.
+# Decisions on findings. For each finding the latest counts, and undoing one deletes it.
 triage = Table(
     "triage",
     metadata,
     Column("id", Integer, primary_key=True),
-    Column("repository_id", ForeignKey("repositories.id")),
-    Column("fingerprint", String(32), nullable=False),
-    Column("verdict", String(20)),
-    Column("note", Text),
+    Column("verdict", String(20), nullable=False),
+    Column("note", Text, nullable=False),
     Column("created_at", DateTime, nullable=False),
-    Index("triage_by_fingerprint", "repository_id", "fingerprint"),
+    sqlite_autoincrement=True,
+)
+
+triaged = Table(
+    "triaged",
+    metadata,
+    Column("finding_id", ForeignKey("findings.id"), primary_key=True),
+    Column("triage_id", ForeignKey("triage.id", ondelete="CASCADE"), primary_key=True, index=True),
+)
+
+# Running totals, so that no page has to read every finding: see `counts.Key`.
+counts = Table(
+    "counts",
+    metadata,
+    Column("facet", String(20), primary_key=True),
+    Column("repository_id", Integer, primary_key=True),
+    Column("state", String(20), primary_key=True),
+    Column("rule", Text, primary_key=True),
+    Column("value", Text, primary_key=True),
+    Column("total", Integer, nullable=False),
+    Index("counts_by_size", "facet", "repository_id", "state", "total"),
+    sqlite_with_rowid=False,
 )

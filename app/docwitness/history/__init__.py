@@ -1,0 +1,1 @@
+"""The life of each finding on a repository's default branch."""
