@@ -2,23 +2,20 @@
 
 import argparse
 import statistics
-import subprocess
 import sys
 import time
 from collections.abc import Callable
 
+from harness import git, last_commits
+
 import docwitness
 
 
-def git(repo: str, *arguments: str) -> bytes:
-    return subprocess.check_output(["git", "-C", repo, *arguments])
-
-
 def replay(
-    label: str, pairs: list[list[str]], prepare: Callable[[str, str], dict], show: bool
+    label: str, pairs: list[tuple[str, str]], prepare: Callable[[str, str], dict], show: bool
 ) -> int:
     seconds, found, faults = [], 0, 0
-    for head, base, *_ in pairs:
+    for base, head in pairs:
         arguments = prepare(base, head)
         start = time.perf_counter()
         try:
@@ -50,10 +47,7 @@ def main() -> int:
     parser.add_argument("--show", action="store_true", help="print each finding")
     options = parser.parse_args()
     repo = options.repo
-    listed = git(
-        repo, "rev-list", "--first-parent", "--parents", "--reverse", f"-{options.commits}", "HEAD"
-    )
-    pairs = [line.split() for line in listed.decode().splitlines() if " " in line]
+    pairs = last_commits(repo, options.commits)
     forms = {
         "patch": lambda base, head: {"patch": git(repo, "diff", base, head)},
         "applied": lambda base, head: {

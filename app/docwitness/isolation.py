@@ -4,12 +4,14 @@ import contextlib
 import os
 import signal
 import threading
+import time
 from collections.abc import Callable
 from multiprocessing import get_context
 from multiprocessing.connection import Connection
 from queue import LifoQueue
 from typing import Any, ParamSpec, TypeVar
 
+from docwitness.metrics import JOBS
 from docwitness_rules.errors import InputError, TooLargeError
 from docwitness_rules.limits import limit
 
@@ -56,12 +58,14 @@ class Isolation:
     def run(self, function: Callable[P, R], /, *args: P.args, **kwargs: P.kwargs) -> R:
         """Call a module-level function. Raises its `InputError`, or else a `JobError`."""
         child = self._idle.get()
-        keep = False
+        keep, outcome, start = False, "failed", time.perf_counter()
         try:
             child = self._usable(child)
             result, error = self._call(child, (function, args, kwargs))
             keep = child.jobs < JOBS_PER_CHILD and not isinstance(error, TooLargeError)
+            outcome = "refused" if isinstance(error, InputError) else "failed" if error else "done"
         finally:
+            JOBS.labels(outcome).observe(time.perf_counter() - start)
             if child and not keep:
                 self._retire(child)
             self._idle.put(child if keep else None)

@@ -65,6 +65,7 @@ class Finding(NamedTuple):
             "subject": as_unicode(self.subject),
             "message": as_unicode(self.message),
             "fix": as_unicode(self.fix),
+            "safe": self.safe,
             "witness": as_unicode(self.witness._asdict()) if self.witness else None,
             "fingerprint": self.fingerprint,
         }
@@ -105,6 +106,9 @@ class Report(NamedTuple):
     skipped: list[Skipped]
     # Old fingerprint -> the same finding after the change moved it or renamed its file.
     carried: dict[str, Finding]
+    # The fixes as patches for `git apply`: the safe ones, and all of them.
+    safe_patch: bytes = b""
+    full_patch: bytes = b""
 
     def to_dict(self) -> dict[str, Any]:
         return {

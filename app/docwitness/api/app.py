@@ -1,5 +1,6 @@
 """Assembles the service."""
 
+import logging
 import os
 import pkgutil
 from collections.abc import AsyncIterator
@@ -7,18 +8,24 @@ from contextlib import asynccontextmanager
 from importlib import import_module
 
 from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
+from sqlalchemy.exc import OperationalError
 
 import docwitness
 from docwitness.api import routes
 from docwitness.api.access import Access
 from docwitness.api.admission import Admission
+from docwitness.api.observation import Observation
+from docwitness.api.schemas import Problem, first_fault
 from docwitness.api.service import Service
 from docwitness.isolation import Isolation, JobError
 from docwitness.settings import Settings
 from docwitness.store.database import open_database
 from docwitness_rules.errors import InputError, TooLargeError
 from docwitness_rules.report import as_unicode
+
+log = logging.getLogger(__name__)
 
 
 def create_app(settings: Settings) -> FastAPI:
@@ -40,14 +47,18 @@ def create_app(settings: Settings) -> FastAPI:
         lifespan=lifespan,
         docs_url=None,
         redoc_url=None,
+        responses={"4XX": {"model": Problem}, 503: {"model": Problem}},
     )
     app.state.service = service
     for module in pkgutil.iter_modules(routes.__path__):
         app.include_router(import_module(f"{routes.__name__}.{module.name}").router)
     app.add_exception_handler(InputError, _refused)
     app.add_exception_handler(JobError, _refused)
+    app.add_exception_handler(OperationalError, _unavailable)
+    app.add_exception_handler(RequestValidationError, _invalid)
     app.add_middleware(Admission)
     app.add_middleware(Access, settings=settings)
+    app.add_middleware(Observation)
     return app
 
 
@@ -55,3 +66,15 @@ async def _refused(_: Request, error: Exception) -> JSONResponse:
     return JSONResponse(
         {"detail": as_unicode(str(error))}, 413 if isinstance(error, TooLargeError) else 422
     )
+
+
+async def _invalid(request: Request, error: Exception) -> JSONResponse:
+    assert isinstance(error, RequestValidationError)
+    return await _refused(request, first_fault(error.errors()))
+
+
+async def _unavailable(_: Request, error: Exception) -> JSONResponse:
+    """The database is locked, full or gone. Nothing was stored, so the client may try again."""
+    log.error("the database failed", exc_info=error)
+    detail = "the database is not available; nothing was stored"
+    return JSONResponse({"detail": detail}, 503, {"Retry-After": "5"})

@@ -1,10 +1,18 @@
 """The shapes of `/lint`'s request and answer, for validation and for the OpenAPI description."""
 
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from docwitness_rules.errors import InputError
 from docwitness_rules.verdicts import Severity
+
+
+def first_fault(faults: Sequence[Mapping[str, Any]]) -> InputError:
+    """One line for a failed validation. The whole error would quote the input."""
+    place = ".".join(map(str, faults[0]["loc"])) or "the body"
+    return InputError(f"{place}: {faults[0]['msg']}")
 
 
 class LintRequest(BaseModel):
@@ -48,6 +56,7 @@ class FindingBody(BaseModel):
     subject: str | None
     message: str
     fix: str | None
+    safe: bool = Field(description="Whether the fix can be applied without a look")
     witness: CodeWitness | ExecutionWitness | None
     fingerprint: str
 

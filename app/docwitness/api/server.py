@@ -7,8 +7,11 @@ import uvicorn
 
 from docwitness.api.access import is_loopback
 from docwitness.api.app import create_app
+from docwitness.logs import configure_logging
 from docwitness.settings import load_settings
 from docwitness_rules.errors import InputError
+
+SHUTDOWN_SECONDS = 30
 
 
 def serve(host: str, port: int) -> None:
@@ -17,10 +20,14 @@ def serve(host: str, port: int) -> None:
         raise InputError(f"findings quote private code: set DOCWITNESS_TOKEN to listen on {host}")
     if not 0 <= port < 2**16:
         raise InputError(f"{port} is not a port")
+    configure_logging()
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     with socket.create_server((host, port), family=family) as listener:
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         app = create_app(settings)
         address = f"[{host}]" if ":" in host else host
         print(f"docwitness is at http://{address}:{listener.getsockname()[1]}", file=sys.stderr)
-        uvicorn.Server(uvicorn.Config(app, log_level="warning")).run([listener])
+        config = uvicorn.Config(
+            app, log_config=None, access_log=False, timeout_graceful_shutdown=SHUTDOWN_SECONDS
+        )
+        uvicorn.Server(config).run([listener])

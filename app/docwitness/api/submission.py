@@ -1,12 +1,18 @@
 """Lints what a client sent, and stores the run."""
 
+import logging
+from collections import Counter
+
 from docwitness.api.schemas import LintRequest
 from docwitness.api.service import Service
 from docwitness.linting import lint
+from docwitness.metrics import FINDINGS
 from docwitness.store.repositories import find_repository
 from docwitness.store.runs import Origin, save_run
 from docwitness_rules.errors import InputError
 from docwitness_rules.report import Report
+
+log = logging.getLogger(__name__)
 
 
 def lint_and_store(
@@ -30,4 +36,8 @@ def lint_and_store(
     origin = Origin(
         "api", repository.id if repository else None, base=options.base, head=options.head
     )
-    return save_run(service.database, report, origin), report
+    run_id = save_run(service.database, report, origin)
+    log.info("stored a run with %d findings", len(report.findings), extra={"run_id": run_id})
+    for family, count in Counter(finding.family for finding in report.findings).items():
+        FINDINGS.labels(family).inc(count)
+    return run_id, report

@@ -22,9 +22,10 @@ SIGNS = {
     "c": _C,
     "cpp": rf"{_CPP}|[.}}].*\);$",
     "python": (
-        r"import [\w.]++(?: as \w++)?$|from [\w.]++ import [\w*(]|def \w++\(.*(?::|[(,])$|>>> \w"
+        r"import [\w.]++(?: as \w++)?$|from [\w.]++ import [\w*(]|def \w++\(.*(?::|[(,])$"
+        r"|>>> (?!python)\w"
         r"|class \w++(?:\(.*\))?:$|(?:for \w.* in|with .*\)|elif|except)(?: .*)?:$"
-        r"|[\w.]++(?:\[[^\]]*+\])?(?:, \w++)*+ = [\w.]++\(.*\)$"
+        r"|[\w.]++(?:\[[^\]]*+\])?(?:, \w++)*+ = \w++\.[\w.]++\(.*\)$"
     ),
     "bash": rf"(?:\$ )?(?:{_COMMANDS}) ++[-\w.~/$\"'][^;]*+$|export [A-Z_]++=|\./[\w./-]++(?: |$)",
     "mlir": (
@@ -45,11 +46,13 @@ SIGNS = {
 TRACES = {
     "c": r";|#\s*+(?:include|define|if|pragma)|^\s*+(?:void|int|struct|enum|typedef|static)\b",
     "python": (
-        r"^\s*+(?:import|from|def|class|for|with|if|try|assert|return|print|@\w|>>>|In \[|[!%]\w++ [^=])"
+        r"^\s*+(?:import|from|def|class|for|with|if|try|assert|return|print"
+        r"|@\w|>>>|In \[|[!%]\w++ [^=])"
         r"(?!.*[;{]$)|^\s*+[\w.\[\]\"', :]++= (?!.*;$)|\A\s*+[\w.]++\((?![^;]*+;)"
     ),
     "bash": (
-        rf"^\s*+(?:[$>%] |(?:{_COMMANDS}|export|cat|set|if \[|for \w++ in .*do)\b(?![.(]| =)|\.{{0,2}}/\w"
+        rf"^\s*+(?:[$%] |>++ |(?:{_COMMANDS}|export|cat|set|if \[|for \w++ in .*do)\b(?![.(]| =)"
+        r"|\.{0,2}/\w"
         r"|[A-Z_][A-Z_\d]*+=|[\w./-]++ ++(?:\S++ ++)?--?[a-zA-Z])|<<-? ?['\"]?[A-Z]|\$[{(\w]|\\$"
     ),
     "mlir": r"[%@^!#][a-zA-Z_\d]|->|\b\w++<|\b[a-z_]++\.[a-z_]|\b[isuf]\d++\b(?!;| =)|\bmodule\b",

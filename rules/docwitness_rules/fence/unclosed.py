@@ -1,5 +1,7 @@
 """A code block that is never closed, so that the text after it is shown as code."""
 
+import re
+
 from docwitness_rules.document import Document
 from docwitness_rules.readers.parts import Block
 from docwitness_rules.rule import Example, Rule
@@ -16,11 +18,16 @@ RULE = Rule(
         Example({"use.md": "````md\n```sh\nmake\n```\n````\n"}),
     ),
 )
+COMMAND = re.compile(r"[@\\](end)?(?:code|verbatim)\b")
 
 
 def judge(block: Block, document: Document) -> Contradicted | None:
     # A plain comment is not rendered, and a blank line ends it wherever its fences stand.
     if block.closed is not False or (block.markup == "plain" and document.language != "text"):
+        return None
+    # Doxygen reads on through a `/* */` in a block, where C would end the comment.
+    command = COMMAND.search(document.text, block.end) if block.delimiter[0] in "@\\" else None
+    if command and command[1]:
         return None
     start = document.text.index(block.delimiter, block.opening)
     witness = Place(document.path, document.line_of(block.end))

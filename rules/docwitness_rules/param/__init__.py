@@ -11,6 +11,7 @@ CHECKS = (
         triggers=(
             b"Parameters",
             b"\\param",
+            b"tparam",
             b"@param",
             b":param",
             b"Args:",

@@ -31,10 +31,12 @@ RULE = Rule(
 )
 _NUMBER = r"[-+]?(?:\d++\.?\d*+|\.\d++)(?:[eE][-+]?\d++)?"
 STATED = re.compile(
-    r"\b(?:[Dd]efault(?:s to|s? ?[:=]| value ?[:=]|(?: value)? is(?: set to)?| to|s?(?= [-\d'\"TF]))"
+    r"\b(?:[Dd]efault(?:s to|s? ?[:=]| value ?[:=]|(?: value)? is(?: set to)?"
+    r"| to|s?(?= [-\d'\"TF]))"
     r"|[Bb]y default(?: it is|:)?)\s*+(?::\w++:)?`*+"
     rf"(?P<value>{_NUMBER}(?<!\.)|[-+]?\d++|'[^'\n]*+'|\"[^\"\n]*+\"|[Tt]rue|[Ff]alse|None)f?`*+"
-    r"(?=\s*+(?:\Z|[.;](?![\d.])|[)\]]|,\s*+(?:which|mean|i\.e|no |the |and ))|[ \t]*+\n\s*+[A-Z]| for backward)"
+    r"(?=\s*+(?:\Z|[.;](?![\d.])|[)\]]|,\s*+(?:which|mean|i\.e|no |the |and ))"
+    r"|[ \t]*+\n\s*+[A-Z]| (?:for|so|because|which|to|meaning)\b)"
 )
 NUMBER = re.compile(rf"({_NUMBER})[fFuUlL]{{0,3}}")
 STRING = re.compile(r"'([^'\\]*+)'|\"([^\"\\]*+)\"")
@@ -66,7 +68,7 @@ def judge(entry: Entry, parameter: Parameter, signature: Signature) -> Iterator[
             RULE.id,
             start,
             end,
-            f"`{entry.name}` is documented to default to {match['value']}, but defaults to {parameter.default}",
+            f"`{entry.name}` defaults to {parameter.default}, not to {match['value']}",
             fix=_in_style(parameter.default, match["value"]),
             subject=entry.name,
             witness=signature.place(parameter.start),

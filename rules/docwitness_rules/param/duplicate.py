@@ -20,8 +20,7 @@ def judge(signature: Signature) -> Iterator[Verdict]:
     declaration = signature.declaration
     if len(declaration.entries) == len({entry.name for entry in declaration.entries}):
         return
-    names = [name for name in signature.parameters if name not in ("self", "cls")]
-    in_place = dict(zip(declaration.entries, names, strict=False))
+    in_place = signature.in_place
     first: dict[str, Entry] = {}
     for entry in declaration.entries:
         if entry.name not in signature.parameters or first.setdefault(entry.name, entry) is entry:

@@ -6,11 +6,12 @@ undecided when `**kwargs`, a decorator, a macro or an unnamed parameter could ac
 
 import re
 from collections.abc import Iterator
+from functools import partial
 
 from docwitness_rules.param.signature import Signature, likeness
 from docwitness_rules.readers.parts import Entry
 from docwitness_rules.rule import Example, Rule
-from docwitness_rules.verdicts import Contradicted, Holds, Undecided, Verdict
+from docwitness_rules.verdicts import Holds, Undecided, Verdict
 
 SPLIT = '''def split(rows, %s):
     """Split the rows.
@@ -41,6 +42,8 @@ HARMLESS = re.compile(
 NOT_A_NAME = frozenset(
     "none None void self cls Note Notes Returns Return Example Examples Default TODO".split()
 )
+TEMPLATE_ENTRY = re.compile(r"[@\\]tparam[ \t]++(\w++)")
+TEMPLATE_PARAMETER = re.compile(r"\b(?:typename|class)[ .]++(\w++) *+[,>=]")
 ALIKE = 0.6
 MISSPELT = 0.85
 MAX_COMPARISONS = 2000
@@ -58,19 +61,29 @@ def judge(signature: Signature) -> Iterator[Verdict]:
         new = renames.get(entry)
         if reason := _doubt(entry.name, new, signature):
             yield Undecided(entry.name_start, reason, entry.name)
-            continue
-        message = f"`{declaration.name}` has no parameter `{entry.name}`"
-        yield Contradicted(
-            RULE.id,
-            entry.name_start,
-            entry.name_start + len(entry.name),
-            f"{message}; it may now be `{new}`" if new else message,
-            fix=new,
-            subject=entry.name,
-            witness=signature.place(signature.parameters[new].start if new else None),
-            claim=f"{declaration.name} {entry.name}",
-            cause=entry.name,
-        )
+        else:
+            yield signature.lacks(RULE.id, entry.name, entry.name_start, new)
+    if "tparam" in declaration.doc.text:
+        yield from _template_parameters(signature)
+
+
+def _template_parameters(signature: Signature) -> Iterator[Verdict]:
+    doc = signature.declaration.doc
+    documented = {
+        match[1]: doc.start + match.start(1) for match in TEMPLATE_ENTRY.finditer(doc.text)
+    }
+    # Without a template head of its own, a member may document those of its class.
+    if signature.head.count("template") != 1 or len(documented) > len(signature.head):
+        return
+    words = set(re.findall(r"\w+", signature.head))
+    free = [name for name in TEMPLATE_PARAMETER.findall(signature.head) if name not in documented]
+    for name, start in documented.items():
+        if name in words:
+            yield Holds(name)
+        elif free:
+            new = max(free, key=partial(likeness, name))
+            sure = len(free) == 1 or likeness(name, new) >= ALIKE
+            yield signature.lacks(RULE.id, name, start, new if sure else None)
 
 
 def _renames(stale: list[Entry], signature: Signature) -> dict[Entry, str]:
@@ -85,8 +98,7 @@ def _renames(stale: list[Entry], signature: Signature) -> dict[Entry, str]:
             renames[entry] = name
             free.remove(name)
     left = [entry for entry in stale if entry not in renames]
-    names = [name for name in signature.parameters if name not in ("self", "cls")]
-    in_place = dict(zip(signature.declaration.entries, names, strict=False))
+    in_place = signature.in_place
     if len(left) == len(free) and not signature.declaration.doc.cut_before:
         return renames | dict(zip(left, free, strict=True))
     return renames | {entry: in_place[entry] for entry in left if in_place.get(entry) in free}
@@ -102,7 +114,9 @@ def _doubt(name: str, new: str | None, signature: Signature) -> str | None:
         if OTHER_SUBJECT.search(declaration.doc.text):
             return "the comment may document another declaration"
         # A template parameter, a callback's own parameter, or a parameter of the next overload.
-        if re.search(rf"{word}\s*[,)>=]", signature.head if new else signature.body):
+        overloaded = "{" not in signature.body and signature.body.count(f"{declaration.name}(") > 1
+        overloads = signature.body if overloaded else ""
+        if re.search(rf"{word}\s*[,)>=#]", signature.head + overloads):
             return f"`{name}` is declared nearby"
         return None
     decorators = re.findall(r"(?m)^\s*@([\w.]+)", signature.head)

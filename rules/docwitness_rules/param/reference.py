@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from docwitness_rules.param.name import ALIKE, OTHER_SUBJECT
 from docwitness_rules.param.signature import Signature, likeness
 from docwitness_rules.rule import Example, Rule
-from docwitness_rules.verdicts import Contradicted, Holds, Undecided, Verdict
+from docwitness_rules.verdicts import Holds, Undecided, Verdict
 
 GROW = "/// Adds @p %s slots, or returns @p false.\nbool grow(int count);\n"
 RULE = Rule(
@@ -31,7 +31,7 @@ MAX_PARAMETERS = 200
 
 
 def judge(signature: Signature) -> Iterator[Verdict]:
-    declaration, doc = signature.declaration, signature.declaration.doc
+    doc = signature.declaration.doc
     if signature.is_python or "p " not in doc.text or OTHER_SUBJECT.search(doc.text):
         return
     mentions = list(MENTION.finditer(doc.text))
@@ -49,19 +49,8 @@ def judge(signature: Signature) -> Iterator[Verdict]:
             name, compared or bool(new and likeness(name, new) >= ALIKE), signature
         ):
             yield Undecided(start, reason, name)
-            continue
-        message = f"`{declaration.name}` has no parameter `{name}`"
-        yield Contradicted(
-            RULE.id,
-            start,
-            start + len(name),
-            f"{message}; it may now be `{new}`" if new else message,
-            fix=new,
-            subject=name,
-            witness=signature.place(),
-            claim=f"{declaration.name} {name}",
-            cause=name,
-        )
+        else:
+            yield signature.lacks(RULE.id, name, start, new)
 
 
 def _meant(name: str, offset: int, mentioned: set[str], signature: Signature) -> str | None:

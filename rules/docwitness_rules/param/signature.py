@@ -4,8 +4,8 @@ import re
 from functools import cached_property
 
 from docwitness_rules.document import Document
-from docwitness_rules.readers.parts import Declaration
-from docwitness_rules.verdicts import Place
+from docwitness_rules.readers.parts import Declaration, Entry
+from docwitness_rules.verdicts import Contradicted, Place
 
 BODY_CHARACTERS = 20_000
 # The short and long names that kernel libraries use for the same tensor.
@@ -29,6 +29,28 @@ class Signature:
     def place(self, offset: int | None = None) -> Place:
         line = self.document.line_of(self.declaration.start if offset is None else offset)
         return Place(self.document.path, line)
+
+    def lacks(self, rule: str, name: str, start: int, new: str | None) -> Contradicted:
+        """The finding for a name that is no parameter, and may have become `new`."""
+        message = f"`{self.declaration.name}` has no parameter `{name}`"
+        renamed = self.parameters.get(new or "")
+        return Contradicted(
+            rule,
+            start,
+            start + len(name),
+            f"{message}; it may now be `{new}`" if new else message,
+            fix=new,
+            subject=name,
+            witness=self.place(renamed.start if renamed else None),
+            claim=f"{self.declaration.name} {name}",
+            cause=name,
+        )
+
+    @cached_property
+    def in_place(self) -> dict[Entry, str]:
+        """The parameter that stands where each entry does."""
+        names = [name for name in self.parameters if name not in ("self", "cls")]
+        return dict(zip(self.declaration.entries, names, strict=False))
 
     @cached_property
     def undocumented(self) -> list[str]:

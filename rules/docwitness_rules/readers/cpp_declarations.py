@@ -30,6 +30,7 @@ NOT_A_NAME = re.compile(r"__\w+|alignas|decltype|requires|noexcept|throw")
 STATEMENTS = frozenset(("if", "for", "while", "switch", "return", "sizeof", "static_assert"))
 QUALIFIER = re.compile(r"(?:\w++(?:<[^<>]*+>)?::)++\Z")
 ANOTHER_HEAD = re.compile(r"\s*+(?!const\b|noexcept\b|override\b|final\b|throw\b|__attr)[\w~]")
+DIRECTIVE = re.compile(r"#[^\n]*+")
 DECLARATOR = re.compile(r"(?<![\w:])(\w++)\s*+(?:\[[^\]]*+\]\s*+)*+\Z")
 TYPE_WORDS = frozenset(
     "void bool char short int long float double signed unsigned const volatile auto".split()
@@ -130,7 +131,8 @@ def _macro_parameter(code: str, start: int, end: int) -> Parameter:
 
 
 def _parameter(code: str, start: int, end: int) -> Parameter:
-    declared, equals, default = code[start:end].partition("=")
+    source = DIRECTIVE.sub(lambda line: " " * len(line[0]), code[start:end])
+    declared, equals, default = source.partition("=")
     value = default.strip() if equals else None
     variadic = "..." in declared
     match = POINTER_NAME.search(declared) or DECLARATOR.search(declared)
@@ -138,6 +140,4 @@ def _parameter(code: str, start: int, end: int) -> Parameter:
         type_ = " ".join(declared[: match.start()].split())
         if type_ not in NOT_A_TYPE:
             return Parameter(match[1], start + match.start(1), type_, value, variadic)
-    return Parameter(
-        None, end - len(code[start:end].lstrip()), " ".join(declared.split()), value, variadic
-    )
+    return Parameter(None, end - len(source.lstrip()), " ".join(declared.split()), value, variadic)

@@ -5,7 +5,7 @@ from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import JSONResponse
 from pydantic import ValidationError
 
-from docwitness.api.schemas import LintRequest, Problem, RunBody
+from docwitness.api.schemas import LintRequest, RunBody, first_fault
 from docwitness.api.service import CurrentService
 from docwitness.api.submission import lint_and_store
 from docwitness_rules.errors import InputError
@@ -27,7 +27,6 @@ BODIES = {
 @router.post(
     "/lint",
     response_model=RunBody,
-    responses={status: {"model": Problem} for status in (400, 413, 422, 503)},
     openapi_extra={"requestBody": {"content": BODIES}},
 )
 async def lint(request: Request, service: CurrentService) -> JSONResponse:
@@ -49,10 +48,7 @@ async def _submitted(request: Request) -> tuple[bytes | str | None, LintRequest]
                 (await request.body()).removeprefix(b"\xef\xbb\xbf")
             )
         except ValidationError as error:
-            fault = error.errors()[0]
-            raise InputError(
-                f"{'.'.join(map(str, fault['loc'])) or 'the body'}: {fault['msg']}"
-            ) from None
+            raise first_fault(error.errors()) from None
         return options.patch, options
     if media_type != "multipart/form-data":
         return await request.body(), LintRequest()
