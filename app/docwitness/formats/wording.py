@@ -1,0 +1,48 @@
+"""Sentences that several formats share."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple
+
+from docwitness_rules.report import Report
+from docwitness_rules.verdicts import Severity
+
+
+class Trouble(NamedTuple):
+    """Something that was not checked. No format may leave it out, or the run would look clean."""
+
+    level: Severity
+    path: str
+    sentence: str
+
+
+def troubles(report: Report) -> Iterator[Trouble]:
+    for note in report.notes:
+        yield Trouble("note", note.path, f"note: {note.path}:{note.line}: {note.reason}")
+    for file in report.skipped:
+        if not file.routine:
+            yield Trouble("warning", file.path, f"skipped: {file.path}: {file.reason}")
+    for failure in report.failures:
+        yield Trouble("error", failure.path, f"failed: {failure.path}: {failure.reason}")
+
+
+def explained(finding: Mapping[str, Any]) -> str:
+    """The message of a `Finding.to_dict()`, with its witness and its fix on further lines."""
+    lines = [finding["message"]]
+    witness = finding["witness"] or {}
+    if "path" in witness:
+        lines.append(f"witness: {witness['path']}:{witness['line']}")
+    else:
+        lines += [f"{name}: {value}" for name, value in witness.items()]
+    if finding["fix"]:
+        lines.append(f"fix: {finding['fix']}")
+    return "\n".join(map(printable, lines))
+
+
+def printable(text: str) -> str:
+    """Text from a patch must not move the cursor, change colours or start a line of its own."""
+    text = text.replace("\t", "    ")
+    return text if text.isprintable() else "".join(c if c.isprintable() else "\ufffd" for c in text)
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number} {noun if number == 1 else plural or noun + 's'}"
