@@ -134,6 +134,7 @@ def upgrade() -> None:
         sa.Column("created_at", sa.DateTime(), nullable=False),
         sa.Column("new_count", sa.Integer(), nullable=False),
         sa.Column("fixed_count", sa.Integer(), nullable=False),
+        sa.Column("failure_count", sa.Integer(), nullable=False),
         sa.Column("details", sa.JSON(), nullable=False),
         sa.Column("safe_patch", sa.LargeBinary(), nullable=False),
         sa.Column("full_patch", sa.LargeBinary(), nullable=False),

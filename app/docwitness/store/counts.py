@@ -6,10 +6,9 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, bindparam, delete, select
-from sqlalchemy.dialects import postgresql, sqlite
 
 from docwitness.store.tables import counts, findings, lives
-from docwitness.store.values import DISMISSALS, MOVED, chunks
+from docwitness.store.values import DISMISSALS, MOVED, chunks, upsert
 
 
 class Key(NamedTuple):
@@ -77,8 +76,7 @@ def add_counts(connection: Connection, difference: Counter[Key]) -> None:
     rows = [{**key._asdict(), "total": total} for key, total in difference.items() if total]
     if not rows:
         return
-    on_sqlite = connection.dialect.name == "sqlite"
-    new = sqlite.insert(counts) if on_sqlite else postgresql.insert(counts)
+    new = upsert(connection, counts)
     total = {"total": counts.c.total + new.excluded.total}
     connection.execute(new.on_conflict_do_update(index_elements=Key._fields, set_=total), rows)
     if lowered := [key._asdict() for key, total in difference.items() if total < 0]:

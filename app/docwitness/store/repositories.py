@@ -2,10 +2,13 @@
 
 from typing import NamedTuple
 
-from sqlalchemy import Engine, insert, select, update
+from sqlalchemy import Connection, Engine, select
 
 from docwitness.store.database import writing
-from docwitness.store.tables import repositories
+from docwitness.store.tables import NO_REPOSITORY, repositories
+from docwitness.store.values import upsert
+
+NO_NAME = "-"
 
 
 class Registered(NamedTuple):
@@ -17,6 +20,12 @@ class Registered(NamedTuple):
 
 
 _COLUMNS = [repositories.c[field] for field in Registered._fields]
+
+
+def repository_names(connection: Connection) -> dict[int, str]:
+    """By id, with the name that stands for patches without a repository."""
+    rows = connection.execute(select(repositories.c.id, repositories.c.name).order_by("name"))
+    return {**{row.id: row.name for row in rows}, NO_REPOSITORY: NO_NAME}
 
 
 def find_repository(engine: Engine, name: str) -> Registered | None:
@@ -34,7 +43,9 @@ def register_repository(
 ) -> Registered:
     values = {"location": location, "web_url": web_url, "default_branch": default_branch}
     with writing(engine) as connection:
-        known = update(repositories).where(repositories.c.name == name).values(values)
-        row = connection.execute(known.returning(*_COLUMNS)).first()
-        new = insert(repositories).values(name=name, **values)
-        return Registered(*(row or connection.execute(new.returning(*_COLUMNS)).one()))
+        statement = (
+            upsert(connection, repositories)
+            .values(name=name, **values)
+            .on_conflict_do_update(index_elements=["name"], set_=values)
+        )
+        return Registered(*connection.execute(statement.returning(*_COLUMNS)).one())

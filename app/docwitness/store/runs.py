@@ -43,7 +43,8 @@ def insert_run(connection: Connection, report: Report, origin: Origin, at: datet
         for field, value in origin._asdict().items()
     }
     run |= {"new_count": len(report.findings), "fixed_count": len(report.fixed)}
-    run |= {"created_at": at, "details": details}
+    run |= {"failure_count": len(report.failures), "created_at": at, "details": details}
+    run |= {"safe_patch": report.safe_patch, "full_patch": report.full_patch}
     run_id: int = connection.execute(insert(runs).returning(runs.c.id), run).scalar_one()
     rows = [_row(run_id, finding, fixed=False) for finding in report.findings]
     rows += [_row(run_id, finding, fixed=True) for finding in report.fixed]
@@ -65,7 +66,8 @@ def _row(run_id: int, finding: Finding, *, fixed: bool) -> dict[str, Any]:
 def load_run(engine: Engine, run_id: int) -> dict[str, Any] | None:
     """The report as `/lint` answered it, with where and when it came from."""
     with engine.connect() as connection:
-        run = connection.execute(select(runs).where(runs.c.id == run_id)).first()
+        columns = runs.c["id", "created_at", "details", *Origin._fields]
+        run = connection.execute(select(*columns).where(runs.c.id == run_id)).first()
         query = select(run_findings.c.fixed, run_findings.c.finding).where(
             run_findings.c.run_id == run_id
         )

@@ -58,6 +58,7 @@ runs = Table(
     Column("created_at", DateTime, nullable=False, index=True),
     Column("new_count", Integer, nullable=False),
     Column("fixed_count", Integer, nullable=False),
+    Column("failure_count", Integer, nullable=False),
     # Coverage, undecided claims, notes, failures and skipped files.
     Column("details", JSON, nullable=False),
     # The safe fixes, and all fixes, as patches.

@@ -1,8 +1,11 @@
-"""What the store's columns may hold."""
+"""What the store's columns may hold, and the ways around each database's limits."""
 
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Literal, TypeVar, get_args
+
+from sqlalchemy import Connection, Table
+from sqlalchemy.dialects import postgresql, sqlite
 
 from docwitness_rules.report import as_unicode
 
@@ -36,3 +39,8 @@ def chunks(items: Iterable[T]) -> Iterator[list[T]]:
     remaining = iter(items)
     while chunk := list(islice(remaining, ROWS_PER_STATEMENT)):
         yield chunk
+
+
+def upsert(connection: Connection, table: Table) -> sqlite.Insert | postgresql.Insert:
+    """An insert that has `on_conflict_do_update`."""
+    return sqlite.insert(table) if connection.dialect.name == "sqlite" else postgresql.insert(table)

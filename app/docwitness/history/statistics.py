@@ -1,0 +1,158 @@
+"""How each repository and each rule is doing, read from the running totals."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from datetime import date, timedelta
+from itertools import accumulate
+from typing import Any
+
+from sqlalchemy import Connection, func, select
+
+from docwitness.store.search import Kind, kinds
+from docwitness.store.tables import commits, counts, repositories
+from docwitness.store.values import STATES, VERDICTS
+from docwitness_rules.registry import all_rules, default_rules
+from docwitness_rules.verdicts import SEVERITIES
+
+WORST_SHOWN = 10
+MOST_PERIODS = 72
+PERIOD_DAYS = (1, 7, 14, 28, 91, 182, 364)
+TREND_DAYS = 90
+EFFECT = {"introduced": 1, "found": 1, "fixed": -1, "gone": -1}
+
+
+def repository_summaries(
+    connection: Connection, repository_id: int | None = None
+) -> list[dict[str, Any]]:
+    query = select(*repositories.c["id", "name", "web_url", "default_branch", "coverage"])
+    if repository_id is not None:
+        query = query.where(repositories.c.id == repository_id)
+    by_repository = defaultdict(list)
+    for kind in kinds(connection, repository_id):
+        by_repository[kind.repository_id].append(kind)
+    return [
+        {
+            **row._mapping,
+            "coverage": row.coverage or {},
+            **_standing(by_repository[row.id]),
+            **_recent(connection, row.id),
+        }
+        for row in connection.execute(query.order_by("name")).all()
+    ]
+
+
+def _totals(found: Iterable[Kind], field: str) -> Counter[Any]:
+    totals: Counter[Any] = Counter()
+    for kind in found:
+        totals[getattr(kind, field)] += kind.total
+    return totals
+
+
+def _standing(found: list[Kind]) -> dict[str, Any]:
+    open_ = [kind for kind in found if kind.state == "open"]
+    states, ranks = _totals(found, "state"), _totals(open_, "rank")
+    return {
+        "findings": {state: states[state] for state in STATES},
+        "open_by_severity": {name: ranks[rank] for rank, name in enumerate(SEVERITIES)},
+        "open_by_rule": dict(_totals(open_, "rule").most_common()),
+    }
+
+
+def _recent(connection: Connection, repository_id: int) -> dict[str, Any]:
+    """The last commit, and what the days up to it introduced and fixed."""
+    latest = select(*commits.c["position", "sha", "title", "author", "committed_at"])
+    latest = latest.where(commits.c.repository_id == repository_id)
+    head = connection.execute(latest.order_by(commits.c.position.desc()).limit(1)).first()
+    if head is None:
+        return {"head": None, "commits": 0, "recent": {"introduced": 0, "fixed": 0}}
+    events = _events(connection, repository_id, head.committed_at.date() - timedelta(TREND_DAYS))
+    recent = {name: sum(e.total for e in events if e.facet == name) for name in EFFECT}
+    return {
+        "head": dict(head._mapping),
+        "commits": head.position + 1,
+        "recent": {"introduced": recent["introduced"], "fixed": recent["fixed"]},
+    }
+
+
+def _events(connection: Connection, repository_id: int, after: date) -> list[Any]:
+    query = select(*counts.c["facet", "rule", "value", "total"]).where(
+        counts.c.facet.in_(EFFECT),
+        counts.c.repository_id == repository_id,
+        counts.c.state == "",
+        counts.c.value > str(after),
+    )
+    return list(connection.execute(query).all())
+
+
+def repository_details(
+    connection: Connection, repository_id: int, days: int | None
+) -> dict[str, Any]:
+    [summary] = repository_summaries(connection, repository_id)
+    ours = counts.c.repository_id == repository_id
+    files = (
+        select(counts.c.value, counts.c.total)
+        .where(counts.c.facet == "path", ours, counts.c.state == "open")
+        .order_by(*(column.desc() for column in counts.c["total", "rule", "value"]))
+    )
+    waits = select(counts.c.value, counts.c.total).where(counts.c.facet == "days_to_fix", ours)
+    days_to_fix = dict(sorted((int(value), total) for value, total in connection.execute(waits)))
+    unchecked = select(func.count(commits.c.error)).where(commits.c.repository_id == repository_id)
+    return {
+        **summary,
+        "unchecked_commits": connection.scalar(unchecked),
+        "worst_files": {row[0]: row[1] for row in connection.execute(files.limit(WORST_SHOWN))},
+        "days_to_fix": days_to_fix,
+        "median_days_to_fix": _median(days_to_fix),
+        "timeline": _timeline(connection, summary, days) if summary["head"] else None,
+    }
+
+
+def _median(tally: dict[int, int]) -> int | None:
+    half = sum(tally.values()) / 2
+    reached = zip(tally, accumulate(tally.values()), strict=True)
+    return next((value for value, so_far in reached if so_far >= half), None)
+
+
+def _timeline(connection: Connection, summary: dict[str, Any], days: int | None) -> dict[str, Any]:
+    """Equal periods up to the last commit. Each has what is open at its end, by family."""
+    last: date = summary["head"]["committed_at"].date()
+    start = select(commits.c.committed_at).where(
+        commits.c.repository_id == summary["id"], commits.c.position == 0
+    )
+    span = (last - connection.execute(start).scalar_one().date()).days + 1
+    span = min(span, days or span)
+    length = next((n for n in PERIOD_DAYS if n * MOST_PERIODS >= span), PERIOD_DAYS[-1])
+    size = -(-span // length)
+    series: dict[str, dict[str, list[int]]] = {
+        name: defaultdict(lambda: [0] * size) for name in ("open", "introduced", "fixed")
+    }
+    for event, family, day, total in _events(connection, summary["id"], date.min):
+        period = min(size - 1 - (last - date.fromisoformat(day)).days // length, size - 1)
+        series["open"][family][max(period, 0)] += EFFECT[event] * total
+        if event in series and period >= 0:
+            series[event][family][period] += total
+    series["open"] = {family: list(accumulate(net)) for family, net in series["open"].items()}
+    ends = [last - timedelta(length * back) for back in reversed(range(size))]
+    return {"period_days": length, "period_ends": ends, **series}
+
+
+def rule_summaries(connection: Connection) -> list[dict[str, Any]]:
+    by_rule = defaultdict(list)
+    for kind in kinds(connection):
+        by_rule[kind.rule].append(kind)
+    summaries, defaults = [], default_rules()
+    for rule in all_rules().values():
+        states, verdicts = _totals(by_rule[rule.id], "state"), _totals(by_rule[rule.id], "verdict")
+        judged = verdicts.total() - verdicts["untriaged"]
+        summaries.append(
+            {
+                **rule._asdict(),
+                "summary": rule.summary,
+                "default": rule.id in defaults,
+                "examples": [example._asdict() for example in rule.examples],
+                "findings": {state: states[state] for state in STATES},
+                "verdicts": {verdict: verdicts[verdict] for verdict in VERDICTS},
+                "false_alarm_rate": verdicts["false_alarm"] / judged if judged else None,
+            }
+        )
+    return summaries

@@ -1,0 +1,199 @@
+"""Finds, counts and groups findings, at a cost that does not grow with the table."""
+
+from collections import Counter
+from collections.abc import Iterator
+from datetime import datetime, time
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from sqlalchemy import ColumnElement, Connection, Row, Select, func, select
+from sqlalchemy import column as bare_column
+from sqlalchemy import table as bare_table
+
+from docwitness.store.filters import FindingFilter, Page
+from docwitness.store.repositories import repository_names
+from docwitness.store.tables import counts, findings
+from docwitness_rules.verdicts import SEVERITIES
+
+Condition = ColumnElement[bool]
+# Up to this many findings are fetched and sorted. More are met soon enough along the sort order.
+FEW = 2000
+# Where the totals do not tell, counting stops here.
+MOST_COUNTED = 500
+LAST_CHARACTER = "\U0010ffff"
+TRIGRAMS = bare_table("findings_search", bare_column("rowid"), bare_column("searched"))
+NEWEST = findings.c.changed_at.desc(), findings.c.id.desc()
+ORDERS = {
+    "newest": NEWEST,
+    "oldest": (findings.c.changed_at, findings.c.id),
+    "severity": (findings.c.rank.desc(), *NEWEST),
+    "rule": (findings.c.rule, findings.c.changed_at, findings.c.id),
+    "path": (findings.c.path, findings.c.line, findings.c.id),
+}
+# The same values as expressions, which no index serves.
+UNINDEXED = {name: findings.c[name] + 0 for name in ("repository_id", "rank")} | {
+    name: findings.c[name] + "" for name in ("state", "rule", "verdict", "cause", "fingerprint")
+}
+SHOWN = findings.c["id", "repository_id", "state", "verdict", "changed_at", "revision", "cause"]
+
+
+class Kind(NamedTuple):
+    """How many findings agree in all these fields."""
+
+    repository_id: int
+    state: str
+    rule: str
+    rank: int
+    verdict: str
+    total: int
+
+
+def kinds(connection: Connection, repository_id: int | None = None) -> list[Kind]:
+    columns = counts.c["repository_id", "state", "rule", "value", "total"]
+    query = select(*columns).where(counts.c.facet == "kind")
+    if repository_id is not None:
+        query = query.where(counts.c.repository_id == repository_id)
+    return [
+        Kind(repository, state, rule, int(value[0]), value[2:], total)
+        for repository, state, rule, value, total in connection.execute(query).all()
+    ]
+
+
+def finding_item(row: Row[Any], repo: str) -> dict[str, Any]:
+    return {**row.body, **{column.name: row._mapping[column] for column in SHOWN}, "repo": repo}
+
+
+class Search:
+    def __init__(self, connection: Connection, asked: FindingFilter) -> None:
+        self._connection = connection
+        self._asked = asked
+        self.names = repository_names(connection)
+        self.kinds = kinds(connection)
+        self._in_any_state = [kind for kind in self.kinds if self._fits(kind)]
+        self._matching = [k for k in self._in_any_state if asked.state in (None, k.state)]
+        free = asked.path, asked.cause, asked.fingerprint, asked.since, asked.until, asked.q
+        self._totals_tell = not any(free)
+
+    def page(self) -> Page[dict[str, Any]]:
+        # The ids first, so that the rows which are sorted or skipped are not read whole.
+        ids = list(self._connection.scalars(self._asked.limit(self._sorted_ids())))
+        is_last = len(ids) <= self._asked.per_page and (ids or not self._asked.offset)
+        total = self._asked.offset + len(ids) if is_last else self._total()
+        return self._asked.wrap(self.items(ids), total)
+
+    def ids(self) -> list[int]:
+        return list(self._connection.scalars(self._sorted_ids()))
+
+    def by_state(self) -> Counter[str] | None:
+        """What each choice of state would give, if the totals tell."""
+        states: Counter[str] = Counter()
+        for kind in self._in_any_state:
+            states[kind.state] += kind.total
+        return states if self._totals_tell else None
+
+    def causes(self) -> Page[dict[str, Any]]:
+        """The groups that one repair would settle, largest first."""
+        if self._totals_tell and not (self._asked.severity or self._asked.verdict):
+            query = select(
+                *counts.c["repository_id", "state", "rule", "total"], counts.c.value.label("cause")
+            ).where(counts.c.facet == "cause", *self._among(counts.c, "repository_id", "state"))
+            if self._asked.rule:
+                query = query.where(*self._among(counts.c, "rule"))
+        else:
+            fields = findings.c["repository_id", "state", "rule", "cause"]
+            query = select(*fields, func.count().label("total"))
+            query = query.where(*self._conditions).group_by(*fields)
+        order = query.selected_columns["total", "rule", "cause", "repository_id", "state"]
+        rows = self._connection.execute(
+            self._asked.limit(query.order_by(*(field.desc() for field in order)))
+        )
+        return self._asked.wrap([{**r._mapping, "repo": self.names[r.repository_id]} for r in rows])
+
+    def items(self, ids: list[int]) -> list[dict[str, Any]]:
+        query = select(*SHOWN, findings.c.body).where(findings.c.id.in_(ids))
+        rows = {row.id: row for row in self._connection.execute(query)}
+        ordered = (rows[id_] for id_ in ids if id_ in rows)
+        return [finding_item(row, self.names[row.repository_id]) for row in ordered]
+
+    def _sorted_ids(self) -> Select[Any]:
+        return select(findings.c.id).where(*self._conditions).order_by(*ORDERS[self._asked.sort])
+
+    def _total(self) -> int | None:
+        if self._totals_tell:
+            return sum(kind.total for kind in self._matching)
+        found = self._count(select(findings.c.id).where(*self._conditions), MOST_COUNTED + 1)
+        return found if found <= MOST_COUNTED else None
+
+    def _count(self, query: Select[Any], most: int) -> int:
+        counting = select(func.count()).select_from(query.limit(most).subquery())
+        return self._connection.execute(counting).scalar_one()
+
+    def _fits(self, kind: Kind) -> bool:
+        asked = self._asked
+        return (
+            asked.repo in (None, self.names.get(kind.repository_id))
+            and (asked.rule is None or asked.rule in (kind.rule, kind.rule.partition("/")[0]))
+            and asked.severity in (None, SEVERITIES[kind.rank])
+            and asked.verdict in (None, kind.verdict)
+        )
+
+    def _among(self, columns: Any, *fields: str) -> list[Condition]:
+        return [
+            columns[field].in_(sorted({getattr(kind, field) for kind in self._matching}))
+            for field in fields
+        ]
+
+    @cached_property
+    def _conditions(self) -> list[Condition]:
+        """Naming every value of an index's first columns lets it serve any filter and order."""
+        asked = self._asked
+        fields = ["repository_id", "state"]
+        if asked.sort != "path" or asked.rule or asked.severity:
+            fields += ["rule", "rank"]
+        conditions = list(self._tests())
+        for shortcut in self._shortcuts():
+            if self._count(shortcut, FEW) < FEW:
+                few = findings.c.id.in_(shortcut.correlate(None))
+                return [few, *conditions, *self._among(UNINDEXED, *fields)]
+        return [*conditions, *self._among(findings.c, *fields)]
+
+    def _tests(self) -> Iterator[Condition]:
+        """The rest of the filter, written so that it draws the planner to no other index."""
+        asked = self._asked
+        for field in ("verdict", "cause", "fingerprint"):
+            if value := getattr(asked, field):
+                yield UNINDEXED[field] == value
+        if asked.path and asked.sort == "path":
+            yield _starts_with(asked.path)
+        elif asked.path:
+            yield func.substr(findings.c.path, 1, len(asked.path)) == asked.path
+        if asked.since:
+            yield findings.c.changed_at >= datetime.combine(asked.since, time.min)
+        if asked.until:
+            yield findings.c.changed_at <= datetime.combine(asked.until, time.max)
+        for word in self._words:
+            yield findings.c.searched.contains(word, autoescape=True)
+
+    def _shortcuts(self) -> Iterator[Select[Any]]:
+        """Ways to list, from an index, some ids among which all that match are."""
+        asked, ids = self._asked, select(findings.c.id)
+        for field in ("fingerprint", "cause", "verdict"):
+            if value := getattr(asked, field):
+                yield ids.where(findings.c[field] == value)
+        if asked.path:
+            yield ids.where(
+                _starts_with(asked.path), *self._among(findings.c, "repository_id", "state")
+            )
+        trigrams = {word[at : at + 3] for word in self._words for at in range(len(word) - 2)}
+        if trigrams and self._connection.dialect.name == "sqlite":
+            quoted = (trigram.replace('"', '""') for trigram in sorted(trigrams))
+            wanted = " ".join(f'"{trigram}"' for trigram in quoted)
+            yield select(TRIGRAMS.c.rowid).where(TRIGRAMS.c.searched.match(wanted))
+
+    @property
+    def _words(self) -> list[str]:
+        return (self._asked.q or "").lower().split()
+
+
+def _starts_with(prefix: str) -> Condition:
+    return findings.c.path.between(prefix, prefix + LAST_CHARACTER)
