@@ -42,8 +42,9 @@ def patches() -> Target:
     hunks = "".join(difflib.unified_diff(["a\n", "b\n"], ["a\n", "c\n"], "a/f.py", "b/f.py"))
     edit = f"diff --git a/f.py b/f.py\nindex 1234567..89abcde 100644\n{hunks}"
     rename = 'diff --git a/f.py "b/g\\303.py"\nrename from f.py\nrename to "g\\303.py"\n'
-    mail = "From 0 Mon Sep 17 00:00:00 2001\nSubject: x\nContent-Transfer-Encoding: quoted-printable\n\n"
-    created = "--- /dev/null\n+++ b/n\t1970-01-01 00:00\n@@ -0,0 +1 @@\n+a\n\\ No newline at end of file\n"
+    mail = "From 0 Mon Sep 17 00:00:00 2001\nSubject: x\n"
+    mail += "Content-Transfer-Encoding: quoted-printable\n\n"
+    created = "--- /dev/null\n+++ b/n\t1970-01-01 00:00\n@@ -0,0 +1 @@\n+a\n\\ No newline\n"
     seeds = [hunks, edit + rename, f"{mail}---\n 1 file changed\n\n{edit}-- \n2.1\n" * 2, created]
     return attempt, [seed.encode() for seed in seeds]
 

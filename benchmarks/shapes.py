@@ -40,7 +40,7 @@ SHAPES = {
         ('def f(a):\n    """Do.\n\n    Args:\n', "        b: Defaults to 1.\n", '    """\n'),
         ('def f(a):\n    """Do.\n\n', "    :param ", '    """\n'),
         (
-            'def f(a):\n    """Do.\n\n    Args:\n        a: Of dtype float32.\n    """\n    assert ',
+            'def f(a):\n    """Args:\n        a: Of dtype float32.\n    """\n    assert ',
             "(",
             "\n",
         ),

@@ -4,6 +4,7 @@ from hypothesis import settings
 
 from docwitness.api.app import create_app
 from docwitness.settings import load_settings
+from postgres import database_url, postgres_server  # noqa: F401
 from support import Repo
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)

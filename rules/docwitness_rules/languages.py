@@ -64,6 +64,8 @@ def why_unreadable(data: bytes) -> str | None:
     """Why the content cannot be read as text at all."""
     if len(data) > (most := limit("MAX_FILE_BYTES")):
         return str(UnreadableError.too_large(most))
+    if len(data) > (most := limit("MAX_LINE_BYTES")) and max(map(len, data.split(b"\n"))) > most:
+        return f"it has a line longer than {most} bytes (DOCWITNESS_MAX_LINE_BYTES)"
     if data.startswith((b"\xff\xfe", b"\xfe\xff")):
         return "it is saved as UTF-16; save it as UTF-8"
     return "binary" if b"\0" in data[:BINARY_PROBE_BYTES] else None

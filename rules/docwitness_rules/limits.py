@@ -7,10 +7,17 @@ from docwitness_rules.errors import InputError
 DEFAULTS = {
     "MAX_REQUEST_BYTES": 32 * 2**20,
     "MAX_FILE_BYTES": 8 * 2**20,
+    "MAX_LINE_BYTES": 2**20,
+    "MAX_NESTING": 8,
     "MAX_CHANGED_FILES": 50_000,
+    "MAX_PATCHES_PER_FILE": 1000,
     "MAX_JOB_SECONDS": 600,
     "MAX_JOB_MEMORY_BYTES": 4 * 2**30,
     "MAX_REQUESTS_IN_FLIGHT": 64,
+    "MAX_JOBS_PER_WORKER": 2,
+    "MAX_JOB_ATTEMPTS": 15,
+    "MAX_WORKER_SILENCE_SECONDS": 15,
+    "MAX_CLONE_BYTES": 20 * 2**30,
     "MAX_CACHE_BYTES": 2 * 2**30,
 }
 

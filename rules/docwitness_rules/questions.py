@@ -49,6 +49,7 @@ class Table(Question[T]):
     def __init__(self, keys: Keys, languages: frozenset[str] | None) -> None:
         self.name = _name(keys)
         self.answer = self._look_up
+        self.family = keys.__module__.removeprefix("docwitness_rules.").partition(".")[0]
         self.keys = keys
         self.languages = languages
 

@@ -86,6 +86,10 @@ class Failure(NamedTuple):
     path: str
     reason: str
 
+    @classmethod
+    def of(cls, family: str, path: str, function: str, error: Exception) -> "Failure":
+        return cls(family, path, f"{function} failed with {type(error).__name__}: {error}"[:500])
+
 
 class Skipped(NamedTuple):
     """`routine` is true of binary and generated files, which nobody expects to be checked."""

@@ -46,6 +46,8 @@ class Check(NamedTuple):
     drifts: bool = False
     # Indexes and tallies that it will ask, as `"module:name"`: a large run builds them up front.
     tables: tuple[str, ...] = ()
+    # Whether it asks for the paths that history deleted, which a large run also reads up front.
+    history: bool = False
     default: bool = True
 
     @property

@@ -1,8 +1,10 @@
 """The engine's input: states of a repository, and a change between two of them."""
 
 import hashlib
-from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple
+from collections import ChainMap
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cache
+from typing import NamedTuple, cast
 
 # Stand in `Snapshot.files` for entries that exist but have no text of their own.
 SYMLINK = "symlink"
@@ -16,6 +18,7 @@ class Fragment(NamedTuple):
     data: bytes
 
 
+History = Callable[[], Mapping[str, str | None]]
 Content = bytes | tuple[Fragment, ...]
 
 
@@ -32,7 +35,14 @@ def blob_id(content: Content) -> str:
 class Snapshot:
     """Paths and their content. The base class is the empty snapshot of a bare patch."""
 
-    def __init__(self, files: Mapping[str, str] | None = None, *, complete: bool = False) -> None:
+    def __init__(
+        self,
+        files: Mapping[str, str] | None = None,
+        *,
+        complete: bool = False,
+        history: History = dict,
+    ) -> None:
+        self._history = cache(history)
         self.files: Mapping[str, str] = files or {}  # path -> blob id
         # False when only some files are known, so that absence proves nothing.
         self.complete = complete
@@ -46,7 +56,12 @@ class Snapshot:
 
     def former_paths(self) -> Mapping[str, str | None]:
         """Each path that history deleted, with its new name if it was renamed."""
-        return {}
+        return self._history()
+
+
+def with_removed(base: Snapshot, removed: dict[str, str | None]) -> Mapping[str, str | None]:
+    """The base's former paths and these. New names are found on demand, so nothing is copied."""
+    return ChainMap(removed, cast("dict[str, str | None]", base.former_paths()))
 
 
 class Edited(Snapshot):
@@ -72,7 +87,7 @@ class Edited(Snapshot):
         self.base.prefetch([path for path in paths if path not in self.contents])
 
     def former_paths(self) -> Mapping[str, str | None]:
-        return {**self.base.former_paths(), **self.removed}
+        return with_removed(self.base, self.removed)
 
 
 def snapshot_of(files: Mapping[str, str], *, complete: bool = True) -> Snapshot:

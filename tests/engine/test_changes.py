@@ -2,6 +2,7 @@ import pytest
 
 import docwitness
 from docwitness_rules.engine import checking
+from docwitness_rules.fence.habits import uses
 from support import TYPO_PATCH, header, scan_files, source
 
 TYPO = "# We recieve one row.\n"
@@ -103,3 +104,22 @@ def test_a_damaged_cache_changes_no_result(repo, home, damage, monkeypatch):
     cache.write_bytes(damage(cache.read_bytes()))
     monkeypatch.setattr("docwitness.workspace._summaries", {})
     assert docwitness.scan(repo.path) == clean
+
+
+def test_a_crash_while_indexing_is_a_failure_of_that_file_alone(repo, monkeypatch):
+    repo.commit({"bad.md": "boom", "good.md": "```c\nstd::string name;\n```\n"})
+    keys = uses.keys
+    monkeypatch.setattr(
+        uses, "keys", lambda document: 1 / 0 if "boom" in document.text else keys(document)
+    )
+    report = docwitness.scan(repo.path, select=["fence"])
+    assert [failure.path for failure in report.failures] == ["bad.md"]
+    assert [finding.path for finding in report.findings] == ["good.md"]
+
+
+@pytest.mark.parametrize("name", ["DOCWITNESS_MAX_LINE_BYTES", "DOCWITNESS_MAX_NESTING"])
+def test_a_file_past_a_limit_is_skipped_with_the_reason(monkeypatch, name):
+    monkeypatch.setenv(name, "1")
+    nested = "````cpp\n/** @code\n * f();\n * @endcode */\n````\n"
+    [skipped] = scan_files({"a.md": nested}, "fence").skipped
+    assert name in skipped.reason and not skipped.routine

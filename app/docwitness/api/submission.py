@@ -2,9 +2,11 @@
 
 import logging
 from collections import Counter
+from contextlib import nullcontext
 
 from docwitness.api.schemas import LintRequest
 from docwitness.api.service import Service
+from docwitness.clones import local_copy
 from docwitness.linting import lint
 from docwitness.metrics import FINDINGS
 from docwitness.store.repositories import find_repository
@@ -27,12 +29,9 @@ def lint_and_store(
             )
     if patch is None and not (repository and options.base):
         raise InputError("send a `patch`, or a `repo` with a `base`")
-    report = service.isolation.run(
-        lint,
-        patch,
-        repo=repository.location if repository else None,
-        **options.model_dump(exclude={"patch", "repo"}),
-    )
+    with local_copy(repository.location) if repository else nullcontext() as folder:
+        arguments = options.model_dump(exclude={"patch", "repo"})
+        report = service.isolation.run(lint, patch, repo=folder, **arguments)
     origin = Origin(
         "api", repository.id if repository else None, base=options.base, head=options.head
     )

@@ -2,11 +2,11 @@
 
 import os
 import stat
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 
 from docwitness_rules.errors import UnreadableError
 from docwitness_rules.limits import limit
-from docwitness_rules.snapshot import SUBMODULE, SYMLINK, Snapshot, blob_id
+from docwitness_rules.snapshot import SUBMODULE, SYMLINK, History, Snapshot, blob_id
 
 UNREAD = "unread"
 
@@ -18,14 +18,13 @@ class FolderSnapshot(Snapshot):
         self,
         root: str,
         paths: Iterable[str],
-        history: Callable[[], Mapping[str, str | None]] = dict,
+        history: History = dict,
     ) -> None:
         self._root = root
-        self._history = history
         self._most = limit("MAX_FILE_BYTES")
         self._real_folders = {"": True}
         ids = ((path, self._identify(path)) for path in paths)
-        super().__init__({path: blob for path, blob in ids if blob}, complete=True)
+        super().__init__({path: blob for path, blob in ids if blob}, complete=True, history=history)
 
     def _identify(self, path: str) -> str | None:
         if not self._is_real_folder(path.rpartition("/")[0]):
@@ -63,9 +62,6 @@ class FolderSnapshot(Snapshot):
         if blob_id(data) != self.files[path]:
             raise UnreadableError("it changed while it was being checked")
         return data
-
-    def former_paths(self) -> Mapping[str, str | None]:
-        return self._history()
 
 
 def walk(root: str) -> Iterator[str]:

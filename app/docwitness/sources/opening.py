@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Mapping
 from contextlib import ExitStack
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from docwitness.sources.folder import FolderSnapshot, walk
-from docwitness.sources.former_paths import former_paths
 from docwitness_rules.errors import InputError
-from docwitness_rules.snapshot import Change, Snapshot
+from docwitness_rules.snapshot import Change, Snapshot, with_removed
 
 if TYPE_CHECKING:
     from docwitness.sources.repository import Repository
@@ -27,42 +28,60 @@ def open_snapshot(stack: ExitStack, folder: str, rev: str | None) -> tuple[Snaps
     repository = stack.enter_context(Repository(folder))
     if rev or is_bare or not repository.work_tree:
         return repository.snapshot(rev or "HEAD"), repository.name
-    return _work_tree(repository), repository.name
+    return _Uncommitted(repository, staged=False).snapshot, repository.name
 
 
 def open_change(repository: Repository, base: str | None, head: str | None, staged: bool) -> Change:
-    if (base or head) and not staged:
-        if not base:
-            raise InputError("`head` needs a `base` to compare it with")
-        after = repository.snapshot(head or "HEAD")
-        fork = repository.merge_base(base, head or "HEAD")
-        return Change(
-            repository.snapshot(fork), after, repository.renames(fork, after.commit or "")
-        )
-    if base:
+    if base and staged:
         raise InputError("`staged` compares the index with HEAD: leave out `base`")
+    if head and not base:
+        raise InputError("`head` needs a `base` to compare it with")
+    if base:
+        tip = repository.commit(head or "HEAD")
+        fork = repository.merge_base(base, tip)
+        before, after = repository.snapshot(fork), repository.snapshot(tip)
+        moved = (
+            before.files.keys() - after.files.keys() and after.files.keys() - before.files.keys()
+        )
+        return Change(before, after, repository.renames(fork, tip) if moved else {})
     if not repository.work_tree:
         raise InputError("a bare repository has no work tree: give a patch or a `base`")
-    current = repository.index() if staged else _work_tree(repository)
-    if repository.head is None:
-        return Change(Snapshot(complete=True), current)
-    before = repository.snapshot(repository.head)
-    renames = repository.renames(*["--cached"] * staged, repository.head)
-    return Change(before, current, _exact_renames(before, current) | renames)
+    return _Uncommitted(repository, staged).change
 
 
-def _work_tree(repository: Repository) -> Snapshot:
-    listed = repository.run("ls-files", "-z", "--cached", "--others", "--exclude-standard")
-    paths = dict.fromkeys(path.rstrip("/") for path in listed.split("\0") if path)
+class _Uncommitted:
+    """The work tree or the index. HEAD is read only if someone asks what changed."""
 
-    def history() -> dict[str, str | None]:
+    def __init__(self, repository: Repository, staged: bool) -> None:
+        from docwitness.sources.repository import GitSnapshot
+
+        self._repository = repository
+        self._options = ["--cached"] if staged else []
+        self.snapshot: Snapshot
+        if staged:
+            self.snapshot = GitSnapshot(repository, repository.staged_files(), self._former_paths)
+        else:
+            listed = repository.run("ls-files", "-z", "--cached", "--others", "--exclude-standard")
+            paths = dict.fromkeys(path.rstrip("/") for path in listed.split("\0") if path)
+            self.snapshot = FolderSnapshot(repository.work_tree or "", paths, self._former_paths)
+
+    @cached_property
+    def change(self) -> Change:
+        repository, after = self._repository, self.snapshot
         if repository.head is None:
-            return {}
-        deleted = repository.snapshot(repository.head).files.keys() - snapshot.files.keys()
-        return {**former_paths(repository, repository.head), **dict.fromkeys(deleted)}
+            return Change(Snapshot(complete=True), after)
+        before = repository.snapshot(repository.head)
+        if before.files.keys() <= after.files.keys():
+            return Change(before, after)
+        renames = _exact_renames(before, after) | repository.renames(
+            *self._options, repository.head
+        )
+        return Change(before, after, renames)
 
-    snapshot = FolderSnapshot(repository.work_tree or "", paths, history)
-    return snapshot
+    def _former_paths(self) -> Mapping[str, str | None]:
+        before, after, renames = self.change
+        gone = before.files.keys() - after.files.keys()
+        return with_removed(before, {path: renames.get(path) for path in gone})
 
 
 def _exact_renames(before: Snapshot, after: Snapshot) -> dict[str, str]:

@@ -2,6 +2,7 @@
 
 import io
 import re
+from collections import Counter
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -64,6 +65,11 @@ def parse_patch(patch: str | bytes) -> list[list[FileEdit]]:
     if sum(map(len, commits)) > (most := limit("MAX_CHANGED_FILES")):
         raise TooLargeError(
             f"the patch changes more than {most} files (DOCWITNESS_MAX_CHANGED_FILES)"
+        )
+    repeats = Counter(edit.new_path or edit.old_path for edits in commits for edit in edits)
+    if max(repeats.values(), default=0) > (most := limit("MAX_PATCHES_PER_FILE")):
+        raise TooLargeError(
+            f"the series changes one file over {most} times (DOCWITNESS_MAX_PATCHES_PER_FILE)"
         )
     return commits[::-1] if _newest_first(commits) else commits
 

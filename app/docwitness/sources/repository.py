@@ -2,7 +2,7 @@
 
 import os
 import subprocess
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Any, Self
 
@@ -11,7 +11,7 @@ import git
 from docwitness.sources.former_paths import former_paths
 from docwitness_rules.errors import InputError, UnreadableError
 from docwitness_rules.limits import limit
-from docwitness_rules.snapshot import SUBMODULE, SYMLINK, Snapshot
+from docwitness_rules.snapshot import SUBMODULE, SYMLINK, History, Snapshot
 
 SPECIAL_MODES = {"120000": SYMLINK, "160000": SUBMODULE}
 ENVIRONMENT = {
@@ -50,6 +50,7 @@ class Repository:
             os.path.realpath(os.path.join(path, way_up[0])) if inside == "true" else None
         )
         self._git = _git_in(self.work_tree or path)
+        self._commits: dict[str, str] = {}
         self._reader: tuple[int, Any] | None = None
 
     def __enter__(self) -> Self:
@@ -73,6 +74,12 @@ class Repository:
         return str(output, "utf-8", "surrogateescape")
 
     def commit(self, revision: str) -> str:
+        if revision not in self._commits:
+            commit = self._resolve(revision)
+            self._commits |= {revision: commit, commit: commit}
+        return self._commits[revision]
+
+    def _resolve(self, revision: str) -> str:
         try:
             return self.run(
                 "rev-parse", "--verify", "--end-of-options", f"{revision}^{{commit}}"
@@ -90,14 +97,13 @@ class Repository:
             reason = "have no common ancestor; if the clone is shallow, fetch more history"
             raise InputError(f"{base!r} and {head!r} {reason}") from error
 
-    def snapshot(self, revision: str) -> "GitSnapshot":
+    def snapshot(self, revision: str) -> Snapshot:
         commit = self.commit(revision)
-        return GitSnapshot(
-            self, _entries(self.run("ls-tree", "-rz", "--full-tree", commit), 2), commit
-        )
+        files = _entries(self.run("ls-tree", "-rz", "--full-tree", commit), 2)
+        return GitSnapshot(self, files, lambda: former_paths(self, commit))
 
-    def index(self) -> "GitSnapshot":
-        return GitSnapshot(self, _entries(self.run("ls-files", "--stage", "-z"), 1), self.head)
+    def staged_files(self) -> dict[str, str]:
+        return _entries(self.run("ls-files", "--stage", "-z"), 1)
 
     @cached_property
     def head(self) -> str | None:
@@ -167,9 +173,8 @@ def _entries(listing: str, id_column: int) -> dict[str, str]:
 
 
 class GitSnapshot(Snapshot):
-    def __init__(self, repository: Repository, files: dict[str, str], commit: str | None) -> None:
-        super().__init__(files, complete=True)
-        self.commit = commit
+    def __init__(self, repository: Repository, files: dict[str, str], history: History) -> None:
+        super().__init__(files, complete=True, history=history)
         self._repository = repository
         self._fetched: dict[str, bytes | UnreadableError] = {}
 
@@ -184,6 +189,3 @@ class GitSnapshot(Snapshot):
         if isinstance(data, UnreadableError):
             raise data
         return data
-
-    def former_paths(self) -> Mapping[str, str | None]:
-        return former_paths(self._repository, self.commit) if self.commit else {}

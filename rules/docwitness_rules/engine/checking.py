@@ -37,13 +37,17 @@ def check_file(tree: Tree, path: str, checks: list[Check]) -> list[Result]:
     try:
         documents = tree.documents(path)
     except UnreadableError as error:
-        return [Result(Outcome(skipped=Skipped(path, str(error))), cacheable=False)] * len(checks)
+        return [_unreadable(path, error)] * len(checks)
     for document in documents:
         reason = why_unreadable(document.data)
         if reason or (document.first_line == 1 and is_generated(document.data)):
             skipped = Skipped(path, reason or "generated", routine=reason in (None, "binary"))
             return [Result(Outcome(skipped=skipped), cacheable=skipped.routine)] * len(checks)
     return [_run(tree, check, documents) for check in checks]
+
+
+def _unreadable(path: str, error: UnreadableError) -> Result:
+    return Result(Outcome(skipped=Skipped(path, str(error))), cacheable=False)
 
 
 def _run(tree: Tree, check: Check, documents: list[Document]) -> Result:
@@ -54,11 +58,12 @@ def _run(tree: Tree, check: Check, documents: list[Document]) -> Result:
     evidence = Evidence(tree, drifts=check.drifts)
     try:
         outcome = _collect(check, documents, evidence)
-    except InputError:
+    except (InputError, MemoryError):
         raise
+    except UnreadableError as error:
+        return _unreadable(documents[0].path, error)
     except Exception as error:  # noqa: BLE001 - one file must not cost the others their results
-        reason = f"{check.run} failed with {type(error).__name__}: {error}"[:500]
-        failure = Failure(check.family, documents[0].path, reason)
+        failure = Failure.of(check.family, documents[0].path, check.run, error)
         return Result(Outcome(failure=failure), cacheable=False)
     return Result(outcome if any(outcome) else None, evidence.asked or None, evidence.cacheable)
 

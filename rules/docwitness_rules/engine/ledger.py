@@ -61,6 +61,8 @@ def refresh(tree: Tree, stale: Mapping[Ledger, Collection[str]]) -> None:
     if len(paths) > BATCH_FILES:
         # Otherwise each worker process would build its own.
         tree.prepare(resolve(name) for ledger in ledgers for name in ledger.check.tables)
+        if any(ledger.check.history for ledger in ledgers):
+            tree.snapshot.former_paths()
 
     def work(batch: Sequence[str]) -> list[tuple[int, str, Entry]]:
         tree.snapshot.prefetch(batch)

@@ -26,7 +26,8 @@ def scan(
     refresh(tree, {ledger: ledger.stale(tree, paths) for ledger in ledgers})
     for ledger in ledgers:
         ledger.save(tree)
-    return report_state(outcomes(tree, dict.fromkeys(ledgers, paths)), selection.rules)
+    report = report_state(outcomes(tree, dict.fromkeys(ledgers, paths)), selection.rules)
+    return _with_table_failures(report, tree)
 
 
 def lint(change: Change, config: Config, workspace: Workspace) -> Report:
@@ -50,4 +51,9 @@ def lint(change: Change, config: Config, workspace: Workspace) -> Report:
     after = outcomes(head, affected)
     for ledger in ledgers:
         ledger.save(head)
-    return report_change(before, after, changed, change.renames, selection.rules)
+    report = report_change(before, after, changed, change.renames, selection.rules)
+    return _with_table_failures(report, head)
+
+
+def _with_table_failures(report: Report, tree: Tree) -> Report:
+    return report._replace(failures=sorted({*report.failures, *tree.failures}))

@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from docwitness_rules.engine.workspace import versioned
-from docwitness_rules.errors import UnreadableError
+from docwitness_rules.errors import InputError, UnreadableError
 from docwitness_rules.languages import why_unreadable
 from docwitness_rules.questions import Table
+from docwitness_rules.report import Failure
 
 if TYPE_CHECKING:
     from docwitness_rules.engine.tree import Tree
@@ -40,12 +41,16 @@ class _Update:
         found = {path: get(key_of(self.table.name, path, blob)) for path, blob in files.items()}
         return {path: keys for path, keys in found.items() if keys is not None}
 
-    def read(self, path: str) -> str | None:
+    def read(self, path: str) -> str | Failure | None:
         try:
             documents = [d for d in self.tree.documents(path) if not why_unreadable(d.data)]
+            keys = "\n".join(filter(None, ("\n".join(self.table.keys(d)) for d in documents)))
         except UnreadableError:
             return None
-        keys = "\n".join(filter(None, ("\n".join(self.table.keys(d)) for d in documents)))
+        except (InputError, MemoryError):
+            raise
+        except Exception as error:  # noqa: BLE001 - one file must not cost the others their results
+            return Failure.of(self.table.family, path, self.table.name, error)
         self.tree.workspace.put(self.tree.cache_key(self.table.name, path, self.files[path]), keys)
         return keys
 
@@ -64,7 +69,7 @@ class _Update:
 def build_tables(tree: Tree, tables: Sequence[Table[Any]]) -> dict[str, dict[str, Any]]:
     updates = [_Update(tree, table) for table in tables]
 
-    def read(paths: Sequence[str]) -> list[tuple[int, str, str | None]]:
+    def read(paths: Sequence[str]) -> list[tuple[int, str, str | Failure | None]]:
         tree.snapshot.prefetch(paths)
         return [
             (number, path, update.read(path))
@@ -75,6 +80,8 @@ def build_tables(tree: Tree, tables: Sequence[Table[Any]]) -> dict[str, dict[str
 
     unread = sorted({path for update in updates for path in update.unread})
     for number, path, keys in tree.workspace.map(read, unread):
-        if keys is not None:
+        if isinstance(keys, Failure):
+            tree.failures.add(keys)
+        elif keys is not None:
             updates[number].added[path] = keys
     return {update.table.name: update.finish() for update in updates}

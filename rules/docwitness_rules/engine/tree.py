@@ -12,6 +12,7 @@ from docwitness_rules.engine.tables import build_tables
 from docwitness_rules.engine.workspace import Workspace, versioned
 from docwitness_rules.languages import language_of, why_unreadable
 from docwitness_rules.questions import Fact, Question, Table
+from docwitness_rules.report import Failure
 from docwitness_rules.snapshot import SUBMODULE, SYMLINK, Snapshot
 
 T = TypeVar("T")
@@ -28,6 +29,12 @@ class Tree:
         self.config = config
         self.workspace = workspace
         self._head = head
+        # The tree before a change. It may word a message or a fix, but never decide a verdict.
+        self.base: Tree | None = None
+        if head:
+            head.base = self
+        # Files that a table could not read.
+        self.failures: set[Failure] = set()
         # For anything derived from this snapshot alone.
         self.memo: dict[Hashable, Any] = {}
         self.documents = lru_cache(OPEN_DOCUMENTS)(self._documents)

@@ -5,8 +5,11 @@ that the file's code uses for something else than a parameter, are left alone.
 """
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
+from functools import lru_cache
 
+from docwitness_rules.document import Document
 from docwitness_rules.param.name import ALIKE, OTHER_SUBJECT
 from docwitness_rules.param.signature import Signature, likeness
 from docwitness_rules.rule import Example, Rule
@@ -27,6 +30,7 @@ CONSTANTS = frozenset(
     "true false nullptr null this void int float double bool char half auto const".split()
 )
 COMPARISON = re.compile(r"(?i)\b(?:same(?: \w+){0,2} as|match(?:es)?)(?: the)?\s*\Z")
+MEMBER = re.compile(r"[.>](\w++)|\b(\w++)[(;]")
 MAX_PARAMETERS = 200
 
 
@@ -58,7 +62,8 @@ def _meant(name: str, offset: int, mentioned: set[str], signature: Signature) ->
         return None
     # An entry does not compare its parameter with itself.
     entries = signature.declaration.entries
-    own = {entry.name for entry in entries if 0 <= offset - entry.start < len(entry.text)}
+    before = bisect_right(entries, offset, key=lambda entry: entry.start)
+    own = [e.name for e in entries[max(before - 1, 0) : before] if offset < e.start + len(e.text)]
     names = [other for other in signature.parameters if other not in own]
     best = max(names, key=lambda other: likeness(name, other), default=None)
     if best and likeness(name, best) >= ALIKE:
@@ -74,10 +79,11 @@ def _doubt(name: str, reads_as_parameter: bool, signature: Signature) -> str | N
         return f"`{name}` is declared nearby"
     if reads_as_parameter:
         return None
-    if (
-        "_" in name
-        or not name.islower()
-        or re.search(rf"[.>]{name}\b|\b{name}[(;]", signature.nearby)
-    ):
+    if "_" in name or not name.islower() or name in _members(signature.document):
         return f"`{name}` may name a function or a member"
     return None
+
+
+@lru_cache(maxsize=1)
+def _members(document: Document) -> set[str]:
+    return {member or called for member, called in MEMBER.findall(document.text)}

@@ -1,7 +1,7 @@
 """A documented declaration, with the questions that the parameter rules ask of it."""
 
 import re
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from docwitness_rules.document import Document
 from docwitness_rules.readers.parts import Declaration, Entry
@@ -69,11 +69,6 @@ class Signature:
         return text[declaration.doc.end : last + (rest.end() if rest else 0)]
 
     @cached_property
-    def nearby(self) -> str:
-        start = self.declaration.start
-        return self.document.text[max(start - BODY_CHARACTERS, 0) : start + BODY_CHARACTERS]
-
-    @cached_property
     def body(self) -> str:
         """The Python block under the docstring, or the C++ up to the next blank line or comment."""
         text, start = self.document.text, self.declaration.doc.end
@@ -86,6 +81,7 @@ class Signature:
         return after[: end.start() + 1] if end else after
 
 
+@lru_cache(maxsize=1024)
 def likeness(old: str, new: str) -> float:
     """From 0 to 1, how likely it is that one name became the other."""
     from difflib import SequenceMatcher
