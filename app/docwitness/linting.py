@@ -1,10 +1,13 @@
 """The one way in: the command line, the API, the webhook and backfill all call these."""
 
 import os
-from collections.abc import Callable, Iterable, Mapping
-from contextlib import ExitStack
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from typing import NamedTuple
 
+from docwitness.baseline import Entry, load_baseline, match_baseline
 from docwitness.configuration import load_config
+from docwitness.named_paths import NamedPaths, PathLike
 from docwitness.workspace import LocalWorkspace, Progress
 from docwitness_rules.config import Config
 from docwitness_rules.engine import run
@@ -12,8 +15,40 @@ from docwitness_rules.errors import InputError
 from docwitness_rules.report import Report
 from docwitness_rules.snapshot import Change, Snapshot, snapshot_of
 
-PathLike = str | os.PathLike[str]
 Names = Iterable[str] | None
+
+
+class Job(NamedTuple):
+    """An open lint or scan. It can be run again on an edited snapshot, which is how we fix."""
+
+    snapshot: Snapshot
+    config: Config
+    baseline: list[Entry]
+    # The folder that holds the files, if they are on disk.
+    root: str | None
+    run: Callable[[Snapshot, Config], Report]
+
+    def check(self, snapshot: Snapshot) -> Report:
+        report = self.run(snapshot, self.config)
+        matches = match_baseline(report.findings, self.baseline, snapshot)
+        new = [found for found, entry in zip(report.findings, matches, strict=True) if not entry]
+        return report._replace(
+            findings=new,
+            baselined=len(report.findings) - len(new),
+            skipped=sorted([*report.skipped, *self.config.unusable]),
+        )
+
+    def report(self) -> Report:
+        """With the fixes as patches, which cannot be made once the files are out of reach."""
+        report = self.check(self.snapshot)
+        if all(finding.fix is None for finding in report.findings):
+            return report
+        from docwitness.fixing.patches import patch_of_fixes
+
+        return report._replace(
+            safe_patch=patch_of_fixes(self.snapshot, report.findings, unsafe=False),
+            full_patch=patch_of_fixes(self.snapshot, report.findings, unsafe=True),
+        )
 
 
 def lint(
@@ -26,18 +61,28 @@ def lint(
     ignore: Names = None,
     files: Mapping[str, str] | None = None,
     staged: bool = False,
+    baseline: bool = True,
     progress: Progress | None = None,
 ) -> Report:
     """Report what a change makes untrue, and what it mends. Raises `InputError` for bad input.
 
     The change is `patch`, alone or applied in memory to `files` or to `repo` at `base`; or what
     `head` adds since its merge base with `base`; or the work tree (with `staged`, the index)
-    against HEAD.
+    against HEAD. With `baseline=False`, the findings that the baseline lists are reported too.
     """
-    with ExitStack() as stack:
-        change, name = _open_change(stack, patch, repo, base, head, files, staged)
-        workspace = stack.enter_context(LocalWorkspace(name, progress))
-        return run.lint(change, _config(change.after, select, ignore), workspace)
+    with open_lint(
+        patch,
+        repo=repo,
+        base=base,
+        head=head,
+        select=select,
+        ignore=ignore,
+        files=files,
+        staged=staged,
+        baseline=baseline,
+        progress=progress,
+    ) as job:
+        return job.report()
 
 
 def scan(
@@ -47,19 +92,75 @@ def scan(
     paths: Iterable[PathLike] | None = None,
     select: Names = None,
     ignore: Names = None,
+    baseline: bool = True,
     progress: Progress | None = None,
 ) -> Report:
     """Report all findings in a folder, or in a repository at `rev`.
 
     `paths`, relative to `repo`, limits what is reported, not what serves as evidence.
     """
+    with open_scan(
+        repo,
+        rev=rev,
+        paths=paths,
+        select=select,
+        ignore=ignore,
+        baseline=baseline,
+        progress=progress,
+    ) as job:
+        return job.check(job.snapshot)
+
+
+@contextmanager
+def open_lint(
+    patch: str | bytes | None = None,
+    *,
+    repo: PathLike | None = None,
+    base: str | None = None,
+    head: str | None = None,
+    select: Names = None,
+    ignore: Names = None,
+    files: Mapping[str, str] | None = None,
+    staged: bool = False,
+    baseline: bool = True,
+    progress: Progress | None = None,
+) -> Iterator[Job]:
+    with ExitStack() as stack:
+        change, name, root = _open_change(stack, patch, repo, base, head, files, staged)
+        workspace = stack.enter_context(LocalWorkspace(name, progress))
+
+        def run_on(snapshot: Snapshot, config: Config) -> Report:
+            return run.lint(change._replace(after=snapshot), config, workspace)
+
+        entries = load_baseline(change.after) if baseline else []
+        yield Job(change.after, _config(change.after, select, ignore), entries, root, run_on)
+
+
+@contextmanager
+def open_scan(
+    repo: PathLike,
+    *,
+    rev: str | None = None,
+    paths: Iterable[PathLike] | None = None,
+    select: Names = None,
+    ignore: Names = None,
+    baseline: bool = True,
+    progress: Progress | None = None,
+) -> Iterator[Job]:
     from docwitness.sources.opening import open_snapshot
 
     with ExitStack() as stack:
-        snapshot, name = open_snapshot(stack, os.fspath(repo), rev)
+        root = os.fspath(repo)
+        snapshot, name = open_snapshot(stack, root, rev)
         workspace = stack.enter_context(LocalWorkspace(name, progress))
-        wanted = _path_filter(snapshot, os.fspath(repo), paths)
-        return run.scan(snapshot, _config(snapshot, select, ignore), workspace, wanted)
+        named = NamedPaths(root, paths, snapshot)
+
+        def run_on(snapshot: Snapshot, config: Config) -> Report:
+            report = run.scan(snapshot, config, workspace, named.includes)
+            return report._replace(skipped=report.skipped + named.unchecked(config))
+
+        entries = load_baseline(snapshot) if baseline else []
+        yield Job(snapshot, _config(snapshot, select, ignore), entries, root, run_on)
 
 
 def _open_change(
@@ -70,7 +171,8 @@ def _open_change(
     head: str | None,
     files: Mapping[str, str] | None,
     staged: bool,
-) -> tuple[Change, str | None]:
+) -> tuple[Change, str | None, str | None]:
+    """The change, a name for its repository, and its work tree."""
     if files is not None and (patch is None or repo is not None):
         raise InputError("`files` goes with a patch, and without a repository")
     if patch is not None and (head or staged):
@@ -80,14 +182,16 @@ def _open_change(
     if patch is not None and repo is None:
         if base:
             raise InputError("`base` needs a repository")
-        return _patched(patch, snapshot_of(files or {}, complete=False)), None
+        return _patched(patch, snapshot_of(files or {}, complete=False)), None, None
     from docwitness.sources.opening import open_change
     from docwitness.sources.repository import Repository
 
     repository = stack.enter_context(Repository(os.fspath(repo or ".")))
     if patch is not None:
-        return _patched(patch, repository.snapshot(base or "HEAD")), repository.name
-    return open_change(repository, base, head, staged), repository.name
+        change = _patched(patch, repository.snapshot(base or "HEAD"))
+    else:
+        change = open_change(repository, base, head, staged)
+    return change, repository.name, repository.work_tree
 
 
 def _patched(patch: str | bytes, before: Snapshot) -> Change:
@@ -110,21 +214,3 @@ def _config(snapshot: Snapshot, select: Names, ignore: Names) -> Config:
 def _names(names: Names) -> tuple[str, ...]:
     listed = [names] if isinstance(names, str) else names or ()
     return tuple(name.strip() for item in listed for name in item.split(",") if name.strip())
-
-
-def _path_filter(
-    snapshot: Snapshot, root: str, paths: Iterable[PathLike] | None
-) -> Callable[[str], bool] | None:
-    if paths is None:
-        return None
-    listed = [paths] if isinstance(paths, str | os.PathLike) else paths
-    names = {
-        os.path.relpath(os.path.join(root, path), root).replace(os.sep, "/") for path in listed
-    }
-    if "." in names:
-        return None
-    folders = tuple(f"{name}/" for name in names - snapshot.files.keys())
-    for folder in folders:
-        if folder.startswith("../"):
-            raise InputError(f"{folder[:-1]} lies outside {root}")
-    return lambda path: path in names or path.startswith(folders)

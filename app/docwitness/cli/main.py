@@ -1,13 +1,15 @@
 """Finds the command, and turns errors into one line and an exit status."""
 
 import argparse
+import gc
+import io
 import os
 import sys
 from importlib import import_module
 from typing import NoReturn
 
 import docwitness
-from docwitness.formats.terminal import printable
+from docwitness.formats.wording import printable
 from docwitness_rules.errors import InputError
 
 WRONG_CALL = 2
@@ -55,4 +57,10 @@ def run(argv: list[str]) -> int:
 
 
 def main() -> NoReturn:
-    sys.exit(run(sys.argv[1:]))
+    # A pipe on Windows, or a legacy locale, cannot encode every character that we quote.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    status = run(sys.argv[1:])
+    # Spares the collector a last walk over everything that the run loaded.
+    gc.freeze()
+    sys.exit(status)

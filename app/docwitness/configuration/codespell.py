@@ -48,7 +48,7 @@ def _file_settings(snapshot: Snapshot, path: str) -> Settings:
         parser.read_string(text, path)
     except configparser.Error as error:
         raise InputError(" ".join(str(error)[:200].split())) from error
-    return parser["codespell"] if "codespell" in parser else {}
+    return parser["codespell"] if parser.has_section("codespell") else {}
 
 
 def _hook_settings(snapshot: Snapshot) -> Settings:

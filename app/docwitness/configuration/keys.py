@@ -88,6 +88,7 @@ def _nearest(wrong: str, known: Iterable[str]) -> str:
 
 def _config(table: Table, snapshot: Snapshot) -> Config:
     severities = table.get("severity", {})
+    packs = [_pack(pack, number, snapshot) for number, pack in enumerate(table.get("packs", ()))]
     return Config(
         select=_rules(table.get("select", ())),
         ignore=_rules(table.get("ignore", ())),
@@ -95,7 +96,7 @@ def _config(table: Table, snapshot: Snapshot) -> Config:
         fail_on=table.get("fail-on"),
         words=tuple(word.strip().lower() for word in table.get("words", ())),
         fence_tags=tuple(table.get("fence-tags", ())),
-        packs=tuple(_pack(pack, snapshot) for pack in table.get("packs", ())),
+        packs=tuple(filter(None, packs)),
         exclude=_paths(table.get("exclude", [])),
         path_ignores=tuple(
             PathIgnore(glob, _paths([glob]), _rules(names))
@@ -117,10 +118,12 @@ def _paths(globs: list[str]) -> PathList:
     return gitignore_list(globs)
 
 
-def _pack(pack: str | Table, snapshot: Snapshot) -> Table:
-    if isinstance(pack, dict):
-        return pack
-    table = read_toml(snapshot, posixpath.normpath(pack))
+def _pack(pack: str | Table, number: int, snapshot: Snapshot) -> Table:
+    from docwitness_rules.dtype.pack import validate_pack
+
+    table = pack if isinstance(pack, dict) else read_toml(snapshot, posixpath.normpath(pack))
     if table is None and snapshot.complete:
         raise InputError(f"the pack {pack!r} is not a file of this repository")
+    if table is not None:
+        validate_pack(table, where=pack if isinstance(pack, str) else f"packs[{number}]")
     return table or {}

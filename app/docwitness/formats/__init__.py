@@ -4,7 +4,13 @@ from importlib import import_module
 
 from docwitness_rules.report import Report
 
-FORMATS = {"text": "terminal", "json": "json_report"}
+FORMATS = {
+    "text": "terminal",
+    "json": "json_report",
+    "sarif": "sarif",
+    "github": "github",
+    "rdjson": "rdjson",
+}
 
 
 def render(report: Report, name: str) -> str:

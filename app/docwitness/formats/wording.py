@@ -1,9 +1,9 @@
-"""Sentences that several formats share."""
+"""The pieces of text that several formats share."""
 
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
-from docwitness_rules.report import Report
+from docwitness_rules.report import Excerpt, Report
 from docwitness_rules.verdicts import Severity
 
 
@@ -11,18 +11,17 @@ class Trouble(NamedTuple):
     """Something that was not checked. No format may leave it out, or the run would look clean."""
 
     level: Severity
-    path: str
     sentence: str
 
 
 def troubles(report: Report) -> Iterator[Trouble]:
     for note in report.notes:
-        yield Trouble("note", note.path, f"note: {note.path}:{note.line}: {note.reason}")
+        yield Trouble("note", f"note: {note.path}:{note.line}: {note.reason}")
     for file in report.skipped:
         if not file.routine:
-            yield Trouble("warning", file.path, f"skipped: {file.path}: {file.reason}")
+            yield Trouble("warning", f"skipped: {file.path}: {file.reason}")
     for failure in report.failures:
-        yield Trouble("error", failure.path, f"failed: {failure.path}: {failure.reason}")
+        yield Trouble("error", f"failed: {failure.path}: {failure.reason}")
 
 
 def explained(finding: Mapping[str, Any]) -> str:
@@ -38,10 +37,29 @@ def explained(finding: Mapping[str, Any]) -> str:
     return "\n".join(map(printable, lines))
 
 
+def excerpt_line(excerpt: Excerpt, number: int) -> tuple[str, int]:
+    """A line of an excerpt, and the column at which the excerpt's part of it starts."""
+    row = number - excerpt.line
+    return "".join(excerpt.text.split("\n")[row : row + 1]), 1 if row else excerpt.column
+
+
 def printable(text: str) -> str:
     """Text from a patch must not move the cursor, change colours or start a line of its own."""
-    text = text.replace("\t", "    ")
+    # The runner of GitHub Actions obeys `##[command]` anywhere in a line.
+    text = text.replace("\t", "    ").replace("##[", "#\ufffd[")
     return text if text.isprintable() else "".join(c if c.isprintable() else "\ufffd" for c in text)
+
+
+def summary(report: Report) -> str:
+    parts = [counted(len(report.findings), "finding") if report.findings else "No findings"]
+    others = {
+        "fixed": len(report.fixed),
+        "in the baseline": getattr(report, "baselined", 0),
+        "undecided": len(report.undecided),
+        "not checked": len(report.failures),
+    }
+    parts += [f"{number} {label}" for label, number in others.items() if number]
+    return ", ".join(parts) + "."
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:

@@ -4,6 +4,7 @@ import argparse
 from textwrap import indent
 
 from docwitness_rules.registry import all_rules, default_rules, rules_named
+from docwitness_rules.suppression import how_to_silence
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -18,8 +19,9 @@ def run(arguments: argparse.Namespace) -> int:
             print("\nReported:" if example.findings else "\nNot reported:")
             for path, text in example.files.items():
                 print(f"\n  {path}\n{indent(text.rstrip(), '    ')}")
+        print(f"\n{how_to_silence(rule.id)}")
         return 0
     for name in sorted(rules_named(arguments.rule) if arguments.rule else rules):
         state = rules[name].severity if name in default_rules() else "off"
-        print(f"{name:28} {state:8} {rules[name].summary}")
+        print(f"{name:{max(map(len, rules))}} {state:8} {rules[name].summary}")
     return 0

@@ -4,30 +4,46 @@ import argparse
 import os
 
 from docwitness.cli import reporting
-from docwitness.linting import scan
+from docwitness.cli.locating import find_root
+from docwitness.cli.progress import progress_bar
+from docwitness.linting import open_scan
 from docwitness_rules.errors import InputError
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "paths", nargs="*", metavar="PATH", help="report only these files and folders"
-    )
-    parser.add_argument(
-        "--repo", metavar="DIR", default=".", help="the root (default: this folder)"
-    )
-    parser.add_argument("--rev", metavar="REV", help="scan this commit, not the files on disk")
+    add = parser.add_argument
+    add("paths", nargs="*", metavar="PATH", help="report only these (default: this folder)")
+    add("--repo", metavar="DIR", help="the root, for PATH too (default: the repository around it)")
+    add("--rev", metavar="REV", help="scan this commit, not the files on disk")
     reporting.add_options(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
+    reporting.check_options(arguments)
     for path in () if arguments.rev else arguments.paths:
-        if not os.path.lexists(os.path.join(arguments.repo, path)):
+        if not os.path.lexists(os.path.join(arguments.repo or ".", path)):
             raise InputError(f"there is no file or folder {path!r}")
-    report = scan(
-        arguments.repo,
-        rev=arguments.rev,
-        paths=arguments.paths or None,
-        select=arguments.select,
-        ignore=arguments.ignore,
-    )
-    return reporting.finish(report, arguments)
+    root, paths = arguments.repo, arguments.paths or ["."]
+    if not root:
+        paths = [os.path.realpath(path) for path in paths]
+        root = find_root(_folder_around(paths))
+    with (
+        progress_bar() as progress,
+        open_scan(
+            root,
+            rev=arguments.rev,
+            paths=paths,
+            select=arguments.select,
+            ignore=arguments.ignore,
+            baseline=arguments.baseline,
+            progress=progress,
+        ) as job,
+    ):
+        return reporting.finish(job, arguments)
+
+
+def _folder_around(paths: list[str]) -> str:
+    folder = os.path.commonpath(paths)
+    while not os.path.isdir(folder):
+        folder = os.path.dirname(folder)
+    return folder

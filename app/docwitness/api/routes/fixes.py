@@ -1,0 +1,32 @@
+"""A stored run's fixes, as a patch."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, HTTPException, Path, Query, Response
+from sqlalchemy import select
+
+from docwitness.api.schemas import Problem
+from docwitness.api.service import CurrentService
+from docwitness.store.tables import runs
+
+router = APIRouter(tags=["runs"])
+
+
+@router.get(
+    "/api/runs/{run_id}/fixes.patch",
+    response_class=Response,
+    responses={200: {"content": {"text/x-diff": {}}}, 404: {"model": Problem}},
+)
+def get_fixes(
+    run_id: Annotated[int, Path(ge=0, lt=2**31)],
+    service: CurrentService,
+    unsafe: Annotated[bool, Query(description="Include the fixes that need review.")] = False,
+) -> Response:
+    """A patch for `git apply`, on top of the change that was linted. Empty if there is no fix."""
+    column = runs.c.full_patch if unsafe else runs.c.safe_patch
+    with service.database.connect() as connection:
+        patch = connection.scalar(select(column).where(runs.c.id == run_id))
+    if patch is None:
+        raise HTTPException(404, f"there is no run {run_id}")
+    headers = {"Content-Disposition": f'attachment; filename="run-{run_id}.patch"'}
+    return Response(patch, media_type="text/x-diff", headers=headers)

@@ -1,0 +1,45 @@
+"""Record today's findings, so that only new ones are reported."""
+
+import argparse
+import os
+import sys
+
+from docwitness.baseline import BASELINE_FILE, match_baseline, render_baseline
+from docwitness.cli.locating import add_repo_option, ignored_by_git, root_of
+from docwitness.cli.progress import progress_bar
+from docwitness.formats.wording import counted, printable, troubles
+from docwitness.linting import open_scan
+from docwitness_rules.errors import InputError
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add_repo_option(parser)
+    parser.add_argument(
+        "--prune", action="store_true", help="only drop the entries whose findings are gone"
+    )
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from docwitness.fixing.writing import replace_file
+
+    root = root_of(arguments)
+    # Without --prune the old file is not read, so a damaged one is no obstacle.
+    with (
+        progress_bar() as progress,
+        open_scan(root, baseline=arguments.prune, progress=progress) as job,
+    ):
+        report = job.run(job.snapshot, job.config)
+        matches = match_baseline(report.findings, job.baseline, job.snapshot)
+    for trouble in troubles(report):
+        print(printable(trouble.sentence), file=sys.stderr)
+    if report.failures:
+        raise InputError("some files could not be checked, so the baseline is left as it was")
+    pairs = zip(report.findings, matches, strict=True)
+    kept = [finding.to_dict() for finding, entry in pairs if entry or not arguments.prune]
+    target = os.path.join(root, BASELINE_FILE)
+    replace_file(target, render_baseline(kept).encode())
+    name = printable(os.path.relpath(target))
+    print(f"Wrote {counted(len(kept), 'finding')} to {name}. Commit it.")
+    if ignored_by_git(target):
+        print(f"Git ignores it, so it has no effect until you run `git add --force {name}`.")
+    return 0

@@ -1,0 +1,67 @@
+"""Finds the root that a command means when it is run from, or pointed at, a sub-folder."""
+
+import argparse
+import os
+
+from docwitness.configuration.files import OWN_FILES
+from docwitness_rules.report import Report
+from docwitness_rules.verdicts import Place
+
+
+def add_repo_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--repo", metavar="DIR", help="the root (default: this repository)")
+
+
+def root_of(arguments: argparse.Namespace) -> str:
+    return os.path.abspath(arguments.repo or find_root(os.getcwd()))
+
+
+def find_root(start: str) -> str:
+    """The repository around a real folder; else the nearest configured one; else a guess."""
+    upwards = [start]
+    while (parent := os.path.dirname(upwards[-1])) != upwards[-1]:
+        upwards.append(parent)
+    repository = next((folder for folder in upwards if _is_repository(folder)), None)
+    if repository == start or (repository and not ignored_by_git(start)):
+        return repository
+    if repository:
+        upwards = upwards[: upwards.index(repository)]
+    for folder in upwards:
+        if any(os.path.exists(os.path.join(folder, name)) for name in OWN_FILES):
+            return folder
+    return os.getcwd() if os.getcwd() in upwards else start
+
+
+def _is_repository(folder: str) -> bool:
+    is_bare = all(os.path.exists(f"{folder}/{name}") for name in ("HEAD", "objects", "refs"))
+    return is_bare or os.path.exists(f"{folder}/.git")
+
+
+def ignored_by_git(path: str) -> bool:
+    import subprocess
+
+    command = ["git", "check-ignore", "--quiet", "--", path]
+    return subprocess.run(command, cwd=os.path.dirname(path), capture_output=True).returncode == 0
+
+
+def seen_from_here(report: Report, root: str) -> Report:
+    """The report with paths that open from the current folder."""
+    if os.path.samefile(root, "."):
+        return report
+
+    def local(path: str) -> str:
+        return os.path.relpath(os.path.join(root, path))
+
+    findings = []
+    for finding in report.findings:
+        witness = finding.witness
+        if isinstance(witness, Place):
+            witness = witness._replace(path=local(witness.path))
+        findings.append(finding._replace(path=local(finding.path), witness=witness))
+    return report._replace(
+        findings=findings,
+        undecided=[claim._replace(path=local(claim.path)) for claim in report.undecided],
+        notes=[claim._replace(path=local(claim.path)) for claim in report.notes],
+        failures=[failure._replace(path=local(failure.path)) for failure in report.failures],
+        skipped=[file._replace(path=local(file.path)) for file in report.skipped],
+    )

@@ -1,0 +1,48 @@
+"""The files and folders that a scan was asked to report on."""
+
+import os
+from collections.abc import Iterable
+
+from docwitness_rules.config import Config
+from docwitness_rules.errors import InputError
+from docwitness_rules.languages import language_of
+from docwitness_rules.report import Skipped
+from docwitness_rules.snapshot import Snapshot
+
+PathLike = str | os.PathLike[str]
+
+
+class NamedPaths:
+    """`paths` are absolute, or relative to `root`. None stands for everything."""
+
+    def __init__(self, root: str, paths: Iterable[PathLike] | None, snapshot: Snapshot) -> None:
+        listed = [paths] if isinstance(paths, str | os.PathLike) else paths
+        names = {
+            os.path.relpath(os.path.join(root, path), root).replace(os.sep, "/")
+            for path in (["."] if listed is None else listed)
+        }
+        for name in sorted(names):
+            if name.partition("/")[0] == "..":
+                raise InputError(f"{name} lies outside {root}")
+        self._snapshot = snapshot
+        self._files = names & snapshot.files.keys()
+        self._folders = tuple("" if name == "." else f"{name}/" for name in names - self._files)
+
+    def includes(self, path: str) -> bool:
+        return path.startswith(self._folders) or path in self._files
+
+    def unchecked(self, config: Config) -> list[Skipped]:
+        """The names that cover nothing to check. Silence about them would read as a pass."""
+
+        def is_checked(path: str) -> bool:
+            return bool(language_of(path)) and not config.excludes(path)
+
+        idle = [path for path in self._files if not is_checked(path)] + [
+            folder[:-1]
+            for folder in filter(None, self._folders)
+            if not any(
+                path.startswith(folder) and is_checked(path) for path in self._snapshot.files
+            )
+        ]
+        reason = "it is ignored by git, excluded, or in no language that is read"
+        return [Skipped(name, reason) for name in sorted(idle)]
