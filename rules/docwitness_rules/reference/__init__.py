@@ -2,4 +2,51 @@
 
 from docwitness_rules.rule import Check
 
-CHECKS: tuple[Check, ...] = ()
+_LABELS = f"{__name__}.labels:labels"
+_CPP = f"{__name__}.cpp_symbols:code_words", f"{__name__}.cpp_symbols:scopes"
+_COMMANDS = b"ref", b"see", b"sa", b"subpage", b"copy"
+
+CHECKS = (
+    Check(
+        f"{__name__}.paths:check",
+        __name__,
+        ("reference/dead-path", "reference/dead-link", "reference/dead-anchor"),
+        drifts=True,
+        tables=(_LABELS,),
+        history=True,
+    ),
+    Check(
+        f"{__name__}.wrong_file:check",
+        __name__,
+        ("reference/wrong-file",),
+        languages=frozenset({"cpp"}),
+        triggers=(b"\\file", b"@file"),
+    ),
+    Check(
+        f"{__name__}.doxygen:check",
+        __name__,
+        ("reference/dead-symbol", "reference/dead-anchor"),
+        languages=frozenset({"cpp", "doxygen", "markdown"}),
+        triggers=tuple(mark + name for mark in (b"@", b"\\") for name in _COMMANDS),
+        drifts=True,
+        tables=(_LABELS, *_CPP),
+    ),
+    Check(
+        f"{__name__}.roles:check",
+        __name__,
+        ("reference/dead-symbol", "reference/dead-anchor"),
+        languages=frozenset({"python", "rst", "markdown"}),
+        triggers=(b":`", b"}`", b".. auto"),
+        drifts=True,
+        tables=(_LABELS, f"{__name__}.python_modules:definitions"),
+    ),
+    Check(
+        f"{__name__}.cross_references:check_asciidoc",
+        __name__,
+        ("reference/dead-anchor",),
+        languages=frozenset({"asciidoc"}),
+        triggers=(b"<<", b"xref:"),
+        drifts=True,
+        tables=(_LABELS,),
+    ),
+)

@@ -1,0 +1,152 @@
+"""The files and folders of one snapshot, present and former, for questions to search."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from docwitness_rules.snapshot import SUBMODULE, SYMLINK
+
+if TYPE_CHECKING:
+    from docwitness_rules.engine.tree import Tree
+
+BUILD_OUTPUT = re.compile(
+    r"(?:^|/)(?:_?build|dist|out|_site|bazel-\w+|node_modules|site-packages)(?:/|$)"
+    r"|\.(?:inc|pb\.\w+)$|_(?:pb2|generated)\.\w+$"
+)
+TEMPLATE_SUFFIXES = ".in", ".cmake", ".template", ".tmpl", ".tpl", ".j2", ".jinja", ".example"
+# A folder's new name is read from this many of the files that were in it.
+FOLDER_SAMPLE = 3
+
+
+def folder_of(path: str) -> str:
+    return path.rpartition("/")[0]
+
+
+def name_of(path: str) -> str:
+    return path.rpartition("/")[2]
+
+
+def ancestors(folder: str) -> Iterator[str]:
+    """The folder and those above it, up to the root, which is the empty string."""
+    while folder:
+        yield folder
+        folder = folder_of(folder)
+    yield ""
+
+
+def joined(folder: str, relative: str) -> str | None:
+    """None if the result lies outside the repository."""
+    path = posixpath.normpath(posixpath.join(folder, relative))
+    return None if f"{path}/".startswith(("../", "/")) else "" if path == "." else path
+
+
+def relative_to(folder: str, path: str) -> str:
+    return posixpath.relpath(f"/{path}", f"/{folder}")
+
+
+class Paths:
+    """A set of files, with their folders, that can be searched by how a path ends."""
+
+    def __init__(self, files: Iterable[str]) -> None:
+        self.children: dict[str, list[str]] = {"": []}
+        self.by_name: dict[str, list[str]] = {}
+        for path in files:
+            self._add(path)
+
+    def _add(self, path: str) -> None:
+        while True:
+            folder, _, name = path.rpartition("/")
+            self.by_name.setdefault(name, []).append(path)
+            if folder in self.children:
+                self.children[folder].append(name)
+                return
+            self.children[folder] = [name]
+            path = folder
+
+    def ending_with(self, tail: str) -> list[str]:
+        named = self.by_name.get(name_of(tail), ())
+        return sorted(path for path in named if f"/{path}".endswith(f"/{tail}"))
+
+
+class Layout:
+    def __init__(self, tree: Tree) -> None:
+        self._tree = tree
+        self.files = tree.snapshot.files
+        self.complete = tree.snapshot.complete
+        self.present = Paths(self.files)
+
+    @cached_property
+    def _history(self) -> Mapping[str, str | None]:
+        return self._tree.snapshot.former_paths()
+
+    @cached_property
+    def former(self) -> Paths:
+        return Paths(self._history)
+
+    def exists(self, path: str) -> bool:
+        return path in self.files or path in self.present.children
+
+    def existed(self, path: str) -> bool:
+        # A patch that deletes a file does not show whether its folder is left empty.
+        return path in self._history or (self.complete and path in self.former.children)
+
+    def new_name(self, path: str) -> str | None:
+        """Where a former file or folder is now, if git's renames lead there."""
+        return self._follow(path) if path in self._history else self._follow_folder(path)
+
+    def _follow(self, path: str) -> str | None:
+        seen = set()
+        while path not in self.files:
+            if path in seen or not (following := self._history.get(path)):
+                return None
+            seen.add(path)
+            path = following
+        return path
+
+    def _follow_folder(self, folder: str) -> str | None:
+        inside = sorted(path for path in self._history if path.startswith(f"{folder}/"))
+        homes = set()
+        for path in inside[:: len(inside) // FOLDER_SAMPLE + 1]:
+            tail = path.removeprefix(folder)
+            if (new := self._follow(path)) and new.endswith(tail):
+                homes.add(new.removesuffix(tail))
+        return homes.pop() or None if len(homes) == 1 else None
+
+    def why_unseen(self, path: str) -> str | None:
+        """Why a path that git does not hold may exist all the same."""
+        for folder in ancestors(folder_of(path)):
+            if (kind := self.files.get(folder)) in (SUBMODULE, SYMLINK):
+                return f"lies in a {kind}"
+        if any(path + suffix in self.files for suffix in TEMPLATE_SUFFIXES):
+            return "is generated from a template"
+        if BUILD_OUTPUT.search(path) and not self.existed(path):
+            return "looks like a build output"
+        return "is ignored by git" if self._is_ignored(path) else None
+
+    def _is_ignored(self, path: str) -> bool:
+        from docwitness_rules.reference.ignored import ignores
+
+        return any(
+            ignores(self._tree, folder, path.removeprefix(f"{folder}/"))
+            for folder in ancestors(folder_of(path))
+        )
+
+
+def layout_of(tree: Tree) -> Layout:
+    if Layout not in tree.memo:
+        tree.memo[Layout] = Layout(tree)
+    layout: Layout = tree.memo[Layout]
+    return layout
+
+
+def nearly(name: str, names: Iterable[str], cutoff: float = 0.9) -> str | None:
+    """The name that this one is a slip for. Names that differ in a number are not slips."""
+    from difflib import get_close_matches
+
+    digits = re.sub(r"\D", "", name)
+    close = get_close_matches(name[:200], sorted(names), 3, cutoff)
+    return next((other for other in close if re.sub(r"\D", "", other) == digits), None)

@@ -1,0 +1,43 @@
+"""Decides one link: first its path, then its anchor."""
+
+import re
+from collections.abc import Iterator
+
+from docwitness_rules.document import Document
+from docwitness_rules.evidence import Evidence
+from docwitness_rules.languages import language_of
+from docwitness_rules.reference.anchors import linked_anchor
+from docwitness_rules.reference.labels import is_defined
+from docwitness_rules.reference.layout import folder_of
+from docwitness_rules.reference.link_targets import linked_path
+from docwitness_rules.reference.links import Link
+from docwitness_rules.reference.rulings import HOLDS, Ruling, undecided
+from docwitness_rules.reference.whereabouts import is_vendored
+from docwitness_rules.verdicts import Verdict
+
+# GitHub shows these in an issue or a pull request, so their links start from there.
+TEMPLATE = re.compile(r"(?i)(?:issue|pull_request)_template")
+
+
+def link_verdicts(link: Link, document: Document, evidence: Evidence) -> Iterator[Verdict]:
+    address, _, anchor = link.target.partition("#")
+    page: str | None = document.path
+    if path := address.partition("?")[0]:
+        ruling = evidence.ask(linked_path, folder_of(document.path), path, link.kind)
+        if ruling.state == "absent":
+            ruling = _excuse(path, document, evidence) or ruling
+        yield ruling.verdict("dead-link", link.start, path)
+        page = ruling.target if ruling.state == "holds" else None
+    if anchor and page and language_of(page) == document.language == "markdown":
+        ruling = linked_anchor(evidence, page, anchor)
+        ruling = ruling._replace(fix=ruling.fix and f"#{ruling.fix}")
+        yield ruling.verdict("dead-anchor", link.start + len(address), f"#{anchor}")
+
+
+def _excuse(path: str, document: Document, evidence: Evidence) -> Ruling | None:
+    # MyST and Doxygen take a label where a path would stand.
+    if "/" not in path and is_defined(evidence, path):
+        return HOLDS
+    if TEMPLATE.search(document.path):
+        return undecided("is in a template")
+    return undecided("may be another project's") if is_vendored(document.path) else None
