@@ -1,5 +1,12 @@
-"""Words against a lexicon."""
+"""Words against a lexicon, and against how technical writing uses them."""
 
 from docwitness_rules.rule import Check
 
-CHECKS = (Check(f"{__name__}.nonword:check", __name__, ("spelling/nonword",)),)
+CHECKS = (
+    Check(
+        f"{__name__}.check:check",
+        __name__,
+        tuple(f"spelling/{name}" for name in "nonword repeat article realword command".split()),
+        tables=(f"{__name__}.vocabulary:files_with",),
+    ),
+)

@@ -1,16 +1,25 @@
-"""A word that is not in the lexicon, and is one edit away from a common word."""
+"""A word that English does not have, and that is a likely slip for one that it does.
 
-import functools
-import os
-import re
+There is no list of misspellings, so new ones are found too. A word outside the lexicon is weighed
+against its nearest corrections: by the kind of slip, how common both are, the words beside it, and
+whether the file or the repository uses it as a name. Code, links, formulas, names and other
+languages are left alone. To accept a word, add it to `words` in the configuration.
+"""
+
 from collections.abc import Iterator
-from string import ascii_lowercase
 
-from docwitness_rules.document import Document
 from docwitness_rules.evidence import Evidence
-from docwitness_rules.questions import tally
 from docwitness_rules.rule import Example, Rule
-from docwitness_rules.verdicts import Contradicted, Holds, Verdict
+from docwitness_rules.spelling import edits
+from docwitness_rules.spelling.corrections import in_case_of
+from docwitness_rules.spelling.lexicon import is_english
+from docwitness_rules.spelling.model import shipped_model
+from docwitness_rules.spelling.signs import Signs, signs
+from docwitness_rules.spelling.suspects import Suspect, suspects
+from docwitness_rules.spelling.usage import Usage
+from docwitness_rules.spelling.vocabulary import MOST_DOUBT, doubt
+from docwitness_rules.spelling.words import Words
+from docwitness_rules.verdicts import Contradicted, Undecided, Verdict
 
 RULE = Rule(
     "spelling/nonword",
@@ -18,45 +27,59 @@ RULE = Rule(
     __doc__,
     (
         Example({"io.py": "# Flush the pendng rows.\n"}, (("pendng", "pending"),)),
-        Example({"io.py": "# Flush the `pendng` rows.\n"}),
+        Example(
+            {"ops.md": "Multiplacation of two tensors.\n"}, (("Multiplacation", "Multiplication"),)
+        ),
+        Example({"io.py": "# Flush the `pendng` rows, then retune the quantiser.\n"}),
     ),
 )
-WORD = re.compile(r"`[^`\n]*+`|(?<![^\s(])([a-z]{6,30})(?=[.,;:)]?(?:\s|$))")
-LETTERS = bytes(c if chr(c) in ascii_lowercase else 32 for c in range(256))
-COMMON_SIZE = 50
-ESTABLISHED_FILES = 6
+# The log odds of a typo from which we report it, call it undecided, and mend it unattended.
+REPORTED, UNDECIDED, CERTAIN = 0.7, -0.5, 5.0
+# How far the best correction must lead the next, for the fix to be safe.
+CLEAR_LEAD = 4.0
+SHORTEST_SAFE = 6
 
 
-@functools.cache
-def _lexicon() -> dict[str, int]:
-    sizes: dict[str, int] = {}
-    with open(os.path.join(os.path.dirname(__file__), "data/words.txt")) as lines:
-        for size, *words in map(str.split, lines):
-            sizes.update(dict.fromkeys(words, int(size)))
-    return sizes
+def nonwords(words: Words, evidence: Evidence) -> Iterator[Verdict]:
+    usage = Usage(words)
+    for suspect in suspects(words):
+        word, typed = suspect.word, suspect.word.text.lower()
+        if typed in evidence.config.words:
+            continue
+        shown = signs(suspect, usage)
+        odds = shipped_model().log_odds(list(shown.values()))
+        # The repository is asked only where its answer can change the verdict.
+        if REPORTED <= odds < REPORTED + MOST_DOUBT:
+            odds -= doubt(typed, evidence)
+        fix = in_case_of(word.text, suspect.corrections[0].word)
+        if odds >= REPORTED:
+            safe = odds >= CERTAIN and _is_beyond_doubt(suspect, shown)
+            message = f"`{word.text}` should be `{fix}`"
+            yield Contradicted(RULE.id, *word.span, message, fix, cause=typed, safe=safe)
+        elif odds >= UNDECIDED:
+            yield Undecided(word.span[0], f"`{word.text}` may be a term, or a slip for `{fix}`")
 
 
-@tally(cap=ESTABLISHED_FILES)
-def vocabulary(document: Document) -> set[str]:
-    return set(document.data.lower().translate(LETTERS).decode().split())
-
-
-@functools.lru_cache(maxsize=2**16)
-def _correction(word: str) -> str | None:
-    cuts = [(word[:i], word[i:]) for i in range(1, len(word))]
-    edits = [a + b[1:2] + b[0] + b[2:] for a, b in cuts] + [a + b[1:] for a, b in cuts[:-1]]
-    edits += [a + c + b[skip:] for a, b in cuts[:-1] for c in ascii_lowercase for skip in (0, 1)]
-    return next((edit for edit in edits if _lexicon().get(edit, 100) <= COMMON_SIZE), None)
-
-
-def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
-    lexicon, known = _lexicon(), 0
-    for prose in document.prose:
-        for match in WORD.finditer(prose.text):
-            word = match[1]
-            if not word or word in lexicon or word in evidence.config.words:
-                known += bool(word)
-            elif (fix := _correction(word)) and evidence.ask(vocabulary, word) < ESTABLISHED_FILES:
-                span = prose.start + match.start(), prose.start + match.end()
-                yield Contradicted(RULE.id, *span, f"`{word}` should be `{fix}`", fix, cause=word)
-    yield Holds(claims=known)
+def _is_beyond_doubt(suspect: Suspect, shown: Signs) -> bool:
+    """A long word within a sentence, one plain slip from the only word that fits."""
+    word, (best, *others) = suspect
+    beside = word.previous.lower(), word.next.lower()
+    lead = best.likelihood_between(*beside) - CLEAR_LEAD
+    may_be_a_name = (
+        "names something in the file",
+        "capitalised within one",
+        "quoted",
+        "joined",
+        "heads an entry",
+        "in capitals",
+    )
+    return (
+        len(word.text) >= SHORTEST_SAFE
+        and is_english(best.word)
+        and best.cost < edits.OTHER
+        and bool(shown["keeps the end"] and shown["words beside it"])
+        and not any(shown[sign] for sign in may_be_a_name)
+        and all(
+            other.likelihood_between(*beside) < lead and other.cost > best.cost for other in others
+        )
+    )

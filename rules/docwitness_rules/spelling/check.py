@@ -1,0 +1,27 @@
+"""One pass over the words of a document, shared by the rules that read them."""
+
+from collections.abc import Iterator
+
+from docwitness_rules.document import Document
+from docwitness_rules.evidence import Evidence
+from docwitness_rules.spelling.article import articles
+from docwitness_rules.spelling.command import commands
+from docwitness_rules.spelling.nonword import nonwords
+from docwitness_rules.spelling.realword import realwords
+from docwitness_rules.spelling.repeat import repeats
+from docwitness_rules.spelling.words import Words
+from docwitness_rules.verdicts import Holds, Verdict
+
+
+def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
+    words = Words(document)
+    doubted = [
+        *nonwords(words, evidence),
+        *repeats(words),
+        *articles(words),
+        *realwords(words, evidence),
+        *commands(words),
+    ]
+    yield from doubted
+    if held := max(sum(map(str.isalpha, words.tokens)) - len(doubted), 0):
+        yield Holds(claims=held)

@@ -1,0 +1,73 @@
+"""How likely it is that one word was typed for another.
+
+A cost is the negative log of a slip's probability: a dropped or swapped letter is cheap, and a
+letter from across the keyboard is dear.
+"""
+
+import math
+from itertools import permutations
+
+VOWELS = frozenset("aeiouy")
+KEYBOARD = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
+ALIKE_IN_SOUND = ("csz", "ck", "kq", "ts", "td", "mn", "bp", "fv", "vw", "gj", "lr")
+
+DROPPED_DOUBLE, DROPPED, SWAPPED, SWAPPED_APART = 2.0, 3.0, 3.0, 5.5
+DOUBLED, ADDED_NEARBY, ADDED_VOWEL, ADDED = 3.6, 5.0, 5.2, 6.3
+OTHER_VOWEL, OTHER_NEARBY, OTHER = 4.6, 5.2, 7.0
+# People seldom get the first letter wrong, or slip twice in a word.
+AT_FIRST_LETTER, EACH_FURTHER_SLIP = 2.0, 1.0
+
+_KEYS = {key: (y, x + y / 2) for y, row in enumerate(KEYBOARD) for x, key in enumerate(row)}
+ADJACENT = frozenset(
+    a + b for a, b in permutations(_KEYS, 2) if math.dist(_KEYS[a], _KEYS[b]) < 1.2
+)
+CONFUSED = ADJACENT | {a + b for group in ALIKE_IN_SOUND for a, b in permutations(group, 2)}
+
+
+def cost(typed: str, meant: str, slips: int) -> float:
+    """The cheapest way to `typed` in at most this many slips; infinite if there is none."""
+    return _cost(f"^{typed}$", f"^{meant}$", 1, 1, slips) - EACH_FURTHER_SLIP * (typed != meant)
+
+
+def _cost(typed: str, meant: str, i: int, j: int, slips: int) -> float:
+    if typed[i:] == meant[j:]:
+        return 0.0
+    if not slips or abs(len(typed) - i - len(meant) + j) > slips:
+        return math.inf
+    while typed[i] == meant[j]:
+        i, j = i + 1, j + 1
+    best = math.inf
+    for slip, used, wanted in _slips(typed, meant, i, j):
+        if slip < best:
+            best = min(best, slip + _cost(typed, meant, i + used, j + wanted, slips - 1))
+    return best + EACH_FURTHER_SLIP + AT_FIRST_LETTER * (j == 1)
+
+
+def _slips(typed: str, meant: str, i: int, j: int) -> list[tuple[float, int, int]]:
+    """What may explain a difference: its cost, and how many letters of each word it covers."""
+    got, due = typed[i], meant[j]
+    slips = []
+    if due != "$":
+        slips.append((DROPPED_DOUBLE if due in (meant[j - 1], "'") else DROPPED, 0, 1))
+    if got != "$":
+        slips.append((_added(typed, i), 1, 0))
+    if "$" not in (got, due):
+        if typed[i + 1] == due and meant[j + 1] == got:
+            slips.append((SWAPPED, 2, 2))
+        elif typed[i : i + 3] == meant[j : j + 3][::-1]:
+            slips.append((SWAPPED_APART, 3, 3))
+        vowels = got in VOWELS and due in VOWELS
+        slips.append(
+            (OTHER_VOWEL if vowels else OTHER_NEARBY if got + due in CONFUSED else OTHER, 1, 1)
+        )
+    return slips
+
+
+def _added(typed: str, i: int) -> float:
+    before, letter, after = typed[i - 1 : i + 2]
+    if letter == before:
+        return DOUBLED
+    echoed = letter in typed[max(i - 3, 0) : i] + typed[i + 1 : i + 3]
+    if echoed or letter + before in ADJACENT or letter + after in ADJACENT:
+        return ADDED_NEARBY
+    return ADDED_VOWEL if letter in VOWELS else ADDED

@@ -1,0 +1,93 @@
+"""Fits the model to the suspects of the `fitted` packages."""
+
+import json
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from docwitness_rules.document import Document
+from docwitness_rules.spelling.model import Model, Unit
+from docwitness_rules.spelling.signs import Signs, signs
+from docwitness_rules.spelling.suspects import suspects
+from docwitness_rules.spelling.table import DATA
+from docwitness_rules.spelling.usage import Usage
+from docwitness_rules.spelling.words import Words
+
+Floats = NDArray[np.float64]
+Row = tuple[str, Signs]
+
+MOST_ROWS_A_WORD = 8
+HUNK_LINES = 3
+UNITS, STEPS, RATE, DECAY = 12, 700, 0.02, 1e-3
+
+
+def rows_of(documents: Iterable[Document]) -> Iterator[Row]:
+    """Each suspect as it looks in its file, and as it would in a bare patch."""
+    seen: Counter[str] = Counter()
+    for document in documents:
+        words = Words(document)
+        usage = Usage(words)
+        for suspect in suspects(words):
+            typed = suspect.word.text.lower()
+            seen[typed] += 1
+            if seen[typed] <= MOST_ROWS_A_WORD:
+                yield typed, signs(suspect, usage)
+                yield from _rows_of_hunk(document, document.line_of(suspect.word.span[0]), typed)
+
+
+def _rows_of_hunk(document: Document, line: int, typed: str) -> list[Row]:
+    first = max(line - HUNK_LINES, 1)
+    text = document.text[document.offset_of(first) : document.offset_of(line + HUNK_LINES + 1)]
+    data = text.encode(errors="surrogateescape")
+    words = Words(Document(document.path, document.language, data, first_line=first, fragment=True))
+    found = [suspect for suspect in suspects(words) if suspect.word.text.lower() == typed]
+    return [(typed, signs(suspect, Usage(words))) for suspect in found[:1]]
+
+
+def labelled_typos() -> set[str]:
+    lines = Path(__file__).with_name("typos.txt").read_text().splitlines()
+    return {word for line in lines if not line.startswith("#") for word in line.split()}
+
+
+def fit(rows: list[Row], typos: set[str]) -> Model:
+    values = np.array([list(row.values()) for _, row in rows], float)
+    labels = np.array([typed in typos for typed, _ in rows], float)
+    # A word that recurs counts for more than one that does not, but not in proportion.
+    repeats = Counter(typed for typed, _ in rows)
+    shares = np.array([repeats[typed] ** -0.7 for typed, _ in rows])
+    mean, spread = values.mean(axis=0), values.std(axis=0)
+    inner, biases, outer, bias = _descend((values - mean) / spread, labels, shares / shares.sum())
+    weights = (inner.T / spread).round(5)
+    biases = (biases - weights @ mean).round(5)
+    units = map(Unit, biases.tolist(), weights.tolist(), outer.round(5).tolist())
+    return Model(list(rows[0][1]), round(bias.item(), 5), list(units))
+
+
+def _descend(values: Floats, labels: Floats, shares: Floats) -> list[Floats]:
+    """Adam on the logistic loss, for one hidden layer of rectifiers."""
+    random = np.random.default_rng(0)
+    shapes = (values.shape[1], UNITS), UNITS, UNITS, 1
+    inner, biases, outer, bias = parameters = [random.normal(0, 0.2, shape) for shape in shapes]
+    moments = [np.zeros((2, *parameter.shape)) for parameter in parameters]
+    for step in range(STEPS):
+        hidden = np.maximum(values @ inner + biases, 0)
+        error = shares * (1 / (1 + np.exp(-(hidden @ outer + bias))) - labels)
+        back = np.outer(error, outer) * (hidden > 0)
+        slopes = (
+            values.T @ back + DECAY * inner,
+            back.sum(0),
+            error @ hidden + DECAY * outer,
+            error.sum(),
+        )
+        for parameter, moment, slope in zip(parameters, moments, slopes, strict=True):
+            moment[0] += 0.1 * (slope - moment[0])
+            moment[1] += 0.01 * (slope**2 - moment[1])
+            parameter -= RATE * (1 - step / STEPS) * moment[0] / (np.sqrt(moment[1]) + 1e-8)
+    return parameters
+
+
+def write_model(model: Model) -> None:
+    Path(DATA, "model.json").write_text(json.dumps(model) + "\n")
