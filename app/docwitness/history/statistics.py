@@ -1,13 +1,15 @@
 """How each repository and each rule is doing, read from the running totals."""
 
+import operator
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from datetime import date, timedelta
 from itertools import accumulate
 from typing import Any
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection, Row, func, select
 
+from docwitness.store.filters import Page, Paging
 from docwitness.store.search import Kind, kinds
 from docwitness.store.tables import commits, counts, repositories
 from docwitness.store.values import STATES, VERDICTS
@@ -17,28 +19,24 @@ from docwitness_rules.verdicts import SEVERITIES
 WORST_SHOWN = 10
 MOST_PERIODS = 72
 PERIOD_DAYS = (1, 7, 14, 28, 91, 182, 364)
-TREND_DAYS = 90
+RECENT_WEEKS = 13
 EFFECT = {"introduced": 1, "found": 1, "fixed": -1, "gone": -1}
+REPOSITORIES = select(*repositories.c["id", "name", "web_url", "default_branch", "coverage"])
 
 
-def repository_summaries(
-    connection: Connection, repository_id: int | None = None
-) -> list[dict[str, Any]]:
-    query = select(*repositories.c["id", "name", "web_url", "default_branch", "coverage"])
-    if repository_id is not None:
-        query = query.where(repositories.c.id == repository_id)
-    by_repository = defaultdict(list)
-    for kind in kinds(connection, repository_id):
-        by_repository[kind.repository_id].append(kind)
-    return [
-        {
-            **row._mapping,
-            "coverage": row.coverage or {},
-            **_standing(by_repository[row.id]),
-            **_recent(connection, row.id),
-        }
-        for row in connection.execute(query.order_by("name")).all()
-    ]
+def repository_summaries(connection: Connection, paging: Paging) -> Page[dict[str, Any]]:
+    rows = connection.execute(paging.limit(REPOSITORIES.order_by("name"))).all()
+    return paging.wrap([_summary(connection, row) for row in rows])
+
+
+def _summary(connection: Connection, repository: Row[Any]) -> dict[str, Any]:
+    standing = _standing(kinds(connection, repository.id))
+    return {
+        **repository._mapping,
+        "coverage": repository.coverage or {},
+        **standing,
+        **_recent(connection, repository.id, standing["findings"]["open"]),
+    }
 
 
 def _totals(found: Iterable[Kind], field: str) -> Counter[Any]:
@@ -52,25 +50,34 @@ def _standing(found: list[Kind]) -> dict[str, Any]:
     open_ = [kind for kind in found if kind.state == "open"]
     states, ranks = _totals(found, "state"), _totals(open_, "rank")
     return {
+        "open_by_family": dict(_totals(open_, "family").most_common()),
         "findings": {state: states[state] for state in STATES},
         "open_by_severity": {name: ranks[rank] for rank, name in enumerate(SEVERITIES)},
         "open_by_rule": dict(_totals(open_, "rule").most_common()),
     }
 
 
-def _recent(connection: Connection, repository_id: int) -> dict[str, Any]:
-    """The last commit, and what the days up to it introduced and fixed."""
+def _recent(connection: Connection, repository_id: int, open_now: int) -> dict[str, Any]:
+    """The last commit, and what happened in the weeks up to it."""
     latest = select(*commits.c["position", "sha", "title", "author", "committed_at"])
     latest = latest.where(commits.c.repository_id == repository_id)
     head = connection.execute(latest.order_by(commits.c.position.desc()).limit(1)).first()
+    recent, weekly_change = {"introduced": 0, "fixed": 0}, [0] * RECENT_WEEKS
     if head is None:
-        return {"head": None, "commits": 0, "recent": {"introduced": 0, "fixed": 0}}
-    events = _events(connection, repository_id, head.committed_at.date() - timedelta(TREND_DAYS))
-    recent = {name: sum(e.total for e in events if e.facet == name) for name in EFFECT}
+        return {"head": None, "commits": 0, "recent": recent, "trend": []}
+    last = head.committed_at.date()
+    for event, _, day, total in _events(
+        connection, repository_id, last - timedelta(weeks=RECENT_WEEKS)
+    ):
+        weekly_change[(last - date.fromisoformat(day)).days // 7] += EFFECT[event] * total
+        if event in recent:
+            recent[event] += total
+    trend = list(accumulate(weekly_change, operator.sub, initial=open_now))[::-1]
     return {
         "head": dict(head._mapping),
         "commits": head.position + 1,
-        "recent": {"introduced": recent["introduced"], "fixed": recent["fixed"]},
+        "recent": recent,
+        "trend": trend,
     }
 
 
@@ -87,7 +94,8 @@ def _events(connection: Connection, repository_id: int, after: date) -> list[Any
 def repository_details(
     connection: Connection, repository_id: int, days: int | None
 ) -> dict[str, Any]:
-    [summary] = repository_summaries(connection, repository_id)
+    repository = connection.execute(REPOSITORIES.where(repositories.c.id == repository_id)).one()
+    summary = _summary(connection, repository)
     ours = counts.c.repository_id == repository_id
     files = (
         select(counts.c.value, counts.c.total)
@@ -127,7 +135,7 @@ def _timeline(connection: Connection, summary: dict[str, Any], days: int | None)
         name: defaultdict(lambda: [0] * size) for name in ("open", "introduced", "fixed")
     }
     for event, family, day, total in _events(connection, summary["id"], date.min):
-        period = min(size - 1 - (last - date.fromisoformat(day)).days // length, size - 1)
+        period = size - 1 - (last - date.fromisoformat(day)).days // length
         series["open"][family][max(period, 0)] += EFFECT[event] * total
         if event in series and period >= 0:
             series[event][family][period] += total
@@ -152,6 +160,7 @@ def rule_summaries(connection: Connection) -> list[dict[str, Any]]:
                 "examples": [example._asdict() for example in rule.examples],
                 "findings": {state: states[state] for state in STATES},
                 "verdicts": {verdict: verdicts[verdict] for verdict in VERDICTS},
+                "triaged": judged,
                 "false_alarm_rate": verdicts["false_alarm"] / judged if judged else None,
             }
         )

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 from sqlalchemy import Engine
@@ -75,8 +76,9 @@ def _plan(recorded: list[str], history: list[Commit], wanted: int) -> tuple[int,
 class _Walk:
     def __init__(self, record: Record, git_dir: str, isolation: Isolation) -> None:
         self._record = record
-        self._git_dir = git_dir
-        self._run = isolation.run
+        # A finding that enters the baseline is not fixed, so the record looks past that file.
+        self._lint = partial(isolation.run, lint, repo=git_dir, baseline=False)
+        self._scan = partial(isolation.run, scan, git_dir, baseline=False)
 
     def follow(self, history: list[Commit], wanted: int, progress: Progress | None) -> Synced:
         kept, start = _plan(self._record.shas, history, wanted)
@@ -88,7 +90,7 @@ class _Walk:
                 progress(done, len(pending))
             checked = self._add(commit, is_root=commit is history[0], after_gap=not checked)
             unchecked += not checked
-        self._record.reconcile(self._run(scan, self._git_dir, rev=history[-1].sha))
+        self._record.reconcile(self._scan(rev=history[-1].sha))
         if progress and pending:
             progress(len(pending), len(pending))
         return Synced(len(pending), dropped, unchecked)
@@ -99,9 +101,9 @@ class _Walk:
         change = state = error = None
         try:
             if before:
-                change = self._run(lint, repo=self._git_dir, base=before[-1], head=commit.sha)
+                change = self._lint(base=before[-1], head=commit.sha)
             if after_gap or len(before) % COMMITS_PER_SCAN == 0:
-                state = self._run(scan, self._git_dir, rev=commit.sha)
+                state = self._scan(rev=commit.sha)
         except (InputError, JobError) as fault:
             error = str(fault)
             log.warning("commit %s was not checked: %r", commit.sha, error)

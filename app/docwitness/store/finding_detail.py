@@ -5,13 +5,11 @@ from typing import Any
 from sqlalchemy import Connection, select
 
 from docwitness.store.findings import IN_RUN
-from docwitness.store.repositories import NO_NAME
-from docwitness.store.search import SHOWN, finding_item
+from docwitness.store.search import finding_items
 from docwitness.store.tables import (
     commits,
     findings,
     lives,
-    repositories,
     run_findings,
     runs,
     triage,
@@ -23,17 +21,11 @@ RUNS_SHOWN = 10
 
 
 def load_finding(connection: Connection, finding_id: int) -> dict[str, Any] | None:
-    query = (
-        select(*SHOWN, findings.c.body, repositories.c.name, repositories.c.web_url)
-        .outerjoin(repositories, repositories.c.id == findings.c.repository_id)
-        .where(findings.c.id == finding_id)
-    )
-    if (row := connection.execute(query).first()) is None:
+    if not (found := finding_items(connection, [finding_id])):
         return None
     return {
-        **finding_item(row, row.name or NO_NAME),
-        "web_url": row.web_url,
-        "moved_to": _heir(connection, finding_id) if row.state == MOVED else None,
+        **found[0],
+        "moved_to": _heir(connection, finding_id) if found[0]["state"] == MOVED else None,
         "life": _events(connection, finding_id),
         "triage": _decisions(connection, finding_id),
         "runs": _runs(connection, finding_id),

@@ -6,13 +6,13 @@ from datetime import datetime, time
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, Row, Select, func, select
+from sqlalchemy import ColumnElement, Connection, Select, func, select
 from sqlalchemy import column as bare_column
 from sqlalchemy import table as bare_table
 
 from docwitness.store.filters import FindingFilter, Page
-from docwitness.store.repositories import repository_names
-from docwitness.store.tables import counts, findings
+from docwitness.store.repositories import NO_NAME, repository_names
+from docwitness.store.tables import counts, findings, repositories
 from docwitness_rules.verdicts import SEVERITIES
 
 Condition = ColumnElement[bool]
@@ -47,6 +47,10 @@ class Kind(NamedTuple):
     verdict: str
     total: int
 
+    @property
+    def family(self) -> str:
+        return self.rule.partition("/")[0]
+
 
 def kinds(connection: Connection, repository_id: int | None = None) -> list[Kind]:
     columns = counts.c["repository_id", "state", "rule", "value", "total"]
@@ -59,8 +63,18 @@ def kinds(connection: Connection, repository_id: int | None = None) -> list[Kind
     ]
 
 
-def finding_item(row: Row[Any], repo: str) -> dict[str, Any]:
-    return {**row.body, **{column.name: row._mapping[column] for column in SHOWN}, "repo": repo}
+def finding_items(connection: Connection, ids: list[int]) -> list[dict[str, Any]]:
+    """Those of the findings that exist, in this order."""
+    query = (
+        select(*SHOWN, findings.c.body, repositories.c.name, repositories.c.web_url)
+        .outerjoin(repositories, repositories.c.id == findings.c.repository_id)
+        .where(findings.c.id.in_(ids))
+    )
+    items = {}
+    for row in connection.execute(query).mappings():
+        item = items[row["id"]] = {**row["body"], **row, "repo": row["name"] or NO_NAME}
+        del item["body"], item["name"]
+    return [items[id_] for id_ in ids if id_ in items]
 
 
 class Search:
@@ -79,7 +93,7 @@ class Search:
         ids = list(self._connection.scalars(self._asked.limit(self._sorted_ids())))
         is_last = len(ids) <= self._asked.per_page and (ids or not self._asked.offset)
         total = self._asked.offset + len(ids) if is_last else self._total()
-        return self._asked.wrap(self.items(ids), total)
+        return self._asked.wrap(finding_items(self._connection, ids), total)
 
     def ids(self) -> list[int]:
         return list(self._connection.scalars(self._sorted_ids()))
@@ -109,12 +123,6 @@ class Search:
         )
         return self._asked.wrap([{**r._mapping, "repo": self.names[r.repository_id]} for r in rows])
 
-    def items(self, ids: list[int]) -> list[dict[str, Any]]:
-        query = select(*SHOWN, findings.c.body).where(findings.c.id.in_(ids))
-        rows = {row.id: row for row in self._connection.execute(query)}
-        ordered = (rows[id_] for id_ in ids if id_ in rows)
-        return [finding_item(row, self.names[row.repository_id]) for row in ordered]
-
     def _sorted_ids(self) -> Select[Any]:
         return select(findings.c.id).where(*self._conditions).order_by(*ORDERS[self._asked.sort])
 
@@ -132,7 +140,7 @@ class Search:
         asked = self._asked
         return (
             asked.repo in (None, self.names.get(kind.repository_id))
-            and (asked.rule is None or asked.rule in (kind.rule, kind.rule.partition("/")[0]))
+            and asked.rule in (None, kind.rule, kind.family)
             and asked.severity in (None, SEVERITIES[kind.rank])
             and asked.verdict in (None, kind.verdict)
         )

@@ -1,0 +1,92 @@
+"""All findings that match a filter, as a file."""
+
+import csv
+import io
+from collections.abc import Iterator
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Query
+from fastapi.responses import JSONResponse, Response, StreamingResponse
+from sqlalchemy import Engine
+
+from docwitness.api.service import CurrentService
+from docwitness.baseline import BASELINE_FILE, render_baseline
+from docwitness.formats.sarif import sarif_log
+from docwitness.store.filters import FindingFilter, Words
+from docwitness.store.repositories import NO_NAME, find_repository
+from docwitness.store.search import Search, finding_items
+from docwitness.store.values import chunks
+from docwitness_rules.errors import InputError, TooLargeError
+
+router = APIRouter(tags=["exports"])
+Asked = Annotated[FindingFilter, Query()]
+# A SARIF log is built in memory.
+MOST_IN_SARIF = 100_000
+COLUMNS = (
+    "id repo state verdict severity rule path line column text subject message fix cause "
+    "changed_at fingerprint"
+).split()
+
+
+@router.get(
+    "/api/findings.csv", response_class=Response, responses={200: {"content": {"text/csv": {}}}}
+)
+def export_csv(asked: Asked, service: CurrentService) -> Response:
+    """Not paged. A text that a spreadsheet would take for a formula or a number starts with `'`."""
+    lines = _csv_lines(service.database, _ids(service.database, asked))
+    return StreamingResponse(lines, media_type="text/csv", headers=_download("findings.csv"))
+
+
+@router.get("/api/findings.sarif")
+def export_sarif(asked: Asked, service: CurrentService) -> JSONResponse:
+    """Not paged."""
+    ids = _ids(service.database, asked)
+    if len(ids) > MOST_IN_SARIF:
+        raise TooLargeError(f"SARIF takes up to {MOST_IN_SARIF} findings; narrow the filter")
+    log = sarif_log(_findings(service.database, ids))
+    return JSONResponse(log, headers=_download("findings.sarif"))
+
+
+@router.get("/api/baseline")
+def export_baseline(repo: Words, service: CurrentService) -> Response:
+    """The dismissed findings, as the file that makes the command line agree with the bot."""
+    if repo != NO_NAME and find_repository(service.database, repo) is None:
+        raise InputError(f"no repository is registered as {repo!r}")
+    ids = _ids(service.database, FindingFilter(repo=repo, state="dismissed"))
+    text = render_baseline(_findings(service.database, ids))
+    return Response(text, media_type="application/json", headers=_download(BASELINE_FILE))
+
+
+def _ids(database: Engine, asked: FindingFilter) -> list[int]:
+    with database.connect() as connection:
+        return Search(connection, asked).ids()
+
+
+def _findings(database: Engine, ids: list[int]) -> Iterator[dict[str, Any]]:
+    """No connection is held while a slow client reads."""
+    for chunk in chunks(ids):
+        with database.connect() as connection:
+            items = finding_items(connection, chunk)
+        yield from items
+
+
+def _csv_lines(database: Engine, ids: list[int]) -> Iterator[str]:
+    # Without the mark, Excel does not read the file as UTF-8.
+    yield f"\N{BYTE ORDER MARK}{','.join(COLUMNS)}\r\n"
+    for chunk in chunks(_findings(database, ids)):
+        text = io.StringIO()
+        rows = ([_cell(finding[column]) for column in COLUMNS] for finding in chunk)
+        csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows(rows)
+        yield text.getvalue()
+
+
+def _cell(value: object) -> object:
+    """Spreadsheets interpret what does not start with a letter, and the two truth values."""
+    if not isinstance(value, str) or not value:
+        return value
+    is_plain = value[0].isalpha() and value.lower() not in ("true", "false")
+    return value if is_plain else f"'{value}"
+
+
+def _download(name: str) -> dict[str, str]:
+    return {"Content-Disposition": f'attachment; filename="{name}"'}

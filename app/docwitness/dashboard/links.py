@@ -1,0 +1,51 @@
+"""Addresses: of our own pages, and of a repository's host, in GitHub's layout."""
+
+import re
+from typing import Any
+from urllib.parse import quote, urlencode
+
+from fastapi import Request
+
+# Browsers read a backslash as a slash and drop tabs, and `//` starts another host.
+LOCAL_ADDRESS = re.compile(r"/(?!/)[!-\[\]-~]*")
+COMMIT_ID = re.compile(r"[0-9a-f]{40}|[0-9a-f]{64}")
+# What a link to another view of the same list leaves behind.
+PASSING_PARAMETERS = ("page", "decision")
+
+
+def on_this_site(address: str) -> str:
+    return address if LOCAL_ADDRESS.fullmatch(address) else "/"
+
+
+def to(path: str, /, **parameters: Any) -> str:
+    query = urlencode({name: value for name, value in parameters.items() if value}, safe="/")
+    return f"{quote(path)}?{query}".removesuffix("?")
+
+
+def changed(request: Request, path: str | None = None, /, **changes: Any) -> str:
+    """This address with other parameters. None removes one."""
+    kept = {k: v for k, v in request.query_params.items() if k not in PASSING_PARAMETERS}
+    return to(path or request.url.path, **(kept | changes))
+
+
+def commit(web_url: str | None, sha: str | None) -> str | None:
+    return _on_host(web_url, f"commit/{sha}") if COMMIT_ID.fullmatch(sha or "") else None
+
+
+def line(web_url: str | None, sha: str | None, path: str, number: int) -> str | None:
+    if not COMMIT_ID.fullmatch(sha or ""):
+        return None
+    # Without `plain`, GitHub renders a page and has no lines to point at.
+    return _on_host(web_url, f"blob/{sha}/{quote(path)}?plain=1#L{number}")
+
+
+def pull_request(web_url: str | None, number: int) -> str | None:
+    return _on_host(web_url, f"pull/{number}")
+
+
+def home(web_url: str | None) -> str | None:
+    return _on_host(web_url, "")
+
+
+def _on_host(web_url: str | None, path: str) -> str | None:
+    return f"{web_url}/{path}" if web_url and web_url.startswith(("https://", "http://")) else None
