@@ -140,24 +140,22 @@ def list_deliveries(
     state: str | None = None,
     repository: str | None = None,
     head: str | None = None,
-    before: int | None = None,
     limit: int = 50,
+    offset: int = 0,
 ) -> list[Delivery]:
-    """The newest first. For the next page, give the last `id` as `before`."""
+    """The newest first."""
     wanted = {"state": state, "repository": repository, "head": head}
     query = select(deliveries).filter_by(**{k: v for k, v in wanted.items() if v is not None})
-    if before is not None:
-        query = query.where(deliveries.c.id < before)
+    page = query.order_by(deliveries.c.id.desc()).limit(limit).offset(offset)
     with engine.connect() as connection:
-        rows = connection.execute(query.order_by(deliveries.c.id.desc()).limit(limit))
-        return [Delivery(*row) for row in rows]
+        return [Delivery(*row) for row in connection.execute(page)]
 
 
 def count_deliveries(engine: Engine) -> dict[str, int]:
     """How many there are in each state that has any."""
     query = select(deliveries.c.state, func.count()).group_by(deliveries.c.state)
     with engine.connect() as connection:
-        return {state: count for state, count in connection.execute(query)}
+        return dict(connection.execute(query).all())
 
 
 def prune_deliveries(engine: Engine, finished_before: datetime) -> int:

@@ -1,0 +1,1 @@
+"""The GitHub bot: from a webhook to a check and a review."""

@@ -1,0 +1,121 @@
+"""Shows an outcome on a commit: an App posts a check run, and a token a status."""
+
+from typing import Any
+
+from docwitness.github.client import Client
+from docwitness.github.markup import one_line
+from docwitness.github.outcome import Outcome, witness_text
+from docwitness.github.tasks import LintTask
+from docwitness.store.deliveries import Delivery
+from docwitness_rules.report import Finding, as_unicode
+
+ANNOTATIONS_PER_REQUEST = 50
+# Twenty requests, so that one change cannot use up the installation's rate limit.
+MAX_ANNOTATIONS = 1000
+# At four bytes a character, within the 64 KB of a message.
+MAX_MESSAGE_CHARACTERS = 4000
+Json = dict[str, Any]
+
+
+class CheckRun:
+    """GitHub appends annotations, so a later attempt first reads what earlier ones left there."""
+
+    def __init__(self, client: Client, task: LintTask, delivery: Delivery) -> None:
+        self._client, self._task, self._guid = client, task, delivery.guid
+        self._is_retry = delivery.attempts > 1
+        self._path: str | None = None
+
+    def start(self) -> None:
+        if not self._find():
+            run = {"name": self._task.check_name, "head_sha": self._task.head}
+            run |= {"external_id": self._guid, "status": "in_progress"}
+            self._path = f"/check-runs/{self._client.write('POST', '/check-runs', run)['id']}"
+
+    def abandon(self, outcome: Outcome) -> None:
+        """Completes the check if there is one, so that none is left spinning."""
+        if self._find():
+            self.complete(outcome)
+
+    def complete(self, outcome: Outcome) -> None:
+        output = {"title": outcome.title, "summary": outcome.summary}
+        ending: Json = {"status": "completed", "conclusion": outcome.conclusion}
+        if outcome.details_url:
+            ending["details_url"] = outcome.details_url
+        self.start()
+        assert self._path
+        pending = self._missing(self._annotations(outcome))
+        while len(pending) > ANNOTATIONS_PER_REQUEST:
+            batch, pending = pending[:ANNOTATIONS_PER_REQUEST], pending[ANNOTATIONS_PER_REQUEST:]
+            self._client.write("PATCH", self._path, {"output": output | {"annotations": batch}})
+        last = output | {"annotations": pending}
+        self._client.write("PATCH", self._path, ending | {"output": last})
+
+    def _find(self) -> bool:
+        if self._path is None and self._is_retry:
+            path = f"/commits/{self._task.head}/check-runs"
+            query = {"check_name": self._task.check_name, "filter": "all"}
+            for run in self._client.each(path, "check_runs", **query):
+                if run["external_id"] == self._guid:
+                    self._path = f"/check-runs/{run['id']}"
+                    break
+        return self._path is not None
+
+    def _annotations(self, outcome: Outcome) -> list[Json]:
+        if self._task.branch and not self._task.on_default_branch:
+            # The branch's pull request would show them beside its own.
+            return []
+        failing_first = sorted(outcome.findings, key=lambda f: f.fingerprint not in outcome.failing)
+        return [
+            _annotation(finding, fails=finding.fingerprint in outcome.failing)
+            for finding in failing_first[:MAX_ANNOTATIONS]
+        ]
+
+    def _missing(self, annotations: list[Json]) -> list[Json]:
+        if not (annotations and self._is_retry):
+            return annotations
+        posted = {item["raw_details"] for item in self._client.each(f"{self._path}/annotations")}
+        return [item for item in annotations if item["raw_details"] not in posted]
+
+
+def _annotation(finding: Finding, *, fails: bool) -> Json:
+    """GitHub shows an annotation as plain text."""
+    fix = "" if finding.fix is None else f"Fix: {finding.fix}"
+    lines = filter(None, (finding.message, witness_text(finding), fix))
+    level = "failure" if fails else "notice" if finding.severity == "note" else "warning"
+    annotation = {
+        "path": as_unicode(finding.path),
+        "start_line": finding.line,
+        "end_line": finding.end_line,
+        "annotation_level": level,
+        "title": one_line(finding.rule, 255),
+        "message": "\n".join(one_line(as_unicode(x), MAX_MESSAGE_CHARACTERS) for x in lines),
+        "raw_details": f"fingerprint {finding.fingerprint}",
+    }
+    if finding.line == finding.end_line:
+        last_column = max(finding.column, finding.end_column - 1)
+        annotation |= {"start_column": finding.column, "end_column": last_column}
+    return annotation
+
+
+class Status:
+    """A later status replaces an earlier one, so posting again does no harm."""
+
+    def __init__(self, client: Client, task: LintTask) -> None:
+        self._client, self._task = client, task
+
+    def start(self) -> None:
+        """A status has no state for "superseded" to end on, so none is shown as pending."""
+
+    def abandon(self, outcome: Outcome) -> None:
+        pass
+
+    def complete(self, outcome: Outcome) -> None:
+        result = "failure" if outcome.conclusion == "failure" else "success"
+        status = {
+            "state": result if outcome.checked else "error",
+            "context": self._task.check_name,
+            # GitHub refuses characters of four bytes here.
+            "description": "".join(c for c in one_line(outcome.title, 140) if ord(c) < 2**16),
+            "target_url": outcome.details_url,
+        }
+        self._client.write("POST", f"/statuses/{self._task.head}", status)

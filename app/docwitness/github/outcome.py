@@ -1,0 +1,113 @@
+"""What we tell GitHub about a commit, whether as a check or as a status."""
+
+import json
+from collections.abc import Iterable, Sequence
+from typing import Literal, NamedTuple
+from urllib.parse import quote
+
+from docwitness.github.inspection import Inspection
+from docwitness.github.markup import one_line, plain
+from docwitness_rules.report import Finding, as_unicode
+from docwitness_rules.verdicts import Place
+
+Conclusion = Literal["success", "neutral", "failure", "skipped"]
+# GitHub takes 65,535 characters in a summary or a review, and a summary has up to four lists.
+MAX_LIST_BYTES = 14_000
+
+
+class Outcome(NamedTuple):
+    conclusion: Conclusion
+    title: str
+    summary: str
+    findings: Sequence[Finding] = ()
+    failing: frozenset[str] = frozenset()
+    # False if there is no result, which a status must not show as a pass.
+    checked: bool = True
+    details_url: str | None = None
+
+
+SUPERSEDED = Outcome("skipped", "Superseded", "A later push replaced this commit.", checked=False)
+
+
+def failed(reason: str, *, gated: bool) -> Outcome:
+    """It blocks only where findings could, since there a broken file must not open the gate."""
+    summary = f"docwitness could not check this commit: {plain(reason)}"
+    title = one_line(f"Not checked: {reason}", 140)
+    return Outcome("failure" if gated else "neutral", title, summary, checked=False)
+
+
+def linted(inspection: Inspection, dismissed: set[str], files_url: str) -> Outcome:
+    report = inspection.report
+    new = [finding for finding in report.findings if finding.fingerprint not in dismissed]
+    failing = frozenset(inspection.failing - dismissed)
+    unchecked = [_remark(failure.path, failure.reason) for failure in report.failures]
+    unchecked += [_remark(file.path, file.reason) for file in report.skipped if not file.routine]
+    counts = {
+        "new": len(new),
+        "fixed": len(report.fixed),
+        "undecided": sum(family.get("undecided", 0) for family in report.coverage.values()),
+    }
+    extras = {"dismissed": len(report.findings) - len(new), "not checked": len(unchecked)}
+    counts |= {name: count for name, count in extras.items() if count}
+    title = ", ".join(f"{count} {name}" for name, count in counts.items())
+    blocks = bool(failing or (inspection.gated and report.failures))
+    sections = {
+        "New": [listed(finding, files_url) for finding in new],
+        "Fixed": [f"{plain(as_unicode(f.path))}: {_sentence(f)}" for f in report.fixed],
+        "Undecided": [_remark(f"{c.path}:{c.line}", c.reason) for c in report.undecided],
+        "Not checked": unchecked,
+    }
+    parts = [f"**{title}.** {_verdict(len(new), len(failing), blocks)}"]
+    parts += [f"### {name}\n\n{bullets(items)}" for name, items in sections.items() if items]
+    warns = unchecked or any(finding.severity != "note" for finding in new)
+    conclusion: Conclusion = "failure" if blocks else "neutral" if warns else "success"
+    return Outcome(conclusion, title, "\n\n".join(parts), new, failing)
+
+
+def _verdict(new: int, failing: int, blocks: bool) -> str:
+    if blocks:
+        cause = f"{failing} of the new findings match it" if failing else "a check crashed"
+        return f"This repository's configuration sets `fail-on`, and {cause}."
+    return "These findings are advice, and block nothing." if new else ""
+
+
+def _remark(place: str, reason: str) -> str:
+    return f"{plain(as_unicode(place))}: {plain(as_unicode(reason))}"
+
+
+def listed(finding: Finding, files_url: str) -> str:
+    return f"{_link(finding.path, finding.line, files_url)}: {described(finding, files_url)}"
+
+
+def described(finding: Finding, files_url: str) -> str:
+    if isinstance(witness := finding.witness, Place):
+        return f"{_sentence(finding)}. See {_link(witness.path, witness.line, files_url)}."
+    return f"{_sentence(finding)}. {plain(witness_text(finding))}".strip()
+
+
+def witness_text(finding: Finding) -> str:
+    witness = finding.witness
+    if isinstance(witness, Place):
+        return f"Witness: {as_unicode(witness.path)}:{witness.line}"
+    return f"Witness: {json.dumps(witness._asdict(), default=str)}" if witness else ""
+
+
+def _sentence(finding: Finding) -> str:
+    return f"{plain(as_unicode(finding.message))} ({plain(finding.rule)})"
+
+
+def _link(path: str, line: int, files_url: str) -> str:
+    target = quote(path, errors="surrogateescape")
+    return f"[{plain(as_unicode(path))}:{line}]({files_url}/{target}#L{line})"
+
+
+def bullets(items: Iterable[str]) -> str:
+    """As many whole items as fit, as a cut one could leave markup open."""
+    kept, size, left_out = [], 0, 0
+    for item in items:
+        size += len(item.encode()) + 3
+        if size <= MAX_LIST_BYTES:
+            kept.append(f"- {item}")
+        else:
+            left_out += 1
+    return "\n".join([*kept, f"- and {left_out} more"] if left_out else kept)

@@ -1,0 +1,1 @@
+"""Runs the job of each stored delivery until it is done, on any number of workers."""
