@@ -113,11 +113,14 @@ class Report(NamedTuple):
     # The fixes as patches for `git apply`: the safe ones, and all of them.
     safe_patch: bytes = b""
     full_patch: bytes = b""
+    # How many findings the baseline hides.
+    baselined: int = 0
 
     def to_dict(self) -> dict[str, Any]:
         return {
             "findings": [finding.to_dict() for finding in self.findings],
             "fixed": [finding.to_dict() for finding in self.fixed],
+            "baselined": self.baselined,
             "coverage": self.coverage,
             "undecided": [as_unicode(claim._asdict()) for claim in self.undecided],
             "notes": [as_unicode(claim._asdict()) for claim in self.notes],

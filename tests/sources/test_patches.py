@@ -50,6 +50,7 @@ def test_a_damaged_patch_is_read_or_refused_in_one_line(start, length, text):
     [
         (TYPO_PATCH.replace("\n", " "), "--data-binary"),
         (TYPO_PATCH.replace("\n", ""), "line breaks"),
+        (TYPO_PATCH.replace("\n", "\r"), "carriage returns"),
         (TYPO_PATCH.encode("utf-16"), "UTF-16"),
         (TYPO_PATCH.partition("@@")[0], "cut short"),
         (TYPO_PATCH + "+more\n", "more lines"),
@@ -66,6 +67,11 @@ def test_a_damaged_patch_is_read_or_refused_in_one_line(start, length, text):
 def test_a_refusal_names_its_cause(patch, cause):
     with pytest.raises(docwitness.InputError, match=cause):
         docwitness.lint(patch)
+
+
+@pytest.mark.parametrize(("old", "new"), [("\n", " \n"), ("\n+#", "\n\x1b[32m+#"), ("\n", "\r\n")])
+def test_a_patch_as_editors_and_terminals_leave_it(old, new):
+    assert places(docwitness.lint(TYPO_PATCH.replace(old, new))) == [("io.py", 2)]
 
 
 def test_plain_diff_between_folders(tmp_path):

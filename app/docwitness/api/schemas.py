@@ -74,6 +74,7 @@ class RunBody(BaseModel):
     run_id: int
     findings: list[FindingBody]
     fixed: list[FindingBody]
+    baselined: int
     coverage: dict[str, dict[str, int]]
     undecided: list[Remark]
     notes: list[Remark]

@@ -115,7 +115,7 @@ def _edit(header: re.Match[str], body: str) -> FileEdit:
     if source and target:
         old, new = checked(unquoted(source)), checked(unquoted(target))
     elif header["names"] and (not old_name or NO_FILE in (old_name, new_name)):
-        old = new = checked(git_header_path(header["names"]))
+        old = new = checked(git_header_path(header["names"].rstrip(" ")))
     else:
         old = new = checked(shared_path(old_name, new_name))
     blobs = tuple(fields["index"].partition(" ")[0].split("..")) if "index" in fields else ()

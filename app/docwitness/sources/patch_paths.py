@@ -12,7 +12,8 @@ MAX_PATH_CHARACTERS = 4096
 
 def unquoted(name: str) -> str:
     """Undo git's C-style quoting, and drop the time stamp that `diff -u` appends."""
-    name = name.partition("\t")[0]
+    # Git ends a name that has spaces with a tab, so spaces without one are an editor's.
+    name = name.partition("\t")[0] if "\t" in name else name.rstrip(" ")
     if not (len(name) > 1 and name[0] == name[-1] == '"'):
         return name
     if not re.fullmatch(r'(?:[^\\]|\\[abtnvfr"\\]|\\[0-3][0-7]{2})*+', name):

@@ -6,7 +6,6 @@ from docwitness_rules.errors import InputError, TooLargeError
 from docwitness_rules.limits import limit
 
 COLOUR = re.compile(r"\x1b\[[0-9;]*+m")
-COLOURED_HEADER = re.compile(r"(?m)^(?:\x1b\[[0-9;]*+m)++(?:diff |@@ |--- )")
 CRLF_HEADER = re.compile(r"(?m)^(?:diff --git |@@ -\d|Content-Transfer-Encoding: )[^\n]*+")
 COMMIT_START = re.compile(
     r"(?m)^(?=From \S+ +\w{3} \w{3} +\d+ [\d:]{8} \d{4}$|commit [0-9a-f]{7,64}\b)"
@@ -31,11 +30,14 @@ def patch_text(patch: str | bytes) -> str:
             "the patch is saved as UTF-16; save it as UTF-8 (`git diff --output=FILE` does)"
         )
     text = patch.decode("utf-8-sig", "surrogateescape")
-    if COLOURED_HEADER.search(text):
+    # No line of a patch starts with an escape; further along a line, one may be a file's content.
+    if "\n\x1b[" in text:
         text = COLOUR.sub("", text)
     if (header := CRLF_HEADER.search(text)) and header[0].endswith("\r"):
         text = text.replace("\r\n", "\n")
     if "\n" not in text.strip() and "@@ -" in text:
+        if "\r@@ -" in text:
+            raise InputError("the patch's line breaks are bare carriage returns; save it with LF")
         raise InputError(
             "the patch has no line breaks; send it with `curl --data-binary`, as `-d` drops them"
         )
