@@ -72,5 +72,5 @@ class Dialect(NamedTuple):
     constants: Mapping[str, Any] = {}
     binary: Mapping[str, Operation] = BINARY
     unary: Mapping[str, Operation] = UNARY
-    # The type of a value, or None if it has none of its own.
-    type_of: Operation = lambda value: None
+    # The type that a list of arguments gives to the type parameter that they share, if any.
+    common_type: Operation = lambda values: None

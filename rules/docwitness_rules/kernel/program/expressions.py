@@ -8,6 +8,7 @@ from docwitness_rules.kernel.program import tree
 from docwitness_rules.kernel.program.dialect import Dialect, Operation
 from docwitness_rules.kernel.program.limits import (
     MAX_NESTING,
+    MAX_NODES,
     Budget,
     FaultError,
     LimitError,
@@ -42,6 +43,8 @@ class Expressions:
         self._nesting += 1
         if self._nesting > MAX_NESTING:
             raise LimitError("it nests too deeply")
+        if self.nodes > MAX_NODES:
+            raise LimitError("it is too long")
         closure = self._lower(node)
         self._nesting -= 1
         return closure
@@ -74,6 +77,15 @@ class Expressions:
                 return lambda frame: store(frame, compute(frame))
         return lambda frame: undecided("it has a construct that we do not understand")
 
+    def lower_type(self, node: tree.Node | None) -> Closure:
+        """A type that we do not know converts nothing."""
+        if isinstance(node, tree.Name) and (
+            node.name in self.keys or node.name not in self.dialect.constants
+        ):
+            key = self.keys.get(node.name, node.name)
+            return lambda frame: frame.get(key)
+        return self.lower(node or tree.Constant(None))
+
     def _name(self, node: tree.Name) -> Closure:
         name, constants = node.name, self.dialect.constants
         if name not in self.keys and name in constants:
@@ -102,7 +114,8 @@ class Expressions:
 
     def _call(self, node: tree.Call) -> Closure:
         run = self.link(node)
-        types, arguments = list(map(self.lower, node.types)), list(map(self.lower, node.arguments))
+        types = list(map(self.lower_type, node.types))
+        arguments = list(map(self.lower, node.arguments))
 
         def call(frame: Frame) -> Any:
             given = tuple([type_(frame) for type_ in types]) if types else ()

@@ -98,12 +98,12 @@ class _Helper:
         function, budget = self._function, self._interpreter.budget
         lowering = self._interpreter.lowering(function.type_parameters)
         parameters = [
-            (lowering.type(parameter.type), *lowering.declare(parameter.name)[:2])
+            (lowering.lower_type(parameter.type), *lowering.declare(parameter.name)[:2])
             for parameter in function.parameters
         ]
         defaults = [lowering.lower(p.value or tree.Opaque()) for p in function.parameters]
         result, body = (
-            lowering.type(function.result),
+            lowering.lower_type(function.result),
             lowering.lower(function.body or tree.Opaque()),
         )
 
@@ -131,15 +131,13 @@ class _Helper:
         return run
 
     def _deduce_types(self, frame: Frame, values: list[Any]) -> None:
-        """Arguments that differ in type, or have none, leave the parameter without a type."""
-        type_of = self._interpreter.dialect.type_of
         for name in self._function.type_parameters[len(frame) :]:
-            found = {
-                type_of(value)
+            sharing = [
+                value
                 for parameter, value in zip(self._function.parameters, values, strict=False)
                 if isinstance(parameter.type, tree.Name) and parameter.type.name == name
-            }
-            frame[name] = found.pop() if len(found) == 1 else None
+            ]
+            frame[name] = self._interpreter.dialect.common_type(sharing)
 
 
 @contextmanager

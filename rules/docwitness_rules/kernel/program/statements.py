@@ -48,13 +48,6 @@ class Statements(Expressions):
                 return lambda frame: None
         return super()._lower(node)
 
-    def type(self, node: tree.Node | None) -> Closure:
-        """A type that we do not know converts nothing."""
-        if isinstance(node, tree.Name) and node.name not in self.dialect.constants:
-            key = self.keys.get(node.name, node.name)
-            return lambda frame: frame.get(key)
-        return self.lower(node or tree.Constant(None))
-
     def declare(self, name: str) -> tuple[str, str, Store]:
         """The keys of a new variable and of its type, and the function that sets it."""
         self.nodes += 1
@@ -89,7 +82,7 @@ class Statements(Expressions):
         return run
 
     def _declare(self, node: tree.Declare) -> Closure:
-        type_, value = self.type(node.type), self.lower(node.value) if node.value else None
+        type_, value = self.lower_type(node.type), self.lower(node.value) if node.value else None
         key, type_key, store = self.declare(node.name)
 
         def run(frame: Frame) -> None:
@@ -122,7 +115,8 @@ class Statements(Expressions):
         steps, spend = self.nodes - before, self.budget.spend
 
         def run(frame: Frame) -> Returned | None:
-            for frame[key] in items(frame):
+            for item in items(frame):
+                frame[key] = item
                 spend(steps)
                 if type(result := body(frame)) is Returned:
                     return result

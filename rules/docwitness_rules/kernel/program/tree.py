@@ -123,6 +123,8 @@ class Require(Node):
     """Refuses the input unless the condition is true. One that we cannot evaluate is skipped."""
 
     condition: Node
+    # How the document words it.
+    text: str = ""
 
 
 @dataclass(eq=False)
@@ -162,8 +164,10 @@ def children(node: Node) -> Iterator[Node]:
 
 
 def walk(node: Node) -> Iterator[Node]:
-    """The node and all below it, parents first."""
-    pending = [node]
+    """The node and all below it, parents first. A node with two parents comes once."""
+    pending, seen = [node], set()
     while pending:
-        yield (node := pending.pop())
-        pending += reversed(list(children(node)))
+        if (node := pending.pop()) not in seen:
+            seen.add(node)
+            yield node
+            pending += reversed(list(children(node)))

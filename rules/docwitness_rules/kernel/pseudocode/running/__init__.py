@@ -1,0 +1,1 @@
+"""Runs an op's pseudocode beside its reference kernel. Only this package needs NumPy."""
