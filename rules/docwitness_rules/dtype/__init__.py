@@ -2,14 +2,26 @@
 
 from docwitness_rules.rule import Check
 
+LANGUAGES = frozenset({"cpp", "python"})
+# Parameter entries start with one of these.
+TRIGGERS = (b"@param", b"\\param", b":param", b":arg", b"Args", b"Arguments", b"Param")
+NAMES = ("too-narrow", "too-wide", "wrong-same-as", "misspelt", "twins-disagree")
+
 CHECKS = (
     Check(
         f"{__name__}.check:check",
         __name__,
-        ("dtype/too-narrow", "dtype/too-wide"),
-        languages=frozenset({"cpp"}),
-        triggers=(b"ypes supported", b"ype supported"),
+        tuple(f"dtype/{name}" for name in NAMES),
+        languages=LANGUAGES,
+        triggers=TRIGGERS,
         drifts=True,
-        tables=(f"{__name__}.guards:definitions",),
+    ),
+    Check(
+        f"{__name__}.restated:check",
+        __name__,
+        ("dtype/restated",),
+        languages=LANGUAGES,
+        triggers=TRIGGERS,
+        default=False,
     ),
 )

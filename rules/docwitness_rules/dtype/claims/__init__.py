@@ -1,0 +1,1 @@
+"""Reads what a doc comment says about data types."""

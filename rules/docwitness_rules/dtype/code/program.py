@@ -1,0 +1,48 @@
+"""What the analysis needs to know about a repository's code, in either language."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, Protocol
+
+from docwitness_rules.dtype.code.form import Block, Expression
+from docwitness_rules.dtype.code.outline import Routine
+from docwitness_rules.evidence import Evidence
+from docwitness_rules.readers.parts import Declaration
+
+
+class Argument(NamedTuple):
+    """What is known of an argument, to choose among overloads."""
+
+    is_tensor: bool
+    declared: str
+
+
+class Program(Protocol):
+    def implementations(self, path: str, declaration: Declaration) -> list[Routine]:
+        """The definitions of a documented function; several if builds or subclasses differ."""
+
+    def positions(self, declaration: Declaration, routine: Routine) -> list[str]:
+        """The documented name of each of the routine's parameters."""
+
+    def callees(
+        self, caller: Routine, owner: Sequence[str], name: str, arguments: Sequence[Argument]
+    ) -> list[Routine]:
+        """What `owner::name(arguments)` may run."""
+
+    def owner_of(self, caller: Routine, path: str) -> str | None:
+        """The class or module that a path such as `self` or `_impl.kernel` stands for."""
+
+    def body(self, routine: Routine) -> Block: ...
+
+    def constant(self, caller: Routine, name: str) -> Expression | None: ...
+
+    def lower(self, source: str) -> Expression: ...
+
+
+def program_for(language: str, evidence: Evidence) -> Program:
+    if language == "python":
+        from docwitness_rules.dtype.code.python_program import PythonProgram
+
+        return PythonProgram(evidence)
+    from docwitness_rules.dtype.code.cpp_program import CppProgram
+
+    return CppProgram(evidence)

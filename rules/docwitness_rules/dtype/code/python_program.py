@@ -1,0 +1,87 @@
+"""Finds Python functions and constants, in a file and through its imports."""
+
+import posixpath
+from collections.abc import Sequence
+
+from docwitness_rules.dtype.code.form import Block, Expression
+from docwitness_rules.dtype.code.outline import Outline, Routine
+from docwitness_rules.dtype.code.program import Argument
+from docwitness_rules.dtype.code.python_lowering import lower_constant, lower_function
+from docwitness_rules.dtype.code.python_outline import python_outline
+from docwitness_rules.evidence import Evidence
+from docwitness_rules.questions import exists
+from docwitness_rules.readers.parts import Declaration
+
+MAX_IMPORT_HOPS = 4
+
+
+class PythonProgram:
+    def __init__(self, evidence: Evidence) -> None:
+        self.evidence = evidence
+
+    def implementations(self, path: str, declaration: Declaration) -> list[Routine]:
+        scope, name = declaration.scope, declaration.name
+        if declaration.kind == "class":
+            scope, name = (*scope, name), "__init__"
+        found = self._outline(path).functions.get(name, [])
+        own = [d for d in found if d.scope == scope]
+        # Of several with one name, the docstring belongs to the one that holds its text.
+        if len(own) > 1:
+            own = [d for d in own if declaration.doc.text.strip() in d.source]
+        return [Routine(path, definition) for definition in own[-1:]]
+
+    def positions(self, declaration: Declaration, routine: Routine) -> list[str]:
+        return [formal.name for formal in routine.definition.parameters]
+
+    def callees(
+        self, caller: Routine, owner: Sequence[str], name: str, arguments: Sequence[Argument]
+    ) -> list[Routine]:
+        path, scope = caller.path, tuple(owner)
+        if owner and owner[0].endswith(".py"):
+            path, scope = owner[0], ()
+        if not scope:
+            path, name = self._origin(path, name)
+        found = [d for d in self._outline(path).functions.get(name, []) if d.scope[-1:] == scope]
+        return [Routine(path, definition) for definition in found[-1:]]
+
+    def owner_of(self, caller: Routine, path: str) -> str | None:
+        if path in ("self", "cls"):
+            return "".join(caller.definition.scope[-1:]) or None
+        module, _, name = self._outline(caller.path).aliases.get(path, "").partition(":")
+        dot = "" if module.endswith(".") else "."
+        return self._module_file(caller.path, f"{module}{dot}{name}") if name else None
+
+    def body(self, routine: Routine) -> Block:
+        return lower_function(routine.definition.source)
+
+    def constant(self, caller: Routine, name: str) -> Expression | None:
+        path, name = self._origin(caller.path, name)
+        source = self._outline(path).constants.get(name)
+        return lower_constant(source) if source else None
+
+    def lower(self, source: str) -> Expression:
+        return lower_constant(source)
+
+    def _outline(self, path: str) -> Outline:
+        return self.evidence.fact(python_outline, path) or Outline({}, {}, {}, {})
+
+    def _origin(self, path: str, name: str) -> tuple[str, str]:
+        """The file that defines an imported name, and its name there."""
+        for _ in range(MAX_IMPORT_HOPS):
+            module, _, original = self._outline(path).aliases.get(name, "").partition(":")
+            if not (original and (source := self._module_file(path, module))):
+                break
+            path, name = source, original
+        return path, name
+
+    def _module_file(self, importer: str, module: str) -> str | None:
+        folders = importer.split("/")[:-1]
+        level = len(module) - len(module.lstrip("."))
+        # An absolute import may start from any folder above the importer.
+        depths = [len(folders) - level + 1] if level else range(len(folders) + 1)
+        for depth in depths:
+            stem = "/".join(filter(None, folders[:depth] + module.split(".")))
+            for path in (f"{stem}.py", posixpath.join(stem, "__init__.py")):
+                if self.evidence.ask(exists, path):
+                    return path
+        return None

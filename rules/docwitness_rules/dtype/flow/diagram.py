@@ -1,0 +1,118 @@
+"""Sets of combinations of types, one type for each parameter, as shared decision diagrams.
+
+A diagram is an integer. It tests the parameters in order, by their slot, and equal sets are equal
+integers. So relations such as "same type as" cost no more than the types that they involve.
+"""
+
+from collections.abc import Iterable
+from functools import reduce
+
+NEVER, ALWAYS = 0, 1
+LAST = 2**30
+MAX_STEPS = 400_000
+Edges = tuple[tuple[int, int], ...]  # a diagram, and the types that lead to it
+
+
+class TooComplexError(Exception):
+    """The analysis of one function has used up its steps."""
+
+
+class Diagrams:
+    def __init__(self, everything: int) -> None:
+        self.everything = everything
+        self.steps = 0
+        self._nodes: list[tuple[int, Edges]] = [(LAST, ()), (LAST, ())]
+        self._numbers: dict[tuple[int, Edges], int] = {}
+        self._results: dict[tuple[bool, int, int], int] = {}
+        self._bounds: dict[int, dict[int, int]] = {ALWAYS: {}}
+
+    def step(self) -> None:
+        self.steps += 1
+        if self.steps > MAX_STEPS:
+            raise TooComplexError
+
+    def having(self, slot: int, types: int) -> int:
+        """The combinations in which this parameter has one of these types."""
+        return self._node(slot, {ALWAYS: types & self.everything, NEVER: self.everything & ~types})
+
+    def related(self, first: int, second: int, groups: Iterable[int], *, equal: bool) -> int:
+        """The combinations in which two parameters fall into the same group, or do not."""
+        first, second = sorted((first, second))
+        edges, rest = {}, self.everything
+        for group in groups:
+            edges[self.having(second, group if equal else ~group)] = group
+            rest &= ~group
+        return self._node(first, edges | {NEVER if equal else ALWAYS: rest})
+
+    def both(self, a: int, b: int) -> int:
+        if a > b:
+            a, b = b, a
+        if a <= ALWAYS or a == b:
+            return b if a else NEVER
+        return self._combine(True, a, b)
+
+    def either(self, a: int, b: int) -> int:
+        if a > b:
+            a, b = b, a
+        if a <= ALWAYS or a == b:
+            return ALWAYS if a == ALWAYS else b
+        return self._combine(False, a, b)
+
+    def all_of(self, diagrams: Iterable[int]) -> int:
+        return reduce(self.both, diagrams, ALWAYS)
+
+    def any_of(self, diagrams: Iterable[int]) -> int:
+        return reduce(self.either, diagrams, NEVER)
+
+    def types_of(self, diagram: int, slot: int) -> int:
+        """The types that the parameter has in any of the combinations."""
+        return self.bounds(diagram).get(slot, self.everything) if diagram else 0
+
+    def bounds(self, diagram: int) -> dict[int, int]:
+        """`types_of` for each slot that a diagram other than `NEVER` restricts."""
+        if diagram not in self._bounds:
+            slot, edges = self._nodes[diagram]
+            own, below = 0, None
+            for child, types in edges:
+                if child:
+                    own |= types
+                    more = self.bounds(child)
+                    below = (
+                        more
+                        if below is None
+                        else {s: m | more[s] for s, m in below.items() if s in more}
+                    )
+            self._bounds[diagram] = {slot: own, **(below or {})}
+        return self._bounds[diagram]
+
+    def _combine(self, conjunction: bool, a: int, b: int) -> int:
+        key = conjunction, a, b
+        if key in self._results:
+            return self._results[key]
+        self.step()
+        (slot_a, edges_a), (slot_b, edges_b) = self._nodes[a], self._nodes[b]
+        if slot_a < slot_b:
+            edges_b = ((b, self.everything),)
+        elif slot_b < slot_a:
+            edges_a = ((a, self.everything),)
+        operation = self.both if conjunction else self.either
+        edges: dict[int, int] = {}
+        for child_a, types_a in edges_a:
+            for child_b, types_b in edges_b:
+                if types := types_a & types_b:
+                    child = operation(child_a, child_b)
+                    edges[child] = edges.get(child, 0) | types
+                    if types == types_a:
+                        break
+        result = self._results[key] = self._node(min(slot_a, slot_b), edges)
+        return result
+
+    def _node(self, slot: int, edges: dict[int, int]) -> int:
+        kept = tuple(sorted([edge for edge in edges.items() if edge[1]]))
+        if len(kept) == 1:
+            return kept[0][0]
+        node = slot, kept
+        if node not in self._numbers:
+            self._numbers[node] = len(self._nodes)
+            self._nodes.append(node)
+        return self._numbers[node]

@@ -1,0 +1,216 @@
+"""Holds the claim in a parameter's description against what the code accepts."""
+
+from docwitness_rules.dtype.claims.comment import Comment
+from docwitness_rules.dtype.claims.entries import Claim
+from docwitness_rules.dtype.code.builds import varies
+from docwitness_rules.dtype.flow.analysis import Acceptance
+from docwitness_rules.dtype.flow.frame import Guard
+from docwitness_rules.dtype.pack import Dialect
+from docwitness_rules.dtype.vocabulary import ABSENT, OTHER, UNSET, Vocabulary, union
+from docwitness_rules.dtype.wording import names_of, rewrite
+from docwitness_rules.verdicts import Contradicted, Holds, Place, Undecided, Verdict
+
+TOO_WIDE, TOO_NARROW, WRONG_SAME_AS = "dtype/too-wide", "dtype/too-narrow", "dtype/wrong-same-as"
+BORROWED = "only a helper lists other types, and a function may promise less than its helpers take"
+PRESENT = ~(ABSENT | UNSET)
+
+
+def place_of(guard: Guard) -> Place:
+    return Place(guard.routine.path, guard.routine.definition.line + guard.line)
+
+
+def cause_of(guard: Guard) -> str:
+    """Names the guard without its line, so that the name outlives edits above it."""
+    return f"{guard.routine.path} {guard.routine.definition.name}: {source_of(guard)}"
+
+
+def source_of(guard: Guard) -> str:
+    return " ".join(guard.routine.definition.source.split("\n")[guard.line].split())[:160]
+
+
+def rejecting(guards: list[Guard], types: int) -> Guard | None:
+    """The guard that best shows that these types are refused: a list, and the function's own."""
+    found = [guard for guard in guards if types & guard.before & ~guard.after]
+    return min(found, key=lambda guard: (not guard.is_list, guard.borrowed), default=None)
+
+
+def admitting(guards: list[Guard], types: int, *, borrowed: bool = False) -> Guard | None:
+    """The first of the function's own lists that has the most of these types."""
+    found = [g for g in guards if g.is_list and g.after & types and (borrowed or not g.borrowed)]
+    return max(found, key=lambda guard: (guard.after & types).bit_count(), default=None)
+
+
+def omitted(accepted: int, covered: int, vocabulary: Vocabulary) -> int:
+    """What the code names and the comment does not. Channels count where the code lists them."""
+    found = 0
+    for part in vocabulary.split(accepted):
+        lists_channels = not part & vocabulary.with_channels(
+            vocabulary.lanes - 1
+        ) or not part & vocabulary.with_channels(2)
+        if not vocabulary.whole(part) & covered:
+            found |= part
+        elif lists_channels and not part & vocabulary.with_channels(vocabulary.lanes):
+            found |= part & ~covered
+    return found
+
+
+class Judge:
+    def __init__(self, claim: Claim, comment: Comment, code: Acceptance, dialect: Dialect) -> None:
+        self.claim = claim
+        self.comment = comment
+        self.code = code
+        self.dialect = dialect
+        self.vocabulary = dialect.vocabulary
+        self.name = claim.entry.name
+        self.accepted = code.types(self.name)
+        self.guards = code.guards_of(self.name)
+        self.doubt = code.doubts.get(code.slots[self.name])
+
+    def verdict(self) -> Verdict:
+        claim = self.claim
+        if claim.same_as and claim.same_as.name not in self.code.slots:
+            return self._undecided(f"{claim.same_as.name} is not a parameter")
+        if not self.accepted:
+            return self._undecided(f"no path that succeeds takes {self.name}")
+        if claim.runs:
+            return self._rejected() or self._wrong_case() or self._listed()
+        return self._same_as(claim.same_as.name) if claim.same_as else self._everything()
+
+    def _rejected(self) -> Verdict | None:
+        mentions = [m for m in self.claim.mentions if m.mask and not m.mask & self.accepted]
+        # Beside exact names, a word such as "int" is more likely about something else.
+        if any(mention.is_exact for mention in self.claim.mentions):
+            mentions = [mention for mention in mentions if mention.is_exact]
+        if not (guard := rejecting(self.guards, union(mention.mask for mention in mentions))):
+            return None
+        words = dict.fromkeys(self.claim.wording((m.start, m.end)) for m in mentions)
+        fault, extra = f"rejects {'/'.join(words)}", self._extra()
+        if extra and not self.doubt:
+            fault += f" and accepts {self._names(extra)}"
+        run = next(run for run in self.claim.runs if mentions[0] in run)
+        fix = rewrite(
+            self.claim.entry.text, run, self.accepted, 0 if self.doubt else extra, self.vocabulary
+        )
+        return self._finding(TOO_WIDE, fault, guard, fix, (run[0].outer_start, run[-1].end))
+
+    def _wrong_case(self) -> Verdict | None:
+        for run, other, types in self.claim.cases:
+            mask = union(mention.mask for mention in run)
+            if other not in self.code.slots or other == self.name:
+                continue
+            possible = self.code.types(self.name, **{other: types})
+            if possible and not possible & mask and (guard := rejecting(self.guards, mask)):
+                span = run[0].outer_start, run[-1].end
+                condition = self._names(types & self.code.types(other))
+                fault = f"needs {self._names(possible)} when {other} is {condition}"
+                return self._finding(TOO_WIDE, fault, guard, None, span)
+        return None
+
+    def _extra(self) -> int:
+        claim = self.claim
+        if self.accepted & OTHER or claim.is_open or claim.everything:
+            return 0
+        covered = claim.covered | (self.code.types(claim.same_as.name) if claim.same_as else 0)
+        return omitted(self.accepted, covered, self.vocabulary)
+
+    def _listed(self) -> Verdict:
+        claim = self.claim
+        if self.accepted & OTHER:
+            return self._unbounded()
+        if not (extra := self._extra()):
+            return self._holds()
+        extra &= union(guard.after for guard in self.guards if guard.is_list and not guard.borrowed)
+        if self.doubt or not (guard := admitting(self.guards, extra)):
+            return self._undecided(self.doubt or BORROWED)
+        fix = None
+        if len(claim.runs) == 1 and not (claim.is_conditional or claim.same_as):
+            fix = rewrite(claim.entry.text, claim.runs[0], self.accepted, extra, self.vocabulary)
+        finding = self._finding(TOO_NARROW, f"also accepts {self._names(extra)}", guard, fix)
+        return finding if extra & ~self.dialect.minor else finding._replace(severity="note")
+
+    def _unbounded(self) -> Verdict:
+        """To refuse only the unknown type is how code says "all"."""
+        claim = self.claim
+        guard = next(
+            (g for g in self.guards if g.before & ~g.after == UNSET and not g.borrowed), None
+        )
+        is_plain = not (claim.is_open or claim.is_conditional or claim.same_as or claim.everything)
+        takes_all = self.accepted == self.vocabulary.named | OTHER and not self.doubt
+        if guard and is_plain and takes_all:
+            return self._finding(TOO_NARROW, "accepts every type", guard, "All")
+        return self._undecided(self.doubt or f"no guard found for {self.name} on every path")
+
+    def _everything(self) -> Verdict:
+        missing = self.dialect.everyday & ~self.accepted
+        if not self.accepted & OTHER and (guard := rejecting(self.guards, missing)):
+            names = self._names(self.accepted)
+            return self._finding(TOO_WIDE, f"accepts only {names}", guard, names)
+        return self._undecided(self.doubt) if self.doubt else self._holds()
+
+    def _same_as(self, other: str) -> Verdict:
+        code, claim, whole = self.code, self.claim, self.vocabulary.whole
+        own, theirs = (
+            code.types(self.name, **{other: PRESENT}),
+            code.types(other, **{self.name: PRESENT}),
+        )
+        if (own | theirs) & OTHER or not own:
+            if code.always_same(self.name, other):
+                return self._holds()
+            return self._undecided(self.doubt or f"no guard ties {self.name} to {other}")
+        extra = own & ~whole(theirs) & ~claim.covered
+        missing = 0 if claim.is_conditional else theirs & ~whole(own)
+        if not (extra or missing):
+            return self._holds()
+        if claim.is_conditional:
+            return self._undecided("the claim has a condition that cannot be read")
+        guard = None if self.doubt else admitting(self.guards, extra)
+        if (
+            not guard
+            and code.slots[other] not in code.doubts
+            and admitting(code.guards_of(other), missing)
+        ):
+            guard = rejecting(self.guards, missing)
+        if not guard:
+            return self._undecided(self.doubt or BORROWED)
+        fault = f"accepts {self._names(own)} for it, and {self._names(theirs)} for {other}"
+        return self._finding(WRONG_SAME_AS, fault, guard, self._names(own))
+
+    def _names(self, mask: int) -> str:
+        style = self.claim.entry.text if self.claim.runs else self.comment.declaration.doc.text
+        if not any(mention.is_exact for mention in self.claim.mentions) and self.guards:
+            style += source_of(self.guards[-1])
+        return names_of(mask, style, self.vocabulary)
+
+    def _holds(self) -> Holds:
+        return Holds(self.name)
+
+    def _undecided(self, reason: str) -> Undecided:
+        return Undecided(self.claim.entry.start + self.claim.span[0], reason, self.name)
+
+    def _finding(
+        self,
+        rule: str,
+        fault: str,
+        guard: Guard,
+        fix: str | None,
+        span: tuple[int, int] | None = None,
+    ) -> Contradicted:
+        start, end = span or self.claim.span
+        message = (
+            f"{self.name} is documented as {self.claim.wording((start, end))}, but the code {fault}"
+        )
+        if not guard.routine.path.endswith(".py") and varies(
+            guard.routine.definition.source, guard.line
+        ):
+            message += " in some builds"
+        offset = self.claim.entry.start
+        return Contradicted(
+            rule,
+            offset + start,
+            offset + end,
+            message,
+            fix,
+            self.name,
+            place_of(guard),
+            cause=cause_of(guard),
+        )

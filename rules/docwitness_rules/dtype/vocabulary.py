@@ -1,0 +1,149 @@
+"""One vocabulary of data types. A set of types is an integer with a bit for each."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from functools import reduce
+from operator import or_
+from typing import Any
+
+# An optional argument that was left out, or an output that has no size yet.
+ABSENT = 1
+# The "unknown" member of a library's enumeration of types.
+UNSET = 2
+# Stands for all types that nothing names. Where it passes, no list bounds the parameter.
+OTHER = 4
+FIRST_BIT = 3
+# One to four channels, and more.
+CHANNEL_LANES = 5
+DECORATION = re.compile(r"^(?:k(?:TfLite|DL)?(?=[A-Z])|\w*(?:DT|TYPE|NPY)_)|_t$")
+DIGITS = re.compile(r"\d+")
+MIN_MISSPELT_LENGTH = 4
+# Real types of other libraries that are a letter away from ours.
+OTHER_TYPE = re.compile(r"(?i)[qsc]u?int\d+|[tchm]float\d+|u?ints\d+|floats\d+")
+CHANNELS = re.compile(r"(\w+?)C(\d{0,3})")
+
+
+def union(masks: Iterable[int]) -> int:
+    return reduce(or_, masks, 0)
+
+
+def bits(mask: int) -> list[int]:
+    found = []
+    while mask:
+        found.append(mask & -mask)
+        mask &= mask - 1
+    return found
+
+
+class Vocabulary:
+    def __init__(self, packs: Sequence[Mapping[str, Any]]) -> None:
+        depths = [name for pack in packs for name in pack.get("depths", ())]
+        self.lanes = CHANNEL_LANES if depths else 1
+        self.canonical: dict[str, int] = {}
+        # By spelling in lower case.
+        self.types: dict[str, int] = {}
+        self.classes: dict[str, int] = {}
+        # For each pack, how it spells each type.
+        self._styles: list[dict[int, str]] = []
+        self._spellings: list[str] = []
+        self._usual_style: dict[int, str] = {}
+        for pack in packs:
+            self._add_types(pack.get("types", {}))
+            if pack.get("depths"):
+                self._usual_style = self._styles[-1]
+        for pack in packs:
+            self._add_classes(pack.get("classes", {}))
+        self.named = union(self.canonical.values())
+        self.everything = self.named | ABSENT | UNSET | OTHER
+        self.depths = [self.union([name]) for name in depths]
+        self._first_lanes = union(mask & -mask for mask in self.canonical.values())
+
+    def _add_types(self, spellings: Mapping[str, str]) -> None:
+        style: dict[int, str] = {}
+        for spelling, name in spellings.items():
+            fresh = (2**self.lanes - 1) << (FIRST_BIT + self.lanes * len(self.canonical))
+            mask = self.types.get(name.lower()) or self.canonical.setdefault(name, fresh)
+            self.types[spelling.lower()] = mask
+            style.setdefault(mask, spelling)
+            self._spellings.append(spelling)
+        self._styles.append(style)
+
+    def _add_classes(self, classes: Mapping[str, Sequence[str]]) -> None:
+        def expand(name: str, seen: frozenset[str]) -> int:
+            if name in classes and name not in seen and name not in self.canonical:
+                return union(expand(member, seen | {name}) for member in classes[name])
+            return self.union([name])
+
+        expanded = {
+            name.lower(): union(expand(member, frozenset([name])) for member in members)
+            for name, members in classes.items()
+        }
+        for name, mask in expanded.items():
+            self.classes[name] = self.classes.get(name, 0) | mask
+
+    def union(self, names: Iterable[str]) -> int:
+        """The types and classes that a pack lists."""
+        return union(self.types.get(n.lower()) or self.classes.get(n.lower(), 0) for n in names)
+
+    def in_code(self, name: str) -> int:
+        """The type that a constant or a string names, such as `kFloat32`; 0 if none."""
+        return self._exact(name) or self._exact(DECORATION.sub("", name))
+
+    def in_prose(self, word: str) -> int:
+        """The types that a word of a comment may mean: there, `float` is any float."""
+        return self.classes.get(word.lower()) or self.in_code(word)
+
+    def meant_by(self, word: str) -> str | None:
+        """The one type whose name has the same digits, and is a single slip of letters away."""
+        digits = DIGITS.findall(word)
+        namesakes = [name for name in self._spellings if DIGITS.findall(name) == digits]
+        if len(word) < MIN_MISSPELT_LENGTH or not namesakes:
+            return None
+        from rapidfuzz.distance import OSA
+
+        near = [name for name in namesakes if OSA.distance(name.lower(), word.lower()) == 1]
+        # Two swapped letters, or one dropped, are likelier than one too many.
+        near.sort(key=lambda name: (sorted(name) != sorted(word), -len(name)))
+        return near[0] if near and not OTHER_TYPE.fullmatch(word) else None
+
+    def _exact(self, name: str) -> int:
+        if (
+            self.lanes > 1
+            and name.lower() not in self.types
+            and (match := CHANNELS.fullmatch(name))
+        ):
+            depth = self.types.get(match[1].lower(), 0)
+            return depth & self.with_channels(int(match[2])) if match[2] else depth
+        return self.types.get(name.lower(), 0)
+
+    def with_channels(self, count: int) -> int:
+        return self._first_lanes << (min(max(count, 1), self.lanes) - 1)
+
+    def split(self, mask: int) -> list[int]:
+        """The mask's part of each type that it touches, in the vocabulary's order."""
+        return [mask & whole for whole in self.canonical.values() if mask & whole]
+
+    def whole(self, mask: int) -> int:
+        """The same types with any number of channels."""
+        return union(whole for whole in self.canonical.values() if mask & whole)
+
+    def spell(self, mask: int, like: Sequence[str]) -> list[tuple[int, str]]:
+        """Each type with its name, spelt as the pack does that spells most words of `like`."""
+        stems = [CHANNELS.sub(r"\1", word) if self.lanes > 1 else word for word in like]
+        votes = Counter(
+            number
+            for number, style in enumerate(self._styles)
+            for stem in stems
+            if stem in style.values()
+        )
+        style = self._styles[votes.most_common(1)[0][0]] if votes else self._usual_style
+        names = []
+        for canonical, whole in self.canonical.items():
+            name, part = style.get(whole, canonical), mask & whole
+            if part and (part & self.with_channels(self.lanes)):
+                names.append((part, name))
+            elif part:
+                lanes = [n for n in range(1, self.lanes) if part & self.with_channels(n)]
+                names += [(part & self.with_channels(n), f"{name}C{n}") for n in lanes]
+        return names
