@@ -4,6 +4,7 @@ from docwitness_rules.rule import Check
 
 _LABELS = f"{__name__}.labels:labels"
 _CPP = f"{__name__}.cpp_symbols:code_words", f"{__name__}.cpp_symbols:scopes"
+_PYTHON = f"{__name__}.python_modules:definitions"
 _COMMANDS = b"ref", b"see", b"sa", b"subpage", b"copy"
 
 CHECKS = (
@@ -38,7 +39,15 @@ CHECKS = (
         languages=frozenset({"python", "rst", "markdown"}),
         triggers=(b":`", b"}`", b".. auto"),
         drifts=True,
-        tables=(_LABELS, f"{__name__}.python_modules:definitions"),
+        tables=(_LABELS, _PYTHON),
+    ),
+    Check(
+        f"{__name__}.code_spans:check",
+        __name__,
+        ("reference/dead-symbol",),
+        triggers=(b"`",),
+        drifts=True,
+        tables=(*_CPP, _PYTHON),
     ),
     Check(
         f"{__name__}.cross_references:check_asciidoc",

@@ -19,7 +19,8 @@ from docwitness_rules.reference.rulings import HOLDS, NO_REPOSITORY, Ruling, ren
 from docwitness_rules.reference.successors import renamed_anchor
 
 HEADING = re.compile(
-    r"(?m)^[ \t>]*+(?:(?:[-*+]|\d+\.) +)?#{1,6}[ \t]++(.*+)|^ {0,3}(\S.*+)\n {0,3}(?:=++|-++)[ \t]*+$"
+    r"(?m)^[ \t>]*+(?:(?:[-*+]|\d+\.) +)?#{1,6}[ \t]++(.*+)"
+    r"|^ {0,3}(\S.*+)\n {0,3}(?:=++|-++)[ \t]*+$"
     r"|<h[1-6][^<>]*+>(.{0,300}?)</h[1-6]>"
 )
 NAMED = re.compile(r"""\b(?:name|id)\s*+=\s*+["']?([^\s"'<>]++)|\{:?\s*+#([^\s{}]++)""")

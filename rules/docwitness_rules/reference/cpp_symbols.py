@@ -21,7 +21,10 @@ _HEAD = (
     rb"(?:final\s*+)?(:[^;{}()]{0,500}+)?\{"
 )
 DEFINITIONS = [re.compile(keyword + _HEAD) for keyword in (b"class", b"struct", b"enum")]
-OTHER_SCOPES = re.compile(rb"namespace (\w++)"), re.compile(rb"using (\w++) =")
+OTHER_SCOPES = (
+    re.compile(rb"namespace(?<!using namespace) ([\w:]++)"),
+    re.compile(rb"using (\w++) ="),
+)
 BASE = re.compile(rb"(\w++)\s*+(?:,|\Z)")
 TEMPLATE_ARGUMENTS = re.compile(rb"<[^<>]*+>")
 # A macro on a line of its own may declare members.
@@ -54,7 +57,8 @@ def scopes(document: Document) -> Iterator[str]:
     for pattern in DEFINITIONS:
         yield from (name.decode() for name, _ in pattern.findall(document.data))
     for pattern in OTHER_SCOPES:
-        yield from (f"{name.decode()}::" for name in pattern.findall(document.data))
+        for names in pattern.findall(document.data):
+            yield from (f"{name}::" for name in names.decode().split("::"))
 
 
 @Fact
@@ -96,20 +100,30 @@ def cpp_symbol(evidence: Evidence, written: str) -> Ruling:
     missing = next((part for part in parts if not evidence.ask(code_words, part)), None)
     owner = parts[-2] if len(parts) > 1 else None
     if missing is None:
-        if owner and _has_member(evidence, owner, parts[-1]) is False:
+        if owner and has_member(evidence, owner, parts[-1]) is False:
             return dead_symbol(
                 evidence, written, parts[-1], f"is not a member of {owner} or its bases"
             )
         return HOLDS
     if owner and missing == parts[-1] and evidence.ask(scopes, owner):
-        if _has_member(evidence, owner, missing, trust_macros=True) is None:
+        if has_member(evidence, owner, missing, trust_macros=True) is None:
             return undecided("may be inherited from another project's class")
-    elif owner and parts[0].islower() and not evidence.ask(scopes, f"{parts[0]}::"):
+    elif owner and _is_foreign(evidence, parts):
         return undecided("may be another project's")
     return dead_symbol(evidence, written, missing, "is not in the code")
 
 
-def _has_member(
+def _is_foreign(evidence: Evidence, parts: list[str]) -> bool:
+    """Whether the name lies in a namespace that the repository never opens."""
+    # If we do have the last name, an inner namespace is more likely ours, and out of date.
+    namespaces = parts[:1] if evidence.ask(code_words, parts[-1]) else parts[:-1]
+    return any(
+        name.islower() and not (evidence.ask(scopes, f"{name}::") or evidence.ask(scopes, name))
+        for name in namespaces
+    )
+
+
+def has_member(
     evidence: Evidence, owner: str, member: str, *, trust_macros: bool = False
 ) -> bool | None:
     """None if the class, or one of its bases, cannot be seen whole."""

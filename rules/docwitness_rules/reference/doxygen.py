@@ -4,10 +4,13 @@ import re
 from collections.abc import Iterator
 
 from docwitness_rules.document import Document
+from docwitness_rules.engine.tree import Tree
 from docwitness_rules.evidence import Evidence
+from docwitness_rules.questions import Question
 from docwitness_rules.reference.cpp_symbols import cpp_symbol
-from docwitness_rules.reference.cross_references import dead_label
-from docwitness_rules.reference.labels import is_defined
+from docwitness_rules.reference.cross_references import dead_label, sphinx_features
+from docwitness_rules.reference.labels import is_defined, labels
+from docwitness_rules.reference.layout import layout_of
 from docwitness_rules.reference.mentions import has_extension
 from docwitness_rules.reference.rulings import HOLDS, NO_REPOSITORY, Ruling, undecided
 from docwitness_rules.reference.successors import renamed_label
@@ -20,8 +23,18 @@ LIST_SEPARATOR = re.compile(r"(?:,? (?:and|or) |,[ \t]*+\n?|[ \t])[ \t]*+")
 LIST_END = re.compile(r"[.,]?[ \t]*+(?:\n|\Z)")
 CODE_LIKE = re.compile(r"[a-z\d][A-Z]|[A-Z]{2}[a-z]|_|::|\(")
 # What follows shows a pattern, an address or a template, of which the name is only the start.
-INCOMPLETE = tuple("*{$<[/@") + (":/", "::")
+INCOMPLETE = *"*{$<[/@", ":/", "::"
+LABEL_LIKE = re.compile(r"[a-z\d]++(?:[_-]\w++)++")
 MAX_NAME_CHARACTERS = 200
+LABELS_OF_A_MANUAL = 50
+
+
+@Question
+def is_part_of_a_manual(tree: Tree) -> bool:
+    """Many labels and no Doxyfile: Doxygen runs elsewhere, and sees more labels than we do."""
+    if any("doxyfile" in name.lower() for name in layout_of(tree).present.by_name):
+        return False
+    return len(tree.table(labels)) >= LABELS_OF_A_MANUAL and tree.ask(sphinx_features, ()) is None
 
 
 def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
@@ -61,6 +74,8 @@ def _ruling(evidence: Evidence, document: Document, name: str, is_label: bool) -
         return HOLDS
     if ruling.dead and is_vendored(document.path):
         return undecided("may be another project's")
+    if ruling.dead and LABEL_LIKE.fullmatch(name) and evidence.ask(is_part_of_a_manual):
+        return undecided("may be a label of the manual that these pages are built into")
     if ruling.state == "absent" and evidence.ask(renamed_label, name):
         return dead_label(evidence, name)
     return ruling

@@ -18,6 +18,12 @@ BUILD_OUTPUT = re.compile(
     r"|\.(?:inc|pb\.\w+)$|_(?:pb2|generated)\.\w+$"
 )
 TEMPLATE_SUFFIXES = ".in", ".cmake", ".template", ".tmpl", ".tpl", ".j2", ".jinja", ".example"
+PLACEHOLDER = re.compile(
+    r"(?i)(?<![a-z])(?:foo|bar|baz|my\w*|your\w*|xx+|xyz|abc|some\w*|path/to|(?:file)?name|new)"
+    r"(?![a-z])"
+)
+# Many projects have a `model.py`; few share a name of several words.
+DISTINCTIVE = re.compile(r"[a-z\d][_-][A-Za-z]|[a-z][A-Z]|[A-Z]{2}[a-z]")
 # A folder's new name is read from this many of the files that were in it.
 FOLDER_SAMPLE = 3
 
@@ -115,6 +121,29 @@ class Layout:
             if (new := self._follow(path)) and new.endswith(tail):
                 homes.add(new.removesuffix(tail))
         return homes.pop() or None if len(homes) == 1 else None
+
+    def went_to_submodule(self, path: str) -> bool:
+        """Whether a submodule is named after a vanished folder of this former path."""
+        vanished = (
+            name_of(above) for above in ancestors(folder_of(path)) if not self.exists(above)
+        )
+        return not self._submodule_words.isdisjoint(vanished)
+
+    @cached_property
+    def _submodule_words(self) -> set[str]:
+        names = [name_of(path) for path, blob in self.files.items() if blob == SUBMODULE]
+        return {word for name in names for word in (name, *re.split(r"[-_]", name))}
+
+    def namesake(self, path: str) -> str | None:
+        """The one file or folder whose path ends most like this, if that is no coincidence."""
+        parts = path.split("/")
+        for first in range(len(parts) if self.complete else 0):
+            tail = "/".join(parts[first:])
+            if found := self.present.ending_with(tail):
+                related = found[0].startswith(f"{folder_of(path)}/") or not folder_of(path)
+                telling = "/" in tail or related or DISTINCTIVE.search(tail)
+                return found[0] if len(found) == 1 and telling else None
+        return None
 
     def why_unseen(self, path: str) -> str | None:
         """Why a path that git does not hold may exist all the same."""

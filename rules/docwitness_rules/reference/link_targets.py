@@ -8,6 +8,7 @@ from urllib.parse import quote, unquote
 
 from docwitness_rules.questions import Question
 from docwitness_rules.reference.layout import (
+    PLACEHOLDER,
     Layout,
     ancestors,
     folder_of,
@@ -17,7 +18,6 @@ from docwitness_rules.reference.layout import (
     nearly,
     relative_to,
 )
-from docwitness_rules.reference.mention_targets import PLACEHOLDER
 from docwitness_rules.reference.rulings import HOLDS, NO_REPOSITORY, Ruling, undecided
 
 if TYPE_CHECKING:
@@ -42,6 +42,11 @@ def in_site(tree: Tree, folder: str) -> bool:
         if above or DOCS_FOLDER.search(folder)
         for name in children.get(above, ())
     )
+
+
+@Question
+def has_file_named(tree: Tree, name: str) -> bool:
+    return name in layout_of(tree).present.by_name
 
 
 @Question
@@ -89,39 +94,35 @@ def _excuse(layout: Layout, path: str, written: str, kind: str, site: bool) -> R
     if name.endswith((".html", ".htm", ".pdf")) or (kind == "link" and written.startswith("/")):
         return ROUTE
     if kind == "link" and "." not in name and (site or DOCS_FOLDER.search(path)):
-        return None if name in layout.present.by_name and not site else ROUTE
+        above = _further_up(layout, path)
+        return None if above and not DOCS_FOLDER.search(above) else ROUTE
     if site and not layout.exists(folder_of(path)) and name not in layout.present.by_name:
         return undecided("may be made when the site is built")
-    if not name.endswith(PAGE_SUFFIXES) and site and layout.present.ending_with(name):
-        return undecided("may be found on the site's search path")
     return None
+
+
+def _further_up(layout: Layout, path: str) -> str | None:
+    """What the link would reach with more `../` before its last name."""
+    higher = (joined(above, name_of(path)) for above in ancestors(folder_of(path)))
+    return next((found for found in higher if found and layout.exists(found)), None)
 
 
 def _gone(layout: Layout, path: str, base: str, written: str, kind: str) -> Ruling:
     if new := layout.new_name(path):
         fix, moved = _spelt(new, base, written, kind), name_of(new) == name_of(path)
         return Ruling("gone", f"was renamed to {new}", fix, safe=moved, target=path)
-    meant = _namesake(layout, path)
+    meant = layout.namesake(path)
     return Ruling("gone", "was deleted", meant and _spelt(meant, base, written, kind), target=path)
 
 
 def _absent(layout: Layout, path: str, base: str, written: str, kind: str) -> Ruling:
     folder = folder_of(path)
     close = nearly(name_of(path), layout.present.children.get(folder, ()), 0.85)
-    meant = _namesake(layout, path) or (close and joined(folder, close))
+    meant = layout.namesake(path) or (close and joined(folder, close)) or _further_up(layout, path)
     if not meant:
         return Ruling("absent", "does not exist", target=path)
     fix = _spelt(meant, base, written, kind)
     return Ruling("absent", f"does not exist, but {meant} does", fix, target=path)
-
-
-def _namesake(layout: Layout, path: str) -> str | None:
-    """The one file whose path ends most like this one."""
-    parts = path.split("/")
-    for first in range(len(parts) if layout.complete else 0):
-        if found := layout.present.ending_with("/".join(parts[first:])):
-            return found[0] if len(found) == 1 else None
-    return None
 
 
 def _spelt(path: str, base: str, written: str, kind: str) -> str:

@@ -1,5 +1,6 @@
 """Decides one link: first its path, then its anchor."""
 
+import functools
 import re
 from collections.abc import Iterator
 
@@ -8,8 +9,8 @@ from docwitness_rules.evidence import Evidence
 from docwitness_rules.languages import language_of
 from docwitness_rules.reference.anchors import linked_anchor
 from docwitness_rules.reference.labels import is_defined
-from docwitness_rules.reference.layout import folder_of
-from docwitness_rules.reference.link_targets import linked_path
+from docwitness_rules.reference.layout import folder_of, name_of
+from docwitness_rules.reference.link_targets import has_file_named, linked_path
 from docwitness_rules.reference.links import Link
 from docwitness_rules.reference.rulings import HOLDS, Ruling, undecided
 from docwitness_rules.reference.whereabouts import is_vendored
@@ -17,6 +18,8 @@ from docwitness_rules.verdicts import Verdict
 
 # GitHub shows these in an issue or a pull request, so their links start from there.
 TEMPLATE = re.compile(r"(?i)(?:issue|pull_request)_template")
+DOXYGEN_PAGE = re.compile(r"\{#[\w-]++\}|[@\\](?:ref|page|subpage|section|tableofcontents)\b")
+IMAGES = ".png", ".jpg", ".jpeg", ".gif", ".svg"
 
 
 def link_verdicts(link: Link, document: Document, evidence: Evidence) -> Iterator[Verdict]:
@@ -24,8 +27,8 @@ def link_verdicts(link: Link, document: Document, evidence: Evidence) -> Iterato
     page: str | None = document.path
     if path := address.partition("?")[0]:
         ruling = evidence.ask(linked_path, folder_of(document.path), path, link.kind)
-        if ruling.state == "absent":
-            ruling = _excuse(path, document, evidence) or ruling
+        if ruling.dead:
+            ruling = _excuse(ruling, path, document, evidence) or ruling
         yield ruling.verdict("dead-link", link.start, path)
         page = ruling.target if ruling.state == "holds" else None
     if anchor and page and language_of(page) == document.language == "markdown":
@@ -34,10 +37,20 @@ def link_verdicts(link: Link, document: Document, evidence: Evidence) -> Iterato
         yield ruling.verdict("dead-anchor", link.start + len(address), f"#{anchor}")
 
 
-def _excuse(path: str, document: Document, evidence: Evidence) -> Ruling | None:
+def _excuse(ruling: Ruling, path: str, document: Document, evidence: Evidence) -> Ruling | None:
+    is_doxygen_image = path.lower().endswith(IMAGES) and _is_for_doxygen(document)
+    if is_doxygen_image and evidence.ask(has_file_named, name_of(path)):
+        return undecided("may be on Doxygen's image path")
+    if ruling.state == "gone":
+        return None
     # MyST and Doxygen take a label where a path would stand.
     if "/" not in path and is_defined(evidence, path):
         return HOLDS
     if TEMPLATE.search(document.path):
         return undecided("is in a template")
     return undecided("may be another project's") if is_vendored(document.path) else None
+
+
+@functools.lru_cache(maxsize=1)
+def _is_for_doxygen(document: Document) -> bool:
+    return bool(DOXYGEN_PAGE.search(document.text))

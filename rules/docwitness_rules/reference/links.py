@@ -14,7 +14,8 @@ PATTERNS: dict[str, tuple[tuple[Kind, str], ...]] = {
     "markdown": (
         (
             "link",
-            r"\]\([ \t]*+(?P<target>(?:[^\s()<>]|\([^\s()]*+\)){1,500}+)(?:\s++[\"'][^\n]{0,300}?)?\)",
+            r"\]\([ \t]*+(?P<target>(?:[^\s()<>]|\([^\s()]*+\)){1,500}+)"
+            r"(?:\s++[\"'][^\n]{0,300}?)?\)",
         ),
         ("link", r"\]\(<(?P<target>[^<>\n]{1,500}+)>"),
         ("link", rf"(?m)^ {{0,3}}\[(?!\^)[^\]\n]++\]:[ \t]*+{_TARGET}[ \t]*+(?:[\"'(].*+)?$"),
@@ -39,7 +40,7 @@ INLINE_CODE = {
     "rst": r"``[^`\n]++``",
     "asciidoc": r"`[^`\n]++`|(?m:^//.*+)",
 }
-EXTERNAL = re.compile(r"[A-Za-z][\w+.-]*:|//|www\.")
+EXTERNAL = re.compile(r"[A-Za-z][\w+.-]*:|//|[\w.+-]++@[\w-]++\.(?:com|org|net|edu|io)|www\.")
 # Templates, commands and wildcards, and formulas such as `f[i](a,b)`.
 NOT_LITERAL = re.compile(r"[{}$*|,\"'^=]|^[@\\%]|\.\.\.")
 LINK_TEXT_CHARACTERS = 500

@@ -2,11 +2,16 @@
 
 from __future__ import annotations
 
+import contextlib
 import re
+from collections import Counter
 from typing import TYPE_CHECKING
 
+from docwitness_rules.errors import UnreadableError
 from docwitness_rules.questions import Question
 from docwitness_rules.reference.layout import (
+    DISTINCTIVE,
+    PLACEHOLDER,
     Layout,
     ancestors,
     folder_of,
@@ -22,14 +27,11 @@ from docwitness_rules.reference.rulings import HOLDS, NO_REPOSITORY, Ruling, und
 if TYPE_CHECKING:
     from docwitness_rules.engine.tree import Tree
 
-PLACEHOLDER = re.compile(
-    r"(?i)(?<![a-z])(?:foo|bar|baz|my\w*|your\w*|xx+|xyz|abc|some\w*|path/to|(?:file)?name|new)(?![a-z])"
-)
-# Many projects have a `model.py`; few share a name of several words.
-DISTINCTIVE = re.compile(r"[a-z\d][_-][A-Za-z]|[a-z][A-Z]|[A-Z]{2}[a-z]")
 # Such a file is more often made by the reader or by a program than kept in git.
 DATA_SUFFIXES = ".json", ".xml", ".cfg", ".ini", ".yaml", ".yml", ".toml"
 SAME_LANGUAGE = ("cc", "cpp", "cxx"), ("h", "hpp", "hh"), ("md", "rst"), ("yml", "yaml")
+FRONT_PAGES = "README.md", "README.rst", "README.adoc", "CONTRIBUTING.md", "pyproject.toml"
+PROJECT = re.compile(r"github\.com[/:]([\w-]++/[\w-]++)")
 ELSEWHERE = undecided("may be generated, an example, or another project's")
 
 
@@ -37,6 +39,30 @@ ELSEWHERE = undecided("may be generated, an example, or another project's")
 def mentioned_path(tree: Tree, folder: str, written: str) -> Ruling | None:
     """None if the text is probably not a path at all, as `and/or` is not."""
     return _Mention(layout_of(tree), folder, written).ruling()
+
+
+@Question
+def addressed_path(tree: Tree, project: str, path: str) -> Ruling | None:
+    """A path in an address on GitHub; None unless `project` is this repository."""
+    layout = layout_of(tree)
+    if not layout.complete or project.lower() != tree.ask(own_project, ()):
+        return None
+    if layout.exists(path.rstrip("/")):
+        return HOLDS
+    # The README may link to another project more than to its own, so absence is not enough.
+    mention = _Mention(layout, "", path)
+    return mention.former_reading() or undecided("is not in this repository's history")
+
+
+@Question
+def own_project(tree: Tree) -> str | None:
+    """The `owner/name` on GitHub that the front page links to most."""
+    projects: Counter[str] = Counter()
+    for path in FRONT_PAGES:
+        with contextlib.suppress(UnreadableError):
+            if document := tree.whole_document(path):
+                projects.update(PROJECT.findall(document.text.lower()))
+    return max(sorted(projects), key=projects.__getitem__, default=None)
 
 
 class _Mention:
@@ -57,11 +83,13 @@ class _Mention:
             return self._in_patch()
         if layout.present.ending_with(self.tail) and not self._left_the_root():
             return HOLDS
-        if not (self.is_file or self._anchored() or self._former_reading()):
+        if self._starts_with_the_project():
+            return HOLDS
+        if not (self.is_file or self._anchored() or self.former_reading()):
             return None
         if not (dead := self._gone() or self._absent()):
             return ELSEWHERE
-        reason = layout.why_unseen(dead.target or self.tail)
+        reason = dead.target and layout.why_unseen(dead.target)
         return undecided(reason) if reason else dead
 
     def _in_patch(self) -> Ruling | None:
@@ -69,63 +97,75 @@ class _Mention:
             return None
         # Files that the patch does not show may have the same name.
         exact = "/" in self.written or DISTINCTIVE.search(self.written)
-        return (self._former_reading() if exact else None) or NO_REPOSITORY
+        return (self.former_reading() if exact else None) or NO_REPOSITORY
 
     def _anchored(self) -> bool:
         """Whether it starts with one of the repository's top folders."""
         return "/" in self.tail and self.tail.partition("/")[0] in self.layout.present.children
 
+    def _starts_with_the_project(self) -> bool:
+        """Whether it is a whole path after the name of the checkout's folder."""
+        rest = self.tail.partition("/")[2]
+        is_whole = self.is_file and "/" in rest and self.layout.exists(rest)
+        return is_whole and not any(map(self.layout.existed, self.readings))
+
     def _left_the_root(self) -> bool:
         """`src/a.cc` is no short form of `lib/src/a.cc` if it was the whole path before."""
         return self._anchored() and self.layout.existed(self.tail)
 
-    def _former_reading(self) -> Ruling | None:
+    def former_reading(self) -> Ruling | None:
         former = (path for path in self.readings if self.layout.existed(path))
         return next((self._was(path, self.readings[path]) for path in former), None)
 
     def _gone(self) -> Ruling | None:
-        if ruling := self._former_reading():
+        if ruling := self.former_reading():
             return ruling
         if not (self.is_file and ("/" in self.tail or DISTINCTIVE.search(self.tail))):
             return None
         former = self.layout.former.ending_with(self.tail)
         if not former:
             return None
+        if any(map(self.layout.went_to_submodule, former)):
+            return undecided("may have moved to a submodule")
         path = max(former, key=lambda path: _shared_folders(path, self.folder))
         return self._was(path, path.removesuffix(self.tail).rstrip("/"))
 
     def _was(self, path: str, base: str) -> Ruling:
-        if new := self.layout.new_name(path):
-            fix = self._spelt(new, base)
-            return Ruling("gone", f"was renamed to {new}", fix, target=path)
-        twin = self._only_namesake()
-        return Ruling("gone", "was deleted", twin and self._spelt(twin, base), target=path)
+        new = self.layout.new_name(path)
+        meant = new or self.layout.namesake(path)
+        reason = f"was renamed to {new}" if new else "was deleted"
+        return Ruling("gone", reason, meant and self._spelt(meant, base), target=path)
 
     def _absent(self) -> Ruling | None:
         """Without history, it takes a real folder or a real name to show that it is ours."""
-        name = name_of(self.tail)
-        if not self.is_file or PLACEHOLDER.search(self.tail) or name.endswith(DATA_SUFFIXES):
+        if not self.is_file or PLACEHOLDER.search(self.tail) or self.tail.endswith(DATA_SUFFIXES):
             return None
         for path, base in self.readings.items():
-            siblings = self.layout.present.children.get(folder_of(path))
-            if siblings is None or ("/" not in self.tail and base != self.folder):
-                continue
-            if "/" in self.tail or DISTINCTIVE.search(name):
-                if meant := _other_extension(name, siblings) or nearly(name, siblings):
-                    fix = self.written.removesuffix(name) + meant
-                    return Ruling("absent", f"does not exist, but {fix} does", fix, target=path)
-            if "/" in self.tail and any(n.endswith(name[name.rindex(".") :]) for n in siblings):
-                twin = self._only_namesake()
-                fix_ = twin and self._spelt(twin, base)
-                return Ruling("absent", "does not exist", fix_, target=path)
-        twin = self._only_namesake()
-        if twin and self._anchored() and _shared_folders(twin, folder_of(self.tail)) > 1:
-            return Ruling("absent", f"does not exist, but {twin} does", self._spelt(twin, ""))
+            if meant := self._slip_for(path, base) or self._misplaced(path):
+                fix = self._spelt(meant, base)
+                return Ruling("absent", f"does not exist, but {meant} does", fix, target=path)
+            extension = path[path.rindex(".") :]
+            if "/" in self.tail and any(name.endswith(extension) for name in self._siblings(path)):
+                return Ruling("absent", "does not exist", target=path)
         return None
 
-    def _only_namesake(self) -> str | None:
-        namesakes = self.layout.present.by_name.get(name_of(self.tail), [])
-        return namesakes[0] if self.is_file and len(namesakes) == 1 else None
+    def _siblings(self, path: str) -> list[str]:
+        return self.layout.present.children.get(folder_of(path), [])
+
+    def _slip_for(self, path: str, base: str) -> str | None:
+        """A file of nearly this name in the same folder."""
+        name, siblings = name_of(path), self._siblings(path)
+        if "/" not in self.tail and not (base == self.folder and DISTINCTIVE.search(name)):
+            return None
+        meant = _other_extension(name, siblings) or nearly(name, siblings)
+        return meant and joined(folder_of(path), meant)
+
+    def _misplaced(self, path: str) -> str | None:
+        """A file of this name in a folder nearby."""
+        if "/" not in self.tail or not (self._siblings(path) or path == self.tail):
+            return None
+        twin = self.layout.namesake(path)
+        return twin if twin and _shared_folders(twin, folder_of(path)) > 1 else None
 
     def _spelt(self, path: str, base: str) -> str:
         """The path, written the way that the dead one was."""

@@ -15,15 +15,21 @@ MAX_PATH_CHARACTERS = 250
 # With one of these beside it, the text is part of a pattern, a variable or an expression.
 OPENERS = tuple("$%}>*~\\@]?")
 CLOSERS = tuple("*{<$%([\\")
+# An address that names a tag or a commit stays true.
+ADDRESS = re.compile(
+    r"github\.com/([\w-]++/[\w-]++)/(?:blob|tree|raw)/(?:main|master|HEAD)/([\w./+-]{1,250}+)"
+    r"(?![%*{$])"
+)
 CONTEXT_CHARACTERS = 120
 SENTENCE_END = re.compile(r"[.!?]\s+(?=[A-Z])|\n\s*\n\s*(?=[A-Z])")
 PAST = re.compile(
-    r"(?i)\b(?:formerly|former|previously|originally|renamed|moved|removed|deleted|replace[sd]"
-    r"|used to|no longer|old|older|legacy|migrated|(?:split|extracted|lifted) (?:out )?(?:from|of)"
-    r"|(?:copied|adapted|ported|taken|derived|borrowed|forked|modified) from|upstream)\b"
+    r"(?i)\b(?:former(?:ly)?|previous(?:ly)?|backwards? compat\w+|originally|renamed|moved"
+    r"|removed|deleted|replace[sd]|used to|no longer|old|older|legacy|migrated|upstream"
+    r"|(?:split|extracted|lifted) (?:out )?(?:from|of)"
+    r"|(?:copied|adapted|ported|taken|derived|borrowed|forked|modified|referenced|reused) from)\b"
 )
 HYPOTHETICAL = re.compile(
-    r"(?i)\b(?:creat\w+|new|sav(?:e|ed|es|ing)|generat\w+|produc\w+|output\w*|writ(?:e|es|ten)"
+    r"(?i)\b(?:creat\w+|new|sav(?:e|ed|es|ing)|generat(?:e[sd]?|ing)|produc\w+|output\w*|writ(?:e|es|ten)"
     r"|download\w*|for (?:example|instance)|such as|suppose|your|based on|mirrors?|port of"
     r"|touch|mkdir)\b|\be\.g\b|(?:\s-o|>)\s*\Z"
 )
@@ -78,4 +84,5 @@ def speaks_of_the_past(text: str, start: int, end: int) -> bool:
 
 def is_hypothetical(text: str, start: int, end: int) -> bool:
     """Whether the sentence may be about a file that the reader or a program will make."""
-    return bool(HYPOTHETICAL.search(sentence_around(text, start, end)[0]))
+    before = sentence_around(text, start, end)[0]
+    return bool(HYPOTHETICAL.search(before, max(len(before) - CONTEXT_CHARACTERS // 2, 0)))

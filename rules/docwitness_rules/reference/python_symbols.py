@@ -69,7 +69,7 @@ def python_symbol(evidence: Evidence, path: str, written: str, *, must_be_code: 
 
 def _anywhere(search: _Search, parts: Parts) -> Answer:
     evidence, first = search.evidence, parts[0]
-    if hasattr(builtins, first):
+    if hasattr(builtins, first) or first.startswith("test_"):
         return None
     homes = evidence.ask(definitions, first)
     if homes and len(parts) > 1:
