@@ -1,13 +1,52 @@
 """What an op is said to compute, against reference kernels."""
 
+from docwitness_rules.kernel import pseudocode
 from docwitness_rules.rule import Check
 
+RULES = f"{__name__}.rules"
+
 CHECKS = (
+    *pseudocode.CHECKS,
     Check(
-        f"{__name__}.lowering:check",
-        __name__,
-        ("kernel/lowering",),
+        f"{__name__}.examples.check:check",
+        RULES,
+        ("kernel/example-syntax", "kernel/example-type", "kernel/example-value"),
+        languages=frozenset({"markdown", "tablegen"}),
+        triggers=(b"```mlir", b"``` mlir", b'"(%'),
+    ),
+    Check(
+        f"{__name__}.specs.check:check",
+        RULES,
+        ("kernel/formula-syntax", "kernel/formula-name", "kernel/formula-value"),
+        languages=frozenset({"markdown"}),
+        triggers=(b"# Constraints", b"# Semantics", b"* (C"),
+    ),
+    Check(
+        f"{__name__}.formulas.latex:check",
+        RULES,
+        ("kernel/formula-syntax",),
+        languages=frozenset({"cpp", "doxygen", "markdown", "python", "rst"}),
+        triggers=(b"f$", b"\\f[", b"@f[", b":math:"),
+    ),
+    Check(
+        f"{__name__}.lowerings.check:check",
+        RULES,
+        ("kernel/lowering", "kernel/formula-syntax", "kernel/formula-value"),
         languages=frozenset({"mlir"}),
-        triggers=(b"complex<",),
+        triggers=(b"CHECK-LABEL",),
+    ),
+    Check(
+        f"{__name__}.linalg.check:check",
+        RULES,
+        ("kernel/linalg-doc", "kernel/linalg-body"),
+        languages=frozenset({"markdown", "python", "yaml"}),
+        triggers=(b"TensorDef(", b"cpp_op_name:", b"cpp_class_name:"),
+    ),
+    Check(
+        f"{__name__}.steps.check:check",
+        RULES,
+        ("kernel/steps",),
+        languages=frozenset({"cpp", "doxygen", "markdown", "rst"}),
+        triggers=(b"matrix product of", b"range and cast"),
     ),
 )

@@ -18,6 +18,11 @@ NAME_TABLES = {
     "tosa": "tosa",
     "stablehlo": "stablehlo",
     "mhlo": "stablehlo",
+    "arith": "scalars",
+    "math": "scalars",
+    "complex": "scalars",
+    "linalg": "linalg",
+    "gemmlowp": "gemmlowp",
 }
 
 

@@ -57,11 +57,11 @@ def remainder(x: Array, y: Array) -> Array:
 
 def shift_left(x: Array, count: Array) -> Array:
     """In all three shifts, a count that is negative or past the width shifts every bit out."""
-    return np.asarray(_unsigned(x) << _unsigned(count.astype(x.dtype))).astype(x.dtype)
+    return np.asarray(unsigned(x) << unsigned(count.astype(x.dtype))).astype(x.dtype)
 
 
 def shift_right_logical(x: Array, count: Array) -> Array:
-    return np.asarray(_unsigned(x) >> _unsigned(count.astype(x.dtype))).astype(x.dtype)
+    return np.asarray(unsigned(x) >> unsigned(count.astype(x.dtype))).astype(x.dtype)
 
 
 def shift_right_arithmetic(x: Array, count: Array) -> Array:
@@ -70,12 +70,12 @@ def shift_right_arithmetic(x: Array, count: Array) -> Array:
 
 
 def count_leading_zeros(x: Array) -> Array:
-    lengths = np.vectorize(int.bit_length, otypes=[int])(exact(_unsigned(x)))
+    lengths = np.vectorize(int.bit_length, otypes=[int])(exact(unsigned(x)))
     return np.asarray(8 * x.itemsize - lengths).astype(x.dtype)
 
 
 def population_count(x: Array) -> Array:
-    return np.asarray(np.bitwise_count(_unsigned(x))).astype(x.dtype)
+    return np.asarray(np.bitwise_count(unsigned(x))).astype(x.dtype)
 
 
 def clamp(x: Array, low: Array, high: Array) -> Array:
@@ -103,5 +103,5 @@ def make_complex(real: Array, imaginary: Array) -> Array:
     return result
 
 
-def _unsigned(x: Array) -> Array:
+def unsigned(x: Array) -> Array:
     return x.astype(f"u{x.itemsize}")

@@ -1,0 +1,1 @@
+"""MLIR examples in specifications and op descriptions."""

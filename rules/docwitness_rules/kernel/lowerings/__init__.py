@@ -1,0 +1,1 @@
+"""FileCheck tests whose CHECK lines spell out a lowering."""

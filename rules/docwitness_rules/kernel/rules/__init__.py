@@ -1,0 +1,1 @@
+"""One module for each rule. Several checks can report the same rule."""

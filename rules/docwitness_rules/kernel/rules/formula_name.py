@@ -1,0 +1,30 @@
+"""A formula in an op's specification uses a name that the op does not have.
+
+The op's tables of inputs and outputs give its names. A name is reported if the section defines it
+nowhere, and it belongs to other ops or is one letter away from a name of this op.
+"""
+
+from docwitness_rules.rule import Example, Rule
+
+PAGE = """### scale
+
+#### Inputs
+
+| Name     | Type   |
+|----------|--------|
+| `values` | tensor |
+| `factor` | tensor |
+
+#### Constraints
+
+* (C1) `rank(NAME) = 0`.
+"""
+RULE = Rule(
+    "kernel/formula-name",
+    "warning",
+    __doc__,
+    (
+        Example({"spec.md": PAGE.replace("NAME", "factors")}, (("factors", "factor"),)),
+        Example({"spec.md": PAGE.replace("NAME", "factor")}),
+    ),
+)

@@ -1,0 +1,34 @@
+"""A formula is false for a valid input.
+
+An op's constraints and semantics are run on its example and on further valid inputs, and compared
+with its reference kernel. A formula above FileCheck lines is compared with the last value that they
+define. If just one small edit makes the formula true, that is the fix.
+"""
+
+from docwitness_rules.rule import Example, Rule
+
+PAGE = """### stablehlo.slice
+
+#### Inputs
+
+| Name            | Type            |
+|-----------------|-----------------|
+| `operand`       | tensor          |
+| `start_indices` | tensor constant |
+| `limit_indices` | tensor constant |
+| `strides`       | tensor constant |
+
+#### Constraints
+
+* (C1) `FORMULA`.
+"""
+WRONG, RIGHT = "limit_indices > start_indices", "limit_indices >= start_indices"
+RULE = Rule(
+    "kernel/formula-value",
+    "error",
+    __doc__,
+    (
+        Example({"spec.md": PAGE.replace("FORMULA", WRONG)}, ((f"`{WRONG}`", f"`{RIGHT}`"),)),
+        Example({"spec.md": PAGE.replace("FORMULA", RIGHT)}),
+    ),
+)

@@ -1,0 +1,1 @@
+"""Numbered steps in prose that describe a low-precision GEMM or its output stage."""
