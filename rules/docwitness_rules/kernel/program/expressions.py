@@ -35,6 +35,8 @@ class Expressions:
         self.keys = ChainMap({name: name for name in names})
         # For the key of each declared variable, the key under which its type is kept.
         self.type_keys: dict[str, str] = {}
+        # The keys of variables whose scope has closed.
+        self.outlived: set[str] = set()
         self.nodes = 0
         self._nesting = 0
 
@@ -91,13 +93,15 @@ class Expressions:
         if name not in self.keys and name in constants:
             value = constants[name]
             return lambda frame: value
-        key, declared = self.keys.get(name, name), self.keys.get(name) in self.type_keys
+        key = self.keys.get(name, name)
+        type_key = self.type_keys.get(key, "")
 
         def read(frame: Frame) -> Any:
             try:
                 return frame[key]
             except KeyError:
-                if declared:
+                # A variable of a type that we do not know may need no first value.
+                if frame.get(type_key):
                     raise FaultError(f"reads `{name}` before it is set", node) from None
                 undecided(f"`{name}` has no value")
 

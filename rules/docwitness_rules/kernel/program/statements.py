@@ -51,7 +51,9 @@ class Statements(Expressions):
     def declare(self, name: str) -> tuple[str, str, Store]:
         """The keys of a new variable and of its type, and the function that sets it."""
         self.nodes += 1
-        key = self.keys[name] = f"{name}#{self.nodes}" if name in self.keys else name
+        hides = name in self.keys and self.keys[name] not in self.outlived
+        key = self.keys[name] = f"{name}#{self.nodes}" if hides else name
+        self.outlived.discard(key)
         type_key = self.type_keys[key] = f"{key}:type"
         return key, type_key, self.store(tree.Name(name))
 
@@ -63,7 +65,9 @@ class Statements(Expressions):
         self.keys = outer.new_child()
         yield
         inner, self.keys = self.keys.maps[0], outer
-        outer.update({name: key for name, key in inner.items() if name not in outer})
+        for name, key in inner.items():
+            if outer.setdefault(name, key) == key:
+                self.outlived.add(key)
 
     def _block(self, node: tree.Block) -> Closure:
         with self._scope():

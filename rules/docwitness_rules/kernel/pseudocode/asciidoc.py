@@ -46,7 +46,7 @@ def read_chapter(document: Document) -> Outline:
             defined[bisect_right(starts, block.start) - 1],
         )
         for block in document.blocks
-        if block.tag.strip().lower() in TAGS and block.closed
+        if block.closed and (block.tag.lower() in TAGS if block.tag else ";" in block.text)
     ]
     frozen = {name: frozenset(found) for name, found in words.items()}
     return Outline(tuple(operators), tuple(listings), frozen)

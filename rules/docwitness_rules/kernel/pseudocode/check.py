@@ -67,7 +67,7 @@ def _check(listing: Listing, specification: Specification) -> Iterator[Verdict]:
         if subject:
             found += pseudocode_arity.report(node, listing, subject, specification)
     yield from found
-    if operator and pseudocode_result.last_write(parsed.body, operator):
+    if operator and pseudocode_result.writes(parsed.body, operator):
         body = mended(listing.text, undefined, library=False).body
         helpers = reachable_helpers(body, specification)
         yield from pseudocode_result.report(listing, operator, body, helpers)

@@ -21,23 +21,14 @@ def reachable_helpers(body: tree.Block, specification: Specification) -> tuple[t
     while pending and len(found) < MAX_HELPERS:
         for call in tree.walk(pending.pop()):
             if isinstance(call, tree.Call) and call.name not in found:
-                found[call.name] = _runnable(call.name, specification)
+                found[call.name] = _mended_helpers(call.name, specification)
                 pending += found[call.name]
     return tuple(helper for helpers in found.values() for helper in helpers)
 
 
-def _runnable(name: str, specification: Specification) -> list[tree.Function]:
+def _mended_helpers(name: str, specification: Specification) -> list[tree.Function]:
     helpers = []
     for text in specification.helper_texts(name):
         undefined = undefined_names(parse(text, library=True).body, None, specification)
-        helpers += filter(_is_complete, mended(text, undefined, library=True).functions)
+        helpers += mended(text, undefined, library=True).functions
     return helpers
-
-
-def _is_complete(function: tree.Function) -> bool:
-    """Where a body is only a sketch, the primitive of that name runs, if there is one."""
-    if not (function.body and function.body.statements):
-        return False
-    if any(isinstance(statement, tree.Opaque) for statement in function.body.statements):
-        return False
-    return not function.result or any(isinstance(n, tree.Return) for n in tree.walk(function.body))

@@ -53,6 +53,12 @@ def _undefined(
     for use in uses:
         if use.name in local or not (operator or use.function):
             continue
+        if use.function and use.role == "value":
+            # A parameter that is never used, and nearly this name, outweighs the prose.
+            unused = [each.name for each in use.function.parameters if each.name not in mentions]
+            if meant := _closest(use.name, unused):
+                yield Undefined(use, meant)
+                continue
         if _is_defined(use, section, specification):
             continue
         if use.role == "target" and mentions[use.name] > 1:

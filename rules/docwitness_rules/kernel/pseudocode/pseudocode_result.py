@@ -25,20 +25,17 @@ RULE = Rule(
 )
 
 
-def last_write(body: tree.Block, operator: Operator) -> tree.Node | None:
-    """The last call or assignment that writes a result. A listing without one is not the op."""
+def writes(body: tree.Block, operator: Operator) -> list[tree.Node]:
+    """The calls and assignments that write a result. A listing without one is not the op."""
     outputs = {argument.name.lower() for argument in operator.arguments if argument.is_output}
-    found = None
-    for node in tree.walk(body):
-        match node:
-            case tree.Call(name) if name.startswith("tensor_write"):
-                found = node
-            case tree.Assign(target):
-                while isinstance(target, tree.Index):
-                    target = target.target
-                if isinstance(target, tree.Name) and target.name.lower() in outputs:
-                    found = node
-    return found
+    return [node for node in tree.walk(body) if _is_write(node, outputs)]
+
+
+def _is_write(node: tree.Node, outputs: set[str]) -> bool:
+    if isinstance(node, tree.Assign):
+        target = node.target.target if isinstance(node.target, tree.Index) else node.target
+        return isinstance(target, tree.Name) and target.name.lower() in outputs
+    return isinstance(node, tree.Call) and node.name.startswith("tensor_write")
 
 
 def report(
@@ -47,15 +44,15 @@ def report(
     from docwitness_rules.kernel.pseudocode.running.execution import execute
 
     name, outcome = operator.name, execute(operator, body, helpers)
-    write = last_write(body, operator) or body.statements[-1]
+    written = writes(body, operator) or body.statements
     for failure in outcome.failures:
-        place = failure.place or write
+        first, last = (failure.place,) * 2 if failure.place else (written[0], written[-1])
         calls = [node.name for node in failure.trace[1:] if isinstance(node, tree.Call)]
         within = f", in `{calls[0]}`" if calls else ""
         yield Contradicted(
             RULE.id,
-            listing.start + place.start,
-            listing.start + place.end,
+            listing.start + first.start,
+            listing.start + last.end,
             f"the pseudocode of {name} {failure.message}{within}",
             subject=name,
             witness=failure.witness,

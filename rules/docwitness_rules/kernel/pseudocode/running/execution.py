@@ -2,6 +2,7 @@
 
 import functools
 from collections.abc import Callable, Iterator
+from itertools import filterfalse
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -19,7 +20,7 @@ from docwitness_rules.kernel.program.limits import (
 from docwitness_rules.kernel.program.statements import MISMATCHES
 from docwitness_rules.kernel.pseudocode.outline import Operator
 from docwitness_rules.kernel.pseudocode.running import comparison
-from docwitness_rules.kernel.pseudocode.running.primitives import TOSA
+from docwitness_rules.kernel.pseudocode.running.primitives import TOSA, is_sketch
 from docwitness_rules.kernel.pseudocode.running.signature import Row, Signature, Trial
 from docwitness_rules.kernel.pseudocode.running.variables import variables_of
 from docwitness_rules.kernel.reference import InvalidInputError, find_kernel
@@ -78,7 +79,7 @@ class _Execution:
         self._body = body
         self._effort = effort
         by_name: dict[str, list[tree.Function]] = {}
-        for helper in helpers:
+        for helper in filterfalse(is_sketch, helpers):
             by_name.setdefault(helper.name, []).append(helper)
         self._interpreter = Interpreter(TOSA, by_name)
         self._programs: dict[tuple[str, ...], Callable[[Frame], Any]] = {}

@@ -1,12 +1,13 @@
 """TOSA's name table: what its specification uses, or declares, without giving it a body."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from itertools import product
 from typing import Any
 
 import numpy as np
 
+from docwitness_rules.kernel.program import tree
 from docwitness_rules.kernel.program.dialect import BINARY, Dialect, Operation
 from docwitness_rules.kernel.program.limits import FaultError, UndecidedError, check_size
 from docwitness_rules.kernel.pseudocode.running.numbers import (
@@ -20,7 +21,7 @@ from docwitness_rules.kernel.pseudocode.running.numbers import (
     common_type,
     same_type,
 )
-from docwitness_rules.kernel.pseudocode.syntax.expressions import CAST, SLICE
+from docwitness_rules.kernel.pseudocode.syntax.expressions import CAST, SLICE, UNSIGNED_CAST
 from docwitness_rules.kernel.pseudocode.syntax.statements import ARRAY, POSITIONS, RANGE, ZEROS
 
 Types = tuple[Any, ...]
@@ -84,7 +85,13 @@ def _real(function: Callable[..., Any]) -> Operation:
     return lambda *values, types=(): float(function(*map(float, values)))
 
 
-def _positions(shape: tuple[int, ...]) -> Any:
+def _positions(shape: Any) -> Iterable[Any]:
+    """Early versions also loop `in` a count, and `in` a list of shapes."""
+    if isinstance(shape, int):
+        return range(shape)
+    if tuple in map(type, shape):
+        return tuple(shape)
+    check_size(len(shape))
     check_size(max(shape, default=0))
     return product(*map(range, shape))
 
@@ -121,6 +128,7 @@ REAL: dict[str, Callable[..., Any]] = {
 }
 FUNCTIONS: dict[str, Operation] = {
     RANGE: range,
+    UNSIGNED_CAST: lambda value, types: UNSIGNED[types[0].bits](value),
     POSITIONS: _positions,
     ARRAY: _array,
     ZEROS: lambda size: tuple(_array(size)),
@@ -185,3 +193,11 @@ TOSA = Dialect(
     },
     common_type=common_type,
 )
+
+
+def is_sketch(helper: tree.Function) -> bool:
+    """Whether a primitive runs in its place, because its body is missing or partly in words."""
+    if helper.name not in FUNCTIONS:
+        return False
+    kinds = {type(node) for node in tree.walk(helper)}
+    return tree.Return not in kinds or tree.Opaque in kinds

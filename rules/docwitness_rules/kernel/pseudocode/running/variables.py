@@ -1,5 +1,6 @@
 """Gives a trial the names that the op's table has for its arguments, sizes and types."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -35,6 +36,9 @@ def variables_of(signature: Signature, trial: Trial) -> Frame:
         _bind_tensors(frame, argument, value, type_of(argument, trial.row))
     for name, argument in signature.attributes.items():
         _bind_attribute(frame, argument, trial.case.attributes[name], type_of(argument, trial.row))
+    for argument in signature.operator.arguments:
+        if argument.name == "out_shape":
+            frame[argument.name] = trial.expected[0].shape
     return frame
 
 
@@ -81,10 +85,13 @@ def _bind_parts(frame: Frame, names: str, values: Any) -> None:
     parts = [part.strip() for part in names.split(",")]
     require(len(parts) == len(values), "the table has another rank")
     for part, value in zip(parts, values, strict=True):
+        factors = [frame.get(factor.strip(), "") for factor in part.split("*")]
         if part.isidentifier():
             _bind(frame, part, value)
         elif part.isdecimal():
             require(part == str(value), "the table has another size")
+        elif all(isinstance(factor, int) for factor in factors):
+            require(math.prod(factors) == value, "the table has another size")
 
 
 def _bind(frame: Frame, name: str, value: Any) -> None:

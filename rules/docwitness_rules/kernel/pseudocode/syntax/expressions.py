@@ -14,7 +14,7 @@ KEYWORDS = frozenset(
 )
 MAX_DIGITS = 100
 # Notation that becomes a call. No document can define or hide these names.
-SLICE, CAST = "[slice]", "[cast]"
+SLICE, CAST, UNSIGNED_CAST = "[slice]", "[cast]", "[unsigned cast]"
 
 
 class ExpressionParser(Cursor):
@@ -79,18 +79,20 @@ class ExpressionParser(Cursor):
             if token.text in ("++", "--"):
                 return self.spanning(token.start, _step(operand, token.text))
             return self.spanning(token.start, tree.Unary(token.text, operand))
-        if token.text == "(" and looks_like_type(self.peek().text) and self._is_cast():
-            self.take()
-            type_ = self.type()
-            self.expect(")")
+        if token.text == "(" and (cast := self.attempt(self._cast_type)):
             with self.nested():
-                return self.spanning(token.start, tree.Call(CAST, (self._unary(),), (type_,)))
+                return self.spanning(token.start, tree.Call(cast[0], (self._unary(),), cast[1:]))
         return self._postfix(self._primary(), token.start)
 
-    def _is_cast(self) -> bool:
-        operand = self.peek(3)
-        starts_operand = operand.kind in ("name", "number") or operand.text in ("(", "-", "~")
-        return self.peek(2).text == ")" and starts_operand
+    def _cast_type(self) -> tuple[str, tree.Name]:
+        self.take()
+        unsigned = self.peek().kind == "name" and self.accept("unsigned")
+        type_ = self.type()
+        self.expect(")")
+        before_operand = self.token.kind in ("name", "number") or self.token.text in ("(", "-", "~")
+        if not (before_operand and looks_like_type(type_.name)):
+            raise ParseError
+        return UNSIGNED_CAST if unsigned else CAST, type_
 
     def _postfix(self, node: tree.Node, start: int) -> tree.Node:
         while True:
@@ -131,6 +133,8 @@ class ExpressionParser(Cursor):
         if self.accept("[", "{"):
             items = self.separated(self.expression, "]" if token.text == "[" else "}")
             return self.spanning(token.start, tree.ListOf(items))
+        if token.text == "<":
+            return self.type()
         self.expect("(")
         inner = self.expression()
         self.expect(")")

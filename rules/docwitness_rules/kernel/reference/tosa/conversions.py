@@ -54,7 +54,7 @@ def rescale(
     input_unsigned: bool = False,
     output_unsigned: bool = False,
 ) -> Array:
-    """Early versions had unsigned types and `double_round`; later ones have the flags and a mode."""
+    """Early versions had unsigned types and `double_round`; later ones have flags and a mode."""
     twice = double_round or rounding_mode == "DOUBLE_ROUND"
     source = _unsigned(x.dtype) if input_unsigned else x.dtype
     target = _unsigned(out_type) if output_unsigned else out_type
