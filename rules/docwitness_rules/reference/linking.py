@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from docwitness_rules.document import Document
 from docwitness_rules.evidence import Evidence
 from docwitness_rules.languages import language_of
-from docwitness_rules.reference.anchors import linked_anchor
 from docwitness_rules.reference.labels import is_defined
 from docwitness_rules.reference.layout import folder_of, name_of
 from docwitness_rules.reference.link_targets import has_file_named, linked_path
@@ -32,6 +31,9 @@ def link_verdicts(link: Link, document: Document, evidence: Evidence) -> Iterato
         yield ruling.verdict("dead-link", link.start, path)
         page = ruling.target if ruling.state == "holds" else None
     if anchor and page and language_of(page) == document.language == "markdown":
+        # Its patterns take a while to compile, which a small patch should not pay for.
+        from docwitness_rules.reference.anchors import linked_anchor
+
         ruling = linked_anchor(evidence, page, anchor)
         ruling = ruling._replace(fix=ruling.fix and f"#{ruling.fix}")
         yield ruling.verdict("dead-anchor", link.start + len(address), f"#{anchor}")

@@ -165,7 +165,7 @@ class _Mention:
         if "/" not in self.tail or not (self._siblings(path) or path == self.tail):
             return None
         twin = self.layout.namesake(path)
-        return twin if twin and _shared_folders(twin, folder_of(path)) > 1 else None
+        return twin if twin and _shared_folders(twin, folder_of(path)) else None
 
     def _spelt(self, path: str, base: str) -> str:
         """The path, written the way that the dead one was."""

@@ -111,7 +111,7 @@ def _runs(names: Sequence[str], kept: set[str]) -> dict[str | None, list[str]]:
 
 def _replacements(name: str, before: str, after: str) -> Iterator[str]:
     """For each removed line with the name, the word that an added line has in its place."""
-    old, new = (set(map(str.strip, text.split("\n"))) for text in (before, after))
+    old, new = (Counter(map(str.strip, text.split("\n"))) for text in (before, after))
     added, known = sorted(new - old), set(re.findall(r"\w+", before))
     occurrences = filter(None, map(re.compile(rf"\b{re.escape(name)}\b").search, sorted(old - new)))
     for match in list(occurrences)[:MAX_LINES]:

@@ -1,0 +1,56 @@
+import random
+
+from docwitness.sources import former_paths as module
+from docwitness.sources.repository import Repository
+
+BODY = "".join(f"line {number}\n" for number in range(20))
+
+
+def former(path, commit):
+    with Repository(str(path)) as repository:
+        return dict(module.former_paths(repository, commit))
+
+
+def test_deletions_and_renames(repo):
+    repo.commit({"a.txt": BODY, "odd name\n.txt": "b", "D": "c"})
+    repo.commit({"a.txt": None, "b.txt": BODY + "more\n"})
+    head = repo.commit({"odd name\n.txt": None, "D": "d"})
+    assert former(repo.path, head) == {"a.txt": "b.txt", "odd name\n.txt": None}
+
+
+def test_the_cache_changes_nothing_whatever_the_order_and_the_branch(repo, monkeypatch):
+    monkeypatch.setattr(module, "COMMITS_BETWEEN_CHECKPOINTS", 1)
+    rng = random.Random(0)
+    expected = {repo.commit({f"{number}.txt": str(number) for number in range(20)}): set()}
+    for number in range(20):
+        parent = rng.choice(list(expected)[-3:])
+        repo.git("checkout", "-q", parent)
+        expected[repo.commit({f"{number}.txt": None})] = expected[parent] | {f"{number}.txt"}
+    for commit in rng.choices(list(expected), k=40):
+        assert former(repo.path, commit).keys() == expected[commit]
+
+
+def test_a_merge_brings_the_deletions_of_its_branch(repo):
+    base = repo.commit({"a.txt": "a"})
+    side = repo.commit({"a.txt": None})
+    repo.git("checkout", "-q", base)
+    repo.commit({"b.txt": "b"})
+    repo.git("merge", "-qm", "Merge", side)
+    assert former(repo.path, repo.commit({})) == {"a.txt": None}
+
+
+def test_a_shallow_clone_learns_more_when_it_is_deepened(repo, tmp_path):
+    repo.commit({"a.txt": "a", "b.txt": "b"})
+    head, clone = repo.commit({"a.txt": None}), tmp_path / "clone"
+    repo.git("clone", "-q", "--depth=1", repo.path.as_uri(), str(clone))
+    assert former(clone, head) == {}
+    repo.git("-C", str(clone), "fetch", "-q", "--unshallow")
+    assert former(clone, head) == {"a.txt": None}
+
+
+def test_a_clone_without_blobs_knows_deletions_and_exact_renames(repo, tmp_path):
+    repo.commit({"a.txt": BODY, "b.txt": "b"})
+    head = repo.commit({"a.txt": None, "b.txt": None, "c.txt": BODY + "more\n", "d.txt": "b"})
+    repo.git("config", "uploadpack.allowFilter", "true")
+    repo.git("clone", "-q", "--bare", "--filter=blob:none", repo.path.as_uri(), str(tmp_path / "c"))
+    assert former(tmp_path / "c", head) == {"a.txt": None, "b.txt": "d.txt"}
