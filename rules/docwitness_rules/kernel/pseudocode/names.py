@@ -1,5 +1,6 @@
 """Decides which free names of a listing are defined nowhere, and what the author meant."""
 
+import functools
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -55,8 +56,7 @@ def _undefined(
             continue
         if use.function and use.role == "value":
             # A parameter that is never used, and nearly this name, outweighs the prose.
-            unused = [each.name for each in use.function.parameters if each.name not in mentions]
-            if meant := _closest(use.name, unused):
+            if meant := _closest(use.name, unused_parameters(use.function)):
                 yield Undefined(use, meant)
                 continue
         if _is_defined(use, section, specification):
@@ -68,6 +68,12 @@ def _undefined(
         meant = None if use.expired else _closest(use.name, alike)
         if meant or not _needs_a_likeness(use):
             yield Undefined(use, meant)
+
+
+@functools.lru_cache(maxsize=8)
+def unused_parameters(function: tree.Function) -> list[str]:
+    used = {node.name for node in tree.walk(function) if isinstance(node, tree.Name)}
+    return [parameter.name for parameter in function.parameters if parameter.name not in used]
 
 
 def _declared_by(operator: Operator) -> list[str]:

@@ -7,7 +7,7 @@ prose. The common functions of C++ and of mathematics need no definition.
 from collections.abc import Iterator
 
 from docwitness_rules.kernel.pseudocode.examples import specification
-from docwitness_rules.kernel.pseudocode.names import Undefined
+from docwitness_rules.kernel.pseudocode.names import Undefined, unused_parameters
 from docwitness_rules.kernel.pseudocode.outline import Listing
 from docwitness_rules.rule import Example, Rule
 from docwitness_rules.verdicts import Contradicted
@@ -35,6 +35,9 @@ def report(undefined: list[Undefined], listing: Listing) -> Iterator[Contradicte
             message = f"`{use.name}` is used outside the scope that declares it"
         elif use.role == "function":
             message = f"the specification defines no function `{use.name}`"
+        elif use.function and meant in unused_parameters(use.function):
+            # The slip is more likely in the parameter, so the use is not to be mended.
+            message, meant = f"`{subject}` uses `{use.name}`, but its parameter is `{meant}`", None
         elif use.function:
             message = f"`{use.name}` is not declared in `{subject}`"
         else:

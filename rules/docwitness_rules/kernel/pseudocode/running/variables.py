@@ -36,10 +36,16 @@ def variables_of(signature: Signature, trial: Trial) -> Frame:
         _bind_tensors(frame, argument, value, type_of(argument, trial.row))
     for name, argument in signature.attributes.items():
         _bind_attribute(frame, argument, trial.case.attributes[name], type_of(argument, trial.row))
-    for argument in signature.operator.arguments:
-        if argument.name == "out_shape":
-            frame[argument.name] = trial.expected[0].shape
-    return frame
+    return {**_customary_sizes(trial), **frame}
+
+
+def _customary_sizes(trial: Trial) -> Frame:
+    """What TOSA always means by these names. An op whose table forgets one can still be run."""
+    given, result = trial.case.operands[0], trial.expected[0]
+    if getattr(given, "ndim", 0) != 4 or getattr(result, "ndim", 0) != 4:
+        return {}
+    sizes = (*given.shape[1:3], *result.shape[1:3], result.shape)
+    return dict(zip(("IH", "IW", "OH", "OW", "out_shape"), sizes, strict=True))
 
 
 def _bind_tensors(frame: Frame, argument: Argument, value: Any, type_: NumberType | None) -> None:
