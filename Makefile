@@ -2,7 +2,7 @@ PYTHON ?= python3
 PORT ?= 8000
 BIN := .venv/bin
 
-.PHONY: run test check install lock
+.PHONY: run test check oracles install lock
 
 run: install
 	@echo "Try: curl --data-binary @examples/stale-docs.patch http://127.0.0.1:$(PORT)/lint"
@@ -17,12 +17,22 @@ check: install
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+# The reference kernels against Arm's model, the StableHLO interpreter and ONNX's evaluator.
+oracles: .venv-oracles/installed
+	PYTHONPATH=rules .venv-oracles/bin/python -m pytest -q oracles
+
 install: .venv/installed
 
 .venv/installed: pyproject.toml requirements.lock
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --no-deps --requirement requirements.lock
 	$(BIN)/python -m pip install --quiet --no-deps --editable .
+	$(BIN)/python -m compileall -q app rules
+	touch $@
+
+.venv-oracles/installed: oracles/requirements.txt
+	$(PYTHON) -m venv .venv-oracles
+	.venv-oracles/bin/python -m pip install --quiet --no-deps --requirement oracles/requirements.txt
 	touch $@
 
 # Needs uv.

@@ -95,7 +95,9 @@ class LocalWorkspace(Workspace):
             global _inherited_job
             _inherited_job = job
             signal.signal(signal.SIGINT, signal.SIG_IGN)
+            # Checks make few cycles, so frequent collections would find nothing.
             gc.freeze()
+            gc.set_threshold(100_000)
 
         if self._cache:
             self._cache.close()

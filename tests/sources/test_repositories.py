@@ -82,3 +82,13 @@ def test_a_bare_repository_needs_no_config_file(repo, tmp_path):
     repo.git("clone", "-q", "--bare", ".", tmp_path / "bare")
     (tmp_path / "bare/config").unlink()
     assert paths(docwitness.scan(tmp_path / "bare")) == ["io.py"]
+
+
+def test_an_edit_that_keeps_size_and_modification_time_is_seen(repo, monkeypatch):
+    monkeypatch.setattr("docwitness.sources.folder.SETTLED_NANOSECONDS", 0)
+    repo.write({f"{number}.py": TYPO.replace("recieve", "receive") for number in range(40)})
+    assert paths(docwitness.scan(repo.path)) == []
+    before = os.stat(repo.path / "7.py")
+    repo.write({"7.py": TYPO})
+    os.utime(repo.path / "7.py", ns=(before.st_atime_ns, before.st_mtime_ns))
+    assert paths(docwitness.scan(repo.path)) == ["7.py"]

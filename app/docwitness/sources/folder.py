@@ -2,42 +2,68 @@
 
 import os
 import stat
+import time
 from collections.abc import Callable, Iterable, Iterator
 
+from docwitness.workspace import LocalWorkspace
+from docwitness_rules.engine.tables import FILES_BETWEEN_CHECKPOINTS
 from docwitness_rules.errors import UnreadableError
 from docwitness_rules.limits import limit
 from docwitness_rules.snapshot import SUBMODULE, SYMLINK, History, Snapshot, blob_id
 
 UNREAD = "unread"
+# A file changed this recently could change again without its time stamps moving.
+SETTLED_NANOSECONDS = 3 * 10**9
+KEPT_BYTES = 128 * 2**20
+Hashes = dict[str, tuple[tuple[int, ...], str]]  # path -> its status, and its blob id then
 
 
 class FolderSnapshot(Snapshot):
-    """Every file is hashed, never trusted by its time stamp, so that no cached result is stale."""
+    """As in git's index, a file is hashed again when its size, inode or either time stamp moves."""
 
-    def __init__(
-        self,
-        root: str,
-        paths: Iterable[str],
-        history: History = dict,
-    ) -> None:
+    def __init__(self, root: str, paths: Iterable[str], history: History = dict) -> None:
         self._root = root
         self._most = limit("MAX_FILE_BYTES")
         self._real_folders = {"": True}
-        ids = ((path, self._identify(path)) for path in paths)
-        super().__init__({path: blob for path, blob in ids if blob}, complete=True, history=history)
+        self._settled = time.time_ns() - SETTLED_NANOSECONDS
+        self._kept: dict[str, bytes] = {}
+        self._room = KEPT_BYTES
+        key = f"hashes {os.path.realpath(root)}"
+        with LocalWorkspace(root) as workspace:
+            self._known: Hashes = workspace.get_summary(key) or {}
+            self._hashes: Hashes = {}
+            files = {path: blob for path in paths if (blob := self._identify(path))}
+            if len(self._kept) > FILES_BETWEEN_CHECKPOINTS:
+                workspace.put_summary(key, self._hashes)
+        super().__init__(files, complete=True, history=history)
 
     def _identify(self, path: str) -> str | None:
         if not self._is_real_folder(path.rpartition("/")[0]):
             return None
         try:
-            mode = os.lstat(f"{self._root}/{path}").st_mode
-            if stat.S_ISREG(mode):
-                return blob_id(self._load(path))
+            status = os.lstat(f"{self._root}/{path}")
+            if stat.S_ISREG(status.st_mode):
+                return self._hash(path, status)
         except (FileNotFoundError, NotADirectoryError):
             return None
         except (UnreadableError, OSError):
             return UNREAD
-        return SUBMODULE if stat.S_ISDIR(mode) else SYMLINK
+        return SUBMODULE if stat.S_ISDIR(status.st_mode) else SYMLINK
+
+    def _hash(self, path: str, status: os.stat_result) -> str:
+        if status.st_size > self._most:
+            return UNREAD
+        stamp = status.st_size, status.st_ino, status.st_mtime_ns, status.st_ctime_ns
+        known, blob = self._known.get(path) or (None, "")
+        if known != stamp:
+            data = self._load(path)
+            blob = blob_id(data)
+            self._room -= len(data)
+            if self._room > 0:
+                self._kept[path] = data
+        if max(status.st_mtime_ns, status.st_ctime_ns) < self._settled:
+            self._hashes[path] = stamp, blob
+        return blob
 
     def _is_real_folder(self, folder: str) -> bool:
         """Git's index may list files under a folder that has since become a symlink."""
@@ -58,6 +84,8 @@ class FolderSnapshot(Snapshot):
             raise UnreadableError(f"it cannot be read: {error.strerror}") from error
 
     def read(self, path: str) -> bytes:
+        if path in self._kept:
+            return self._kept[path]
         data = self._load(path)
         if blob_id(data) != self.files[path]:
             raise UnreadableError("it changed while it was being checked")
