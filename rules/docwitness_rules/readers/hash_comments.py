@@ -2,7 +2,8 @@
 
 import re
 
-from docwitness_rules.readers.guessing import guess_prose
+from docwitness_rules.readers.guessing import guess_docstring, is_bare_sentence
+from docwitness_rules.readers.markers import without_markers
 from docwitness_rules.readers.parts import Prose
 
 _RUN = r"#[^\n]*+(?:\n[ \t]*+#[^\n]*+)*+"
@@ -17,15 +18,13 @@ PYTHON = re.compile(
 SCRIPT = re.compile(
     rf"""(?:[^#"']++|"[^"\n]*+"|(?<!\w)'[^'\n]*+'|["']|(?<=\S)#)*+(?:({_RUN})|\Z)"""
 )
-MARKERS = re.compile(r"(?m)^[ \t]*+#++:?")
+MARKERS = re.compile(r"\n[ \t]*+#++:?")
 TRIPLE_QUOTE = re.compile("\"\"\"|'''")
 STRING_PREFIXES = ("", "r", "u", "R", "U")
 
 
 def _comment(match: re.Match[str]) -> Prose:
-    return Prose(
-        match.start(1), MARKERS.sub(lambda m: " " * len(m[0]), match[1]), "plain", "comment"
-    )
+    return Prose(match.start(1), without_markers(match[1], MARKERS), "plain", "comment")
 
 
 def read_script_comments(text: str) -> list[Prose]:
@@ -65,13 +64,17 @@ def _opening_docstring(text: str) -> tuple[list[Prose], int]:
     """The docstring that a fragment starts in the middle of, and where its code resumes."""
     quote = TRIPLE_QUOTE.search(text)
     if quote is None:
-        guessed = guess_prose(text, "docstring")
+        guessed = guess_docstring(text)
         return guessed, len(text) if guessed else 0
     same, above = _before(text, quote.start())
     after = text[quote.end() :].partition("\n")[0].strip()
-    if same in STRING_PREFIXES and not after:
+    if any(map(is_bare_sentence, text[: quote.start()].split("\n"))):
+        opens = False
+    elif same in STRING_PREFIXES and not after:
+        below = text[quote.end() :].lstrip().partition("\n")[0]
         signature = above.endswith(":") and (")" in above or above.startswith("class "))
         opens = bool(same) or signature or above.startswith("#") or above.endswith(("(", "="))
+        opens = opens or is_bare_sentence(below)
     else:
         opens = not after.startswith((")", ",", ".", "%", "#")) and bool(after)
         opens = opens or same.rstrip("rbf ").endswith(("=", "(", ",", "return"))

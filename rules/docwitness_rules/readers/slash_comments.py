@@ -4,6 +4,7 @@ import functools
 import re
 
 from docwitness_rules.readers.guessing import guess_prose
+from docwitness_rules.readers.markers import without_markers
 from docwitness_rules.readers.parts import Markup, Prose, blank
 
 _STRING = r'"(?:[^"\\\n]++|\\(?s:.))*+"?'
@@ -16,8 +17,10 @@ _LITERALS = {
 }
 _LINE_RUN = r"//(?:[/!][^\n]*+(?:\n[ \t]*+//[/!][^\n]*+)*+|[^\n]*+(?:\n[ \t]*+//(?![/!])[^\n]*+)*+)"
 _BLOCK = r"/\*(?s:.*?)(?:\*/|\Z)"
-LINE_MARKERS = re.compile(r"(?m)^[ \t]*+//[/!]*+<?")
-BLOCK_MARKERS = re.compile(r"(?m)\A/\*[*!]*<?(?!/)|^[ \t]*+\*++(?=[\s@\\]|\Z)")
+# Doxygen lets comments nest, so that the code on a page can have its own. One level does for that.
+_PAGE_BLOCK = r"/\*(?:[^/*]++|/\*[ *](?:[^*\n]++|\*(?!/))*+\*/|/|\*(?!/))*+(?:\*/|\Z)"
+LINE_MARKERS = re.compile(r"\n[ \t]*+//[/!]*+<?")
+BLOCK_MARKERS = re.compile(r"\n(?:[ \t]*+\*++(?=[\s@\\]|\Z)|(?<=\A\n)/\*[*!]*<?(?!/))")
 STAR_LINES = re.compile(r"(?:[ \t]*+\*(?:[ \t][^\n]*+)?(?:\n|\Z))++")
 TABLEGEN_FIELD = re.compile(r"(?i)(?:description|summary|doc\w*)\s*=\s*\Z")
 DOC_MARKUP: dict[str, Markup] = {"rust": "markdown", "javascript": "markdown", "go": "plain"}
@@ -32,7 +35,8 @@ def _scanner(language: str) -> re.Pattern[str]:
     else:
         quotes = "\"'`" if language in ("javascript", "go") else "\"'"
         literals = _LITERALS.get(language, f"{_STRING}|{_CHARACTER}")
-        skip, passage = rf"[^/{quotes}]++|{literals}|/(?![/*])", f"{_LINE_RUN}|{_BLOCK}"
+        block = _PAGE_BLOCK if language == "doxygen" else _BLOCK
+        skip, passage = rf"[^/{quotes}]++|{literals}|/(?![/*])", f"{_LINE_RUN}|{block}"
     return re.compile(rf"(?>(?:{skip})*)(?:(?P<passage>{passage})|\Z)")
 
 
@@ -48,20 +52,16 @@ def read_slash_comments(text: str, language: str, fragment: bool, cut: bool) -> 
     return passages
 
 
-def _spaces(match: re.Match[str]) -> str:
-    return " " * len(match[0])
-
-
 def _comment(source: str, start: int, language: str, text: str, fragment: bool, cut: bool) -> Prose:
     documents = source[2:3] in ("!", source[1])
     markup = DOC_MARKUP.get(language, "doxygen") if documents else "plain"
     if source[1] == "/":
-        masked = LINE_MARKERS.sub(_spaces, source)
+        masked = without_markers(source, LINE_MARKERS)
         cut_before = cut and start < 200 and not text[:start].strip()
         cut_after = fragment and start + len(source) >= len(text) - 1
     else:
         closed = len(source) > 3 and source.endswith("*/")
-        masked = BLOCK_MARKERS.sub(_spaces, source[:-2] + "  " if closed else source)
+        masked = without_markers(source[:-2] + "  " if closed else source, BLOCK_MARKERS)
         cut_before, cut_after = False, fragment and not closed
     return Prose(start, masked, markup, "doc" if documents else "comment", cut_before, cut_after)
 
@@ -96,8 +96,8 @@ def _opening_passage(text: str, language: str) -> list[Prose]:
         and not quoted
         and "//" not in text[line_start:close]
     ):
-        masked = BLOCK_MARKERS.sub(_spaces, text[:close]) + blank("*/")
+        masked = without_markers(text[:close], BLOCK_MARKERS) + blank("*/")
         return [Prose(0, masked, "doxygen", "doc", cut_before=True)]
     if (stars := STAR_LINES.match(text)) and stars.end() == len(text):
-        return [Prose(0, BLOCK_MARKERS.sub(_spaces, text), "doxygen", "doc", True, True)]
+        return [Prose(0, without_markers(text, BLOCK_MARKERS), "doxygen", "doc", True, True)]
     return guess_prose(text, "doxygen") if opening < 0 and ";" not in text else []

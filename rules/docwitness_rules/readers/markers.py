@@ -1,0 +1,12 @@
+"""Masks the markers at the start of a comment's lines."""
+
+import re
+
+
+def without_markers(comment: str, markers: re.Pattern[str]) -> str:
+    """The pattern begins with a line break: a literal is found far faster than `^`."""
+    return markers.sub(_spaces, "\n" + comment)[1:]
+
+
+def _spaces(match: re.Match[str]) -> str:
+    return "\n".ljust(match.end() - match.start())
