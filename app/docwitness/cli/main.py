@@ -22,7 +22,7 @@ class _Parser(argparse.ArgumentParser):
         raise InputError(f"{message} (see `{self.prog} --help`)")
 
 
-def _parser(wanted: str | None) -> argparse.ArgumentParser:
+def build_parser(wanted: str | None) -> argparse.ArgumentParser:
     parser = _Parser(prog="docwitness", description=docwitness.__doc__)
     parser.add_argument(
         "--version", action="version", version=f"docwitness {docwitness.__version__}"
@@ -41,7 +41,7 @@ def _parser(wanted: str | None) -> argparse.ArgumentParser:
 
 def run(argv: list[str]) -> int:
     try:
-        arguments = _parser(argv[0] if argv else None).parse_args(argv)
+        arguments = build_parser(argv[0] if argv else None).parse_args(argv)
         status: int = arguments.run(arguments)
         sys.stdout.flush()
     except KeyboardInterrupt:

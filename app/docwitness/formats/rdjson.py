@@ -14,8 +14,8 @@ SEVERITIES = {"error": "ERROR", "warning": "WARNING", "note": "INFO"}
 def render(report: Report) -> str:
     diagnostics = [_diagnostic(finding) for finding in report.findings]
     diagnostics += [
-        {"message": trouble.sentence, "severity": SEVERITIES[trouble.level]}
-        for trouble in troubles(report)
+        {"message": sentence, "location": {"path": path}, "severity": SEVERITIES[level]}
+        for level, path, sentence in troubles(report)
     ]
     result = {"source": {"name": "docwitness"}, "diagnostics": diagnostics}
     return json.dumps(as_unicode(result)) + "\n"

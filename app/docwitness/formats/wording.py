@@ -11,17 +11,18 @@ class Trouble(NamedTuple):
     """Something that was not checked. No format may leave it out, or the run would look clean."""
 
     level: Severity
+    path: str
     sentence: str
 
 
 def troubles(report: Report) -> Iterator[Trouble]:
     for note in report.notes:
-        yield Trouble("note", f"note: {note.path}:{note.line}: {note.reason}")
+        yield Trouble("note", note.path, f"note: {note.path}:{note.line}: {note.reason}")
     for file in report.skipped:
         if not file.routine:
-            yield Trouble("warning", f"skipped: {file.path}: {file.reason}")
+            yield Trouble("warning", file.path, f"skipped: {file.path}: {file.reason}")
     for failure in report.failures:
-        yield Trouble("error", f"failed: {failure.path}: {failure.reason}")
+        yield Trouble("error", failure.path, f"failed: {failure.path}: {failure.reason}")
 
 
 def explained(finding: Mapping[str, Any]) -> str:
@@ -54,7 +55,7 @@ def summary(report: Report) -> str:
     parts = [counted(len(report.findings), "finding") if report.findings else "No findings"]
     others = {
         "fixed": len(report.fixed),
-        "in the baseline": getattr(report, "baselined", 0),
+        "in the baseline": report.baselined,
         "undecided": len(report.undecided),
         "not checked": len(report.failures),
     }
