@@ -1,5 +1,7 @@
 import random
 
+import pytest
+
 from docwitness.sources import former_paths as module
 from docwitness.sources.repository import Repository
 
@@ -18,16 +20,20 @@ def test_deletions_and_renames(repo):
     assert former(repo.path, head) == {"a.txt": "b.txt", "odd name\n.txt": None}
 
 
-def test_the_cache_changes_nothing_whatever_the_order_and_the_branch(repo, monkeypatch):
+@pytest.mark.parametrize("horizon", [3, 100])
+def test_the_cache_changes_nothing_whatever_the_order_and_the_branch(repo, monkeypatch, horizon):
+    monkeypatch.setattr(module, "HORIZON", horizon)
+    monkeypatch.setattr(module, "SPARE_COMMITS", 1)
     monkeypatch.setattr(module, "COMMITS_BETWEEN_CHECKPOINTS", 1)
     rng = random.Random(0)
-    expected = {repo.commit({f"{number}.txt": str(number) for number in range(20)}): set()}
-    for number in range(20):
-        parent = rng.choice(list(expected)[-3:])
+    deleted = {repo.commit({f"{number}.txt": str(number) for number in range(16)}): []}
+    for number in range(16):
+        parent = rng.choice(list(deleted)[-3:])
         repo.git("checkout", "-q", parent)
-        expected[repo.commit({f"{number}.txt": None})] = expected[parent] | {f"{number}.txt"}
-    for commit in rng.choices(list(expected), k=40):
-        assert former(repo.path, commit).keys() == expected[commit]
+        deleted[repo.commit({f"{number}.txt": None})] = [*deleted[parent], f"{number}.txt"]
+    with Repository(str(repo.path)) as repository:
+        for commit in [*deleted, *rng.choices(list(deleted), k=30)]:
+            assert list(module.former_paths(repository, commit)) == deleted[commit][-horizon:]
 
 
 def test_a_merge_brings_the_deletions_of_its_branch(repo):

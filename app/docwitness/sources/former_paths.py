@@ -1,8 +1,8 @@
 """The paths that a commit's history deleted, and what they were renamed to.
 
-History is the line of first parents, so each commit adds to what its parent knew. That line is
-cached, and only the commits that it lacks are read. Renames need blobs, so they are worked out
-only for the paths that somebody asks about.
+History is the line of first parents, up to a horizon, so each commit adds to what its parent knew.
+That line is cached, and only the commits that it lacks are read. Renames need blobs, so they are
+worked out only for the paths that somebody asks about.
 """
 
 from __future__ import annotations
@@ -10,6 +10,7 @@ from __future__ import annotations
 import contextlib
 import os
 from collections.abc import Iterator, Mapping
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from docwitness.workspace import LocalWorkspace
@@ -21,6 +22,12 @@ if TYPE_CHECKING:
 
 # Commit -> the paths that it deleted, joined by NUL; oldest commit first.
 Line = dict[str, str]
+# Stands first in a line that reaches back to the first commit.
+ROOT = ""
+# Bounds the cost of a cold run, however old the repository is.
+HORIZON = 5000
+# Read beyond the horizon, so that the same line serves the base of a change.
+SPARE_COMMITS = 250
 # Reading this many commits again is cheaper than writing the whole line.
 COMMITS_BETWEEN_CHECKPOINTS = 32
 # Spelt out, so that the user's git configuration changes nothing.
@@ -57,24 +64,42 @@ def former_paths(repository: Repository, commit: str) -> Mapping[str, str | None
         # A clone without old trees knows no more than a shallow one.
         return {}
     deleted_by: dict[str, str] = {}
-    for ancestor, deleted in line.items():
+    for ancestor, deleted in list(line.items())[-HORIZON:]:
         if deleted:
             deleted_by.update(dict.fromkeys(deleted.split("\0"), ancestor))
-        if ancestor == commit:
-            break
     return FormerPaths(repository, deleted_by)
 
 
 def _line_through(repository: Repository, commit: str) -> Line:
-    key = f"first parents {repository.name} {_shallow_boundary(repository)}"
+    """A line that ends with the commit, and reaches back to the horizon or the root."""
+    key = f"first parents {HORIZON} {repository.name} {_shallow_boundary(repository)}"
     with LocalWorkspace(repository.name) as workspace:
         known: Line = workspace.get_summary(key) or {}
-        if commit in known:
-            return known
-        older, newer = _extend(repository, known, commit)
-        if not older or len(newer) > COMMITS_BETWEEN_CHECKPOINTS:
-            workspace.put_summary(key, older | newer)
-    return older | newer
+        fork, newer = _beyond(repository, known, commit)
+        line = _up_to(known, fork) | newer
+        if not (ROOT in line or len(line) >= HORIZON):
+            fork, newer = _read_log(repository, commit)
+            line = _up_to({}, fork) | newer
+        if len(newer) > COMMITS_BETWEEN_CHECKPOINTS or not known:
+            workspace.put_summary(key, dict(list(line.items())[-2 * HORIZON :]))
+    return line
+
+
+def _beyond(repository: Repository, known: Line, commit: str) -> tuple[str | None, Line]:
+    """Where the way to `commit` leaves the known line, and the commits from there on."""
+    if commit in known:
+        return commit, {}
+    # The known tip may have been pruned since.
+    with contextlib.suppress(InputError):
+        if known:
+            return _read_log(repository, commit, f"^{next(reversed(known))}")
+    return None, {}
+
+
+def _up_to(line: Line, commit: str | None) -> Line:
+    if commit == ROOT:
+        return {ROOT: ""}
+    return dict(islice(line.items(), list(line).index(commit) + 1)) if commit in line else {}
 
 
 def _shallow_boundary(repository: Repository) -> str:
@@ -87,21 +112,11 @@ def _shallow_boundary(repository: Repository) -> str:
         return ""
 
 
-def _extend(repository: Repository, known: Line, commit: str) -> tuple[Line, Line]:
-    """The known commits that precede `commit`, and the rest of the way to it."""
-    if known:
-        # The known tip may have been pruned since.
-        with contextlib.suppress(InputError):
-            fork, newer = _read_log(repository, commit, f"^{next(reversed(known))}")
-            if fork in known:
-                return dict(list(known.items())[: list(known).index(fork) + 1]), newer
-    return {}, _read_log(repository, commit)[1]
-
-
 def _read_log(repository: Repository, *revisions: str) -> tuple[str | None, Line]:
     """The parent of the oldest commit listed, and the commits."""
     # With `--diff-filter=D`, git would leave out the commits that delete nothing.
-    listed = repository.run("log", "--format=%H %P", *LOG_OPTIONS, *DIFF_OPTIONS, *revisions, "--")
+    options = "--format=%H %P", f"-{HORIZON + SPARE_COMMITS}", *LOG_OPTIONS, *DIFF_OPTIONS
+    listed = repository.run("log", *options, *revisions, "--")
     fields = iter(listed.split("\0")[:-1])
     commits: list[tuple[str, list[str]]] = []
     parents: list[str] = []
@@ -114,7 +129,7 @@ def _read_log(repository: Repository, *revisions: str) -> tuple[str | None, Line
         else:
             next(fields)
     line = {commit: "\0".join(deleted) for commit, deleted in reversed(commits)}
-    return next(iter(parents), None), line
+    return next(iter(parents), ROOT) if line else None, line
 
 
 def _renames_in(repository: Repository, commit: str) -> dict[str, str]:

@@ -35,7 +35,7 @@ def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
     if not evidence.complete or is_record(document.path) or is_vendored(document.path):
         return
     plain: dict[str, list[int]] = {}
-    for prose in document.prose:
+    for prose in (prose for prose in document.prose if "`" in prose.text):
         for match in SPAN.finditer(prose.text):
             name, start = match[1], prose.start + match.start(1)
             if name.isidentifier():

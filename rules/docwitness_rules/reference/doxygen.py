@@ -52,7 +52,8 @@ def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
 
 def _names(text: str, command: re.Match[str]) -> list[re.Match[str]]:
     """`@see` takes free text: only a list of names that look like code is a claim."""
-    names, position = [], command.end()
+    names: list[re.Match[str]] = []
+    position = command.end()
     while (name := NAME.match(text, position)) and not text.startswith(INCOMPLETE, name.end()):
         if command[1] not in ("see", "sa"):
             return [name]

@@ -29,7 +29,7 @@ DEFINITIONS = {
     "markdown": (*_COMMANDS, *_SPHINX, *_MARKDOWN),
     "text": (*_COMMANDS, *_SPHINX),
     "rst": _SPHINX,
-    "python": _SPHINX,
+    "python": _SPHINX[:1],
     "asciidoc": _ASCIIDOC,
 }
 RST_TITLE = re.compile(r"\n(\S.*+)\n([=~^\"'#*+-])\2{2,}+[ \t]*+(?=\n|\Z)")

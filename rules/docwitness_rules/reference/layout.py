@@ -46,8 +46,8 @@ def ancestors(folder: str) -> Iterator[str]:
 
 def joined(folder: str, relative: str) -> str | None:
     """None if the result lies outside the repository."""
-    path = posixpath.normpath(posixpath.join(folder, relative))
-    return None if f"{path}/".startswith(("../", "/")) else "" if path == "." else path
+    path = posixpath.normpath(f"{folder or '.'}/{relative}")
+    return None if f"{path}/".startswith("../") else "" if path == "." else path
 
 
 def relative_to(folder: str, path: str) -> str:

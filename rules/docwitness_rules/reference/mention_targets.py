@@ -38,7 +38,13 @@ ELSEWHERE = undecided("may be generated, an example, or another project's")
 @Question
 def mentioned_path(tree: Tree, folder: str, written: str) -> Ruling | None:
     """None if the text is probably not a path at all, as `and/or` is not."""
-    return _Mention(layout_of(tree), folder, written).ruling()
+    layout, last = layout_of(tree), name_of(written.rstrip("/"))
+    # A warm run asks thousands of these again, so the commonest answers come first.
+    if written in layout.files:
+        return HOLDS
+    if not (has_extension(last) or last in layout.present.by_name or last in layout.former.by_name):
+        return None
+    return _Mention(layout, folder, written).ruling()
 
 
 @Question

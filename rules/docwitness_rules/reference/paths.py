@@ -11,6 +11,7 @@ from docwitness_rules.reference.layout import folder_of
 from docwitness_rules.reference.mention_targets import addressed_path, mentioned_path
 from docwitness_rules.reference.mentions import (
     ADDRESS,
+    CLUE,
     is_hypothetical,
     mentions,
     speaks_of_the_past,
@@ -36,6 +37,8 @@ def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
             bounds += link.start, link.start + len(link.target)
             yield from link_verdicts(link, document, evidence)
     for passage in document.passages:
+        if not CLUE.search(passage.text):
+            continue
         yield from _mention_verdicts(passage, document.path, evidence, bounds)
         if "github.com/" in passage.text and not is_record(document.path):
             yield from _address_verdicts(passage, evidence)

@@ -44,8 +44,8 @@ def _ruling(match: re.Match[str], path: str, evidence: Evidence) -> Ruling | Non
     role, name = match["role"], match["name"]
     is_label = role in ("ref", "numref")
     is_cpp = match["domain"] in ("c", "cpp") and CPP_NAME.fullmatch(name)
-    is_python = match["domain"] not in ("c", "cpp") and PYTHON_NAME.fullmatch(name)
-    is_python = is_python and (role in DEFINITION_ROLES or (role in LOOSE_ROLES and "." in name))
+    names_code = role in DEFINITION_ROLES or (role in LOOSE_ROLES and "." in name)
+    is_python = names_code and match["domain"] not in ("c", "cpp") and PYTHON_NAME.fullmatch(name)
     if not (is_label or is_cpp or is_python):
         return None
     if not evidence.complete:
