@@ -2,20 +2,31 @@ PYTHON ?= python3
 PORT ?= 8000
 BIN := .venv/bin
 
-.PHONY: run test check oracles install lock
+.PHONY: run test check oracles docs test-tools install lock
 
 run: install
 	@echo "Try: curl --data-binary @examples/stale-docs.patch http://127.0.0.1:$(PORT)/lint"
 	@$(BIN)/docwitness serve --port $(PORT)
 
 test: install
-	$(BIN)/pytest -n auto
+	$(BIN)/pytest -n auto -rs
 
 check: install
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	$(BIN)/docwitness scan
+	$(BIN)/docwitness unused
+
+docs: install
+	$(BIN)/python tools/build_docs.py
+
+# Published schemas, GitHub's API description and actionlint. Needs npm and micromamba;
+# without this step, the tests that use them are skipped.
+test-tools: install
+	npm install --prefix tests/github --silent --no-audit --no-fund --ignore-scripts --no-package-lock
+	tools/install_validators.sh
 
 # The reference kernels against Arm's model, the StableHLO interpreter and ONNX's evaluator.
 oracles: .venv-oracles/installed

@@ -61,6 +61,7 @@ def test_a_damaged_patch_is_read_or_refused_in_one_line(start, length, text):
         ("diff --cc f\n--- a/f\n+++ b/f\n@@@ -1 -1 +1 @@@\n++x\n", "combined"),
         ("*** a\n--- b\n***************\n*** 1 ****\n", "context diff"),
         ("> " + TYPO_PATCH.replace("\n", "\n> "), "quoted"),
+        ('diff --git a/f b/g\nrename from f\nrename to "g\\"\n', "broken escape"),
         ("<html>\nNot found\n", "not a patch"),
     ],
 )

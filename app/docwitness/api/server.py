@@ -7,6 +7,7 @@ import uvicorn
 
 from docwitness.api.access import is_loopback
 from docwitness.api.app import create_app
+from docwitness.github.settings import load_github_settings
 from docwitness.logs import configure_logging
 from docwitness.settings import load_settings
 from docwitness_rules.errors import InputError
@@ -20,6 +21,7 @@ def serve(host: str, port: int) -> None:
         raise InputError(f"findings quote private code: set DOCWITNESS_TOKEN to listen on {host}")
     if not 0 <= port < 2**16:
         raise InputError(f"{port} is not a port")
+    load_github_settings()  # so that a wrong key is one line now, not a traceback later
     configure_logging()
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     with socket.create_server((host, port), family=family) as listener:

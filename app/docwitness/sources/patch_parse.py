@@ -131,9 +131,15 @@ def _edit(header: re.Match[str], body: str) -> FileEdit:
         bool(re.search(r"\t19(?:70-01-01|69-12-31) ", header[side] or ""))
         for side in ("old", "new")
     ]
-    created = "new file mode" in fields or old_name == NO_FILE or (absent[0] and not hunks[0].old)
+    created = (
+        "new file mode" in fields
+        or old_name == NO_FILE
+        or (absent[0] and not any(hunk.old for hunk in hunks))
+    )
     deleted = (
-        "deleted file mode" in fields or new_name == NO_FILE or (absent[1] and not hunks[0].new)
+        "deleted file mode" in fields
+        or new_name == NO_FILE
+        or (absent[1] and not any(hunk.new for hunk in hunks))
     )
     opaque = binary or bool(SPECIAL_MODE.search(header["fields"] or ""))
     paths = None if created else old, None if deleted else new
