@@ -91,7 +91,9 @@ def _sums(series: Series) -> list[int]:
 
 def _step(most: int, steps: int) -> int:
     """The smallest round number of which `steps` reach `most`."""
-    sizes = (n * 10**power for power in count() for n in (1, 2, 3, 4, 5, 6, 8, 10, 15))
+    sizes: Iterable[int] = (
+        n * 10**power for power in count() for n in (1, 2, 3, 4, 5, 6, 8, 10, 15)
+    )
     return next(size for size in sizes if size * steps >= most)
 
 

@@ -27,7 +27,7 @@ templates.globals.update(charts=charts, links=links, source=source)
 templates.filters.update(wording.FILTERS)
 
 
-def render(request: Request, template: str, status: int = 200, **context: Any) -> HTMLResponse:
+def render(request: Request, template: str, status: int = 200, /, **context: Any) -> HTMLResponse:
     has_login = request.app.state.service.settings.token is not None
     page = templates.get_template(template).render(request=request, has_login=has_login, **context)
     return HTMLResponse(as_unicode(page), status)

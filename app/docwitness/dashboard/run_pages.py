@@ -29,8 +29,8 @@ def all_runs(
     request: Request, asked: Annotated[RunFilter, Query()], service: CurrentService
 ) -> Response:
     listed = runs.list_runs(asked, service)
-    choices = {"repos": _registered(service), "sources": labelled(SOURCES)}
-    return render(request, "runs.html", listed=listed, asked=asked, **choices)
+    repos, sources = _registered(service), labelled(SOURCES)
+    return render(request, "runs.html", listed=listed, asked=asked, repos=repos, sources=sources)
 
 
 @router.get("/runs/{run_id}")

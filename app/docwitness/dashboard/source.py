@@ -112,7 +112,9 @@ def _classes(path: str, text: str, opener: str = "") -> list[str]:
     suffix = posixpath.splitext(path)[1].lower()
     lexer, classes = _lexer(LEXER_SUFFIXES.get(suffix, suffix)), []
     for _, token, value in lexer.get_tokens_unprocessed(f"{opener}{text}\n") if lexer else ():
-        classes += [next((CLASSES[kind] for kind in CLASSES if token in kind), "")] * len(value)
+        while token.parent and token not in CLASSES:
+            token = token.parent
+        classes += [CLASSES.get(token, "")] * len(value)
     return classes[len(opener) : len(opener) + len(text)] or [""] * len(text)
 
 

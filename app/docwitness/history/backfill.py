@@ -27,6 +27,7 @@ def backfill(
     branch: str | None = None,
     since: str | None = None,
     web_url: str | None = None,
+    rebuild: bool = False,
     progress: Progress | None = None,
 ) -> tuple[Registered, Synced]:
     """`source` is a folder or a URL. Without `since`, the record starts at the first commit."""
@@ -53,6 +54,8 @@ def backfill(
         repository = register_repository(
             database, name, location, page and page.rstrip("/"), branch
         )
+        if rebuild:
+            Record(database, repository.id).rewind(0)
         isolation = Isolation(1)
         stack.callback(isolation.close)
         synced = sync_branch(

@@ -77,10 +77,13 @@ class _Walk:
     def __init__(self, record: Record, git_dir: str, isolation: Isolation) -> None:
         self._record = record
         # A finding that enters the baseline is not fixed, so the record looks past that file.
-        self._lint = partial(isolation.run, lint, repo=git_dir, baseline=False)
-        self._scan = partial(isolation.run, scan, git_dir, baseline=False)
+        self._lint = partial(lint, repo=git_dir, baseline=False)
+        self._scan = partial(scan, git_dir, baseline=False)
+        self._run = isolation.run
 
     def follow(self, history: list[Commit], wanted: int, progress: Progress | None) -> Synced:
+        # First, so that a fault which would hit every commit stops the walk before it starts.
+        at_tip = self._run(self._scan, rev=history[-1].sha)
         kept, start = _plan(self._record.shas, history, wanted)
         if dropped := len(self._record.shas) - kept:
             self._record.rewind(kept)
@@ -90,7 +93,7 @@ class _Walk:
                 progress(done, len(pending))
             checked = self._add(commit, is_root=commit is history[0], after_gap=not checked)
             unchecked += not checked
-        self._record.reconcile(self._scan(rev=history[-1].sha))
+        self._record.reconcile(at_tip)
         if progress and pending:
             progress(len(pending), len(pending))
         return Synced(len(pending), dropped, unchecked)
@@ -101,9 +104,9 @@ class _Walk:
         change = state = error = None
         try:
             if before:
-                change = self._lint(base=before[-1], head=commit.sha)
+                change = self._run(self._lint, base=before[-1], head=commit.sha)
             if after_gap or len(before) % COMMITS_PER_SCAN == 0:
-                state = self._scan(rev=commit.sha)
+                state = self._run(self._scan, rev=commit.sha)
         except (InputError, JobError) as fault:
             error = str(fault)
             log.warning("commit %s was not checked: %r", commit.sha, error)

@@ -35,7 +35,9 @@ def load_finding(connection: Connection, finding_id: int) -> dict[str, Any] | No
 def _heir(connection: Connection, finding_id: int) -> int | None:
     ours = lives.alias()
     query = select(lives.c.finding_id).join(ours, ours.c.id == lives.c.continues)
-    return connection.scalar(query.where(ours.c.finding_id == finding_id).order_by(-lives.c.id))
+    latest = query.where(ours.c.finding_id == finding_id).order_by(lives.c.id.desc())
+    heir: int | None = connection.scalar(latest)
+    return heir
 
 
 def _events(connection: Connection, finding_id: int) -> list[dict[str, Any]]:
@@ -47,7 +49,7 @@ def _events(connection: Connection, finding_id: int) -> list[dict[str, Any]]:
     while unread := {life.continues for life in earlier} - {None, *(s.id for s in stretches)}:
         earlier = list(connection.execute(select(lives).where(lives.c.id.in_(unread))))
         stretches = stretches + earlier
-    events = []
+    events: list[tuple[int, str]] = []
     for life in sorted(stretches, key=lambda life: life.id):
         is_back = events and life.beginning != MOVED
         events.append((life.began, "returned" if is_back else life.beginning))

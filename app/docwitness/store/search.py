@@ -21,7 +21,7 @@ FEW = 2000
 # Where the totals do not tell, counting stops here.
 MOST_COUNTED = 500
 LAST_CHARACTER = "\U0010ffff"
-TRIGRAMS = bare_table("findings_search", bare_column("rowid"), bare_column("searched"))
+TRIGRAMS = bare_table("findings_search", bare_column("rowid"), bare_column("findings_search"))
 NEWEST = findings.c.changed_at.desc(), findings.c.id.desc()
 ORDERS = {
     "newest": NEWEST,
@@ -196,7 +196,7 @@ class Search:
         if trigrams and self._connection.dialect.name == "sqlite":
             quoted = (trigram.replace('"', '""') for trigram in sorted(trigrams))
             wanted = " ".join(f'"{trigram}"' for trigram in quoted)
-            yield select(TRIGRAMS.c.rowid).where(TRIGRAMS.c.searched.match(wanted))
+            yield select(TRIGRAMS.c.rowid).where(TRIGRAMS.c.findings_search.match(wanted))
 
     @property
     def _words(self) -> list[str]:
@@ -204,4 +204,4 @@ class Search:
 
 
 def _starts_with(prefix: str) -> Condition:
-    return findings.c.path.between(prefix, prefix + LAST_CHARACTER)
+    return (findings.c.path >= prefix) & (findings.c.path <= prefix + LAST_CHARACTER)

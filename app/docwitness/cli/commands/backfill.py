@@ -7,8 +7,9 @@ import argparse
 import sys
 import time
 
-from docwitness.formats.terminal import printable
+from docwitness.formats.wording import printable
 
+OPTIONS = ("since", "branch", "name", "web_url", "rebuild")
 SECONDS_BETWEEN_LINES = 10
 
 
@@ -18,6 +19,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--branch", help="follow this branch (default: the default branch)")
     parser.add_argument("--name", help="default: owner/name from its remote, or the folder's name")
     parser.add_argument("--web-url", metavar="URL", help="where its commits and files are shown")
+    parser.add_argument(
+        "--rebuild", action="store_true", help="check the recorded commits anew; triage stays"
+    )
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -31,7 +35,7 @@ def run(arguments: argparse.Namespace) -> int:
     from docwitness_rules.errors import InputError
 
     database = open_database(load_settings())
-    options = {name: getattr(arguments, name) for name in ("since", "branch", "name", "web_url")}
+    options = {name: getattr(arguments, name) for name in OPTIONS}
     try:
         repository, synced = backfill(database, arguments.source, progress=_Progress(), **options)
     except (JobError, OperationalError) as error:
