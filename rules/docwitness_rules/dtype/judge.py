@@ -85,12 +85,10 @@ class Judge:
             return None
         words = dict.fromkeys(self.claim.wording((m.start, m.end)) for m in mentions)
         fault, extra = f"rejects {'/'.join(words)}", self._extra()
-        if extra and not self.doubt:
+        if extra:
             fault += f" and accepts {self._names(extra)}"
         run = next(run for run in self.claim.runs if mentions[0] in run)
-        fix = rewrite(
-            self.claim.entry.text, run, self.accepted, 0 if self.doubt else extra, self.vocabulary
-        )
+        fix = rewrite(self.claim.entry.text, run, self.accepted, extra, self.vocabulary)
         return self._finding(TOO_WIDE, fault, guard, fix, (run[0].outer_start, run[-1].end))
 
     def _wrong_case(self) -> Verdict | None:
@@ -106,22 +104,28 @@ class Judge:
                 return self._finding(TOO_WIDE, fault, guard, None, span)
         return None
 
-    def _extra(self) -> int:
+    def _omitted(self, types: int) -> int:
         claim = self.claim
-        if self.accepted & OTHER or claim.is_open or claim.everything:
+        if claim.is_open or claim.everything:
             return 0
         covered = claim.covered | (self.code.types(claim.same_as.name) if claim.same_as else 0)
-        return omitted(self.accepted, covered, self.vocabulary)
+        return omitted(types, covered, self.vocabulary)
+
+    def _extra(self) -> int:
+        """What the claim omits of the types that the function's own guards list."""
+        listed = union(g.after for g in self.guards if g.is_list and not g.borrowed)
+        if self.accepted & OTHER:
+            # The unguarded path hides what the guarded one drops later.
+            listed &= ~union(g.before & ~g.after for g in self.guards if not g.is_list)
+        return 0 if self.doubt else self._omitted(self.accepted & listed)
 
     def _listed(self) -> Verdict:
-        claim = self.claim
-        if self.accepted & OTHER:
-            return self._unbounded()
-        if not (extra := self._extra()):
-            return self._holds()
-        extra &= union(guard.after for guard in self.guards if guard.is_list and not guard.borrowed)
-        if self.doubt or not (guard := admitting(self.guards, extra)):
-            return self._undecided(self.doubt or BORROWED)
+        claim, extra = self.claim, self._extra()
+        if not (guard := admitting(self.guards, extra)):
+            if self.accepted & OTHER:
+                return self._unbounded()
+            is_right = not self._omitted(self.accepted)
+            return self._holds() if is_right else self._undecided(self.doubt or BORROWED)
         fix = None
         if len(claim.runs) == 1 and not (claim.is_conditional or claim.same_as):
             fix = rewrite(claim.entry.text, claim.runs[0], self.accepted, extra, self.vocabulary)

@@ -19,7 +19,7 @@ TABLES = ("types", "classes", "predicates", "selectors", "calls")
 ROLES = (
     *("allow", "same", "equal", "require", "reject", "fail", "propagate"),
     *("type", "depth", "channels", "size", "empty", "copy", "describe", "retype", "initialise"),
-    *("never", "ignore"),
+    *("create", "never", "ignore"),
 )
 
 

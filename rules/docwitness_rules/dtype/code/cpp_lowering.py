@@ -207,7 +207,8 @@ def _compound(node: Node, depth: int) -> Expression:
     if kind == "compound_literal_expression":
         return Call(_name(_text(field("type"))), _expressions(field("value"), depth))
     if kind == "new_expression":
-        return Operation("new", (Name(class_named(_text(field("type")))),))
+        made = Operation("new", (Name(class_named(_text(field("type")))),))
+        return Call(made, _expressions(field("arguments"), depth))
     if kind == "lambda_expression":
         # Only the rows of selector tables matter, and of them only the constants that they name.
         names = QUALIFIED.findall(_text(field("body")))

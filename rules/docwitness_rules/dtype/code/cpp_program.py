@@ -1,5 +1,6 @@
 """Finds the C++ definitions behind declarations and calls, without a build."""
 
+import functools
 import re
 from collections.abc import Callable, Iterator, Sequence
 from itertools import takewhile
@@ -7,7 +8,7 @@ from itertools import takewhile
 from docwitness_rules.dtype.code.cpp_lowering import lower_constant, lower_function
 from docwitness_rules.dtype.code.cpp_outline import class_named, cpp_outline, definitions
 from docwitness_rules.dtype.code.form import Block, Expression
-from docwitness_rules.dtype.code.outline import Class, Outline, Routine
+from docwitness_rules.dtype.code.outline import Class, Outline, Routine, stem_of
 from docwitness_rules.dtype.code.program import Argument
 from docwitness_rules.evidence import Evidence
 from docwitness_rules.readers.parts import Declaration
@@ -22,7 +23,11 @@ NOTHING = Outline({}, {}, {}, {})
 class CppProgram:
     def __init__(self, evidence: Evidence) -> None:
         self.evidence = evidence
-        self._outlines: dict[str, Outline] = {}
+        self.lower_function: Callable[[str], Block] = lower_function
+        self.lower_constant: Callable[[str], Expression] = lower_constant
+        self._outline = functools.cache(self._read_outline)
+        self._methods = functools.cache(self._find_methods)
+        self._free = functools.cache(self._find_free)
 
     def implementations(self, path: str, declaration: Declaration) -> list[Routine]:
         if declaration.kind != "function" or declaration.parameters is None:
@@ -53,6 +58,8 @@ class CppProgram:
     ) -> list[Routine]:
         scope = caller.definition.scope
         found = self._methods(caller.path, (owner or scope or [""])[-1], name)
+        if not (found or owner) and scope:
+            found = list(self._overrides(scope[-1], name))
         if not found:
             candidates = self._free(caller.path, tuple(owner) or scope, name)
             found = [r for r in candidates if _visible(r, caller, owner)]
@@ -67,20 +74,12 @@ class CppProgram:
             owner = next((c.members[member] for _, c in ancestors if member in c.members), "")
         return owner or None
 
-    def body(self, routine: Routine) -> Block:
-        return lower_function(routine.definition.source)
-
     def constant(self, caller: Routine, name: str) -> Expression | None:
         source = self._outline(caller.path).constants.get(name)
         return lower_constant(source) if source else None
 
-    def lower(self, source: str) -> Expression:
-        return lower_constant(source)
-
-    def _outline(self, path: str) -> Outline:
-        if path not in self._outlines:
-            self._outlines[path] = self.evidence.fact(cpp_outline, path) or NOTHING
-        return self._outlines[path]
+    def _read_outline(self, path: str) -> Outline:
+        return self.evidence.fact(cpp_outline, path) or NOTHING
 
     def _files(self, key: str) -> tuple[str, ...]:
         paths = self.evidence.ask(definitions, key)
@@ -93,7 +92,7 @@ class CppProgram:
             for definition in self._outline(path).functions.get(name, ())
         ]
 
-    def _free(self, path: str, scope: Sequence[str], name: str) -> list[Routine]:
+    def _find_free(self, path: str, scope: tuple[str, ...], name: str) -> list[Routine]:
         qualified = self._files(f"{scope[-1]}::{name}") if scope else ()
         found = self._named((path, *qualified, *self._files(name)), name)
         return [r for r in found if not self._is_method(r)]
@@ -106,7 +105,7 @@ class CppProgram:
         paths = path, *self._files(f"{owner}::{name}"), *self._files(f"class {owner}")
         return [r for r in self._named(paths, name) if r.definition.scope[-1:] == (owner,)]
 
-    def _methods(self, path: str, owner: str, name: str) -> list[Routine]:
+    def _find_methods(self, path: str, owner: str, name: str) -> list[Routine]:
         found = self._defined(path, owner, name) if owner else []
         for ancestor, _ in () if found else self._ancestors(path, owner):
             if found := self._defined(path, ancestor, name):
@@ -147,7 +146,7 @@ def _visible(routine: Routine, caller: Routine, owner: Sequence[str]) -> bool:
     if owner:
         return scope[-1:] == (owner[-1],)
     # Another source file's helper is private to it, unless it shares the caller's namespace.
-    shared = caller.definition.scope[: len(scope)] == scope and (bool(scope) or "." in routine.path)
+    shared = caller.definition.scope[: len(scope)] == scope
     return routine.path == caller.path or shared
 
 
@@ -170,15 +169,11 @@ def _nearest(routines: list[Routine], path: str, scope: Sequence[str]) -> list[R
 
     def nearness(routine: Routine) -> tuple[bool, int, bool, int]:
         own = routine.definition.scope
-        stem, folders = _stem(routine.path) == _stem(path), routine.path.split("/")
+        stem, folders = stem_of(routine.path) == stem_of(path), routine.path.split("/")
         shared = sum(takewhile(bool, map(str.__eq__, folders, path.split("/"))))
         return routine.path == path, -len(set(own) - set(scope)), stem, shared
 
     return _best(routines, nearness)
-
-
-def _stem(path: str) -> str:
-    return path.rpartition("/")[2].partition(".")[0]
 
 
 def _best(

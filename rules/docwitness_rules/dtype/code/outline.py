@@ -36,3 +36,7 @@ class Routine(NamedTuple):
 
     path: str
     definition: Definition
+
+
+def stem_of(path: str) -> str:
+    return path.rpartition("/")[2].partition(".")[0]

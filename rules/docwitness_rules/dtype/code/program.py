@@ -1,6 +1,6 @@
 """What the analysis needs to know about a repository's code, in either language."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple, Protocol
 
 from docwitness_rules.dtype.code.form import Block, Expression
@@ -17,6 +17,10 @@ class Argument(NamedTuple):
 
 
 class Program(Protocol):
+    # Each takes source from an outline.
+    lower_function: Callable[[str], Block]
+    lower_constant: Callable[[str], Expression]
+
     def implementations(self, path: str, declaration: Declaration) -> list[Routine]:
         """The definitions of a documented function; several if builds or subclasses differ."""
 
@@ -31,11 +35,7 @@ class Program(Protocol):
     def owner_of(self, caller: Routine, path: str) -> str | None:
         """The class or module that a path such as `self` or `_impl.kernel` stands for."""
 
-    def body(self, routine: Routine) -> Block: ...
-
     def constant(self, caller: Routine, name: str) -> Expression | None: ...
-
-    def lower(self, source: str) -> Expression: ...
 
 
 def program_for(language: str, evidence: Evidence) -> Program:

@@ -50,7 +50,10 @@ def _top_level(
     while pending:
         node, scope = pending.pop()
         yield node, scope
-        if isinstance(node, ast.ClassDef):
+        if isinstance(node, Function):
+            inner = [child for child in reversed(node.body) if isinstance(child, Function)]
+            pending += [(child, (*scope, node.name)) for child in inner]
+        elif isinstance(node, ast.ClassDef):
             pending += [(child, (*scope, node.name)) for child in reversed(node.body)]
         elif isinstance(node, ast.If | ast.Try):
             pending += [(child, scope) for child in reversed(node.body + node.orelse)]

@@ -1,7 +1,7 @@
 """Finds Python functions and constants, in a file and through its imports."""
 
 import posixpath
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from docwitness_rules.dtype.code.form import Block, Expression
 from docwitness_rules.dtype.code.outline import Outline, Routine
@@ -18,16 +18,17 @@ MAX_IMPORT_HOPS = 4
 class PythonProgram:
     def __init__(self, evidence: Evidence) -> None:
         self.evidence = evidence
+        self.lower_function: Callable[[str], Block] = lower_function
+        self.lower_constant: Callable[[str], Expression] = lower_constant
 
     def implementations(self, path: str, declaration: Declaration) -> list[Routine]:
-        scope, name = declaration.scope, declaration.name
+        name, doc = declaration.name, declaration.doc.text.strip()
+        functions = self._outline(path).functions
         if declaration.kind == "class":
-            scope, name = (*scope, name), "__init__"
-        found = self._outline(path).functions.get(name, [])
-        own = [d for d in found if d.scope == scope]
-        # Of several with one name, the docstring belongs to the one that holds its text.
-        if len(own) > 1:
-            own = [d for d in own if declaration.doc.text.strip() in d.source]
+            own = [d for d in functions.get("__init__", ()) if d.scope[-1:] == (name,)]
+        else:
+            own = [d for d in functions.get(name, ()) if doc in d.source]
+            own = [d for d in own if d.scope[-1:] == declaration.scope[-1:]] or own
         return [Routine(path, definition) for definition in own[-1:]]
 
     def positions(self, declaration: Declaration, routine: Routine) -> list[str]:
@@ -39,7 +40,12 @@ class PythonProgram:
         path, scope = caller.path, tuple(owner)
         if owner and owner[0].endswith(".py"):
             path, scope = owner[0], ()
-        if not scope:
+        nested = caller.definition.name
+        if not owner and any(
+            d.scope[-1:] == (nested,) for d in self._outline(path).functions.get(name, ())
+        ):
+            scope = (nested,)
+        elif not scope:
             path, name = self._origin(path, name)
         found = [d for d in self._outline(path).functions.get(name, []) if d.scope[-1:] == scope]
         return [Routine(path, definition) for definition in found[-1:]]
@@ -51,16 +57,10 @@ class PythonProgram:
         dot = "" if module.endswith(".") else "."
         return self._module_file(caller.path, f"{module}{dot}{name}") if name else None
 
-    def body(self, routine: Routine) -> Block:
-        return lower_function(routine.definition.source)
-
     def constant(self, caller: Routine, name: str) -> Expression | None:
         path, name = self._origin(caller.path, name)
         source = self._outline(path).constants.get(name)
         return lower_constant(source) if source else None
-
-    def lower(self, source: str) -> Expression:
-        return lower_constant(source)
 
     def _outline(self, path: str) -> Outline:
         return self.evidence.fact(python_outline, path) or Outline({}, {}, {}, {})

@@ -9,8 +9,9 @@ from docwitness_rules.dtype.flow.calls import PREDICATE, Calls
 from docwitness_rules.dtype.flow.diagram import ALWAYS, Diagrams, TooComplexError
 from docwitness_rules.dtype.flow.frame import Frame, Guard, Summary
 from docwitness_rules.dtype.flow.logic import Logic
+from docwitness_rules.dtype.flow.pruning import pruned
 from docwitness_rules.dtype.flow.statements import Statements, is_refusal
-from docwitness_rules.dtype.flow.values import UNKNOWN, Argument, Value, is_error
+from docwitness_rules.dtype.flow.values import UNKNOWN, Argument, Items, Value, is_error, slots_in
 from docwitness_rules.dtype.pack import Dialect
 from docwitness_rules.dtype.vocabulary import ABSENT, OTHER, UNSET
 from docwitness_rules.readers.parts import Declaration
@@ -60,7 +61,10 @@ class Analysis:
         self.dialect = dialect
         self.logic = Logic(dialect.vocabulary)
         self.diagrams: Diagrams = self.logic.diagrams
-        self._summaries: dict[tuple[str, int, str, tuple[Value, ...], int], Summary] = {}
+        # For a definition and its arguments: each summary, with the combinations that it began with.
+        self._summaries: dict[
+            tuple[str, int, str, tuple[Value, ...]], list[tuple[int, Summary]]
+        ] = {}
         self._stack: list[Routine] = []
 
     def acceptance(
@@ -106,11 +110,15 @@ class Analysis:
         """None for a call that is not followed: it recurs, or lies too deep."""
         # Only each parameter's own bounds go in, so that similar calls share one summary.
         bounds = self.diagrams.bounds(state) if state else {}
-        start = self.diagrams.all_of([self.diagrams.having(*bound) for bound in bounds.items()])
+        slots = sorted(slots_in(Items(values)) & bounds.keys(), reverse=True)
+        start = self.diagrams.all_of([self.diagrams.having(slot, bounds[slot]) for slot in slots])
         definition = routine.definition
-        key = routine.path, definition.line, definition.source, values, start
-        if key in self._summaries:
-            return self._summaries[key]
+        known = self._summaries.setdefault(
+            (routine.path, definition.line, definition.name, values), []
+        )
+        for wider, summary in known:
+            if self.diagrams.both(wider, start) == start:
+                return summary
         if routine in self._stack or len(self._stack) >= MAX_CALL_DEPTH:
             return None
         pairs = zip(definition.parameters, values, strict=True)
@@ -118,6 +126,9 @@ class Analysis:
         frame = Frame(self.logic, routine, start, variables)
         statements = Statements(Calls(frame, self.program, self.dialect, self._summarise))
         self._stack.append(routine)
-        summary = self._summaries[key] = statements.summarise(self.program.body(routine))
+        summary = statements.summarise(
+            pruned(self.program.lower_function, definition.source, self.dialect)
+        )
         self._stack.pop()
+        known.append((start, summary))
         return summary

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 from docwitness_rules.dtype.code import program as code
 from docwitness_rules.dtype.code.form import Call, Expression, Member, Name, Operation, path_of
-from docwitness_rules.dtype.code.outline import Routine
+from docwitness_rules.dtype.code.outline import Definition, Routine
 from docwitness_rules.dtype.flow import known_calls
 from docwitness_rules.dtype.flow.expressions import Expressions
 from docwitness_rules.dtype.flow.frame import Frame, Summary
@@ -31,6 +31,7 @@ from docwitness_rules.dtype.pack import Dialect
 Summarise = Callable[[Routine, tuple[Value, ...], int], Summary | None]
 CHECKING = re.compile(r"(?i)validat|is_?valid|check|configure|assert|verify|ensure|require")
 PREDICATE = re.compile(r"(?i)^_?(?:is|has)|support")
+CHANGES = ("retype", "initialise", "create")
 # More candidates than this are no longer one function in several builds.
 MAX_CANDIDATES = 4
 
@@ -55,7 +56,7 @@ class Calls:
             return self._indirect(call)
         name, role = callee.name, self.dialect.role(callee.name)
         if role == "ignore":
-            return ERROR if "CREATE_ERROR" in name else UNKNOWN
+            return UNKNOWN
         receiver = self.value(callee.owner) if isinstance(callee, Member) else UNKNOWN
         values = [self.value(argument) for argument in call.arguments]
         # In `np.asarray(x)`, what stands before the dot is no argument.
@@ -74,30 +75,47 @@ class Calls:
         target = self.value(call.callee)
         if isinstance(target, Choice):
             self.frame.require(self.logic.truth(target), returns=False)
-        return target if isinstance(target, Instance) else UNKNOWN
+        if not isinstance(target, Instance):
+            return UNKNOWN
+        values = [self.value(argument) for argument in call.arguments]
+        if any(map(slots_in, values)):
+            constructor = call._replace(callee=Name(target.owner, (target.owner,)))
+            self.returned = constructor if call is self.returned else None
+            self._follow(constructor, target.owner, UNKNOWN, values)
+        return target
 
     def _known(self, call: Call, name: str, role: str, values: list[Value]) -> Value:
+        if role in CHANGES and not call.arguments:
+            return UNKNOWN
         if role in known_calls.GUARDS:
             known_calls.apply_guard(self.frame, role, name, values)
         elif role == "fail":
             self.frame.fail(returns="RETURN" in name)
-        elif role in ("retype", "initialise"):
+        elif role == "create" and self._is_output(call):
+            known_calls.apply_guard(self.frame, "same", name, values)
+            return values[0]
+        elif role in CHANGES:
             return self._retype(call, role, values)
         else:
             return known_calls.read_role(self.logic, role, values)
         return UNKNOWN
 
+    def _is_output(self, call: Call) -> bool:
+        """To create an output decides its type. To create a local copy only replaces that."""
+        target = call.callee.owner if isinstance(call.callee, Member) else call.arguments[0]
+        return self.frame.declared.get(path_of(target) or "", "").startswith("Output")
+
     def _retype(self, call: Call, role: str, values: list[Value]) -> Value:
         is_method = isinstance(call.callee, Member)
-        if not call.arguments:
-            return UNKNOWN
         given = values[-len(call.arguments) :][not is_method :]
         value = next(filter(known_calls.has_type, given), UNKNOWN)
         path = self._target(
             call.callee.owner if isinstance(call.callee, Member) else call.arguments[0]
         )
         # Initialising leaves alone a tensor that has a type already.
-        if role == "retype" or not known_calls.has_type(self.frame.variables.get(path, UNKNOWN)):
+        if role != "initialise" or not known_calls.has_type(
+            self.frame.variables.get(path, UNKNOWN)
+        ):
             self.frame.assign(path, value)
         return value
 
@@ -140,18 +158,19 @@ class Calls:
             if checks and routines[0].path != self.frame.routine.path:
                 for slot in slots:
                     self.frame.helpers.setdefault(slot, set()).add(routines[0].path)
-            delegates = (
-                checks
-                or call is self.returned
-                or name.startswith("_")
-                or routines[0].definition.name == self.frame.routine.definition.name
-            )
+            delegates = checks or self._delegates(call, routines[0].definition)
             return self._resume([summary for summary in summaries if summary], delegates)
         if checks:
             for slot in slots:
                 self.frame.doubt(slot, f"the call of {name} cannot be followed")
         self._forget_outputs(call, receiver, values)
         return unknown_from(values)
+
+    def _delegates(self, call: Call, callee: Definition) -> bool:
+        """Whether the callee does this function's own work, and is not just one of its tools."""
+        own = self.frame.routine.definition.name
+        is_private = callee.name.startswith("_") or callee.scope[-1:] == (own,)
+        return is_private or call is self.returned or callee.name == own
 
     def _candidates(
         self, call: Call, name: str, receiver: Value, values: list[Value]
@@ -194,7 +213,7 @@ class Calls:
             elif formal.name in named or not formal.default or "" in named:
                 value = named.get(formal.name, UNKNOWN)
             else:
-                value = self.value(self.program.lower(formal.default))
+                value = self.value(self.program.lower_constant(formal.default))
             bound.append(value)
         return tuple(bound)
 

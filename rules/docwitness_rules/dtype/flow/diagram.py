@@ -24,6 +24,7 @@ class Diagrams:
         self._nodes: list[tuple[int, Edges]] = [(LAST, ()), (LAST, ())]
         self._numbers: dict[tuple[int, Edges], int] = {}
         self._results: dict[tuple[bool, int, int], int] = {}
+        self._tests: dict[tuple[int, int], int] = {}
         self._bounds: dict[int, dict[int, int]] = {ALWAYS: {}}
 
     def step(self) -> None:
@@ -33,7 +34,10 @@ class Diagrams:
 
     def having(self, slot: int, types: int) -> int:
         """The combinations in which this parameter has one of these types."""
-        return self._node(slot, {ALWAYS: types & self.everything, NEVER: self.everything & ~types})
+        if (slot, types) not in self._tests:
+            edges = {ALWAYS: types & self.everything, NEVER: self.everything & ~types}
+            self._tests[slot, types] = self._node(slot, edges)
+        return self._tests[slot, types]
 
     def related(self, first: int, second: int, groups: Iterable[int], *, equal: bool) -> int:
         """The combinations in which two parameters fall into the same group, or do not."""

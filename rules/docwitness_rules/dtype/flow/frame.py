@@ -1,8 +1,9 @@
 """The state of one call while it runs, and the summary that it leaves."""
 
+from collections.abc import Collection
 from typing import NamedTuple
 
-from docwitness_rules.dtype.code.outline import Routine
+from docwitness_rules.dtype.code.outline import Routine, stem_of
 from docwitness_rules.dtype.flow.diagram import NEVER
 from docwitness_rules.dtype.flow.logic import Logic
 from docwitness_rules.dtype.flow.values import ERROR, UNKNOWN, Truth, Value
@@ -73,20 +74,23 @@ class Frame:
         self.state = NEVER
         self.failures += 1
 
-    def note_guard(self, line: int, before: int, after: int, doubts: frozenset[int]) -> None:
+    def note_guard(
+        self, line: int, before: int, after: int, doubts: frozenset[int], skip: Collection[int] = ()
+    ) -> None:
         for slot in doubts:
             self.doubt(slot, f"a test of its type in {self.routine.definition.name} cannot be read")
         if after and after != before:
             for slot, types in self.diagrams.bounds(after).items():
-                if types != (earlier := self.diagrams.types_of(before, slot)):
+                if types != (earlier := self.diagrams.types_of(before, slot)) and slot not in skip:
                     self.guards.append(Guard(slot, self.routine, line, earlier, types))
 
     def summary(self) -> Summary:
         shared = {slot for slot, files in self.helpers.items() if len(files) > 1}
-        own = self.routine.path
+        # A kernel that is named after this function does its main work.
+        own = stem_of(self.routine.path)
         guards = (
             guard._replace(borrowed=True)
-            if guard.slot in shared and guard.routine.path != own
+            if guard.slot in shared and not stem_of(guard.routine.path).startswith(own)
             else guard
             for guard in self.guards
         )

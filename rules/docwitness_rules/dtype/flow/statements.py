@@ -84,13 +84,14 @@ class Statements:
         """A branch is a guard if one of its ways fails."""
         frame = self.frame
         before, failures, exits = frame.state, frame.failures, len(frame.exits)
-        breaks = len(self._breaks)
+        breaks, guards = len(self._breaks), len(frame.guards)
         doubts = self._if(statement) if isinstance(statement, form.If) else self._switch(statement)
         if frame.failures > failures:
             left = [s for s, value in frame.exits[exits:] if not is_refusal(value)]
             left += [state for state, _ in self._breaks[breaks:]]
             after = self.diagrams.any_of([frame.state, *left])
-            frame.note_guard(statement.line, before, after, doubts)
+            elsewhere = {g.slot for g in frame.guards[guards:] if g.routine is not frame.routine}
+            frame.note_guard(statement.line, before, after, doubts, skip=elsewhere)
             if after:
                 frame.failures = failures
 
