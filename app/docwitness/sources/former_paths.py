@@ -133,16 +133,18 @@ def _read_log(repository: Repository, *revisions: str) -> tuple[str | None, Line
 
 
 def _renames_in(repository: Repository, commit: str) -> dict[str, str]:
-    key, compared = f"renames {commit}", (f"{commit}^", commit)
+    # One entry for the repository, as opening the cache costs more than reading them all.
+    key, compared = f"renames {repository.name}", (f"{commit}^", commit)
     with LocalWorkspace(repository.name) as workspace:
-        renames: dict[str, str] | None = workspace.get(key)
-        if renames is None:
-            try:
-                options = *DIFF_OPTIONS, "--diff-filter=R", "-M", "-l1000"
-                fields = repository.run("diff", *options, *compared, "--").split("\0")
-            except InputError:
-                # Blobs are missing. They may arrive later, so this answer is not kept.
-                return repository.renames(*compared)
-            renames = dict(zip(fields[1::3], fields[2::3], strict=False))
-            workspace.put(key, renames)
+        known: dict[str, dict[str, str]] = workspace.get_summary(key) or {}
+        if commit in known:
+            return known[commit]
+        try:
+            options = *DIFF_OPTIONS, "--diff-filter=R", "-M", "-l1000"
+            fields = repository.run("diff", *options, *compared, "--").split("\0")
+        except InputError:
+            # Blobs are missing. They may arrive later, so this answer is not kept.
+            return repository.renames(*compared)
+        renames = dict(zip(fields[1::3], fields[2::3], strict=False))
+        workspace.put_summary(key, known | {commit: renames})
     return renames
