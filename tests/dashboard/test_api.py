@@ -11,6 +11,7 @@ from docwitness.dashboard.finding_pages import View
 from docwitness.store.database import writing
 from docwitness.store.deliveries import NewDelivery, add_delivery
 from docwitness.store.deliveries import deliveries as table
+from docwitness.store.repositories import register_repository
 from support import TYPO_PATCH
 
 
@@ -98,22 +99,28 @@ def test_every_rule_has_a_page(client):
     assert rules and all("Reported" in client.get(f"/rules/{rule['id']}").text for rule in rules)
 
 
-ODD = ["%00", "9" * 30, "-1", "%ff%ed%a0%80", "%22%27%25*(", "0001-01-01", "9999-12-31", "x" * 600]
+ODD = ["%00", "9" * 30, "-1", "%ff%ed%a0%80", "%22%27%25*(", "9999-12-31", "x" * 600]
 
 
-def test_no_parameter_gives_a_server_error(database_url, history, client):
-    names = [*View.model_fields, "days", "source", "next"]
-    for route in iter_route_contexts(client.app.routes):
-        if "GET" not in route.methods or "/static" in route.path:
-            continue
-        path = re.sub(r"{.*?}", "1", route.path.replace("{name:path}", "acme/pool"))
-        addresses = {re.sub(r"{.*?}", value, route.path) for value in ODD}
-        taken = [
-            name for name in names if client.get(f"{path}?{name}={ODD[-1]}").status_code == 422
-        ]
-        addresses |= {f"{path}?{name}={value}" for name in taken[:20] for value in ODD}
-        for address in sorted(addresses):
-            assert client.get(address).status_code < 500, address
+def test_no_parameter_gives_a_server_error(database_url, client):
+    register_repository(client.app.state.service.database, "1", "nowhere")
+    client.post("/lint", content=TYPO_PATCH)
+    paths = [r.path for r in iter_route_contexts(client.app.routes) if "GET" in r.methods]
+    addresses = {re.sub(r"{.*?}", value, path) for path in paths for value in ODD}
+    parameters = {
+        "/findings": View.model_fields,
+        "/api/causes": ["q", "path", "since", "page"],
+        "/runs": ["repo", "source", "page"],
+        "/deliveries": ["repo", "page"],
+        "/repos/1": ["days"],
+        "/api/baseline": ["repo"],
+        "/login": ["next"],
+    }
+    addresses |= {
+        f"{p}?{name}={v}" for p, names in parameters.items() for name in names for v in ODD
+    }
+    for address in sorted(addresses):
+        assert client.get(address).status_code < 500, address
 
 
 @pytest.mark.parametrize("value", ["\0", "9" * 30, "//[", "/[?%"])

@@ -153,3 +153,14 @@ def test_after_any_history_the_open_findings_equal_a_scan(repo, stored, seed):
         events = {event for life in stored.lives().values() for event in life}
         assert {sha for _, sha in events} <= set(shas)
         assert not {"found", "gone"} & {name for name, _ in events}
+
+
+def test_triage_outlasts_the_commit_that_a_force_push_takes_away(repo, stored):
+    first, lost = repo.commit({"io.py": RIGHT}), repo.commit({"io.py": TYPO})
+    stored.sync(since=first)
+    decide(stored.database, [stored.findings()[0]["id"]], "wont_fix")
+    stored.sync(first)
+    assert stored.findings() == []
+    report = docwitness.lint(repo=repo.path, base=first, head=lost)
+    save_run(stored.database, report, Origin("pull_request", stored.repository.id))
+    assert [finding["state"] for finding in stored.findings()] == ["dismissed"]

@@ -33,7 +33,7 @@ class RunItem(BaseModel):
 class FindingItem(FindingBody):
     id: int
     repo: str
-    state: State | Literal["moved"]
+    state: State | Literal["moved", "withdrawn"]
     verdict: Verdict
     cause: str
     changed_at: Time = Field(description="When it was last introduced or fixed, or first proposed")

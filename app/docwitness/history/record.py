@@ -8,7 +8,7 @@ from sqlalchemy import Connection, Engine, delete, insert, select, update
 from docwitness.history.lives import Point, apply_change, apply_scan
 from docwitness.history.log import Commit
 from docwitness.store.counts import recounting
-from docwitness.store.findings import changing, forget_unseen, restate
+from docwitness.store.findings import changing, forget_unseen, restate, withdraw_unseen
 from docwitness.store.runs import Origin, insert_run
 from docwitness.store.tables import commits, lives, repositories, runs
 from docwitness.store.values import indexable
@@ -78,6 +78,7 @@ class Record:
                 connection.execute(their_runs)
                 connection.execute(delete(commits).where(dropped))
                 forget_unseen(connection, touched)
+                withdraw_unseen(connection, touched)
                 restate(connection, touched)
         del self.shas[kept:]
 

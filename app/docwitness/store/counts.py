@@ -8,7 +8,7 @@ from typing import NamedTuple
 from sqlalchemy import ColumnElement, Connection, bindparam, delete, select
 
 from docwitness.store.tables import counts, findings, lives
-from docwitness.store.values import DISMISSALS, MOVED, chunks, upsert
+from docwitness.store.values import DISMISSALS, MOVED, STATES, chunks, upsert
 
 
 class Key(NamedTuple):
@@ -56,7 +56,7 @@ def keys_of(connection: Connection, chosen: ColumnElement[bool]) -> Iterator[Key
     previous = None
     for row in connection.execute(query):
         id_, repository, state, rule, rank, verdict, cause, path, *life = row
-        if id_ != previous and state != MOVED:
+        if id_ != previous and state in STATES:
             yield Key("kind", repository, state, rule, f"{rank} {verdict}")
             yield Key("cause", repository, state, rule, cause)
             if state == "open":

@@ -28,7 +28,7 @@ from docwitness.store.tables import (
     triage,
     triaged,
 )
-from docwitness.store.values import DISMISSALS, MOVED, chunks, indexable, storable
+from docwitness.store.values import DISMISSALS, MOVED, WITHDRAWN, chunks, indexable, storable
 from docwitness_rules.report import Finding, as_unicode
 from docwitness_rules.verdicts import SEVERITIES
 
@@ -37,6 +37,9 @@ BY_ID = findings.c.id == bindparam("finding_id")
 # Joins a finding to the runs that reported it.
 IN_RUN = (run_findings.c.fingerprint == findings.c.fingerprint) & (
     func.coalesce(runs.c.repository_id, NO_REPOSITORY) == findings.c.repository_id
+)
+UNSEEN = ~exists().where(lives.c.finding_id == findings.c.id) & ~exists().where(
+    runs.c.id == run_findings.c.run_id, IN_RUN
 )
 
 
@@ -76,9 +79,20 @@ def propose(
 ) -> None:
     """Make the findings of a run known. What the default branch says of them stays as it is."""
     known = ids_of(connection, repository_id, (finding.fingerprint for finding in found))
-    if new := [finding for finding in found if finding.fingerprint not in known]:
-        with recounting(connection, ()) as touched:
-            touched.update(add_findings(connection, repository_id, new, revision).values())
+    new = [finding for finding in found if finding.fingerprint not in known]
+    withdrawn = select(findings.c.id).where(findings.c.state == WITHDRAWN)
+    revived = [
+        id_
+        for chunk in chunks(known.values())
+        for id_ in connection.scalars(withdrawn.where(findings.c.id.in_(chunk)))
+    ]
+    with recounting(connection, revived) as touched:
+        touched.update(add_findings(connection, repository_id, new, revision).values())
+        for chunk in chunks(revived):
+            connection.execute(
+                update(findings).where(findings.c.id.in_(chunk)), {"state": "proposed"}
+            )
+        restate(connection, revived)
 
 
 def add_findings(
@@ -130,7 +144,9 @@ def restate(connection: Connection, ids: Iterable[int]) -> None:
         )
         verdicts = {row.finding_id: row.verdict for row in connection.execute(decisions)}
         stretches = (
-            select(findings.c.id, findings.c.changed_at, *lives.c["since", "ending", "ended_at"])
+            select(
+                *findings.c["id", "state", "changed_at"], *lives.c["since", "ending", "ended_at"]
+            )
             .outerjoin(lives)
             .where(findings.c.id.in_(chunk))
             .order_by(lives.c.id)
@@ -144,6 +160,8 @@ def restate(connection: Connection, ids: Iterable[int]) -> None:
 def _derived(life: Any, verdict: str) -> dict[str, Any]:
     if life.ending:
         state = MOVED if life.ending == MOVED else "fixed"
+    elif life.state == WITHDRAWN and not life.since:
+        state = WITHDRAWN
     elif verdict in DISMISSALS:
         state = "dismissed"
     else:
@@ -153,13 +171,14 @@ def _derived(life: Any, verdict: str) -> dict[str, Any]:
 
 
 def forget_unseen(connection: Connection, ids: Iterable[int]) -> None:
-    """Delete those of the findings that have no life, no triage and no run."""
+    """Delete those of the findings that have no life, no run and no triage."""
+    untriaged = ~exists().where(triaged.c.finding_id == findings.c.id)
     for chunk in chunks(ids):
-        connection.execute(
-            delete(findings).where(
-                findings.c.id.in_(chunk),
-                ~exists().where(lives.c.finding_id == findings.c.id),
-                ~exists().where(triaged.c.finding_id == findings.c.id),
-                ~exists().where(runs.c.id == run_findings.c.run_id, IN_RUN),
-            )
-        )
+        connection.execute(delete(findings).where(findings.c.id.in_(chunk), UNSEEN, untriaged))
+
+
+def withdraw_unseen(connection: Connection, ids: Iterable[int]) -> None:
+    """Take those of the findings that have no life and no run off the lists."""
+    for chunk in chunks(ids):
+        unseen = update(findings).where(findings.c.id.in_(chunk), UNSEEN)
+        connection.execute(unseen.values(state=WITHDRAWN))

@@ -16,8 +16,9 @@ Verdict = Literal["untriaged", "confirmed", "false_alarm", "wont_fix"]
 STATES: tuple[State, ...] = get_args(State)
 VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
 DISMISSALS = ("false_alarm", "wont_fix")
-# The state of a fingerprint whose file was renamed. No list shows it.
-MOVED = "moved"
+# Two more states keep a fingerprint's triage, and no list shows them: its file was renamed, or
+# the commits that had it left the record.
+MOVED, WITHDRAWN = "moved", "withdrawn"
 
 MAX_ID = 2**31 - 1
 # An entry of a PostgreSQL index holds about 2,700 bytes, and a character takes up to four.
