@@ -9,7 +9,7 @@ import numpy as np
 from docwitness_rules.document import Document
 from docwitness_rules.evidence import Evidence
 from docwitness_rules.kernel.examples.agreement import corrected, nudged, wrong_elements
-from docwitness_rules.kernel.examples.form import check_signature, check_tokens
+from docwitness_rules.kernel.examples.form import signature_defects, slips, token_defects
 from docwitness_rules.kernel.examples.values import Stated, read_stated, value_key
 from docwitness_rules.kernel.examples.worked import (
     Step,
@@ -64,14 +64,19 @@ def _check_example(document: Document, text: str, start: int) -> Iterator[Verdic
     subject = match[1].partition(".")[2] if (match := BOUND_OP.search(text)) else None
     try:
         tokens = read_tokens(text, start)
-        check_tokens(tokens)
         operations = read_operations(tokens)
-        for op in all_operations(operations):
-            check_signature(op)
-        if operations and (stated := list(read_stated(text, start))):
-            yield from _check_worked(document, operations, stated)
-        else:
-            yield from _check_typed(operations)
+        nested = list(all_operations(operations))
+        defects = [*token_defects(tokens), *(x for op in nested for x in signature_defects(op))]
+        yield from (_finding(defect, subject) for defect in defects)
+        # In other dialects' docs, a comment such as `// %0 = 1` is free text.
+        worked = any(op.generic or find_kernel(op.name) for op in operations)
+        stated = list(read_stated(text, start)) if worked else []
+        for slip in slips(nested, stated):
+            yield _finding(slip, subject)._replace(safe=True, severity="note")
+        if not defects:
+            yield from (
+                _check_worked(document, operations, stated) if stated else _check_typed(nested)
+            )
     except UnbalancedBraceError as defect:
         if "..." in text or not GENERIC_OP.search(text):
             yield Undecided(defect.start, "the example may be an excerpt", subject)
@@ -90,7 +95,7 @@ def _finding(defect: DefectError, subject: str | None) -> Contradicted:
 
 def _check_typed(operations: list[Operation]) -> Iterator[Verdict]:
     """Without values, an op runs on ones, which shows the types of its results."""
-    for op in all_operations(operations):
+    for op in operations:
         if op.operand_types is None or op.regions or not find_kernel(op.name):
             continue
         types = [tensor_type(token.text) for token in op.operand_types]

@@ -1,8 +1,10 @@
 """What must be true of any MLIR example, whatever its dialect and without running it."""
 
 import re
+from collections.abc import Iterator
 
-from docwitness_rules.kernel.mlir.defects import MalformedError, MisfitError
+from docwitness_rules.kernel.examples.values import Stated
+from docwitness_rules.kernel.mlir.defects import DefectError, MalformedError, MisfitError
 from docwitness_rules.kernel.mlir.literals import read_value
 from docwitness_rules.kernel.mlir.operations import Operation
 from docwitness_rules.kernel.mlir.tokens import Token, Tokens, joined, split
@@ -15,36 +17,37 @@ LOST_SIZE = re.compile(r"(?:[\d?]++x)*+x[\dx]*+(?:[su]?i|b?f)\d++")
 TYPE = re.compile(r"[!\w.]++(?:\s*+<.*>)?", re.DOTALL)
 
 
-def check_tokens(tokens: Tokens) -> None:
-    """Shaped types, and dense literals against their types."""
+def token_defects(tokens: Tokens) -> Iterator[DefectError]:
+    """In shaped types, and in dense literals against their types."""
     for i, token in enumerate(tokens):
-        check_tokens(token.inner or ())
+        yield from token_defects(token.inner or ())
         match tokens[i : i + 5]:
             case [name, Token(bracket="<") as sizes, *_] if name.text in SHAPED:
-                _check_shaped_type(name, sizes)
-            case [Token(text="dense"), Token(inner=(literal,)), Token(text=":"), *type_] if type_:
-                _check_dense(literal, joined(type_))
+                yield from _type_defects(name, sizes)
+            # A splat has no shape to get wrong, and authors write its number loosely.
+            case [Token("dense"), Token(inner=(Token(bracket="[") as rows,)), Token(":"), _, _]:
+                yield from _literal_defects(rows, joined(tokens[i + 3 : i + 5]))
 
 
-def _check_shaped_type(name: Token, sizes: Token) -> None:
+def _type_defects(name: Token, sizes: Token) -> Iterator[DefectError]:
     inside = sizes.text[1:-1]
     if match := LOST_SEPARATOR.fullmatch(inside):
         fix = f"{name.text}<{match[1]}x{match[2]}>"
-        raise MalformedError(name, sizes, "an `x` is missing before the element type", fix)
-    if LOST_SIZE.fullmatch(inside):
-        raise MalformedError(name, sizes, "this type has an `x` without a size")
+        yield MalformedError(name, sizes, "an `x` is missing before the element type", fix)
+    elif LOST_SIZE.fullmatch(inside):
+        yield MalformedError(name, sizes, "this type has an `x` without a size")
 
 
-def _check_dense(literal: Token, declared: Token) -> None:
-    # A splat has no shape to get wrong, and authors write its number loosely.
-    if literal.bracket == "[":
-        try:
-            read_value(literal, declared.text)
-        except UndecidedError:
-            return
+def _literal_defects(literal: Token, declared: Token) -> Iterator[DefectError]:
+    try:
+        read_value(literal, declared.text)
+    except DefectError as defect:
+        yield defect
+    except UndecidedError:
+        return
 
 
-def check_signature(op: Operation) -> None:
+def signature_defects(op: Operation) -> Iterator[DefectError]:
     """In the generic form, the signature has a type for each operand and each result."""
     if not op.generic or not op.understood or op.operand_types is None:
         return
@@ -52,14 +55,13 @@ def check_signature(op: Operation) -> None:
     elided = any("..." in token.text for token in (*types, *op.binding))
     if elided or not all(TYPE.fullmatch(token.text) for token in types):
         return
-    arrow = max(i for i, token in enumerate(op.tokens) if token.text == "->")
-    signature = op.tokens[arrow - 1]
     if len(op.operands) != len(op.operand_types):
+        arrow = max(i for i, token in enumerate(op.tokens) if token.text == "->")
         message = (
             f"{op.name} has {_count(len(op.operands), 'operand')}, "
             f"but its signature has {len(op.operand_types)}"
         )
-        raise MisfitError(signature, signature, message)
+        yield MisfitError(op.tokens[arrow - 1], op.tokens[arrow - 1], message)
     if op.results and len(op.results) != len(op.result_types):
         message = (
             f"the example binds {_count(len(op.results), 'result')}, "
@@ -67,8 +69,28 @@ def check_signature(op: Operation) -> None:
         )
         single = len(split(op.binding)) == 1 and len(op.result_types) > 1
         fix = f"{op.binding[0].text}:{len(op.result_types)}" if single else None
-        raise MisfitError(op.binding[0], op.binding[-1], message, fix)
+        yield MisfitError(op.binding[0], op.binding[-1], message, fix)
 
 
 def _count(number: int, noun: str) -> str:
     return f"{number} {noun}{'' if number == 1 else 's'}"
+
+
+def slips(operations: list[Operation], stated: list[Stated]) -> Iterator[DefectError]:
+    """Mistakes that leave no doubt about what is meant."""
+    for op in operations:
+        for token in op.tokens if op.generic else ():
+            yield from _last_commas(token, "{")
+    for value in stated:
+        yield from _last_commas(value.literal, "[")
+        if (name := f"%{value.name.text.lstrip('% ')}") != value.name.text:
+            yield MalformedError(value.name, value.name, f"this value is named {name}", name)
+
+
+def _last_commas(group: Token, bracket: str) -> Iterator[DefectError]:
+    if group.bracket != bracket or not group.inner:
+        return
+    for token in group.inner:
+        yield from _last_commas(token, bracket)
+    if (comma := group.inner[-1]).text == "," and "..." not in group.text:
+        yield MalformedError(comma, comma, "MLIR allows no comma after the last entry", "")

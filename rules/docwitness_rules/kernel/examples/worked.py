@@ -1,6 +1,7 @@
 """Runs a worked example: the values that it gives, through its ops."""
 
 from collections.abc import Iterator
+from itertools import zip_longest
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -30,7 +31,7 @@ def steps(operations: list[Operation], stated: list[Stated]) -> Iterator[Step]:
     """A value is a claim if it follows the op that binds its name, and is given otherwise."""
     remaining = stated[::-1]
     given: list[Stated] = []
-    for op, following in zip(operations, [*operations[1:], None], strict=True):
+    for op, following in zip_longest(operations, operations[1:]):
         while remaining and remaining[-1].name.start < op.tokens[0].start:
             given.append(remaining.pop())
         after = []

@@ -14,6 +14,7 @@ OPDSL_ATTRIBUTE = re.compile(r"(\w++) ?= ?(?:IndexAttr|Attribute)Def\(([^)\[]*+)
 AFFINE_MAP = re.compile(r"- (affine_map<[^<]*?\)>)")
 EXPRESSION = re.compile(r"(?m)^( *+)[^!\n]*+!ScalarExpression\n((?:[^!\n]*+(?:\n|\Z))*+)")
 OPERATORS = {"add": "+", "sub": "-", "mul": "*"}
+FUNCTION_NAMES = {symbol: name for name, symbol in OPERATORS.items()}
 MAX_EXPRESSIONS = 80
 
 
@@ -22,7 +23,7 @@ def opdsl_body(text: str, op: NamedOp, start: int, end: int) -> Body:
     skipped = match.end() if (match := DECLARATIONS.match(code)) else 0
     parser, indices = Parser(code[skipped:]), dict[str, tuple[tree.Node, ...]]()
     _extract_indices(parser.sum(), indices)
-    reduction = "add" if parser.expect("+=", "=") == "+=" else None
+    reduction = FUNCTION_NAMES.get(parser.expect("+=", "-=", "=").removesuffix("="))
     match value := parser.expression():
         case tree.Call(name, (inner,)) if name.startswith("ReduceFn.") and not reduction:
             reduction, value = name.removeprefix("ReduceFn."), inner
@@ -81,8 +82,8 @@ def yaml_body(text: str, op: NamedOp, start: int, end: int) -> Body:
     value = _yaml_expression(pending, "is_unsigned_cast: true" in text[first:end])
     outputs, reduction = [x.name for x in op.operands if x.output], None
     match value:
-        case tree.Binary("+", tree.Name(target), inner) if target in outputs:
-            reduction, value = "add", inner
+        case tree.Binary(symbol, tree.Name(target), inner) if target in outputs:
+            reduction, value = FUNCTION_NAMES[symbol], inner
         case tree.Call(name, (tree.Name(target), inner)) if target in outputs:
             reduction, value = name, inner
     loops = frozenset(name for name in _index_names(indices) if name.startswith("d"))

@@ -14,6 +14,8 @@ from docwitness_rules.kernel.lowerings.filecheck import (
     read_test,
 )
 from docwitness_rules.kernel.lowerings.sampling import (
+    WiringError,
+    check_order,
     first_difference,
     run_on_samples,
     sample_arguments,
@@ -31,7 +33,7 @@ def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
             test = read_test(document.text, name, start, function, end)
             with np.errstate(all="ignore"):
                 verdicts = list(_check_test(document.text, test)) if len(test.lines) > 1 else []
-        except (UndecidedError, FaultError, DefectError) as error:
+        except (UndecidedError, FaultError, DefectError, WiringError) as error:
             # A CHECK line may stop anywhere, so what looks like a defect here is none.
             verdicts = [Undecided(start, str(error), name)]
         yield from verdicts
@@ -43,7 +45,14 @@ def _check_test(text: str, test: Test) -> Iterator[Verdict]:
     # The output names arguments by position, whatever the source calls them.
     renamed = {f"%arg{i}": value for i, value in enumerate(inputs.values())}
     renamed |= dict(zip(test.captured, inputs.values(), strict=False))
-    source, lowered = run_on_samples(test.body, inputs), run_on_samples(checked, renamed)
+    source = run_on_samples(test.body, inputs)
+    try:
+        check_order(checked, renamed)
+        lowered = run_on_samples(checked, renamed)
+    except WiringError as error:
+        line = test.lines[checked.index(error.op)]
+        yield Contradicted(RULE.id, line.start, line.end, str(error), None, test.name)
+        return
     if not source.get(RETURNED) or len(source[RETURNED]) != len(lowered[RETURNED]):
         raise UndecidedError("the CHECK lines show only part of the return")
     if witness := first_difference(inputs, source[RETURNED], lowered[RETURNED]):

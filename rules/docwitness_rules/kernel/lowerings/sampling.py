@@ -24,6 +24,7 @@ SAMPLES: dict[str, tuple[complex, ...]] = {
     # Some are equal in one part only, which tells `and` from `or` in a comparison.
     "c": (1 + 1j, 1 + 2j, 2 + 1j, -0.5 + 3j),
 }
+KINDS = {"b": "boolean", "c": "complex"}
 MAX_SAMPLES = 256
 MAX_ARGUMENTS = 12
 # By the size of an element in bytes. A lowering may approximate.
@@ -33,9 +34,17 @@ ELEMENTWISE = {*arithmetic.KERNELS.values(), layout.constant} - {arithmetic.bitc
 NOT_ELEMENTWISE = set(stablehlo.KERNELS.values()) - ELEMENTWISE
 
 
+class WiringError(Exception):
+    """An op gets an operand that it cannot have."""
+
+    def __init__(self, op: Operation, message: str) -> None:
+        super().__init__(message)
+        self.op = op
+
+
 def is_elementwise(name: str) -> bool:
     """An installed kernel is taken to be: if it changes the shape, its run is undecided."""
-    kernel = None if name.startswith(("linalg.", "tosa.")) else find_kernel(name)
+    kernel = None if name.startswith("linalg.") else find_kernel(name)
     return kernel is not None and kernel not in NOT_ELEMENTWISE
 
 
@@ -52,6 +61,16 @@ def sample_arguments(arguments: dict[str, str]) -> dict[str, Array]:
     return {name: np.array([row[i] for row in rows], dtypes[i]) for i, name in enumerate(arguments)}
 
 
+def check_order(operations: list[Operation], inputs: dict[str, Array]) -> None:
+    """FileCheck would take such a capture from an earlier test, or fail."""
+    later = {name for op in operations for name in op.results if name.startswith("%_")}
+    later -= inputs.keys()
+    for op in operations:
+        for name in (operand.text for operand in op.operands if operand.text in later):
+            raise WiringError(op, f"[[{name[2:]}]] is used before the CHECK line that defines it")
+        later.difference_update(op.results)
+
+
 def run_on_samples(operations: list[Operation], inputs: dict[str, Array]) -> Values:
     machine, values = Machine(typed=False), dict(inputs)
     count = len(next(iter(inputs.values())))
@@ -60,8 +79,12 @@ def run_on_samples(operations: list[Operation], inputs: dict[str, Array]) -> Val
             constants = machine.run([op], {})
             values |= {name: _splat(constants[name], count) for name in op.results}
         else:
-            used = {operand.text for operand in op.operands} & values.keys()
-            values |= machine.run([op], {name: values[name] for name in used})
+            used = {x.text: values[x.text] for x in op.operands if x.text in values}
+            # A pass may change widths and signedness, but none of these kinds into another.
+            kinds = {KINDS.get(np.asarray(x).dtype.kind, "real") for x in used.values()}
+            if len(kinds) > 1 and op.short_name not in ("select", "return"):
+                raise WiringError(op, f"{op.name} gets a {' and a '.join(sorted(kinds))} operand")
+            values |= machine.run([op], used)
     return values
 
 

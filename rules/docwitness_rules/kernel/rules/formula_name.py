@@ -1,7 +1,8 @@
 """A formula in an op's specification uses a name that the op does not have.
 
 The op's tables of inputs and outputs give its names. A name is reported if the section defines it
-nowhere, and it belongs to other ops or is one letter away from a name of this op.
+nowhere, and it belongs to other ops or is one letter away from a name of this op. So is a name that
+makes both sides of an equation the same.
 """
 
 from docwitness_rules.rule import Example, Rule

@@ -2,6 +2,7 @@
 
 Both are run on the reference kernels, if all their ops are elementwise and the CHECK lines name
 every operand and the returned values. The witness is the simplest input on which they differ.
+A capture that is used before its definition is reported too.
 """
 
 from docwitness_rules.rule import Example, Rule

@@ -83,7 +83,7 @@ def _semantics(text: str, section: Section, cases: list[Values]) -> Iterator[Ver
     items = read_items(text, *section.span("semantics"))
     outputs = "|".join(member.name for member in section.outputs)
     head = re.compile(
-        rf"(?<=ormally,\s)`(?:{outputs})(?:\.\.\.)?(?:\[\w++\](?:` is defined|\s=)| =)"
+        rf"(?<=ormally,\s)`(?:{outputs})(?:\.\.\.|\[:\])?(?:\[\w++\](?:` is defined|\s=)| =)"
     )
     subject, message = f"{section.op} semantics", f"this formula does not compute {section.op}"
     for index, item in enumerate(items):

@@ -26,7 +26,7 @@ LATEX = {
 }
 COMMAND = re.compile(r"\\([a-z]++)")
 LIST_MARK = re.compile(r"\n *+(?:[-*]|\d++\.) (?=[`$A-Za-z])")
-REMARK = re.compile(r"\(see \[[^\]]*+\]\([^)]*+\)\)")
+REMARK = re.compile(r"\(see \[[^\]]*+\]\([^)]*+\)\)|<!--[^>]*+>")
 FULL_STOP = re.compile(r"(?<!\.)\.(?=\s|\Z)")
 
 
@@ -121,7 +121,11 @@ def read_semantics(written: str) -> tuple[str, str | None, tree.Node]:
         case tree.Name(output):
             return output, None, statements
         case tree.Call(
-            "[]", (tree.Name(output) | tree.Call("...", (tree.Name(output),)), tree.Name(index))
+            "[]",
+            (
+                tree.Name(output) | tree.Call("..." | "[]", (tree.Name(output), *_)),
+                tree.Name(index),
+            ),
         ):
             return output, index, statements
     raise UndecidedError("we cannot read what the formula defines")

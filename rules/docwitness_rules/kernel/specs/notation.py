@@ -115,7 +115,7 @@ def _boolean(value: Any) -> Array:
 def _index(target: Any, *indices: Any) -> Any:
     if isinstance(target, Variadic | list):
         [index] = indices
-        return Variadic(target[index]) if isinstance(index, slice) else target[index]
+        return Each(target[index]) if isinstance(index, slice) else target[index]
     array = tensor(target)
     if not array.ndim or (indices and isinstance(indices[0], Listed)):
         return array[indices if array.ndim else ()]

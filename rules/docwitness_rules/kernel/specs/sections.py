@@ -79,7 +79,7 @@ def read_items(text: str, start: int, end: int) -> list[Item]:
         last = start + len(line.rstrip())
         if not content or (content.startswith(NOT_TEXT) and not content.startswith("||")):
             continues = False
-        elif (bullet := BULLET.match(line)) and not (continues and _in_code_span(text, items[-1])):
+        elif bullet := BULLET.match(line):
             items.append(Item(start + bullet.end(), last, len(bullet[1])))
             continues = True
         elif continues:
@@ -89,10 +89,6 @@ def read_items(text: str, start: int, end: int) -> list[Item]:
             continues = True
         start += len(line) + 1
     return items
-
-
-def _in_code_span(text: str, item: Item) -> bool:
-    return text.count("`", item.start, item.end) % 2 == 1
 
 
 def descendants(items: list[Item], index: int) -> Iterator[Item]:

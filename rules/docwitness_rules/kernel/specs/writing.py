@@ -15,12 +15,13 @@ from docwitness_rules.verdicts import Contradicted, Holds, Verdict
 # Not a function, a keyword argument, a field or a type.
 USED = re.compile(r"(?<![\w.%#\\])[a-z_]\w++(?![(<])")
 DEFINED = re.compile(
-    r"(?:^|(?<=[(,]))\s*+(\w++)(?:\.\.\.)?(?:@\w++)?(?:\[[^\]]*+\])? ?=(?!=)|\bfor (\w++) in\b"
+    r"(?:^|(?<=[(,]))\s*+(\w++)(?:\.\.\.)?(?:@\w++)?(?:\[[^\]]*+\])? ?=(?!=)|^(\w+\d)\[|\bfor (\w++) in\b"
 )
 LAMBDA = re.compile(r"\blambda ([\w,\s]*+)")
 SIGNATURE = re.compile(r"\w++\(([\w, ]*+)\) =")
 WORD = re.compile(r"\w++")
 CALLED = re.compile(r"\b(\w++)\(")
+EQUALS = re.compile(r" ==? ")
 NEIGHBOURS = re.compile(r"\b(\w++)(?=\s++(\w++))")
 # A name that this many ops have is one that gets copied along with a formula.
 COMMON = 3
@@ -30,20 +31,18 @@ SHORTEST_MISSPELT = 5
 
 def check_brackets(text: str, item: Item, subject: str | None) -> Iterator[Verdict]:
     """A formula may run over several code spans, and in a constraint also between them."""
-    written = text[item.start : item.end]
+    written, rule = text[item.start : item.end], formula_syntax.RULE.id
+    if written.count("`") % 2:
+        message = "a backtick in this formula has no partner"
+        yield Contradicted(rule, item.start, item.end, message, None, subject)
+        return
     spans = [span for span in CODE_SPAN.finditer(written) if len(span[1]) > 2]
     label = LABEL.match(written)
     formula = written[label.end() :] if label else " ".join(span[1] for span in spans)
-    if (
-        written.count("`") % 2
-        or not (fault := bracket_fault(formula))
-        or not bracket_fault(written)
-    ):
-        return
-    faulty = [span for span in spans if bracket_fault(span[1])]
-    start, end = faulty[0].span(1) if len(faulty) == 1 else (0, len(written))
-    rule = formula_syntax.RULE.id
-    yield Contradicted(rule, item.start + start, item.start + end, fault, None, subject)
+    if (fault := bracket_fault(formula)) and bracket_fault(written):
+        faulty = [span for span in spans if bracket_fault(span[1])]
+        start, end = faulty[0].span(1) if len(faulty) == 1 else (0, len(written))
+        yield Contradicted(rule, item.start + start, item.start + end, fault, None, subject)
 
 
 class Names:
@@ -82,11 +81,17 @@ class Names:
 
     def _spans(self, section: Section, role: str) -> list[re.Match[str]]:
         items = read_items(self._text, *section.span(role))
+        items = [x for x in items if self._text.count("`", x.start, x.end) % 2 == 0]
         return [span for x in items for span in CODE_SPAN.finditer(self._text, x.start, x.end)]
 
     def _faults(
         self, span: re.Match[str], op: str, members: dict[str, None], known: set[str]
     ) -> Iterator[Contradicted]:
+        sides = EQUALS.split(" ".join(span[1].split()))
+        for side in (side for side, count in Counter(sides).items() if count > 1 and "(" in side):
+            if not bracket_fault(side) and "?" not in span[1]:
+                message = f"this formula compares {side} with itself"
+                yield Contradicted(formula_name.RULE.id, *span.span(1), message, None, op)
         for pair in NEIGHBOURS.finditer(self._text, *span.span(1)):
             if pair[1] in members and pair[2] in members and is_name(pair[1]) and is_name(pair[2]):
                 message = f"a comma or an operator is missing between {pair[1]} and {pair[2]}"

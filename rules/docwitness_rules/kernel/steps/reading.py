@@ -31,8 +31,8 @@ WORDINGS = {
         "convert|cast|widen the? NAME values|elements from 8 - bit quantized? to TYPE",
         "convert|cast|widen the? NAME values|elements to TYPE",
     ],
-    "add": ["add the? NAME terms? to ..."],
-    "subtract": ["subtract the? NAME terms? from ..."],
+    "add": ["add the? NAME terms? to|from ..."],
+    "subtract": ["subtract the? NAME terms? from|to ..."],
     "product": [
         "compute the matrix product of the? resulting? NAME *|x|and NAME in TYPE",
         "compute the TYPE matrix product of the? resulting? NAME *|x|and NAME ...",

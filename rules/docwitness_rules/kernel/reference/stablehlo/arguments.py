@@ -14,7 +14,8 @@ Region = Callable[..., tuple[Any, ...]]
 
 
 def integers(values: Integers) -> list[int]:
-    return [int(value) for value in np.ravel(values)]
+    require(np.ndim(values) == 1, f"a list of integers is given with rank {np.ndim(values)}")
+    return [int(value) for value in values]
 
 
 def per_axis(name: str, values: Integers | None, rank: int, *, least: int = 1) -> list[int]:

@@ -71,7 +71,7 @@ def _in_groups(exchange: Exchange, groups: Array, operands: tuple[Array, ...]) -
     """A replica that is in no group gets zeros."""
     results = []
     for operand in operands:
-        replicas = axes("replica_groups", groups, len(operand))
+        replicas = axes("replica_groups", groups.ravel(), len(operand))
         received = np.concatenate([exchange(operand[group]) for group in groups])
         results.append(np.zeros(bounded([len(operand), *received.shape[1:]]), operand.dtype))
         results[-1][replicas] = received

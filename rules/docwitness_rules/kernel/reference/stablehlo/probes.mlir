@@ -172,3 +172,19 @@
 %r = "stablehlo.triangular_solve"(%x, %y) {
   left_side = false, lower = false, unit_diagonal = true, transpose_a = #stablehlo<transpose TRANSPOSE>
 } : (tensor<2x2xf32>, tensor<3x2xf32>) -> tensor<3x2xf32>
+
+// %i: 2
+%r = "stablehlo.dynamic_slice"(%x, %i) {slice_sizes = array<i64: 0>}
+  : (tensor<3xi32>, tensor<i64>) -> tensor<0xi32>
+
+// %i: 1
+%r = "stablehlo.dynamic_update_slice"(%x, %y, %i)
+  : (tensor<3xi32>, tensor<0xi32>, tensor<i64>) -> tensor<3xi32>
+
+// %i: [[2], [0]]
+%r = "stablehlo.gather"(%x, %i) {
+  dimension_numbers = #stablehlo.gather<
+    offset_dims = [0], operand_batching_dims = [0], start_indices_batching_dims = [0],
+    start_index_map = [1], index_vector_dim = 1>,
+  slice_sizes = array<i64: 1, 1>
+} : (tensor<2x3xi32>, tensor<2x1xi64>) -> tensor<1x2xi32>
