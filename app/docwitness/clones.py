@@ -34,10 +34,12 @@ GONE = re.compile(r"not our ref|unadvertised object")
 class FetchError(InputError):
     """Git could not fetch. It may succeed later."""
 
-    @property
-    def refused(self) -> bool:
-        """The host has no such repository, or does not show it to us."""
-        return bool(REFUSED.search(str(self)))
+    def __init__(self, url: str, cause: str) -> None:
+        # Without the URL, whose words would be taken for git's.
+        self.cause = cause.replace(url, "")
+        # The host has no such repository, or does not show it to us.
+        self.refused = bool(REFUSED.search(self.cause))
+        super().__init__(f"{url} cannot be fetched: {cause}")
 
 
 @dataclass(frozen=True)
@@ -57,11 +59,10 @@ def fetched(
     It is not evicted before the block ends.
     """
     clone = Clone(remote)
-    with clone.lock("use", fcntl.LOCK_SH):
-        grew = clone.update(refs, commits)
+    with contextlib.ExitStack() as afterwards, clone.lock("use", fcntl.LOCK_SH):
+        if clone.update(refs, commits):
+            afterwards.callback(evict, limit("MAX_CLONE_BYTES"))
         yield clone
-    if grew:
-        evict(limit("MAX_CLONE_BYTES"))
 
 
 @contextlib.contextmanager
@@ -129,7 +130,7 @@ class Clone:
             try:
                 return self._fetch_all(refs, commits)
             except FetchError as error:
-                if not DAMAGED.search(str(error)):
+                if not DAMAGED.search(error.cause):
                     raise
                 _remove(self.folder)
                 return self._fetch_all(refs, commits)
@@ -151,7 +152,7 @@ class Clone:
             try:
                 self._fetch(commit)
             except FetchError as error:
-                if not GONE.search(str(error)):
+                if not GONE.search(error.cause):
                     raise
         return created or grew
 
@@ -185,11 +186,13 @@ class Clone:
                 messages = git.communicate(timeout=FETCH_SECONDS)[1]
             except subprocess.TimeoutExpired:
                 git.terminate()
-                raise FetchError(f"git did not finish in {FETCH_SECONDS} s") from None
+                raise FetchError(
+                    self.remote.url, f"git did not finish in {FETCH_SECONDS} s"
+                ) from None
         if git.returncode:
             causes = re.findall(r"^(?:fatal|error): (.*)", messages, re.M) or ["git was stopped"]
             cause = "; ".join(causes[:3]).replace(f"{_root()}/", "")
-            raise FetchError(f"{self.remote.url} cannot be fetched: {cause}")
+            raise FetchError(self.remote.url, cause)
         return messages
 
 

@@ -35,14 +35,14 @@ class Bot:
     def run(self, attempt: Attempt) -> Ending:
         task = TASKS.validate_python(attempt.delivery.task)
         if isinstance(task, LintTask):
-            return _LintJob(self, attempt, task).run()
+            return _LintJob(self, attempt, task, is_retry=attempt.delivery.attempts > 1).run()
         self._follow_installation(task)
         return Ending("done")
 
     def report_failure(self, attempt: Attempt, reason: str) -> None:
         task = TASKS.validate_python(attempt.delivery.task)
         if isinstance(task, LintTask):
-            _LintJob(self, attempt, task).fail(reason)
+            _LintJob(self, attempt, task, is_retry=True).fail(reason)
 
     def register(self, name: str, default_branch: str | None) -> Registered:
         location, web_url = self.settings.clone_url(name), f"{self.settings.url}/{name}"
@@ -61,7 +61,7 @@ class Bot:
 
 
 class _LintJob:
-    def __init__(self, bot: Bot, attempt: Attempt, task: LintTask) -> None:
+    def __init__(self, bot: Bot, attempt: Attempt, task: LintTask, *, is_retry: bool) -> None:
         self._bot, self._attempt, self._task = bot, attempt, task
         self._url = bot.settings.clone_url(task.repository)
         self._default_ref = f"refs/heads/{task.default_branch}"
@@ -71,7 +71,7 @@ class _LintJob:
         )
         self._check: CheckRun | Status | None = None
         if self._client and bot.settings.app_id:
-            self._check = CheckRun(self._client, task, attempt.delivery)
+            self._check = CheckRun(self._client, task, attempt.delivery.guid, is_retry=is_retry)
         elif self._client:
             self._check = Status(self._client, task)
 
@@ -173,7 +173,14 @@ class _LintJob:
         """To the branch's tip, not this push's, so that the order of deliveries does not matter."""
         bot = self._bot
         try:
-            sync_branch(bot.database, repository, clone.git_dir, self._default_ref, bot.isolation)
+            sync_branch(
+                bot.database,
+                repository,
+                clone.git_dir,
+                self._default_ref,
+                bot.isolation,
+                progress=lambda *_: self._attempt.confirm(),
+            )
         except (InputError, JobError) as error:
             return Ending("failed", f"the history was not updated: {error}")
         return None

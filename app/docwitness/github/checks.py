@@ -6,7 +6,6 @@ from docwitness.github.client import Client
 from docwitness.github.markup import one_line
 from docwitness.github.outcome import Outcome, witness_text
 from docwitness.github.tasks import LintTask
-from docwitness.store.deliveries import Delivery
 from docwitness_rules.report import Finding, as_unicode
 
 ANNOTATIONS_PER_REQUEST = 50
@@ -20,9 +19,9 @@ Json = dict[str, Any]
 class CheckRun:
     """GitHub appends annotations, so a later attempt first reads what earlier ones left there."""
 
-    def __init__(self, client: Client, task: LintTask, delivery: Delivery) -> None:
-        self._client, self._task, self._guid = client, task, delivery.guid
-        self._is_retry = delivery.attempts > 1
+    def __init__(self, client: Client, task: LintTask, guid: str, *, is_retry: bool) -> None:
+        self._client, self._task, self._guid = client, task, guid
+        self._is_retry = is_retry
         self._path: str | None = None
 
     def start(self) -> None:

@@ -1,6 +1,6 @@
 """Turns an event into the delivery that we store, with the task for its job."""
 
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import Any
 
 from sqlalchemy import Engine
@@ -125,8 +125,7 @@ def _in_lane(
     bare: NewDelivery, event: payloads.RepositoryEvent, lane: str, time: datetime | None = None
 ) -> NewDelivery:
     name = event.repository.full_name
-    happened_at = time.astimezone(UTC).replace(tzinfo=None) if time else None
-    return bare._replace(repository=name, lane=name + lane, happened_at=happened_at)
+    return bare._replace(repository=name, lane=name + lane, happened_at=time)
 
 
 def _linting(delivery: NewDelivery, event: payloads.RepositoryEvent, **change: Any) -> NewDelivery:

@@ -54,7 +54,7 @@ def _lines_in_diff(
     by_path = defaultdict(list)
     for finding in findings:
         by_path[finding.path].append(finding)
-    changes = repository.run("diff-tree", "-rz", "-M", "--no-abbrev", fork, head)
+    changes = repository.run("diff-tree", "-r", "-z", "-M", "--no-abbrev", fork, head)
     for old, new, path in RAW_ENTRY.findall(changes):
         if path not in by_path or not isinstance(data := repository.blobs([new])[new], bytes):
             continue

@@ -30,7 +30,7 @@ def ask_for_missed(settings: GitHubSettings, database: Engine, stop: threading.E
                 pause = error.seconds
             except (TransientError, SQLAlchemyError) as error:
                 log.warning("missed deliveries cannot be asked for yet: %s", error)
-                pause = pause_after(faults := min(faults + 1, 20))
+                pause = pause_after(faults := faults + 1)
             except RefusedError as error:
                 return log.error("check the App's id and key: %s", error)
             if stop.wait(pause):

@@ -1,9 +1,9 @@
 """The few fields of GitHub's payloads that we use. No URL is among them: we build our own."""
 
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, AliasChoices, BaseModel, Field
+from pydantic import AfterValidator, AliasChoices, AwareDatetime, BaseModel, Field
 
 from docwitness.store.values import storable
 
@@ -22,6 +22,11 @@ FullName = Annotated[
     Field(pattern=r"^[A-Za-z0-9_.-]{1,100}/[A-Za-z0-9_.-]{1,100}$"),
     AfterValidator(_without_dot_segments),
 ]
+Time = Annotated[
+    AwareDatetime,
+    Field(ge=datetime(1970, 1, 1, tzinfo=UTC), lt=datetime(9999, 1, 1, tzinfo=UTC)),
+    AfterValidator(lambda time: time.astimezone(UTC).replace(tzinfo=None)),
+]
 Title = Annotated[str, AfterValidator(lambda text: storable(text.partition("\n")[0][:300]))]
 
 
@@ -32,7 +37,7 @@ class Named(BaseModel):
 class Repository(Named):
     private: bool
     default_branch: Ref
-    pushed_at: datetime | None = None
+    pushed_at: Time | None = None
 
 
 class Installation(BaseModel):
@@ -51,7 +56,7 @@ class Tip(BaseModel):
 class PullRequest(BaseModel):
     number: Annotated[int, Field(gt=0, lt=2**31)]
     title: Title
-    updated_at: datetime
+    updated_at: Time
     base: Tip
     head: Tip
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from datetime import timedelta
 from typing import Any
 
-from sqlalchemy import Engine, select, tuple_, update
+from sqlalchemy import ColumnElement, Engine, select, tuple_, update
 
 from docwitness.jobs.errors import TakenOverError
 from docwitness.store.database import writing
@@ -21,7 +21,7 @@ def due_deliveries(database: Engine, most: int) -> list[tuple[str, str]]:
         return [(guid, lane) for guid, lane in rows]
 
 
-def _is_due() -> Any:
+def _is_due() -> ColumnElement[bool]:
     return deliveries.c.state.in_(OPEN_STATES) & (deliveries.c.due_at <= now())
 
 
@@ -88,6 +88,8 @@ class Attempt:
         )
 
     def _update(self, **values: Any) -> None:
+        if self._stopped():
+            raise TakenOverError
         with writing(self._database) as connection:
             change = update(deliveries).where(self._is_latest).values(values)
             if not connection.execute(change).rowcount:

@@ -1,7 +1,7 @@
 """Tells dead workers from live ones, without trusting that machines agree on the time."""
 
-import time
 from collections.abc import Collection
+from time import monotonic
 
 from sqlalchemy import Engine, delete, insert, select, update
 
@@ -27,7 +27,7 @@ class Heartbeat:
         """Those that have beaten lately. The others are struck off."""
         with self._database.connect() as connection:
             counts = connection.execute(select(workers.c.id, workers.c.beats)).all()
-        present, seen = time.monotonic(), self._seen
+        present, seen = monotonic(), self._seen
         self._seen = {
             name: seen[name] if name in seen and seen[name][0] == beats else (beats, present)
             for name, beats in counts
@@ -35,7 +35,9 @@ class Heartbeat:
         deadline = present - self._silence_seconds
         if silent := {name for name, (_, since) in self._seen.items() if since < deadline}:
             self._strike_off(silent)
-        return self._seen.keys() - silent
+        for name in silent:
+            del self._seen[name]
+        return set(self._seen)
 
     def start_over(self) -> None:
         """While the database was away nobody could beat, so that silence proves nothing."""

@@ -8,6 +8,7 @@ import contextlib
 import logging
 import sqlite3
 from collections.abc import Callable, Iterable
+from typing import NamedTuple
 
 from dbos import DBOS, DBOSPortableJSONSerializer, SetEnqueueOptions, WorkflowStatus
 from dbos import error as dbos_error
@@ -20,6 +21,12 @@ NAME = "deliveries"
 VERSION = "1"
 POLL_SECONDS = 0.25
 SWEPT_AT_ONCE = 500
+
+
+class Claim(NamedTuple):
+    workflow_id: str
+    worker: str
+    guid: str
 
 
 class JobQueue:
@@ -70,15 +77,23 @@ class JobQueue:
     def wake(self) -> None:
         DBOS.wake_queue(NAME)
 
-    def busy_workers(self) -> set[str]:
-        return {job.executor_id for job in _jobs(["PENDING"]) if job.executor_id}
+    def claims(self) -> list[Claim]:
+        return [
+            Claim(job.workflow_id, job.executor_id or "", job.deduplication_id or "")
+            for job in _jobs(["PENDING"])
+        ]
 
     def take_over(self, dead: Iterable[str]) -> None:
         DBOS.recover_workflows(list(dead))
 
-    def sweep(self) -> None:
-        if ended := [job.workflow_id for job in _jobs(["SUCCESS", "ERROR"], SWEPT_AT_ONCE)]:
-            DBOS.delete_workflows(ended)
+    def sweep(self, abandoned: Iterable[Claim]) -> None:
+        """Forget the jobs that have ended. A delivery that is still open is offered again."""
+        ended: list[Claim | WorkflowStatus] = [
+            *abandoned,
+            *_jobs(["SUCCESS", "ERROR"], SWEPT_AT_ONCE),
+        ]
+        if ended:
+            DBOS.delete_workflows([job.workflow_id for job in ended])
 
     def close(self, grace_seconds: int = 0) -> None:
         """Takes no more jobs, and waits so long for the running ones."""

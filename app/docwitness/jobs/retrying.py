@@ -50,7 +50,7 @@ def carry_out(handler: Handler, attempt: Attempt) -> None:
 
 def pause_after(faults: int) -> float:
     """Jitter keeps the jobs that one outage stopped from all coming back at once."""
-    return min(2.0 ** (faults - 1), LONGEST_PAUSE_SECONDS) * random.uniform(1, 1.25)
+    return min(1 << (faults - 1), LONGEST_PAUSE_SECONDS) * random.uniform(1, 1.25)
 
 
 def _run_or_fail(handler: Handler, attempt: Attempt) -> Ending:

@@ -1,0 +1,155 @@
+"""What the stand-in's REST API does and remembers."""
+
+import re
+import secrets
+import subprocess
+import time
+from collections import defaultdict
+from functools import cache
+
+import jwt
+from cryptography.hazmat.primitives import serialization
+from cryptography.hazmat.primitives.asymmetric import rsa
+
+APP_ID = "4711"
+INSTALLATION = 7
+USER_TOKEN = "ghp_standin0user0token"
+REPO = "/repos/{owner}/{repo}"
+ROUTES = []
+
+
+class RefusalError(Exception):
+    """Its arguments are a status and a message."""
+
+
+@cache
+def app_key():
+    return rsa.generate_private_key(65537, 2048)
+
+
+def app_key_pem():
+    form = serialization.PrivateFormat.TraditionalOpenSSL
+    plain = serialization.NoEncryption()
+    return app_key().private_bytes(serialization.Encoding.PEM, form, plain).decode()
+
+
+def route(method, template, *callers):
+    def register(function):
+        ROUTES.append((method, template, callers, function))
+        return function
+
+    return register
+
+
+def require(condition, message):
+    if not condition:
+        raise RefusalError(422, message)
+
+
+class Api:
+    def __init__(self):
+        self.git_dirs = {}
+        self.tokens = {}
+        self.checks = []
+        self.statuses = []
+        self.reviews = defaultdict(list)
+        # The base commit of each pull request, by repository and number.
+        self.bases = {}
+        self.hook_log = []
+        self.redelivered = []
+
+    def caller(self, token, repository):
+        """`app`, `installation`, `user`, or None for a token that is not good here."""
+        if token == USER_TOKEN:
+            return "user"
+        if token in self.tokens:
+            return "installation" if repository.partition("/")[2] in self.tokens[token] else None
+        try:
+            required = {"require": ["iat", "exp"]}
+            claims = jwt.decode(token, app_key().public_key(), ["RS256"], required, issuer=APP_ID)
+        except jwt.InvalidTokenError:
+            return None
+        return "app" if claims["exp"] <= time.time() + 600 else None
+
+    @route("POST", "/app/installations/{installation_id}/access_tokens", "app")
+    def mint(self, request, installation):
+        if int(installation) != INSTALLATION:
+            raise RefusalError(404, "Not Found")
+        token = f"ghs_{APP_ID}_{secrets.token_urlsafe(90)}"
+        self.tokens[token] = request.body["repositories"]
+        return {"token": token}
+
+    @route("GET", f"{REPO}/installation", "app")
+    def installation(self, request):
+        return {"id": INSTALLATION}
+
+    @route("GET", "/app/hook/deliveries", "app")
+    def hook_deliveries(self, request):
+        return self.hook_log[::-1]
+
+    @route("POST", "/app/hook/deliveries/{delivery_id}/attempts", "app")
+    def redeliver(self, request, number):
+        self.redelivered.append(int(number))
+        return {}
+
+    @route("POST", f"{REPO}/check-runs", "installation")
+    def create_check(self, request):
+        self.checks.append({"id": len(self.checks), "annotations": [], **request.body})
+        return {"id": len(self.checks) - 1}
+
+    @route("PATCH", f"{REPO}/check-runs/{{check_run_id}}", "installation")
+    def update_check(self, request, number):
+        added = request.body.get("output", {}).get("annotations", [])
+        for note in added:
+            # The description has these limits only in its prose.
+            require(len(note["message"].encode()) <= 2**16, "the message is too long")
+            require(len(note.get("title", "")) <= 255, "the title is too long")
+            spans_lines = note["start_line"] != note["end_line"]
+            require(not (spans_lines and "start_column" in note), "columns need a single line")
+        check = self.checks[int(number)]
+        check.update(request.body, annotations=check["annotations"] + added, at=time.monotonic())
+        return {"id": check["id"]}
+
+    @route("GET", f"{REPO}/commits/{{ref}}/check-runs", "installation")
+    def list_checks(self, request, sha):
+        name = request.query["check_name"]
+        return [c for c in self.checks if c["head_sha"] == sha and c["name"] == name]
+
+    @route("GET", f"{REPO}/check-runs/{{check_run_id}}/annotations", "installation")
+    def list_annotations(self, request, number):
+        return self.checks[int(number)]["annotations"]
+
+    @route("POST", f"{REPO}/statuses/{{sha}}", "installation", "user")
+    def create_status(self, request, sha):
+        require(len(request.body["description"]) <= 140, "the description is too long")
+        self.statuses.append({"sha": sha, **request.body})
+        return {}
+
+    @route("GET", f"{REPO}/pulls/{{pull_number}}/reviews", "installation", "user")
+    def list_reviews(self, request, number):
+        return self.reviews[int(number)]
+
+    @route("POST", f"{REPO}/pulls/{{pull_number}}/reviews", "installation", "user")
+    def create_review(self, request, number):
+        review = request.body
+        require(review["event"] == "COMMENT" and review["body"], "the review would stay pending")
+        require(all(len(c["body"]) <= 2**16 for c in [review, *review["comments"]]), "too long")
+        span = f"{self.bases[request.repository, int(number)]}...{review['commit_id']}"
+        hunks = self._hunks(request.repository, span)
+        for comment in review["comments"]:
+            first, last = comment.get("start_line", comment["line"]), comment["line"]
+            inside = any(first in hunk and last in hunk for hunk in hunks[comment["path"]])
+            require(inside, "the line must be part of the diff")
+        self.reviews[int(number)].append(review)
+        return {}
+
+    def _hunks(self, repository, span):
+        git = ["git", "-C", self.git_dirs[repository], "-c", "core.quotePath=false"]
+        diff = subprocess.check_output([*git, "diff", "-M", span]).decode(errors="replace")
+        hunks, path = defaultdict(list), None
+        for line in diff.split("\n"):
+            if line.startswith("+++ b/"):
+                path = line[6:].rstrip("\t")
+            elif header := re.match(r"@@ \S+ \+(\d+),?(\d*)", line):
+                hunks[path].append(range(int(header[1]), int(header[1]) + int(header[2] or 1)))
+        return hunks
