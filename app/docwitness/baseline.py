@@ -1,6 +1,5 @@
 """The baseline: a committed list of old findings that are no longer reported."""
 
-import json
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
@@ -25,6 +24,8 @@ class Entry(NamedTuple):
 
 def render_baseline(findings: Iterable[Mapping[str, Any]]) -> str:
     """From `Finding.to_dict()`. One sorted line each and no line numbers, so diffs stay small."""
+    import json
+
     entries = {
         Entry(f["path"], f["rule"], f["text"][:QUOTED_CHARACTERS], f["fingerprint"])
         for f in findings
@@ -37,13 +38,16 @@ def load_baseline(snapshot: Snapshot) -> list[Entry]:
     text = read_text(snapshot, BASELINE_FILE)
     if text is None:
         return []
+    import json
+
     try:
         stored = json.loads(text)
         is_newer = stored["version"] > VERSION
         rows = [] if is_newer else stored["findings"]
         entries = [Entry(*(str(row[field]) for field in Entry._fields)) for row in rows]
     except (ValueError, LookupError, TypeError, RecursionError) as error:
-        cause = "has a merge conflict" if "\n<<<<<<<" in text else f"is damaged ({error})"
+        fault = error if isinstance(error, ValueError) else "a field is missing or wrong"
+        cause = "has a merge conflict" if "\n<<<<<<<" in text else f"is damaged ({fault})"
         raise InputError(f"{BASELINE_FILE} {cause}; `docwitness baseline` rewrites it") from error
     if is_newer:
         raise InputError(f"{BASELINE_FILE} was written by a newer release of docwitness")

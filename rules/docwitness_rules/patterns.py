@@ -11,7 +11,8 @@ from typing import Any
 
 from docwitness_rules.errors import InputError
 
-PATTERN_MEMORY_BYTES = 64 * 2**20
+PATH_LIST_BYTES = 64 * 2**20
+REGEX_BYTES = 8 * 2**20
 # Each match may cost a pass over the rest of the text, so their number is bounded too.
 SEARCHED_CHARACTERS = 2**29
 
@@ -41,7 +42,7 @@ class PathList:
     def _automaton(self) -> Any:
         import re2
 
-        automaton = re2.Set.FullMatchSet(_options())
+        automaton = re2.Set.FullMatchSet(_options(PATH_LIST_BYTES))
         try:
             for pattern, _ in self.patterns:
                 automaton.Add(f"(?s){pattern}".encode(errors="replace"))
@@ -57,7 +58,7 @@ def compiled(pattern: str) -> Any:
     import re2
 
     try:
-        return re2.compile(_encodable(pattern), _options())
+        return re2.compile(_encodable(pattern), _options(REGEX_BYTES))
     except re2.error as error:
         raise InputError(error.args[0].decode(errors="replace")[:200]) from error
 
@@ -67,16 +68,20 @@ def matching_spans(pattern: str, text: str) -> Iterator[tuple[int, int]]:
     return (match.span() for match in islice(matches, SEARCHED_CHARACTERS // (len(text) + 1)))
 
 
+def occurs(pattern: str, text: str) -> bool:
+    return bool(compiled(pattern).search(_encodable(text)))
+
+
 def _encodable(text: str) -> str:
     """Each byte that was not UTF-8 becomes one question mark, so offsets stay."""
     return text.encode(errors="replace").decode()
 
 
-def _options() -> Any:
+def _options(memory: int) -> Any:
     import re2
 
     options = re2.Options()
     options.log_errors = False
     options.never_capture = True
-    options.max_mem = PATTERN_MEMORY_BYTES
+    options.max_mem = memory
     return options

@@ -13,7 +13,7 @@ from docwitness_rules.directives import (
     read_directives,
 )
 from docwitness_rules.document import Document
-from docwitness_rules.patterns import compiled, matching_spans
+from docwitness_rules.patterns import matching_spans, occurs
 from docwitness_rules.report import Finding
 
 Span = tuple[int, int]
@@ -41,10 +41,10 @@ def unsuppressed(findings: Iterable[Finding], document: Document, config: Config
         if any(ignores(entry, finding) for entry in config.path_ignores):
             return True
         words = config.ignored_words if finding.family == "spelling" else None
-        if words and compiled(words).search(finding.text.encode(errors="replace").decode()):
+        if words and occurs(words, finding.text):
             return True
         span = _span(finding, document)
-        return any(waived.overlap(name, span) for name in names_of(finding))
+        return any(waived.overlap(name, span) for name in _names_of(finding))
 
     return [f._replace(severity=config.severity_of(f)) for f in findings if not is_waived(f)]
 
@@ -52,7 +52,7 @@ def unsuppressed(findings: Iterable[Finding], document: Document, config: Config
 def _waivers(document: Document, config: Config) -> Iterable[tuple[str, Span]]:
     ours = list(read_directives(document))
     theirs = list(read_codespell_directives(document))
-    for directive in theirs + ours * config.inline_suppression:
+    for directive in theirs + (ours if config.inline_suppression else []):
         yield directive.name, (directive.start, directive.end)
     # A directive may name the very word that it allows.
     yield from ((EVERYTHING, directive.span) for directive in theirs + ours)
@@ -67,11 +67,11 @@ def ignores(entry: PathIgnore, finding: Finding) -> bool:
 
 def idle_directives(findings: Iterable[Finding], document: Document) -> list[Directive]:
     """The directives of a file that cover none of its findings."""
-    found = _NamedSpans((name, _span(f, document)) for f in findings for name in names_of(f))
+    found = _NamedSpans((name, _span(f, document)) for f in findings for name in _names_of(f))
     return [d for d in read_directives(document) if not found.overlap(d.name, (d.start, d.end))]
 
 
-def names_of(finding: Finding) -> set[str]:
+def _names_of(finding: Finding) -> set[str]:
     """What a directive may call this finding."""
     words = finding.text.lower(), (finding.subject or "").lower()
     return {EVERYTHING, finding.family, finding.rule, *filter(None, words)}

@@ -1,6 +1,5 @@
 import json
 import os
-import pty
 import signal
 import subprocess
 import sys
@@ -95,17 +94,15 @@ def test_colour_is_for_a_terminal_that_wants_it(cli, repo, monkeypatch):
     assert "\x1b" not in cli("scan").out
 
 
-def test_long_work_shows_a_bar_on_a_terminal_only(monkeypatch):
+def test_long_work_shows_a_bar_on_a_terminal_only(monkeypatch, capsys):
     with progress.progress_bar() as advance:
         assert advance is None
-    screen, terminal = pty.openpty()
-    with open(terminal, "w") as stderr, open(screen, "rb", buffering=0) as shown:
-        monkeypatch.setattr(sys, "stderr", stderr)
-        monkeypatch.setattr(progress, "QUIET_SECONDS", 0)
-        monkeypatch.setenv("TERM", "xterm")
-        with progress.progress_bar() as advance:
-            advance(64, 640)
-        assert b"64/640" in shown.read(2**16)
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    monkeypatch.setattr(progress, "QUIET_SECONDS", 0)
+    monkeypatch.setenv("TERM", "xterm")
+    with progress.progress_bar() as advance:
+        advance(64, 640)
+    assert "64/640" in capsys.readouterr().err
 
 
 def test_a_closed_pipe_ends_quietly(repo, environment):

@@ -57,7 +57,7 @@ def test_a_configuration_keys_the_cache_and_crosses_processes():
     "files",
     [
         {"docwitness.toml": "\ufeff" + FULL.replace("\n", "\r\n")},
-        {".docwitness.toml": FULL.rstrip()},
+        {".docwitness.toml": FULL.rstrip().replace("\n", "\r")},
         {"pyproject.toml": "[tool.docwitness]\n" + FULL.replace("\n[", "\n[tool.docwitness.")},
     ],
 )
@@ -82,6 +82,7 @@ def test_other_ways_to_save_it_give_the_same_configuration(files):
         (b'exclude = ["docs\\tests"]', "with / and no backslash"),
         (b'exclude = ["docs\\old"]', "write paths with /"),
         ("words = [\u201cone\u201d]".encode(), "use straight quotes"),
+        ("words =\xa0[]".encode(), "no-break space"),
         ("words = []".encode("utf-16"), "UTF-16"),
         ("\nwords = ['caf\xe9']".encode("cp1252"), "line 2 is not UTF-8"),
         pytest.param(b"words = " + b"[" * 9000, "nested too deeply", id="deep"),
@@ -110,6 +111,7 @@ def test_the_configuration_comes_from_the_commit_under_test(cli, repo):
 
 
 HOOK = "repos:\n- repo: x\n  hooks:\n  - id: codespell\n    args: {}\n  - id: other\n"
+TYPOS_HOOK = HOOK.replace("codespell", "typos")
 
 
 @pytest.mark.parametrize(
@@ -130,6 +132,16 @@ HOOK = "repos:\n- repo: x\n  hooks:\n  - id: codespell\n    args: {}\n  - id: ot
         {".pre-commit-config.yaml": HOOK.format("['-L', 'nd,recieve']")},
         {".pre-commit-config.yaml": HOOK.format("\n    - --skip=src")},
         {".pre-commit-config.yaml": HOOK.format("[--config, c]"), "c": "[codespell]\nskip=a.py"},
+        {
+            ".pre-commit-config.yaml": HOOK.format(
+                "[]\n    exclude: |\n      (?x)^(\n       a|src/ # b\n      )"
+            )
+        },
+        {".pre-commit-config.yaml": TYPOS_HOOK.format("['--exclude=*.py']")},
+        {
+            ".pre-commit-config.yaml": TYPOS_HOOK.format("[-c, c]"),
+            "c": "files.extend-exclude=['*']",
+        },
         {".gitattributes": "src/** linguist-vendored\r\n"},
         {"src/.gitattributes": "*.py text linguist-generated=true"},
         {".gitignore": "src/"},
@@ -171,6 +183,12 @@ def test_patterns_that_would_backtrack_for_ever_do_not(cli, repo):
         "typos.toml": "default.extend-ignore-re = ['(a+)+b']",
     }
     assert found(cli, repo, files) == ["recieve"]
+
+
+def test_regular_expressions_past_the_limit_are_reported_and_left_out():
+    config = config_of({"typos.toml": f"default.extend-ignore-re = {['a{1000}'] * 5000}"})
+    assert len(config.ignored_text) < 1000
+    assert ["too large" in file.reason for file in config.unusable] == [True]
 
 
 @pytest.mark.parametrize(

@@ -73,4 +73,4 @@ def _print(report: Report, job: Job, arguments: argparse.Namespace) -> None:
     sys.stdout.write(render_statistics(report) if arguments.statistics else render(report, "text"))
     if safe := sum(finding.safe and finding.fix is not None for finding in report.findings):
         option = "--fix" if job.root else "--diff"
-        print(f"{option} has {counted(safe, 'safe fix', 'safe fixes')}.")
+        print(f"Add {option} for {counted(safe, 'safe fix', 'safe fixes')}.")

@@ -8,11 +8,12 @@ from typing import Any
 from docwitness.configuration.files import read_text, read_toml, section
 from docwitness.configuration.globs import codespell_regex, literal
 from docwitness.configuration.inherited import Inherited, strings
+from docwitness.configuration.pre_commit import PRE_COMMIT, read_hook
 from docwitness_rules.errors import InputError
 from docwitness_rules.patterns import PathList
 from docwitness_rules.snapshot import Snapshot
 
-PRE_COMMIT = ".pre-commit-config.yaml"
+MAX_SECTION_CHARACTERS = 2**16
 SHORT_OPTIONS = {
     "-L": "ignore-words-list",
     "-I": "ignore-words",
@@ -25,7 +26,7 @@ Settings = Mapping[str, Any]
 def read_codespell(snapshot: Snapshot, inherited: Inherited) -> None:
     paths = ["pyproject.toml", "setup.cfg", ".codespellrc"]
     with inherited.reading(PRE_COMMIT):
-        settings = _hook_settings(snapshot)
+        settings = _as_settings(read_hook(snapshot, "codespell", inherited))
         paths += _paths(settings, "config") + _paths(settings, "toml")
         _read_settings(settings, snapshot, inherited)
     for path in dict.fromkeys(paths):
@@ -37,45 +38,32 @@ def _file_settings(snapshot: Snapshot, path: str) -> Settings:
     if path.endswith(".toml"):
         return section(read_toml(snapshot, path, "codespell"), "tool", "codespell") or {}
     text = read_text(snapshot, path, "[codespell]")
-    if text is None:
+    found = text and re.search(r"(?m)^\[codespell\].*(?:\n(?!\[).*)*+", text)
+    if not found:
         return {}
     import configparser
 
+    # The parser's cost grows with the square of a run of white space, and of the number of faults.
+    if len(found[0]) > MAX_SECTION_CHARACTERS:
+        raise InputError(f"[codespell] is longer than {MAX_SECTION_CHARACTERS} characters")
     parser = configparser.ConfigParser(interpolation=None, strict=False)
-    # Its pattern for a line backtracks over runs of white space.
-    text = re.sub(r"[^\S\n]{64,}", " ", text)
     try:
-        parser.read_string(text, path)
+        parser.read_string(re.sub(r"[^\S\n]{64,}", " ", found[0]), "[codespell]")
     except configparser.Error as error:
         raise InputError(" ".join(str(error)[:200].split())) from error
     return parser["codespell"] if parser.has_section("codespell") else {}
 
 
-def _hook_settings(snapshot: Snapshot) -> Settings:
-    """Many projects keep their whole set-up in the arguments of codespell's pre-commit hook."""
+def _as_settings(arguments: list[str]) -> Settings:
     settings: dict[str, list[str]] = {}
     key = ""
-    for argument in _hook_arguments(snapshot):
+    for argument in arguments:
         if argument.startswith("--"):
             key, _, argument = argument[2:].partition("=")
         elif argument.startswith("-"):
             key, argument = SHORT_OPTIONS.get(argument[:2], ""), argument[2:].lstrip("= ")
         settings.setdefault(key, []).extend(filter(None, [argument]))
     return settings
-
-
-def _hook_arguments(snapshot: Snapshot) -> list[str]:
-    text = read_text(snapshot, PRE_COMMIT, "codespell") or ""
-    # The hook alone, which ends at a line that is indented no deeper than its dash.
-    hook = re.search(r"(?m)^( *+)- ++id: *+['\"]?codespell\b.*(?:\n(?:\1 .*|#.*|$))*+", text)
-    if hook is None or "args" not in hook[0]:
-        return []
-    import yaml
-
-    try:
-        return strings(yaml.load(hook[0][: 2**16], yaml.BaseLoader)[0].get("args"))
-    except (yaml.YAMLError, RecursionError) as error:
-        raise InputError("the arguments of the codespell hook cannot be read") from error
 
 
 def _read_settings(settings: Settings, snapshot: Snapshot, inherited: Inherited) -> None:
@@ -87,7 +75,10 @@ def _read_settings(settings: Settings, snapshot: Snapshot, inherited: Inherited)
     inherited.ignored_text += inherited.usable(f"(?s){regex}" for regex in multiline)
     inherited.words.update(_lines_in_files(settings, "ignore-words", snapshot))
     lines = _lines_in_files(settings, "exclude-file", snapshot)
-    inherited.ignored_text += (rf"(?m)^[ \t]*{literal(line)}[ \t]*$" for line in lines)
+    any_line = "|".join(map(literal, lines))
+    inherited.ignored_text += inherited.usable(
+        [rf"(?m)^[ \t]*(?:{any_line})[ \t]*$"] if lines else []
+    )
 
 
 def _listed(settings: Settings, key: str) -> list[str]:

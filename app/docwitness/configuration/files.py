@@ -1,5 +1,6 @@
 """Turns configuration files into text and tables, or into an error that names the cause."""
 
+import io
 import re
 from typing import Any
 
@@ -31,7 +32,7 @@ def read_text(snapshot: Snapshot, path: str, mentioning: str = "") -> str | None
     if reason := why_unreadable(data):
         raise InputError(f"{path}: {reason}")
     try:
-        return data.decode("utf-8-sig").replace("\r\n", "\n")
+        return io.TextIOWrapper(io.BytesIO(data), "utf-8-sig").read()
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise InputError(f"{path}: line {line} is not UTF-8; save the file as UTF-8") from error
@@ -58,6 +59,8 @@ def read_toml(snapshot: Snapshot, path: str, mentioning: str = "") -> Table | No
 def _typing_hint(text: str, error: str) -> str:
     if "'\\'" in error or "hex value" in error:
         return "; write paths with /"
+    if "\xa0" in text:
+        return "; the file has a no-break space"
     return "; use straight quotes" if re.search("[\u201c\u201d\u2018\u2019]", text) else ""
 
 

@@ -10,6 +10,11 @@ from docwitness_rules.errors import InputError
 from docwitness_rules.patterns import PathList, compiled
 from docwitness_rules.report import Skipped
 
+# For all regular expressions together, in RE2's instructions: about one for each character.
+MAX_INSTRUCTIONS = 50_000
+# What a pattern that RE2 refuses is charged, since finding that out takes time too.
+REFUSED_INSTRUCTIONS = 1000
+
 
 class Inherited:
     def __init__(self) -> None:
@@ -19,6 +24,7 @@ class Inherited:
         self.ignored_words: list[str] = []
         self._unusable: list[Skipped] = []
         self._path = ""
+        self._instructions = 0
 
     @contextmanager
     def reading(self, path: str) -> Iterator[None]:
@@ -30,15 +36,24 @@ class Inherited:
 
     def usable(self, regexes: Iterable[str]) -> Iterator[str]:
         """Those of the regular expressions that RE2 takes."""
-        for regex in regexes:
+        for regex in filter(None, regexes):
             # Rust's flag R makes `$` match before CR, and our text has none.
             regex = re.sub(r"\(\?([imsU]*)R([imsU]*)\)", r"(?\1\2)", regex)
             with self.reading(self._path):
-                try:
-                    compiled(regex)
-                except InputError as error:
-                    raise InputError(f"the pattern {regex[:80]!r} is not used: {error}") from error
+                self._admit(regex)
                 yield regex
+
+    def _admit(self, regex: str) -> None:
+        try:
+            if self._instructions <= MAX_INSTRUCTIONS:
+                self._instructions += compiled(f"(?:{regex})").programsize
+                # Alone as well: `a)(b` is whole only inside the brackets that join it to others.
+                compiled(regex)
+        except InputError as error:
+            self._instructions += REFUSED_INSTRUCTIONS
+            raise InputError(f"the pattern {regex[:80]!r} is not used: {error}") from error
+        if self._instructions > MAX_INSTRUCTIONS:
+            raise InputError("its regular expressions are too large, and not all are used")
 
     def added_to(self, config: Config) -> Config:
         return config._replace(
@@ -51,7 +66,7 @@ class Inherited:
 
 
 def _any_of(regexes: list[str]) -> str | None:
-    return "|".join(f"(?:{regex})" for regex in regexes if regex) or None
+    return "|".join(f"(?:{regex})" for regex in regexes) or None
 
 
 def strings(value: Any) -> list[str]:

@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from docwitness.configuration.files import Table, read_toml
@@ -88,7 +88,6 @@ def _nearest(wrong: str, known: Iterable[str]) -> str:
 
 def _config(table: Table, snapshot: Snapshot) -> Config:
     severities = table.get("severity", {})
-    packs = [_pack(pack, number, snapshot) for number, pack in enumerate(table.get("packs", ()))]
     return Config(
         select=_rules(table.get("select", ())),
         ignore=_rules(table.get("ignore", ())),
@@ -96,7 +95,7 @@ def _config(table: Table, snapshot: Snapshot) -> Config:
         fail_on=table.get("fail-on"),
         words=tuple(word.strip().lower() for word in table.get("words", ())),
         fence_tags=tuple(table.get("fence-tags", ())),
-        packs=tuple(filter(None, packs)),
+        packs=tuple(_packs(table.get("packs", []), snapshot)),
         exclude=_paths(table.get("exclude", [])),
         path_ignores=tuple(
             PathIgnore(glob, _paths([glob]), _rules(names))
@@ -118,12 +117,18 @@ def _paths(globs: list[str]) -> PathList:
     return gitignore_list(globs)
 
 
-def _pack(pack: str | Table, number: int, snapshot: Snapshot) -> Table:
-    from docwitness_rules.dtype.pack import validate_pack
+def _packs(listed: list[str | Table], snapshot: Snapshot) -> Iterator[Table]:
+    packs: dict[str, Table] = {}
+    for number, pack in enumerate(listed):
+        if isinstance(pack, dict):
+            packs[f"packs[{number}]"] = pack
+        elif (path := posixpath.normpath(pack)) not in packs:
+            if (table := read_toml(snapshot, path)) is not None:
+                packs[path] = table
+            elif snapshot.complete:
+                raise InputError(f"the pack {pack!r} is not a file of this repository")
+    for name, table in packs.items():
+        from docwitness_rules.dtype.pack import validate_pack
 
-    table = pack if isinstance(pack, dict) else read_toml(snapshot, posixpath.normpath(pack))
-    if table is None and snapshot.complete:
-        raise InputError(f"the pack {pack!r} is not a file of this repository")
-    if table is not None:
-        validate_pack(table, where=pack if isinstance(pack, str) else f"packs[{number}]")
-    return table or {}
+        validate_pack(table, where=name)
+        yield table

@@ -1,8 +1,12 @@
 """The allowed words and excluded paths in a configuration for typos."""
 
+import posixpath
+from itertools import pairwise
+
 from docwitness.configuration.files import Table, read_toml, section
 from docwitness.configuration.globs import gitignore_list
 from docwitness.configuration.inherited import Inherited, strings
+from docwitness.configuration.pre_commit import PRE_COMMIT, read_hook
 from docwitness_rules.snapshot import Snapshot
 
 # In the order in which typos looks, each with the tables that may hold its keys.
@@ -16,9 +20,17 @@ SOURCES: dict[str, tuple[tuple[str, ...], ...]] = {
 
 
 def read_typos(snapshot: Snapshot, inherited: Inherited) -> None:
-    for path, places in SOURCES.items():
+    sources = SOURCES
+    with inherited.reading(PRE_COMMIT):
+        arguments = " ".join(read_hook(snapshot, "typos", inherited)).replace("=", " ").split()
+        for option, value in pairwise(arguments):
+            if option == "--exclude":
+                inherited.excludes.append(gitignore_list([value]))
+            elif option in ("--config", "-c"):
+                sources = {posixpath.normpath(value): (("tool", "typos"), ())} | SOURCES
+    for path, places in sources.items():
         with inherited.reading(path):
-            document = read_toml(snapshot, path, "" if "typos" in path else "typos")
+            document = read_toml(snapshot, path, "" if () in places else "typos")
             for keys in places:
                 if (table := section(document, *keys)) is not None:
                     _read_table(table, inherited)

@@ -48,7 +48,8 @@ def fix_bytes(
     text = data.decode("utf-8-sig", "surrogateescape")
     starts = list(accumulate((len(line) + 1 for line in text.split("\n")), initial=0))
     is_utf8 = text.encode(errors="replace") == data.removeprefix(codecs.BOM_UTF8)
-    pieces, applied, done = [], [], 0
+    pieces: list[str] = []
+    applied, done = [], 0
     for finding in sorted(findings, key=lambda finding: finding.position):
         fix = finding.fix or ""
         if not (_stands(finding, document) and (is_utf8 or fix.isascii())):

@@ -1,6 +1,7 @@
 """Tables about a run, in place of its findings."""
 
 from collections import Counter
+from collections.abc import Sequence
 
 from docwitness.formats.wording import printable, summary, troubles
 from docwitness_rules.report import Report
@@ -26,6 +27,6 @@ def render_undecided(report: Report) -> str:
     )
 
 
-def _table(header: tuple[str, ...], rows: list[tuple[str, *tuple[int, ...]]]) -> list[str]:
+def _table(header: tuple[str, ...], rows: Sequence[Sequence[object]]) -> list[str]:
     lines = [f"{name:32}" + "".join(f"{c:>14}" for c in cells) for name, *cells in [header, *rows]]
     return [*lines, ""] if rows else []
