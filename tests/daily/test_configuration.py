@@ -185,6 +185,13 @@ def test_patterns_that_would_backtrack_for_ever_do_not(cli, repo):
     assert found(cli, repo, files) == ["recieve"]
 
 
+def test_path_patterns_past_the_limit_are_refused():
+    globs = [f"*.x{number}" for number in range(5000)]
+    assert config_of({"docwitness.toml": f"exclude = {globs}"}).excludes("a/b.x4999")
+    with pytest.raises(InputError, match="too many path patterns"):
+        config_of({"docwitness.toml": f"exclude = {globs * 2}"})
+
+
 def test_regular_expressions_past_the_limit_are_reported_and_left_out():
     config = config_of({"typos.toml": f"default.extend-ignore-re = {['a{1000}'] * 5000}"})
     assert len(config.ignored_text) < 1000

@@ -6,15 +6,21 @@ from docwitness.configuration.files import read_own_table
 from docwitness.configuration.inherited import Inherited
 from docwitness.configuration.typos import read_typos
 from docwitness_rules.config import Config
+from docwitness_rules.errors import InputError
 from docwitness_rules.snapshot import Snapshot
+
+# Matching a path can take a step for each wildcard, and each list costs about as much as ten.
+MAX_WILDCARDS = 20_000
 
 
 def load_config(snapshot: Snapshot) -> Config:
-    """Raises `InputError` if our own configuration is wrong. That of other tools never does."""
+    """Raises `InputError` for a fault in our own configuration, but not in another tool's."""
     inherited = Inherited()
     for read in (read_attributes, read_typos, read_codespell):
         read(snapshot, inherited)
-    return inherited.added_to(own_config(snapshot))
+    config = inherited.added_to(own_config(snapshot))
+    _refuse_costly_paths(config)
+    return config
 
 
 def own_config(snapshot: Snapshot) -> Config:
@@ -24,3 +30,10 @@ def own_config(snapshot: Snapshot) -> Config:
     from docwitness.configuration.keys import parse_table
 
     return parse_table(*found, snapshot)
+
+
+def _refuse_costly_paths(config: Config) -> None:
+    lists = [config.exclude, *config.inherited_excludes, *(i.paths for i in config.path_ignores)]
+    wildcards = sum(regex.count("*") for paths in lists for regex, _ in paths.patterns)
+    if wildcards + 10 * len(lists) > MAX_WILDCARDS:
+        raise InputError("the configuration and .gitattributes have too many path patterns")
