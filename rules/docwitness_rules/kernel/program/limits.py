@@ -4,7 +4,7 @@ from docwitness_rules.kernel.program.tree import Node
 
 # A step is one node of the tree. The interpreter takes several million a second.
 MAX_STEPS = 600_000
-MAX_NODES = 50_000
+MAX_NODES = 20_000
 MAX_NESTING = 100
 MAX_CALL_DEPTH = 24
 MAX_INTEGER_BITS = 1024

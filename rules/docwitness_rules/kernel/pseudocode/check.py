@@ -18,8 +18,9 @@ from docwitness_rules.kernel.pseudocode.names import undefined_names
 from docwitness_rules.kernel.pseudocode.outline import Listing
 from docwitness_rules.kernel.pseudocode.specification import Specification
 from docwitness_rules.kernel.pseudocode.syntax.parser import Parsed, parse
-from docwitness_rules.verdicts import Holds, Undecided, Verdict
+from docwitness_rules.verdicts import Contradicted, Holds, Undecided, Verdict
 
+MAX_SLIPS = 100
 CUT = "the patch shows only a part of this pseudocode"
 
 
@@ -47,34 +48,38 @@ def _check(listing: Listing, specification: Specification) -> Iterator[Verdict]:
     parsed = parse(listing.text, library=not listing.section)
     if parsed.refusal:
         yield Undecided(listing.start, f"cannot read this: {parsed.refusal}", listing.section)
-        return
-    if not parsed.body.statements:
-        return
-    start = listing.start + parsed.body.statements[0].start
-    found = [
-        pseudocode_syntax.report(s, listing, _subject(s.start, listing, parsed))
-        for s in parsed.slips
-    ]
-    operator = specification.operator(listing.section) if listing.section else None
+    elif parsed.body.statements:
+        for slip in parsed.slips[:MAX_SLIPS]:
+            around = (f.name for f in parsed.functions if f.start <= slip.start <= f.end)
+            yield pseudocode_syntax.report(slip, listing, next(around, listing.section))
+        yield from _check_meaning(listing, parsed, specification)
+
+
+def _check_meaning(
+    listing: Listing, parsed: Parsed, specification: Specification
+) -> Iterator[Verdict]:
+    body, section = parsed.body, listing.section
+    start = listing.start + body.statements[0].start
     if not specification.is_whole:
-        yield from found
-        yield Undecided(start, "the op tables or the helper library are not here", listing.section)
+        yield Undecided(start, "the tables of the ops or the helper library are not here", section)
         return
-    undefined = undefined_names(parsed.body, operator, specification)
-    found += pseudocode_name.report(undefined, listing)
-    for node in parsed.body.statements:
-        subject = node.name if isinstance(node, tree.Function) else listing.section
-        if subject:
-            found += pseudocode_arity.report(node, listing, subject, specification)
-    yield from found
-    if operator and pseudocode_result.writes(parsed.body, operator):
-        body = mended(listing.text, undefined, library=False).body
+    operator = specification.operator(section) if section else None
+    undefined = undefined_names(body, operator, specification)
+    mismatches = list(pseudocode_arity.mismatches(body, listing, specification))
+    yield from pseudocode_name.report(undefined, listing)
+    yield from (pseudocode_arity.report(mismatch, listing) for mismatch in mismatches)
+    if section and not operator:
+        yield Undecided(start, f"no table gives the arguments of {section}", section)
+    elif operator and pseudocode_result.is_the_op(body, operator):
+        body = mended(listing.text, undefined, mismatches, library=False).body
         helpers = reachable_helpers(body, specification)
-        yield from pseudocode_result.report(listing, operator, body, helpers)
-    elif not found:
-        yield Holds()
-
-
-def _subject(offset: int, listing: Listing, parsed: Parsed) -> str | None:
-    around = (f.name for f in parsed.functions if f.start <= offset <= f.end)
-    return next(around, listing.section)
+        for verdict in pseudocode_result.report(listing, operator, body, helpers):
+            if isinstance(verdict, Contradicted) and not all(s.certain for s in parsed.slips):
+                yield Undecided(start, "it fails, but perhaps only as we mended it", section)
+            else:
+                yield verdict
+    elif unread := next((n for n in tree.walk(body) if isinstance(n, tree.Opaque)), None):
+        reason = "it has a construct that we do not understand"
+        yield Undecided(listing.start + unread.start if unread.end else start, reason, section)
+    elif not (parsed.slips or undefined or mismatches):
+        yield Holds(section)

@@ -1,34 +1,43 @@
-"""The trees that are run: a listing and the helpers that it reaches, with misspelt names mended."""
+"""The trees that are run: a listing and the helpers that it reaches, with their slips mended."""
 
+from collections.abc import Iterable
+
+from docwitness_rules.evidence import Evidence
 from docwitness_rules.kernel.program import tree
 from docwitness_rules.kernel.pseudocode.names import Undefined, undefined_names
+from docwitness_rules.kernel.pseudocode.pseudocode_arity import Mismatch
 from docwitness_rules.kernel.pseudocode.specification import Specification
 from docwitness_rules.kernel.pseudocode.syntax.parser import Parsed, parse
 
 MAX_HELPERS = 200
 
 
-def mended(text: str, undefined: list[Undefined], *, library: bool) -> Parsed:
-    renames = tuple((use.node.start, meant) for use, meant in undefined if meant)
-    return (
-        parse(text, library=library, renames=renames) if renames else parse(text, library=library)
-    )
+def mended(
+    text: str, undefined: Iterable[Undefined], mismatches: Iterable[Mismatch] = (), *, library: bool
+) -> Parsed:
+    renames = [(use.node.start, meant) for use, meant in undefined if meant]
+    renames += [(mismatch.comma, ",") for mismatch in mismatches if mismatch.comma]
+    return parse(text, library=library, renames=tuple(renames))
 
 
 def reachable_helpers(body: tree.Block, specification: Specification) -> tuple[tree.Function, ...]:
     found: dict[str, list[tree.Function]] = {}
-    pending: list[tree.Node] = [body]
+    pending = _callees(body)
     while pending and len(found) < MAX_HELPERS:
-        for call in tree.walk(pending.pop()):
-            if isinstance(call, tree.Call) and call.name not in found:
-                found[call.name] = _mended_helpers(call.name, specification)
-                pending += found[call.name]
+        if (name := pending.pop()) not in found:
+            found[name], callees = specification.evidence.shared(_helpers, specification.root, name)
+            pending += callees
     return tuple(helper for helpers in found.values() for helper in helpers)
 
 
-def _mended_helpers(name: str, specification: Specification) -> list[tree.Function]:
-    helpers = []
+def _helpers(evidence: Evidence, root: str, name: str) -> tuple[list[tree.Function], list[str]]:
+    """The functions of this name, and the names that they call."""
+    specification, helpers = Specification(evidence, root), []
     for text in specification.helper_texts(name):
         undefined = undefined_names(parse(text, library=True).body, None, specification)
         helpers += mended(text, undefined, library=True).functions
-    return helpers
+    return helpers, _callees(tree.Block(tuple(helpers)))
+
+
+def _callees(body: tree.Block) -> list[str]:
+    return [node.name for node in tree.walk(body) if isinstance(node, tree.Call)]

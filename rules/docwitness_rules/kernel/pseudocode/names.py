@@ -3,8 +3,7 @@
 import functools
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from difflib import SequenceMatcher
+from collections.abc import Iterable
 from itertools import islice
 from typing import NamedTuple
 
@@ -20,15 +19,17 @@ COMMON_FUNCTIONS = frozenset(
     "log2 max maximum min minimum nan next pi pow rank reinterpret_cast round shape sigmoid sign "
     "sin size sizeof sqrt static_cast sum tanh trunc assert".split()
 )
+# With `level`, under which a whole graph runs.
 COMMON_VALUES = frozenset(
-    "true false True False NULL nullptr NaN NAN INFINITY infinity Infinity pi auto void char long "
-    "size_t String level".split()
+    "true false True False NULL nullptr NaN NAN INFINITY infinity Infinity pi level "
+    "auto bool bool_t char double float float_t int long size_t String unsigned void".split()
 )
-NUMBER_TYPE = re.compile(r"(?:[au]?int|[iu]|b?fp?|float|mxint)(?:\d+(?:u?e\dm\d)?)?(?:_t)?|bool_t")
+NUMBER_TYPE = re.compile(r"(?:[au]?int|mxint|b?fp?|float)\d+(?:u?e\dm\d)?(?:_t)?|[iu]\d+_t")
 # No word of English: where prose has it, prose speaks of this very name.
 DISTINCTIVE = re.compile(r"\w+_\w+|[A-Z][A-Z0-9]{2,}")
-# Long names that differ in a whole word still have most of their letters in common.
-LIKENESS, LONG_LIKENESS, LONG_NAME = 0.8, 0.86, 10
+# In percent. Long names that differ in a whole word still have most letters in common.
+LIKENESS, LONG_LIKENESS, LONG_NAME = 80, 86, 10
+MAX_USES = 2000
 MAX_UNDEFINED = 20
 
 
@@ -41,33 +42,17 @@ def undefined_names(
     body: tree.Block, operator: Operator | None, specification: Specification
 ) -> list[Undefined]:
     """Without an operator, only the functions of the listing are looked at."""
-    return list(islice(_undefined(body, operator, specification), MAX_UNDEFINED))
-
-
-def _undefined(
-    body: tree.Block, operator: Operator | None, specification: Specification
-) -> Iterator[Undefined]:
-    section = operator.name if operator else None
     local = {node.name for node in body.statements if isinstance(node, tree.Function)}
-    uses = free_names(body, _declared_by(operator) if operator else ())
     mentions = Counter(node.name for node in tree.walk(body) if isinstance(node, tree.Name))
-    for use in uses:
-        if use.name in local or not (operator or use.function):
-            continue
-        if use.function and use.role == "value":
-            # A parameter that is never used, and nearly this name, outweighs the prose.
-            if meant := _closest(use.name, unused_parameters(use.function)):
-                yield Undefined(use, meant)
-                continue
-        if _is_defined(use, section, specification):
-            continue
-        if use.role == "target" and mentions[use.name] > 1:
-            continue
-        known = specification.helper_names() if use.role == "function" else use.visible
-        alike = [name for name in known if looks_like_type(name) == looks_like_type(use.name)]
-        meant = None if use.expired else _closest(use.name, alike)
-        if meant or not _needs_a_likeness(use):
-            yield Undefined(use, meant)
+    uses = [
+        use
+        for use in free_names(body, _declared_by(operator) if operator else ())
+        if (operator or use.function) and use.name not in local
+        # Early listings declare by assigning, so only a value that is never read is suspect.
+        if use.role != "target" or mentions[use.name] == 1
+    ]
+    judged = (_judge(use, operator and operator.name, specification) for use in uses[:MAX_USES])
+    return list(islice(filter(None, judged), MAX_UNDEFINED))
 
 
 @functools.lru_cache(maxsize=8)
@@ -85,36 +70,50 @@ def _declared_by(operator: Operator) -> list[str]:
     return names
 
 
+def _judge(use: Use, section: str | None, specification: Specification) -> Undefined | None:
+    if _is_common(use):
+        return None
+    # A parameter that is never used, and is nearly this name, outweighs the prose.
+    unused = unused_parameters(use.function) if use.function and use.role == "value" else ()
+    if meant := _closest(use.name, unused):
+        return Undefined(use, meant)
+    if use.expired:
+        return Undefined(use, None)
+    if _is_defined(use, section, specification):
+        return None
+    meant = _closest(use.name, specification.helper_names() if use.is_call else use.visible)
+    # Helpers lean on the prose around them, so there a name is wrong only if nearly another.
+    needs_likeness = use.function or use.role == "target"
+    return Undefined(use, meant) if meant or not needs_likeness else None
+
+
+def _is_common(use: Use) -> bool:
+    if use.is_call:
+        return use.name in COMMON_FUNCTIONS or looks_like_type(use.name)
+    return use.name in COMMON_VALUES or bool(NUMBER_TYPE.fullmatch(use.name))
+
+
 def _is_defined(use: Use, section: str | None, specification: Specification) -> bool:
-    name = use.name
-    if NUMBER_TYPE.fullmatch(name) and len(name) > 2 and name != "int_t":
+    if use.is_call and specification.helper_texts(use.name):
         return True
-    if use.role == "function":
-        if name in COMMON_FUNCTIONS or looks_like_type(name) or specification.helper_texts(name):
-            return True
-    elif name in COMMON_VALUES or name in ("float", "double", "bool", "unsigned"):
-        return True
-    elif use.expired or (not use.function and specification.is_type_column(name)):
-        return False
-    could_be_english = use.role == "value" and not use.function and not DISTINCTIVE.fullmatch(name)
-    return not could_be_english and specification.explains(name, section)
-
-
-def _needs_a_likeness(use: Use) -> bool:
-    """Whether the name is wrong only if it is nearly another.
-
-    Helpers lean on the prose around them, and old listings declare by assigning.
-    """
-    return use.role == "target" or (use.function is not None and not use.expired)
+    if not use.function:
+        could_be_english = use.role == "value" and not DISTINCTIVE.fullmatch(use.name)
+        if could_be_english or specification.is_type_column(use.name):
+            return False
+    return specification.explains(use.name, section)
 
 
 def _closest(name: str, known: Iterable[str]) -> str | None:
-    likeness = {
-        other: SequenceMatcher(None, name.lower()[:80], other.lower()[:80]).ratio()
-        for other in known
-    }
-    best = max(likeness.values(), default=0)
-    closest = [other for other, ratio in likeness.items() if ratio == best]
-    if best < (LIKENESS if len(name) < LONG_NAME else LONG_LIKENESS):
-        closest = [other for other in likeness if other.startswith(f"{name}_") and len(name) > 3]
+    """The one name that is nearly this one, or that continues it as `input_data` does `input`."""
+    alike = {other for other in known if looks_like_type(other) == looks_like_type(name)}
+    if not alike:
+        return None
+    from rapidfuzz.fuzz import ratio
+
+    cutoff = LIKENESS if len(name) < LONG_NAME else LONG_LIKENESS
+    likeness = {other: ratio(name[:80].lower(), other[:80].lower()) for other in alike}
+    if (best := max(likeness.values())) >= cutoff:
+        closest = [other for other in alike if likeness[other] == best]
+    else:
+        closest = [other for other in alike if other.startswith(f"{name}_") and len(name) > 3]
     return closest[0] if len(closest) == 1 else None

@@ -1,6 +1,7 @@
 """Pseudocode calls a helper with more or fewer arguments than the specification defines it with."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from docwitness_rules.kernel.program import tree
 from docwitness_rules.kernel.pseudocode.examples import specification
@@ -20,18 +21,45 @@ RULE = Rule(
         Example(specification()),
     ),
 )
+VERBS = {"+": "add", "-": "sub", "*": "mul", "/": "div"}
 
 
-def report(
-    node: tree.Node, listing: Listing, subject: str | None, defined: Specification
-) -> Iterator[Contradicted]:
-    for call in tree.walk(node):
-        if not isinstance(call, tree.Call):
-            continue
-        count, helpers = len(call.arguments), defined.helpers(call.name)
-        if helpers and not any(helper.takes(count) for helper in helpers):
-            names = ", ".join(parameter.name for parameter in helpers[0].parameters)
-            given = f"{count} argument{'' if count == 1 else 's'}"
-            message = f"`{call.name}` is defined as `{call.name}({names})`, but gets {given}"
-            span = listing.start + call.start, listing.start + call.end
-            yield Contradicted(RULE.id, *span, message, subject=subject)
+class Mismatch(NamedTuple):
+    call: tree.Call
+    helper: tree.Function
+    subject: str
+    # Where an operator stands that was meant as a comma, as in `multiply(a * b)`.
+    comma: int | None
+
+
+def mismatches(body: tree.Block, listing: Listing, defined: Specification) -> Iterator[Mismatch]:
+    for node in body.statements:
+        subject = node.name if isinstance(node, tree.Function) else listing.section
+        for call in tree.walk(node):
+            if subject and isinstance(call, tree.Call):
+                helpers = defined.helpers(call.name)
+                if helpers and not any(helper.takes(len(call.arguments)) for helper in helpers):
+                    yield Mismatch(call, helpers[0], subject, _comma(call, helpers[0], listing))
+
+
+def _comma(call: tree.Call, helper: tree.Function, listing: Listing) -> int | None:
+    match call.arguments:
+        case (tree.Binary(operator, left, right),) if helper.takes(2):
+            at = listing.text.find(operator, left.end, right.start)
+            if at > 0 and operator in VERBS and VERBS[operator] in helper.name:
+                return at
+    return None
+
+
+def report(mismatch: Mismatch, listing: Listing) -> Contradicted:
+    (call, helper, subject, comma), text = mismatch, listing.text
+    names = ", ".join(parameter.name for parameter in helper.parameters)
+    given = f"{len(call.arguments)} argument{'' if len(call.arguments) == 1 else 's'}"
+    return Contradicted(
+        RULE.id,
+        listing.start + call.start,
+        listing.start + call.end,
+        f"`{call.name}` is defined as `{call.name}({names})`, but gets {given}",
+        fix=f"{text[call.start : comma].rstrip()},{text[comma + 1 : call.end]}" if comma else None,
+        subject=subject,
+    )

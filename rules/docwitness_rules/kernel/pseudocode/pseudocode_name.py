@@ -33,7 +33,7 @@ def report(undefined: list[Undefined], listing: Listing) -> Iterator[Contradicte
         reported.add((subject, use.name))
         if use.expired:
             message = f"`{use.name}` is used outside the scope that declares it"
-        elif use.role == "function":
+        elif use.is_call:
             message = f"the specification defines no function `{use.name}`"
         elif use.function and meant in unused_parameters(use.function):
             # The slip is more likely in the parameter, so the use is not to be mended.

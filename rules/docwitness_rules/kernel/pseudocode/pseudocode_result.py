@@ -25,8 +25,13 @@ RULE = Rule(
 )
 
 
-def writes(body: tree.Block, operator: Operator) -> list[tree.Node]:
-    """The calls and assignments that write a result. A listing without one is not the op."""
+def is_the_op(body: tree.Block, operator: Operator) -> bool:
+    """An op's section may have other listings, such as one that builds a table."""
+    calls = {node.name for node in tree.walk(body) if isinstance(node, tree.Call)}
+    return "tensor_read" in calls or bool(_writes(body, operator))
+
+
+def _writes(body: tree.Block, operator: Operator) -> list[tree.Node]:
     outputs = {argument.name.lower() for argument in operator.arguments if argument.is_output}
     return [node for node in tree.walk(body) if _is_write(node, outputs)]
 
@@ -44,7 +49,7 @@ def report(
     from docwitness_rules.kernel.pseudocode.running.execution import execute
 
     name, outcome = operator.name, execute(operator, body, helpers)
-    written = writes(body, operator) or body.statements
+    written = _writes(body, operator) or body.statements[-1:]
     for failure in outcome.failures:
         first, last = (failure.place,) * 2 if failure.place else (written[0], written[-1])
         calls = [node.name for node in failure.trace[1:] if isinstance(node, tree.Call)]

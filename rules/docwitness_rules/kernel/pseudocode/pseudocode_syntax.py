@@ -1,7 +1,7 @@
 """Pseudocode has a bracket without its partner, or lacks a semicolon.
 
-A stray dot and a swapped `?` and `:` count too. Any other notation that docwitness cannot read is
-undecided. The listing is checked further as if it were mended.
+A stray dot, a swapped `?` and `:`, and a loop over `0 <= i > n` count too. Any other notation that
+docwitness cannot read is undecided. The listing is checked further as if it were mended.
 """
 
 from docwitness_rules.kernel.pseudocode.examples import specification

@@ -22,6 +22,10 @@ class Use(NamedTuple):
     # Whether it was declared in a scope that has closed.
     expired: bool
 
+    @property
+    def is_call(self) -> bool:
+        return self.role == "function"
+
 
 def free_names(body: tree.Node, given: Iterable[str]) -> list[Use]:
     """The first assignment to an undeclared name counts as a `target`, and then declares it."""
@@ -72,7 +76,9 @@ class _Scopes:
             match node:
                 case tree.Opaque(words):
                     # It may have declared any of them.
-                    self._names.maps[-1].update(dict.fromkeys(words))
+                    self._names.maps[-1].update(
+                        {word: None for word in words if word not in self._names}
+                    )
                 case tree.Call(name, _, types):
                     self._use(node, name, "function")
                     roles.update(dict.fromkeys(types, "type"))
@@ -89,13 +95,13 @@ class _Scopes:
                     self._names.maps[-1][node.name] = None
 
     def _use(self, node: tree.Node, name: str, role: Role) -> None:
-        if name.isidentifier() and (role == "function" or name not in self._names):
-            is_call = role == "function"
-            if is_call and self._function and name in self._names.maps[-1]:
-                return
-            scopes = () if is_call else self._names.maps
-            visible = tuple(islice(chain.from_iterable(scopes), MAX_CANDIDATES))
-            self.uses.append(Use(name, role, node, self._function, visible, name in self._expired))
+        # Variables and functions may share a name, but a parameter can be a function.
+        is_call = role == "function"
+        if not name.isidentifier() or (name in self._names and (self._function or not is_call)):
+            return
+        visible = () if is_call else tuple(islice(chain(*self._names.maps), MAX_CANDIDATES))
+        expired = name in self._expired and not is_call
+        self.uses.append(Use(name, role, node, self._function, visible, expired))
 
     @contextmanager
     def _scope(self) -> Iterator[None]:

@@ -28,36 +28,38 @@ from docwitness_rules.questions import Question
 if TYPE_CHECKING:
     from docwitness_rules.engine.tree import Tree
 
+MAX_OVERLOADS = 8
+
 
 class Specification:
     """The specification that a file belongs to."""
 
     def __init__(self, evidence: Evidence, path: str) -> None:
-        self._evidence = evidence
-        self._root = _root_of(path, evidence.ask(specification_files, TABLES))
+        self.evidence = evidence
+        self.root = _root_of(path, evidence.ask(specification_files, TABLES))
         # Whether a name that we do not find is really defined nowhere.
-        self.is_whole = evidence.complete and evidence.ask(_is_whole, self._root)
+        self.is_whole = evidence.complete and evidence.ask(_is_whole, self.root)
 
     def operator(self, name: str) -> Operator | None:
-        return self._evidence.ask(_operator, self._root, name)
+        return self.evidence.ask(_operator, self.root, name)
 
     def helper_texts(self, name: str) -> tuple[str, ...]:
-        return self._evidence.ask(_helper, self._root, name)
+        return self.evidence.ask(_helper, self.root, name)
 
     def helpers(self, name: str) -> list[Function]:
         texts = self.helper_texts(name)
         return [function for text in texts for function in parse(text, library=True).functions]
 
     def helper_names(self) -> tuple[str, ...]:
-        return self._evidence.ask(_helper_names, self._root)
+        return self.evidence.ask(_helper_names, self.root)
 
     def explains(self, word: str, section: str | None) -> bool:
         """Whether the general prose, the library or this op's section has the word."""
-        return self._evidence.ask(_explains, self._root, word, section)
+        return self.evidence.ask(_explains, self.root, word, section)
 
     def is_type_column(self, name: str) -> bool:
         """Whether each op is to say in its own table what this type is."""
-        return self._evidence.ask(_is_type_column, self._root, name)
+        return self.evidence.ask(_is_type_column, self.root, name)
 
 
 class _Definitions:
@@ -75,7 +77,7 @@ class _Definitions:
             self.operators.setdefault(operator.name, operator._replace(rows=rows))
             self.columns.update(operator.columns)
         for name, text in found.helpers:
-            self.helpers[name] = (*self.helpers.get(name, ()), text)
+            self.helpers[name] = (*self.helpers.get(name, ()), text)[:MAX_OVERLOADS]
         for section, words in found.outline.words.items():
             self.words.setdefault(section, set()).update(words)
         self.words[None].update(found.names)

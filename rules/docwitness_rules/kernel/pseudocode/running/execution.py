@@ -22,7 +22,7 @@ from docwitness_rules.kernel.pseudocode.outline import Operator
 from docwitness_rules.kernel.pseudocode.running import comparison
 from docwitness_rules.kernel.pseudocode.running.primitives import TOSA, is_sketch
 from docwitness_rules.kernel.pseudocode.running.signature import Row, Signature, Trial
-from docwitness_rules.kernel.pseudocode.running.variables import variables_of
+from docwitness_rules.kernel.pseudocode.running.variables import subscripted_names, variables_of
 from docwitness_rules.kernel.reference import InvalidInputError, find_kernel
 from docwitness_rules.verdicts import Counterexample
 
@@ -77,6 +77,7 @@ class _Execution:
     ) -> None:
         self._signature = signature
         self._body = body
+        self._subscripted = subscripted_names(body)
         self._effort = effort
         by_name: dict[str, list[tree.Function]] = {}
         for helper in filterfalse(is_sketch, helpers):
@@ -135,7 +136,7 @@ class _Execution:
     def _try(self, trial: Trial) -> Failure | None:
         signature = self._signature
         try:
-            frame = variables_of(signature, trial)
+            frame = variables_of(signature, trial, self._subscripted)
             self._run(frame)
             actual = [frame[output.name] for output in signature.outputs]
             if comparison.agrees(signature, trial, actual):

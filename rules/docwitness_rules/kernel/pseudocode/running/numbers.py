@@ -43,7 +43,7 @@ class IntegerType(NumberType):
 
 class FloatType(NumberType):
     def __init__(self, name: str, dtype: Any) -> None:
-        limits = ml_dtypes.finfo(dtype)
+        limits = ml_dtypes.finfo(dtype)  # type: ignore[no-untyped-call]
         super().__init__(name, dtype, limits.bits)
         self.epsilon = float(limits.eps)
         self.max = float(limits.max)

@@ -76,7 +76,7 @@ def _limit(end: str, reading: dict[int, IntegerType] | None = None) -> Operation
     return limit
 
 
-def _of_type(test: Callable[[Any], Any]) -> Operation:
+def _of_type(test: Operation) -> Operation:
     """Versions differ in whether the type stands in angle brackets or in round ones."""
     return lambda *given, types=(): test(*given, *types)
 
@@ -105,6 +105,12 @@ def _flatten(*lists: Any) -> tuple[Any, ...]:
     check_size(sum(map(len, lists)))
     rows = (item if isinstance(item, tuple) else (item,) for items in lists for item in items)
     return tuple(element for row in rows for element in row)
+
+
+def _rank(value: Any) -> int:
+    if isinstance(value, int | float):
+        raise FaultError("has a single number where a shape belongs")
+    return len(value.shape if isinstance(value, Tensor) else value)
 
 
 def _length(items: Any) -> int:
@@ -165,7 +171,7 @@ FUNCTIONS: dict[str, Operation] = {
     "round_to_nearest_int": round,
     "power_of_two": lambda value: value > 0 and value.bit_count() == 1,
     "get": lambda pair, types: pair[types[0]],
-    "rank": lambda value: len(value.shape if isinstance(value, Tensor) else value),
+    "rank": _rank,
     "shape": lambda tensor: tensor.shape,
     "tensor_size": lambda shape: math.prod(map(SIGNED[32], shape)),
     "tensor_list_shape": lambda tensors: tuple(tensor.shape for tensor in tensors),

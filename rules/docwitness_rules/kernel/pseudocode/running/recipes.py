@@ -159,7 +159,13 @@ def _gather(draw: Draw) -> Case:
 
 def _gather_block_scaled(draw: Draw) -> Case:
     (values, indices), attributes = _gather(draw)
-    return Case(([values], indices), {**attributes, "block_size": 1})
+    # Whole blocks are costly to run, and the op treats all their types alike.
+    if draw.result.name != "fp8e4m3_t":
+        return Case(([values], indices), {**attributes, "block_size": 1})
+    shape = (*values.shape[:2], draw.extent(2))
+    blocks = draw.tensor(0, (*shape[:2], shape[2] * BLOCK_SIZE))
+    tensors = [blocks, draw.tensor(0, shape, (0.5, 1, 2, 4))]
+    return Case((tensors, indices[:, :2]), {**attributes, "block_size": BLOCK_SIZE})
 
 
 def _scatter(draw: Draw) -> Case:

@@ -62,7 +62,9 @@ class Signature:
         tensors = (*self.operands, *self.outputs)
         table = (types for row in self.operator.rows for types in row.choices())
         rows = {tuple(row.items()): row for row in islice(table, 4 * MAX_ROWS)} or {(): {}}
-        known = [row for row in rows.values() if all(type_of(each, row) for each in tensors)]
+        known: list[Row] = [
+            row for row in rows.values() if all(type_of(each, row) for each in tensors)
+        ]
         return known[:MAX_ROWS]
 
     def trials(

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from docwitness_rules.kernel.program import tree
 from docwitness_rules.kernel.program.expressions import Frame
 from docwitness_rules.kernel.pseudocode.outline import LIST, Argument
 from docwitness_rules.kernel.pseudocode.running.numbers import (
@@ -23,8 +24,24 @@ from docwitness_rules.kernel.pseudocode.running.signature import (
 from docwitness_rules.kernel.reference import require
 from docwitness_rules.kernel.reference.elementwise import Array
 
+TENSOR_FUNCTIONS = ("tensor_read", "rank", "length")
 
-def variables_of(signature: Signature, trial: Trial) -> Frame:
+
+def subscripted_names(body: tree.Block) -> set[str]:
+    """A tensor of one element is a number, unless the listing takes its element."""
+    names = set()
+    for node in tree.walk(body):
+        match node:
+            case tree.Index(tree.Name(name)):
+                names.add(name)
+            case tree.Call(function, (tree.Name(name), *_)) if function.startswith(
+                TENSOR_FUNCTIONS
+            ):
+                names.add(name)
+    return names
+
+
+def variables_of(signature: Signature, trial: Trial, subscripted: set[str]) -> Frame:
     """Raises `InvalidInputError` if the shapes in the table do not allow this input."""
     frame: Frame = {
         column: int(name) if name.isdecimal() else TYPES.get(name)
@@ -36,6 +53,12 @@ def variables_of(signature: Signature, trial: Trial) -> Frame:
         _bind_tensors(frame, argument, value, type_of(argument, trial.row))
     for name, argument in signature.attributes.items():
         _bind_attribute(frame, argument, trial.case.attributes[name], type_of(argument, trial.row))
+    for argument in (*signature.operands, *signature.attributes.values()):
+        value, is_subscripted = frame[argument.name], argument.name in subscripted
+        if isinstance(value, int | float) and is_subscripted and argument.shape == "[1]":
+            frame[argument.name] = (value,)
+        elif isinstance(value, Tensor) and not is_subscripted and argument.shape == "[1]":
+            frame[argument.name] = value[0]
     return {**_customary_sizes(trial), **frame}
 
 

@@ -25,7 +25,7 @@ from docwitness_rules.kernel.pseudocode.syntax.tokens import (
 
 MAX_CHARACTERS = 100_000
 BRACKETS = {"(": ")", "[": "]"}
-# Pairs of the offset of a name and the name to read in its place.
+# Pairs of the offset of a token and the text to read in its place.
 Renames = tuple[tuple[int, str], ...]
 
 
@@ -49,9 +49,13 @@ class Repair(NamedTuple):
     slip: Slip
 
 
-@functools.lru_cache(maxsize=512)
 def parse(text: str, *, library: bool, renames: Renames = ()) -> Parsed:
     """A library holds functions, with prose and notation between them; an op holds statements."""
+    return _parse(text, library, renames)
+
+
+@functools.lru_cache(maxsize=512)
+def _parse(text: str, library: bool, renames: Renames) -> Parsed:
     try:
         if len(text) > MAX_CHARACTERS:
             raise LimitError(f"it is longer than {MAX_CHARACTERS} characters")
@@ -115,8 +119,9 @@ class _Parser(StatementParser):
             token, previous = self.tokens[at], self.tokens[at - 1]
             depth += (previous.text in BRACKETS) - (previous.text in BRACKETS.values())
             ended = previous.text == ";" and not (first.text in LOOPS and depth > 0)
-            outdented = token.starts_line and token.indent <= first.indent
-            if ended or token.text in ("{", "}") or (outdented and depth <= 0):
+            # Only inside brackets can a line at the same indent continue the statement.
+            outdented = token.starts_line and token.indent < first.indent + (depth <= 0)
+            if ended or outdented or token.text in ("{", "}"):
                 return at
         return len(self.tokens) - 1
 

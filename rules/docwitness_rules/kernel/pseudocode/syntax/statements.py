@@ -4,10 +4,11 @@ from docwitness_rules.kernel.program import tree
 from docwitness_rules.kernel.pseudocode.syntax.cursor import ParseError
 from docwitness_rules.kernel.pseudocode.syntax.expressions import (
     KEYWORDS,
+    ORDERINGS,
     PRECEDENCE,
     ExpressionParser,
 )
-from docwitness_rules.kernel.pseudocode.syntax.tokens import Token, insertion
+from docwitness_rules.kernel.pseudocode.syntax.tokens import Slip, Token, insertion
 
 LOOPS = ("for", "for_each", "for_each_data_position", "for_data_positions")
 # Whether the condition must be true, or must be false.
@@ -166,16 +167,24 @@ class StatementParser(ExpressionParser):
             items = self.expression()
             is_list = isinstance(items, tree.Name) and "shape" not in items.name
             return name, items if is_list else tree.Call(POSITIONS, (items,))
-        low = self.binary(ABOVE_COMPARISONS)
-        self.expect("<", "<=")
-        if self.previous.text == "<":
+        low, first = self.binary(ABOVE_COMPARISONS), self._comparison()
+        name, second = self.name(), self._comparison()
+        high = self.binary(ABOVE_COMPARISONS)
+        if first.text[0] == second.text[0] == ">":
+            raise ParseError
+        for token, usual in ((first, "<="), (second, "<")):
+            if token.text not in ("<", "<="):
+                message = f"`{token.text}` gives `{name.text}` no range"
+                self.slips.append(Slip(message, token.start, token.end, usual))
+        if first.text == "<":
             low = tree.Binary("+", low, tree.Constant(1))
-        name = self.name()
-        self.expect("<", "<=")
-        inclusive, high = self.previous.text == "<=", self.binary(ABOVE_COMPARISONS)
-        if inclusive:
+        if second.text == "<=":
             high = tree.Binary("+", high, tree.Constant(1))
         return name, tree.Call(RANGE, (low, high))
+
+    def _comparison(self) -> Token:
+        self.expect(*ORDERINGS, "==", "!=")
+        return self.previous
 
     def _counting_loop(self) -> tree.Node:
         first = [] if self.token.text == ";" else self._simple_statement()

@@ -37,7 +37,7 @@ def _windows(
     padded = np.full((len(x), *sizes, x.shape[-1]), fill, x.dtype)
     inside = (slice(low, size - high) for low, size, high in zip(before, sizes, after, strict=True))
     padded[:, *inside] = x
-    view = sliding_window_view(padded, spans, tuple(range(1, x.ndim - 1)))  # type: ignore[call-overload]
+    view = sliding_window_view(padded, spans, tuple(range(1, x.ndim - 1)))
     return np.asarray(view[:, *_every(stride), :, *_every(dilation)])
 
 
