@@ -25,6 +25,10 @@ class JobError(Exception):
     """The job crashed, or its process did."""
 
 
+class ClosedError(Exception):
+    """The service is stopping. The job is not at fault, and can be run again."""
+
+
 class _Child:
     def __init__(self) -> None:
         context = get_context("spawn")
@@ -51,7 +55,8 @@ class Isolation:
         # Last in, first out: the child with the warmest caches gets the next job.
         self._idle: LifoQueue[_Child | None] = LifoQueue()
         self._children: set[_Child] = set()
-        self._starting = threading.Lock()
+        self._lock = threading.Lock()
+        self._closed = False
         for _ in range(size):
             self._idle.put(None)
 
@@ -75,24 +80,32 @@ class Isolation:
         return typed
 
     def close(self) -> None:
+        with self._lock:
+            self._closed = True
         for child in list(self._children):
             self._retire(child)
 
     def _usable(self, child: _Child | None) -> _Child:
-        if child and child.process.is_alive():
+        if child and not self._closed and child.process.is_alive():
             return child
         if child:
             self._retire(child)
-        with self._starting:
+        with self._lock:
+            self._refuse_if_closed()
             self._children.add(child := _Child())
         return child
 
     def _retire(self, child: _Child) -> None:
-        self._children.discard(child)
-        child.stop()
+        with self._lock:
+            if child in self._children:
+                self._children.remove(child)
+                child.stop()
 
-    @staticmethod
-    def _call(child: _Child, job: object) -> tuple[Any, Exception | None]:
+    def _refuse_if_closed(self) -> None:
+        if self._closed:
+            raise ClosedError("the service is stopping")
+
+    def _call(self, child: _Child, job: object) -> tuple[Any, Exception | None]:
         child.jobs += 1
         seconds = limit("MAX_JOB_SECONDS")
         try:
@@ -101,6 +114,7 @@ class Isolation:
                 raise TooLargeError(f"the job took over {seconds} s (DOCWITNESS_MAX_JOB_SECONDS)")
             answer: tuple[Any, Exception | None] = child.pipe.recv()
         except (EOFError, OSError) as error:
+            self._refuse_if_closed()
             raise JobError("the process that checked this input crashed") from error
         return answer
 

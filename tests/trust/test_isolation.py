@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import docwitness
-from docwitness.isolation import Isolation, JobError
+from docwitness.isolation import ClosedError, Isolation, JobError
 from docwitness_rules.errors import TooLargeError
 from support import TYPO_PATCH
 
@@ -33,6 +33,14 @@ def test_a_hang_is_ended_with_its_process(pool, monkeypatch):
         pool.run(time.sleep, 600)
     with pytest.raises(ProcessLookupError):
         os.kill(child, 0)
+
+
+def test_stopping_is_not_blamed_on_the_job(pool):
+    pool.run(os.getpid)
+    with ThreadPoolExecutor() as threads:
+        cut = threads.submit(pool.run, time.sleep, 600)
+        pool.close()
+        assert isinstance(cut.exception(), ClosedError)
 
 
 def test_a_job_cannot_take_more_memory_than_its_limit(pool, monkeypatch):
