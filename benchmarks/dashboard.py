@@ -108,7 +108,7 @@ def multiply(database: Engine, copies: int) -> None:
         tables = findings, lives, runs, run_findings
         sizes = {table: connection.scalar(select(func.max(table.c.id))) for table in tables}
         for copy in range(1, copies):
-            mark = f"{copy:04}"
+            mark = f"x{copy:03}"
             changes = {
                 findings: {
                     "fingerprint": mark + func.substr(findings.c.fingerprint, 5),
