@@ -6,7 +6,6 @@ from fastapi.testclient import TestClient
 from docwitness.api.app import create_app
 from docwitness.github.bot import Bot
 from docwitness.github.settings import load_github_settings
-from docwitness.github.webhook import receive
 from docwitness.jobs import retrying
 from docwitness.jobs.attempt import Attempt
 from docwitness.settings import load_settings
@@ -81,9 +80,7 @@ class Driver:
         self.handler = Bot(load_github_settings(), self.database, InProcess())
 
     def receive(self, event):
-        request = event.request()
-        headers = {name.lower(): value for name, value in request["headers"].items()}
-        return receive(self.database, SECRET, headers, request["content"])
+        return event.store_in(self.database)
 
     def begin(self, event):
         return Attempt.begin(self.database, event.guid, lambda: False)

@@ -32,7 +32,7 @@ def test_a_signed_delivery_becomes_a_check_and_a_review(database_url, github, pr
     assert check["output"]["title"].startswith("56 new, 0 fixed")
     drift, *others = check["annotations"]
     assert (drift["path"], drift["title"]) == ("Pool.h", "dtype/too-narrow")
-    assert "Witness: Pool.cpp:5" in drift["message"]
+    assert "witness: Pool.cpp:5" in drift["message"]
     assert [note["start_line"] for note in others] == list(range(1, 56))
     (review,) = github.reviews[3]
     assert {comment["path"] for comment in review["comments"]} == {"rows.py"}

@@ -93,6 +93,13 @@ def test_a_job_gives_up_says_why_and_restarts_if_sent_again(
     assert (bot.handle(event).state, len(check["annotations"])) == ("done", 1)
 
 
+def test_a_result_stands_if_only_the_review_never_gets_through(bot, github, project, base):
+    github.interfere = lambda request: Fault(502) if "/reviews" in request.path else None
+    bot.monkeypatch.setenv("DOCWITNESS_MAX_JOB_ATTEMPTS", "1")
+    assert bot.handle(project.propose(1, base, TYPO)).state == "failed"
+    assert github.checks[0]["output"]["title"].startswith("1 new")
+
+
 def test_a_job_that_keeps_killing_its_worker_is_given_up(bot, github, project, base, monkeypatch):
     monkeypatch.setenv("DOCWITNESS_MAX_JOB_ATTEMPTS", "2")
     bot.receive(event := project.propose(1, base, TYPO))

@@ -1,12 +1,15 @@
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
+from types import SimpleNamespace
 
 from docwitness.jobs.attempt import Attempt, due_deliveries
 from docwitness.jobs.heartbeat import Heartbeat
-from docwitness.jobs.retrying import pause_after
+from docwitness.jobs.retrying import Ending, pause_after
+from docwitness.jobs.worker import Worker
 from docwitness.store import deliveries
 from docwitness.store.deliveries import NewDelivery, add_delivery
 from docwitness.store.tables import now
+from standin.fleet import wait_for
 
 
 def new(guid):
@@ -46,6 +49,21 @@ def test_a_worker_is_dead_once_it_is_silent_or_has_left(database_url, database, 
     assert watcher.living() == {"a"}
     silent.beat()
     assert watcher.living() == {"a", "b"}
+
+
+def test_a_job_whose_end_dbos_cannot_record_frees_its_lane(database, monkeypatch):
+    from dbos._sys_db import SystemDatabase
+
+    def disk_is_full(*_, **__):
+        raise OSError("no space left")
+
+    monkeypatch.setattr(SystemDatabase, "update_workflow_outcome", disk_is_full)
+    monkeypatch.setenv("DOCWITNESS_MAX_WORKER_SILENCE_SECONDS", "1")
+    for guid in "ab":
+        add_delivery(database, new(guid))
+    with Worker(database, lambda: SimpleNamespace(run=lambda attempt: Ending("done"))):
+        wait_for(lambda: deliveries.count_deliveries(database) == {"done": 2})
+    assert [delivery.attempts for delivery in deliveries.list_deliveries(database)] == [1, 1]
 
 
 def test_pauses_double_up_to_a_quarter_of_an_hour():

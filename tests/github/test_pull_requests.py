@@ -1,4 +1,5 @@
 import pytest
+from markdown_it import MarkdownIt
 
 from docwitness.store.runs import load_run
 from docwitness.store.triage import decide
@@ -125,6 +126,20 @@ def test_a_suggestion_holds_the_whole_mended_line(bot, github, project, base, co
     bot.handle(project.propose(1, base, {"größe 1.py": content}))
     (comment,) = comments(github)
     assert suggestion in comment["body"]
+
+
+def test_a_hostile_name_stays_text_in_all_that_is_posted(bot, github, project):
+    bot.become("user")
+    name = "x)[a](b) <img> @all `.h"
+    base = project.commit("heads/main", {name: "// Rows.\n"})
+    github.interfere = lambda request: Fault(422) if (request.body or {}).get("comments") else None
+    event = project.propose(1, base, {name: "// We recieve it.\n"})
+    bot.handle(event)
+    bot.become("app")
+    bot.handle(project.pull_request(1, base, head_of(event)))
+    for text in (github.reviews[1][0]["body"], github.checks[0]["output"]["summary"]):
+        html = MarkdownIt().render(text)
+        assert (html.count("<a "), "<img" in html, "@all" in html) == (1, False, False)
 
 
 def test_a_line_that_is_not_utf8_gets_no_suggestion(bot, github, project, base):

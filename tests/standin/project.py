@@ -10,6 +10,7 @@ import uuid
 from datetime import UTC, datetime
 from typing import NamedTuple
 
+from docwitness.github.webhook import receive
 from standin.api import INSTALLATION
 from standin.published import examples
 
@@ -26,6 +27,12 @@ class Event(NamedTuple):
         """The arguments for an HTTP client's `post`."""
         body = json.dumps(self.payload).encode()
         return {"url": "/webhooks/github", "content": body, "headers": self.headers(body)}
+
+    def store_in(self, database):
+        """What the webhook does with it, without a server."""
+        request = self.request()
+        headers = {name.lower(): value for name, value in request["headers"].items()}
+        return receive(database, SECRET, headers, request["content"])
 
     def headers(self, body):
         digest = hmac.new(SECRET.encode(), body, hashlib.sha256).hexdigest()

@@ -2,9 +2,10 @@
 
 from typing import Any
 
+from docwitness.formats.wording import explained
 from docwitness.github.client import Client
 from docwitness.github.markup import one_line
-from docwitness.github.outcome import Outcome, witness_text
+from docwitness.github.outcome import Outcome
 from docwitness.github.tasks import LintTask
 from docwitness_rules.report import Finding, as_unicode
 
@@ -12,7 +13,7 @@ ANNOTATIONS_PER_REQUEST = 50
 # Twenty requests, so that one change cannot use up the installation's rate limit.
 MAX_ANNOTATIONS = 1000
 # At four bytes a character, within the 64 KB of a message.
-MAX_MESSAGE_CHARACTERS = 4000
+MAX_MESSAGE_CHARACTERS = 16_000
 Json = dict[str, Any]
 
 
@@ -23,6 +24,7 @@ class CheckRun:
         self._client, self._task, self._guid = client, task, guid
         self._is_retry = is_retry
         self._path: str | None = None
+        self._was_completed = False
 
     def start(self) -> None:
         if not self._find():
@@ -42,6 +44,9 @@ class CheckRun:
             ending["details_url"] = outcome.details_url
         self.start()
         assert self._path
+        if self._was_completed and not outcome.checked:
+            # What went wrong came after the result, which stands.
+            return
         pending = self._missing(self._annotations(outcome))
         while len(pending) > ANNOTATIONS_PER_REQUEST:
             batch, pending = pending[:ANNOTATIONS_PER_REQUEST], pending[ANNOTATIONS_PER_REQUEST:]
@@ -56,6 +61,7 @@ class CheckRun:
             for run in self._client.each(path, "check_runs", **query):
                 if run["external_id"] == self._guid:
                     self._path = f"/check-runs/{run['id']}"
+                    self._was_completed = run["status"] == "completed"
                     break
         return self._path is not None
 
@@ -78,8 +84,6 @@ class CheckRun:
 
 def _annotation(finding: Finding, *, fails: bool) -> Json:
     """GitHub shows an annotation as plain text."""
-    fix = "" if finding.fix is None else f"Fix: {finding.fix}"
-    lines = filter(None, (finding.message, witness_text(finding), fix))
     level = "failure" if fails else "notice" if finding.severity == "note" else "warning"
     annotation = {
         "path": as_unicode(finding.path),
@@ -87,7 +91,7 @@ def _annotation(finding: Finding, *, fails: bool) -> Json:
         "end_line": finding.end_line,
         "annotation_level": level,
         "title": one_line(finding.rule, 255),
-        "message": "\n".join(one_line(as_unicode(x), MAX_MESSAGE_CHARACTERS) for x in lines),
+        "message": explained(finding.to_dict())[:MAX_MESSAGE_CHARACTERS],
         "raw_details": f"fingerprint {finding.fingerprint}",
     }
     if finding.line == finding.end_line:

@@ -15,6 +15,8 @@ HUNK = re.compile(r"^@@ -\S+ \+(\d+)(?:,(\d+))? @@", re.M)
 RAW_ENTRY = re.compile(r":\d+ \d+ (\w+) (\w+) (?:R\d+\0[^\0]*|\w+)\0([^\0]*)\0")
 # GitHub shows no diff for a larger file, so it takes no comment there.
 MAX_DIFF_LINES = 20_000
+# Too long for a suggestion, and copying it for each of its findings would cost its square.
+MAX_LINE_BYTES = 8000
 
 
 class Inspection(NamedTuple):
@@ -25,7 +27,7 @@ class Inspection(NamedTuple):
     # The fingerprints of the findings that fail it.
     failing: set[str]
     # By fingerprint, the whole lines of each finding that lies in the pull request's diff.
-    lines_in_diff: dict[str, list[str]]
+    lines_in_diff: dict[str, bytes]
 
 
 def inspect(git_dir: str, base: str, head: str, *, for_review: bool) -> Inspection:
@@ -34,8 +36,9 @@ def inspect(git_dir: str, base: str, head: str, *, for_review: bool) -> Inspecti
         with open_lint(repo=git_dir, base=fork, head=head) as job:
             report, config = job.report(), job.config
         failing = {finding.fingerprint for finding in report.findings if config.fails(finding)}
-        commentable = report.findings if for_review else []
-        lines = dict(_lines_in_diff(repository, fork, head, commentable)) if commentable else {}
+        lines = {}
+        if for_review and report.findings:
+            lines = dict(_lines_in_diff(repository, fork, head, report.findings))
     return Inspection(report, fork, _gates(config), failing, lines)
 
 
@@ -50,7 +53,7 @@ def _gates(config: Config) -> bool:
 
 def _lines_in_diff(
     repository: Repository, fork: str, head: str, findings: list[Finding]
-) -> Iterator[tuple[str, list[str]]]:
+) -> Iterator[tuple[str, bytes]]:
     by_path = defaultdict(list)
     for finding in findings:
         by_path[finding.path].append(finding)
@@ -58,15 +61,16 @@ def _lines_in_diff(
     for old, new, path in RAW_ENTRY.findall(changes):
         if path not in by_path or not isinstance(data := repository.blobs([new])[new], bytes):
             continue
-        lines = data.decode(errors="surrogateescape").split("\n")
+        lines = data.replace(b"\r\n", b"\n").split(b"\n")
         hunks = _hunks(repository, old, new) if old.strip("0") else [range(1, len(lines) + 1)]
         if sum(map(len, hunks)) > MAX_DIFF_LINES:
             continue
         hunk_of = {line: hunk for hunk in hunks for line in hunk}
         for finding in by_path[path]:
-            if finding.end_line in hunk_of.get(finding.line, ()):
-                spanned = lines[finding.line - 1 : finding.end_line]
-                yield finding.fingerprint, [line.removesuffix("\r") for line in spanned]
+            spanned = lines[finding.line - 1 : finding.end_line]
+            is_short = sum(map(len, spanned)) <= MAX_LINE_BYTES
+            if is_short and finding.end_line in hunk_of.get(finding.line, ()):
+                yield finding.fingerprint, b"\n".join(spanned)
 
 
 def _hunks(repository: Repository, old_blob: str, new_blob: str) -> list[range]:

@@ -1,6 +1,5 @@
 """What we tell GitHub about a commit, whether as a check or as a status."""
 
-import json
 from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 from urllib.parse import quote
@@ -45,16 +44,18 @@ def linted(inspection: Inspection, dismissed: set[str], files_url: str) -> Outco
     counts = {
         "new": len(new),
         "fixed": len(report.fixed),
-        "undecided": sum(family.get("undecided", 0) for family in report.coverage.values()),
+        "undecided": len(report.undecided),
     }
     extras = {"dismissed": len(report.findings) - len(new), "not checked": len(unchecked)}
     counts |= {name: count for name, count in extras.items() if count}
     title = ", ".join(f"{count} {name}" for name, count in counts.items())
     blocks = bool(failing or (inspection.gated and report.failures))
+    # First those that could be decided before this change.
+    undecided = dict.fromkeys([*report.notes, *report.undecided])
     sections = {
         "New": [listed(finding, files_url) for finding in new],
         "Fixed": [f"{plain(as_unicode(f.path))}: {_sentence(f)}" for f in report.fixed],
-        "Undecided": [_remark(f"{c.path}:{c.line}", c.reason) for c in report.undecided],
+        "Undecided": [_remark(f"{c.path}:{c.line}", c.reason) for c in undecided],
         "Not checked": unchecked,
     }
     parts = [f"**{title}.** {_verdict(len(new), len(failing), blocks)}"]
@@ -82,14 +83,9 @@ def listed(finding: Finding, files_url: str) -> str:
 def described(finding: Finding, files_url: str) -> str:
     if isinstance(witness := finding.witness, Place):
         return f"{_sentence(finding)}. See {_link(witness.path, witness.line, files_url)}."
-    return f"{_sentence(finding)}. {plain(witness_text(finding))}".strip()
-
-
-def witness_text(finding: Finding) -> str:
-    witness = finding.witness
-    if isinstance(witness, Place):
-        return f"Witness: {as_unicode(witness.path)}:{witness.line}"
-    return f"Witness: {json.dumps(witness._asdict(), default=str)}" if witness else ""
+    values = as_unicode(witness._asdict()) if witness else {}
+    shown = "".join(plain(f"{name}: {value}.", 300) + " " for name, value in values.items())
+    return f"{_sentence(finding)}. {shown}".strip()
 
 
 def _sentence(finding: Finding) -> str:
