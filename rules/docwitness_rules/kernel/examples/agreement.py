@@ -4,12 +4,12 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-import ml_dtypes
 import numpy as np
 
 from docwitness_rules.kernel.mlir.literals import scalars, write_value
 from docwitness_rules.kernel.mlir.tokens import Token
 from docwitness_rules.kernel.reference.elementwise import Array
+from docwitness_rules.kernel.reference.tensors import float_limits
 
 RELATIVE_TOLERANCE = 1e-4
 ABSOLUTE_TOLERANCE = 1e-6
@@ -30,7 +30,7 @@ def wrong_elements(written: Array, literal: Token, computed: Array, nearby: Sequ
     """`nearby` are the results for nudged inputs. Where they scatter, any value is right."""
     if computed.dtype.kind in "biu":
         return np.asarray(written != computed)
-    relative = max(RELATIVE_TOLERANCE, 2 * float(ml_dtypes.finfo(computed.dtype).eps))
+    relative = max(RELATIVE_TOLERANCE, 2 * float(float_limits(computed.dtype).eps))
     digits = [DECIMALS.fullmatch(token.text) for token in scalars(literal)]
     rounding = [0.5 * 10.0 ** -len(match[1]) if match else 0 for match in digits]
     absolute = np.resize(rounding, computed.shape) + ABSOLUTE_TOLERANCE
@@ -51,7 +51,8 @@ def corrected(literal: Token, computed: Array, wrong: Array) -> str:
     leaves = scalars(literal)
     if len(leaves) != computed.size:
         return write_value(computed)
-    parts, done = [], 0
+    parts: list[str] = []
+    done = 0
     for leaf, value, replace in zip(leaves, computed.flat, wrong.flat, strict=True):
         if replace:
             parts += literal.text[done : leaf.start - literal.start], write_value(value)

@@ -15,6 +15,7 @@ HEADER = re.compile(
 )
 # The marker of a further line, or a remark after the value.
 NOT_VALUE = re.compile(r"(?<=\n)[ \t]*+//|//[^\n]*+")
+SSA_NAME = re.compile(r"%\w++")
 WORD = re.compile(r"[^\s,\[\]()]++")
 INTERVAL = re.compile(r"\[[^\[\](),]++,[^\[\](),]++\)|\([^\[\](),]++,[^\[\](),]++\]")
 
@@ -36,12 +37,13 @@ def value_key(name: str) -> str:
 
 
 def read_stated(text: str, offset: int) -> Iterator[Stated]:
+    names = set(SSA_NAME.findall(text))
     for match in HEADER.finditer(text):
         value = NOT_VALUE.sub(lambda remark: blank(remark[0]), match["value"])
         written_out = all(is_scalar(word) or word == "memref" for word in WORD.findall(value))
         if not written_out or INTERVAL.match(value):
             continue
-        if "%" not in match[1] and f"%{match[1]}" not in text:
+        if "%" not in match[1] and f"%{match[1]}" not in names:
             continue
         literal, *rest = read_tokens(value, offset + match.start("value"))
         if rest and literal.bracket and rest[-1].bracket:

@@ -13,6 +13,8 @@ from docwitness_rules.kernel.mlir.operations import Operation, all_operations
 from docwitness_rules.kernel.mlir.running import Machine, Values, free_names, is_collective
 from docwitness_rules.kernel.program.limits import UndecidedError
 
+MAX_REPLICAS = 64
+
 
 class Step(NamedTuple):
     """One op, with what the example says before it and after it."""
@@ -44,17 +46,20 @@ def steps(operations: list[Operation], stated: list[Stated]) -> Iterator[Step]:
 
 
 def check_names(step: Step, known: Values) -> None:
-    """A name is wrong if it is the only one left over on each side."""
     unknown = [name for name in step.inputs if name not in known]
-    for stated, names in ((step.given, unknown), (step.claimed, step.op.results)):
-        keys = {value.key for value in stated}
-        used = set(map(value_key, names if stated is step.claimed else step.inputs))
-        missing = {name for name in names if value_key(name) not in keys}
-        spare = [value for value in stated if value.key not in used]
-        if len(missing) == 1 and len({value.key for value in spare}) == 1:
-            wrong, right = spare[0].name, missing.pop()
-            message = f"{step.op.name} has no {wrong.text}, and {right} has no value"
-            raise MalformedError(wrong, wrong, message, right if len(spare) == 1 else None)
+    _match_names(step.op, step.given, step.inputs, unknown)
+    _match_names(step.op, step.claimed, step.op.results, step.op.results)
+
+
+def _match_names(op: Operation, stated: list[Stated], used: list[str], needed: list[str]) -> None:
+    """A name is wrong if it is the only one left over on each side."""
+    stated_keys, used_keys = {value.key for value in stated}, set(map(value_key, used))
+    missing = {name for name in needed if value_key(name) not in stated_keys}
+    spare = [value for value in stated if value.key not in used_keys]
+    if len(missing) == len({value.key for value in spare}) == 1:
+        wrong, right = spare[0].name, missing.pop()
+        message = f"{op.name} has no {wrong.text}, and {right} has no value"
+        raise MalformedError(wrong, wrong, message, right if len(spare) == 1 else None)
 
 
 def read_given(step: Step) -> Values:
@@ -75,9 +80,12 @@ def read_given(step: Step) -> Values:
 
 
 def read_replicas(stated: list[Stated], type_text: str, op: Operation) -> Any:
+    if len(stated) > MAX_REPLICAS:
+        raise UndecidedError(f"it has more than {MAX_REPLICAS} replicas")
     values = [read_value(value.literal, type_text) for value in stated]
     processes = [value.process for value in stated]
-    if is_collective(op) and processes == [(replica, 0) for replica in range(len(stated))]:
+    in_order = processes == [(replica, 0) for replica in range(len(stated))]
+    if is_collective(op) and in_order and len({getattr(x, "shape", None) for x in values}) == 1:
         return np.stack(values)
     if is_collective(op) or any(processes):
         raise UndecidedError(f"we cannot run {op.name} on this grid of processes")

@@ -4,6 +4,11 @@ from collections.abc import Callable, Collection, Iterator
 from itertools import islice, pairwise
 
 from docwitness_rules.kernel.formulas.parser import NUMBER, TOKEN, is_name
+from docwitness_rules.kernel.program.limits import UndecidedError
+from docwitness_rules.verdicts import Counterexample
+
+# Gives a counterexample to a formula, or None if it is true.
+Refute = Callable[[str], Counterexample | None]
 
 MAX_CANDIDATES = 300
 ARITHMETIC = ("+", "-", "*", "/")
@@ -19,8 +24,15 @@ def missing_operator(formula: str) -> int | None:
     return None
 
 
-def only_repair(formula: str, names: Collection[str], is_true: Callable[[str], bool]) -> str | None:
+def only_repair(formula: str, names: Collection[str], refute: Refute) -> str | None:
     """None if no edit helps, if several do, or if there are too many to try."""
+
+    def is_true(candidate: str) -> bool:
+        try:
+            return refute(candidate) is None
+        except UndecidedError:
+            return False
+
     candidates = list(islice(_edits(formula, names), MAX_CANDIDATES + 1))
     if len(candidates) > MAX_CANDIDATES:
         return None

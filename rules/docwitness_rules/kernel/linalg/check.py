@@ -22,15 +22,14 @@ def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
         found = find_kernel(f"linalg.{op.name}")
         kernel = found if isinstance(found, Structured) else None
         body = _read_body(document, op)
-        verdicts = [_doc_verdict(document, op, claim) for claim in _claims(op, body, kernel)]
-        yield from verdicts
-        # Where the doc and the body disagree, that has been said.
-        if (
-            body
-            and kernel
-            and not any(isinstance(v, Contradicted) and v.fix is None for v in verdicts)
-        ):
+        claims = list(_claims(op, body, kernel))
+        yield from (_doc_verdict(document, op, claim) for claim in claims)
+        # A wrong cast has been reported once, as a claim of the doc.
+        miscast = any(claim.about == "casting" and not claim.holds for claim in claims)
+        if body and kernel and not miscast:
             yield _body_verdict(op, body, kernel)
+        elif kernel and op.body_span and not body:
+            yield Undecided(op.body_span[0], "we cannot read the body", f"{op.name} body")
 
 
 def _read_body(document: Document, op: NamedOp) -> Body | None:

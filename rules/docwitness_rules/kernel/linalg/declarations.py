@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import zip_longest
 
 from docwitness_rules.kernel.linalg.model import NamedOp, Operand
 from docwitness_rules.readers.brackets import split_list
@@ -20,14 +21,18 @@ FIELD = re.compile(r"(\w++): ([^\n]*+(?:\n {6}[^\n]*+)*+)")
 
 
 def opdsl_ops(text: str, fragment: bool) -> Iterator[NamedOp]:
-    for function in FUNCTION.finditer(text):
+    found = list(FUNCTION.finditer(text))
+    for function, following in zip_longest(found, found[1:]):
+        if text.find('"""', function.end(), following.start() if following else None) < 0:
+            continue
         parameters = split_list(text, function.end() - 1, angles=False)
         if not parameters or not (doc := DOCSTRING.match(text, parameters[1])):
             continue
         operands = [x for start, _ in parameters[0] if (x := _opdsl_operand(text, start))]
-        dedent = DEDENT.search(text, doc.end())
-        whole = doc[2] and (dedent or not fragment)
-        body = (doc.end(), dedent.start() if dedent else len(text)) if whole else None
+        limit = following.start() if following else len(text)
+        dedent = DEDENT.search(text, doc.end(), limit)
+        whole = doc[2] and (dedent or following or not fragment)
+        body = (doc.end(), dedent.start() if dedent else limit) if whole else None
         yield NamedOp(function[1], doc.start(1), doc[1], function.start(), operands, body)
 
 
@@ -42,7 +47,7 @@ def _opdsl_operand(text: str, start: int) -> Operand | None:
 
 def yaml_ops(text: str, fragment: bool) -> Iterator[NamedOp]:
     found = list(METADATA.finditer(text))
-    for match, following in zip(found, [*found[1:], None], strict=False):
+    for match, following in zip_longest(found, found[1:]):
         limit = following.start() if following else len(text)
         end = text.find("\n---", match.end(), limit)
         maps = text.find("indexing_maps:", match.end(), limit)

@@ -32,7 +32,7 @@ def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
         try:
             test = read_test(document.text, name, start, function, end)
             with np.errstate(all="ignore"):
-                verdicts = list(_check_test(document.text, test)) if len(test.lines) > 1 else []
+                verdicts = list(_check_test(document.text, test))
         except (UndecidedError, FaultError, DefectError, WiringError) as error:
             # A CHECK line may stop anywhere, so what looks like a defect here is none.
             verdicts = [Undecided(start, str(error), name)]
@@ -40,6 +40,9 @@ def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
 
 
 def _check_test(text: str, test: Test) -> Iterator[Verdict]:
+    # Without arguments it tests constant folding, and one line spells nothing out.
+    if not test.arguments or len(test.lines) < 2:
+        return
     checked = checked_operations(test.lines)
     inputs = sample_arguments(test.arguments)
     # The output names arguments by position, whatever the source calls them.

@@ -72,20 +72,14 @@ def _check(match: re.Match[str], test: str, scope: Values, value: Any, used: set
         computed = Interpreter(Dialect(FUNCTIONS)).evaluate(parse(candidate), scope)
         return first_difference(inputs, (value,), (computed,))
 
-    def is_true(candidate: str) -> bool:
-        try:
-            return difference(candidate) is None
-        except UndecidedError:
-            return False
-
     # Names of one kind may stand for each other: `lhs.real` for `rhs.imag`, but not for `arg0`.
     names = [name for name in scope if ("." in name) == any("." in other for other in used)]
     if fault := bracket_fault(formula):
-        return Contradicted(formula_syntax.RULE.id, *span, fault, None, subject)
+        return Contradicted(formula_syntax.RULE.id, *span, fault, None, test)
     if missing_operator(formula) is not None:
-        fix = only_repair(formula, names, is_true)
+        fix = only_repair(formula, names, difference)
         message = "an operator is missing in this formula"
-        return Contradicted(formula_syntax.RULE.id, *span, message, fix, subject)
+        return Contradicted(formula_syntax.RULE.id, *span, message, fix, test)
     try:
         if value.dtype.kind in "biu":
             raise UndecidedError("we cannot tell how the formula rounds")
@@ -95,5 +89,5 @@ def _check(match: re.Match[str], test: str, scope: Values, value: Any, used: set
     if witness is None:
         return Holds(subject)
     message = f"the CHECK lines below compute another {match['name']}"
-    fix = only_repair(formula, names, is_true)
-    return Contradicted(formula_value.RULE.id, *span, message, fix, subject, witness)
+    fix = only_repair(formula, names, difference)
+    return Contradicted(formula_value.RULE.id, *span, message, fix, test, witness)

@@ -68,7 +68,8 @@ def read_test(text: str, name: str, start: int, function: int, end: int) -> Test
     if not parameters or tokens[-1].bracket != "{" or FUNCTION.search(text, tokens[-1].end, end):
         raise UndecidedError("we cannot tell which function the CHECK lines belong to")
     arguments = typed_names(parameters.inner or ())
-    lines, heading = [], LABEL.findall(text, start, end)[0]
+    lines: list[Line] = []
+    heading = LABEL.findall(text, start, end)[0]
     for match in CHECK.finditer(text, start, end):
         mlir = CAPTURE.sub(r"%_\1", match[2])
         if not lines and not OP_NAME.search(mlir) and not RETURN.match(mlir):

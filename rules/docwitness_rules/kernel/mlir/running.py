@@ -65,7 +65,7 @@ class Machine:
 
         return call
 
-    def _lower(self, op: Operation) -> list[tree.Node]:
+    def _lower(self, op: Operation) -> list[tree.Assign]:
         if not op.understood:
             raise UndecidedError(f"we cannot read all of {op.name}")
         operands = tuple(tree.Name(operand.text) for operand in op.operands)
@@ -109,6 +109,10 @@ def is_collective(op: Operation) -> bool:
     return find_kernel(op.name) in collectives.KERNELS.values()
 
 
+def is_quantized(op: Operation) -> bool:
+    return any("!quant" in token.text for token in (op.operand_types or []) + op.result_types)
+
+
 def free_names(region: Region) -> list[str]:
     """The values that a region takes from outside."""
     defined, free = set(region.arguments), []
@@ -126,8 +130,7 @@ def _keywords(op: Operation, kernel: Kernel) -> Values:
     for name, tokens in declared.items():
         if name in wanted and tokens:
             keywords[name] = tensor_type(tokens[0].text)
-    quantized = any("!quant" in token.text for tokens in declared.values() for token in tokens)
-    if quantized and "operand_type" not in wanted:
+    if is_quantized(op) and "operand_type" not in wanted:
         raise UndecidedError(f"the kernel of {op.name} takes no quantized types")
     return keywords
 

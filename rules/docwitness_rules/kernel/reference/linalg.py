@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 from itertools import product
-from typing import TYPE_CHECKING, NamedTuple
-
-from docwitness_rules.kernel.reference import Kernel
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 if TYPE_CHECKING:
     from docwitness_rules.kernel.reference.elementwise import Array
@@ -29,10 +27,10 @@ class Structured(NamedTuple):
     quantized: bool = False
     unsigned: bool = False
 
-    def __call__(self, *operands: Array, **attributes: object) -> Array:
+    def __call__(self, *operands: Array, **attributes: Any) -> Array:
         from docwitness_rules.kernel.reference.structured import compute
 
-        return compute(self, *operands, **attributes)  # type: ignore[arg-type]
+        return compute(self, *operands, **attributes)
 
 
 CONTRACTIONS = {
@@ -86,6 +84,11 @@ def _poolings(spatial: str) -> dict[str, Structured]:
     }
 
 
-KERNELS: dict[str, Kernel] = {**_contractions()}
-for _spatial in ("w", "hw", "dhw"):
-    KERNELS |= _convolutions(_spatial) | _poolings(_spatial)
+def _all_kernels() -> dict[str, Structured]:
+    kernels = _contractions()
+    for spatial in ("w", "hw", "dhw"):
+        kernels |= _convolutions(spatial) | _poolings(spatial)
+    return kernels
+
+
+KERNELS = _all_kernels()

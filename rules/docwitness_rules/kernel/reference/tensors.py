@@ -12,6 +12,7 @@ from docwitness_rules.kernel.program.limits import UndecidedError
 from docwitness_rules.kernel.reference import require
 
 MAX_ELEMENTS = 20_000
+MAX_RANK = 16
 # The first name of a type is the one that we print.
 DTYPES: dict[str, np.dtype[Any]] = {
     "i1": np.dtype(bool),
@@ -92,10 +93,17 @@ def type_of(value: Any) -> TensorType:
     return TensorType(array.shape, next(names, str(array.dtype)))
 
 
+def float_limits(dtype: np.dtype[Any]) -> Any:
+    """As `np.finfo`, but also for bfloat16."""
+    return ml_dtypes.finfo(dtype)  # type: ignore[no-untyped-call]
+
+
 def bounded(shape: Iterable[int]) -> tuple[int, ...]:
     """The shape, if a tensor of it is small enough to build."""
     sizes = tuple(map(int, shape))
     require(min(sizes, default=0) >= 0, f"the shape {list(sizes)} has a negative size")
+    if len(sizes) > MAX_RANK:
+        raise UndecidedError(f"a tensor has more than {MAX_RANK} dimensions")
     if math.prod(size or 1 for size in sizes) > MAX_ELEMENTS:
         raise UndecidedError(f"a tensor has more than {MAX_ELEMENTS} elements")
     return sizes

@@ -1,8 +1,8 @@
 """An MLIR example is malformed.
 
-Reported are unbalanced brackets, a missing comma, a broken shape such as `tensor<2x2f32>`, and a
-value under a name that the op does not have. Syntax that we do not know is left undecided, and so
-is an open brace in what may be an excerpt.
+Reported are unbalanced brackets, a missing or spare comma, a broken shape such as `tensor<2x2f32>`,
+and a value under a name that the op does not have. Syntax that we do not know is left undecided,
+and so is an open brace in what may be an excerpt.
 """
 
 from docwitness_rules.rule import Example, Rule

@@ -15,7 +15,7 @@ from docwitness_rules.kernel.mlir.attributes import read_attributes
 from docwitness_rules.kernel.mlir.defects import DefectError
 from docwitness_rules.kernel.mlir.literals import write_value
 from docwitness_rules.kernel.mlir.operations import Operation, read_operations
-from docwitness_rules.kernel.mlir.running import Machine, Values, is_collective
+from docwitness_rules.kernel.mlir.running import Machine, Values, is_collective, is_quantized
 from docwitness_rules.kernel.mlir.tokens import read_tokens
 from docwitness_rules.kernel.program.limits import FaultError, UndecidedError
 from docwitness_rules.kernel.reference import stablehlo
@@ -34,7 +34,8 @@ class Run(NamedTuple):
 
 def run_example(text: str) -> list[Run]:
     """The ops of an example, up to the first that does not run."""
-    runs, values = [], {}
+    runs: list[Run] = []
+    values: Values = {}
     with contextlib.suppress(DefectError, UndecidedError, FaultError):
         operations = read_operations(read_tokens(text, 0))[:MAX_EXAMPLES]
         for step in steps(operations, list(read_stated(text, 0))):
@@ -70,7 +71,7 @@ def cases_of(section: Section, examples: list[str]) -> Iterator[Values]:
                 # An older version of the op may lack an attribute that the probe uses.
                 if read_attributes(run.op.attributes).keys() <= set(section.names):
                     yield _bind(section, run)
-    yield from (_bind(section, run) for run in own if "!quant" not in str(run.op.tokens[-3:]))
+    yield from (_bind(section, run) for run in own if not is_quantized(run.op))
 
 
 def _bind(section: Section, run: Run) -> Values:

@@ -1,7 +1,8 @@
 """Checks the formulas of an op specification: how they are written, then whether they are true."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
@@ -24,13 +25,20 @@ from docwitness_rules.kernel.specs.sections import (
     read_sections,
 )
 from docwitness_rules.kernel.specs.writing import Names, check_brackets
-from docwitness_rules.verdicts import Contradicted, Counterexample, Holds, Undecided, Verdict
+from docwitness_rules.verdicts import Contradicted, Holds, Undecided, Verdict
 
 # The only heading of a group of constraints that we know to be true of all our inputs.
 ALWAYS = re.compile(r"If the op\w*+ uses non-quantized")
 SENTENCE_END = re.compile(r"`\.(?=\s++[A-Z])")
 DEFINITION = re.compile(r"\w++ =\s++(.*)", re.DOTALL)
-Refute = Callable[[str, list[Values]], Counterexample | None]
+HEAD = re.compile(r"ormally,\s(?=`\w++(?:\.\.\.|\[:\])?(?:\[\w++\](?:` is defined|\s=)| =))")
+
+
+class Formula(NamedTuple):
+    op: str
+    label: str
+    start: int
+    written: str
 
 
 def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
@@ -63,48 +71,41 @@ def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
 
 def _constraints(text: str, section: Section, cases: list[Values]) -> Iterator[Verdict]:
     items = read_items(text, *section.span("constraints"))
-    spans, conditional = {}, set[Item]()
+    conditional: set[Item] = set()
+    formulas = []
     for index, item in enumerate(items):
-        if not (label := LABEL.match(text, item.start)):
-            if not ALWAYS.match(text, item.start) and item not in conditional:
-                conditional.update(descendants(items, index) if text[item.end - 1] == ":" else ())
-        elif item in conditional:
-            yield Undecided(item.start, "its condition is written in prose", section.op)
-        else:
-            spans[label[0].strip()] = label.end(), _end(text, items, index)
-    cases = [truth.with_letters(case, (text[a:b] for a, b in spans.values())) for case in cases]
-    for label_text, span in spans.items():
-        message = f"constraint {label_text} of {section.op} is false for a valid input"
-        subject = f"{section.op} {label_text}"
-        yield _verdict(truth.refute_constraint, text, span, cases, message, subject, ())
+        label = LABEL.match(text, item.start)
+        if label and item in conditional:
+            reason = "its condition is written in prose"
+            yield Undecided(item.start, reason, f"{section.op} {label[0].strip()}")
+        elif label:
+            written = text[label.end() : _end(text, items, index)]
+            formulas.append(Formula(section.op, label[0].strip(), label.end(), written))
+        elif text[item.end - 1] == ":" and not ALWAYS.match(text, item.start):
+            conditional.update(() if item in conditional else descendants(items, index))
+    cases = truth.with_letters(cases, (formula.written for formula in formulas))
+    for formula in formulas:
+        yield _verdict(formula, truth.refute_constraint, cases, [])
 
 
 def _semantics(text: str, section: Section, cases: list[Values]) -> Iterator[Verdict]:
     items = read_items(text, *section.span("semantics"))
-    outputs = "|".join(member.name for member in section.outputs)
-    head = re.compile(
-        rf"(?<=ormally,\s)`(?:{outputs})(?:\.\.\.|\[:\])?(?:\[\w++\](?:` is defined|\s=)| =)"
-    )
-    subject, message = f"{section.op} semantics", f"this formula does not compute {section.op}"
     for index, item in enumerate(items):
-        if match := head.search(text, item.start, item.end):
-            sentence = SENTENCE_END.search(text, match.start(), item.end)
-            span = match.start(), sentence.end() - 1 if sentence else _end(text, items, index)
-            verdict = _verdict(
-                truth.refute_semantics, text, span, cases, message, subject, section.names
-            )
+        if head := HEAD.search(text, item.start, item.end):
+            sentence = SENTENCE_END.search(text, head.end(), item.end)
+            end = sentence.end() - 1 if sentence else _end(text, items, index)
+            formula = Formula(section.op, "semantics", head.end(), text[head.end() : end])
+            verdict = _verdict(formula, truth.refute_semantics, cases, section.names)
             yield verdict
             if not isinstance(verdict, Undecided):
                 return
-    for item in items:
-        for code in CODE_SPAN.finditer(text, item.start, item.end):
-            if step := DEFINITION.fullmatch(text, *code.span(1)):
-                message = f"this formula has no value for a valid input of {section.op}"
-                verdict = _verdict(
-                    truth.refute_definition, text, step.span(1), cases, message, subject, None
-                )
-                if isinstance(verdict, Contradicted):
-                    yield verdict
+    for code in (span for x in items for span in CODE_SPAN.finditer(text, x.start, x.end)):
+        if step := DEFINITION.fullmatch(text, *code.span(1)):
+            formula = Formula(section.op, "semantics", step.start(1), step[1])
+            verdict = _verdict(formula, truth.refute_definition, cases, [])
+            # That an edit gives the step a value does not make it the right edit.
+            if isinstance(verdict, Contradicted):
+                yield verdict._replace(fix=None)
 
 
 def _end(text: str, items: list[Item], index: int) -> int:
@@ -114,28 +115,19 @@ def _end(text: str, items: list[Item], index: int) -> int:
 
 
 def _verdict(
-    refute: Refute,
-    text: str,
-    span: tuple[int, int],
-    cases: list[Values],
-    message: str,
-    subject: str,
-    names: list[str] | tuple[()] | None,
+    formula: Formula, refute: truth.Refute, cases: list[Values], exchangeable: list[str]
 ) -> Verdict:
-    """A repair may exchange `names`; with None, we look for no repair."""
-
-    def is_true(candidate: str) -> bool:
-        try:
-            return refute(candidate, cases) is None
-        except UndecidedError:
-            return False
-
-    written = text[span[0] : span[1]]
+    op, label, start, written = formula
     try:
         witness = refute(written, cases)
     except UndecidedError as error:
-        return Undecided(span[0], str(error), subject)
+        return Undecided(start, str(error), f"{op} {label}")
     if witness is None:
-        return Holds(subject)
-    fix = None if names is None else only_repair(written, names, is_true)
-    return Contradicted(RULE.id, *span, message, fix, subject.partition(" ")[0], witness)
+        return Holds(f"{op} {label}")
+    message = f"this formula, in the {label} of {op}, is wrong for a valid input"
+    if label != "semantics":
+        message = f"constraint {label} of {op} is false for a valid input"
+    # A repair must come out true where the formula was false, and not merely fail to run there.
+    failing = [case for case in cases if truth.is_refuted(refute, written, case)][:1]
+    fix = only_repair(written, exchangeable, lambda x: refute(x, failing) or refute(x, cases))
+    return Contradicted(RULE.id, start, start + len(written), message, fix, op, witness)

@@ -153,9 +153,11 @@ def _size(value: Any) -> int:
 
 
 def _kind_is(kinds: str) -> Operation:
-    return lambda x: (
-        (TensorType((), x).dtype if isinstance(x, str) else single(x).dtype).kind in kinds
-    )
+    def test(x: Any) -> bool:
+        element = x if isinstance(x, str) else _element_type(x)
+        return TensorType((), element).dtype.kind in kinds
+
+    return test
 
 
 def _slice(x: Any, start: Any, limit: Any, strides: Any) -> Array:

@@ -4,6 +4,7 @@ Each function returns a counterexample, or None if the formula is true, or raise
 """
 
 import contextlib
+import re
 from collections.abc import Callable, Iterable
 from itertools import islice
 from typing import Any
@@ -14,7 +15,6 @@ from docwitness_rules.kernel.formulas.parser import names_in, parse
 from docwitness_rules.kernel.mlir.defects import DefectError
 from docwitness_rules.kernel.mlir.literals import write_value
 from docwitness_rules.kernel.mlir.running import Values
-from docwitness_rules.kernel.program import tree
 from docwitness_rules.kernel.program.dialect import Dialect
 from docwitness_rules.kernel.program.interpreter import Interpreter
 from docwitness_rules.kernel.program.limits import FaultError, UndecidedError
@@ -27,6 +27,10 @@ from docwitness_rules.verdicts import Counterexample
 MAX_INDICES = 32
 # A node costs a call of NumPy, so far fewer of them fit into a second.
 STEPS = 5000
+NOT_RUN = (UndecidedError, FaultError, DefectError, InvalidInputError, ShapeError)
+FIRST_LETTER = re.compile(r"(?P<letter>[A-Z]) = (?P<value>[^=]++)")
+LAST_LETTER = re.compile(r"(?:^|[=<] )(?P<value>[^=<]+) = (?P<letter>[A-Z])$")
+Refute = Callable[[str, list[Values]], Counterexample | None]
 Trial = Callable[[Dialect, Values], Counterexample | None]
 
 
@@ -70,7 +74,8 @@ def refute_semantics(written: str, cases: list[Values]) -> Counterexample | None
                 return Counterexample(inputs, write_value(result[index]), write_value(actual))
         return None
 
-    return _first_counterexample(trial, cases)
+    # A result without elements shows nothing.
+    return _first_counterexample(trial, [x for x in cases if not _is_empty(_only(x.get(output)))])
 
 
 def refute_definition(written: str, cases: list[Values]) -> Counterexample | None:
@@ -87,6 +92,13 @@ def refute_definition(written: str, cases: list[Values]) -> Counterexample | Non
     return _first_counterexample(trial, cases)
 
 
+def is_refuted(refute: Refute, written: str, case: Values) -> bool:
+    try:
+        return refute(written, [case]) is not None
+    except UndecidedError:
+        return False
+
+
 def _first_counterexample(trial: Trial, cases: list[Values]) -> Counterexample | None:
     """A case counts against a formula only if no reading of it is true there."""
     reason, decided = "we have no valid input of this op", False
@@ -95,13 +107,7 @@ def _first_counterexample(trial: Trial, cases: list[Values]) -> Counterexample |
         for dialect in READINGS:
             try:
                 refutations.append(trial(dialect, case))
-            except (
-                UndecidedError,
-                FaultError,
-                DefectError,
-                InvalidInputError,
-                ShapeError,
-            ) as error:
+            except NOT_RUN as error:
                 reason = str(error)
             if None in refutations:
                 decided = True
@@ -114,20 +120,23 @@ def _first_counterexample(trial: Trial, cases: list[Values]) -> Counterexample |
     return None
 
 
+def _is_empty(value: Any) -> bool:
+    return isinstance(value, np.ndarray) and not value.size
+
+
 def _only(value: Any) -> Any:
     return value[0] if isinstance(value, tuple) and len(value) == 1 else value
 
 
-def with_letters(case: Values, constraints: Iterable[str]) -> Values:
+def with_letters(cases: list[Values], constraints: Iterable[str]) -> list[Values]:
     """`N = rank(lhs) = rank(rhs)` gives `N` its value for all constraints of the op."""
-    case = dict(case)
+    cases = [dict(case) for case in cases]
     for written in constraints:
-        with contextlib.suppress(UndecidedError, FaultError, InvalidInputError, ShapeError):
-            match parse(written.strip("`.")):
-                case tree.Call(
-                    "chain", (tree.Constant(["==", *_]), tree.Name(name), value, *_)
-                ) | tree.Call("chain", (tree.Constant([*_, "=="]), *_, value, tree.Name(name))) if (
-                    len(name) == 1 and name.isupper() and name not in case
-                ):
-                    case[name] = Interpreter(READINGS[0], steps=STEPS).evaluate(value, case)
-    return case
+        formula = written.strip("`")
+        if not (match := FIRST_LETTER.match(formula) or LAST_LETTER.search(formula)):
+            continue
+        for case in (case for case in cases if match["letter"] not in case):
+            with contextlib.suppress(*NOT_RUN):
+                interpreter = Interpreter(READINGS[0], steps=STEPS)
+                case[match["letter"]] = interpreter.evaluate(parse(match["value"]), case)
+    return cases

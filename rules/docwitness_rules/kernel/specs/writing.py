@@ -15,7 +15,8 @@ from docwitness_rules.verdicts import Contradicted, Holds, Verdict
 # Not a function, a keyword argument, a field or a type.
 USED = re.compile(r"(?<![\w.%#\\])[a-z_]\w++(?![(<])")
 DEFINED = re.compile(
-    r"(?:^|(?<=[(,]))\s*+(\w++)(?:\.\.\.)?(?:@\w++)?(?:\[[^\]]*+\])? ?=(?!=)|^(\w+\d)\[|\bfor (\w++) in\b"
+    r"(?:^|(?<=[(,]))\s*+(\w++)(?:\.\.\.)?(?:@\w++)?(?:\[[^\]]*+\])? ?=(?!=)"
+    r"|^(\w+\d)\[|\bfor (\w++) in\b"
 )
 LAMBDA = re.compile(r"\blambda ([\w,\s]*+)")
 SIGNATURE = re.compile(r"\w++\(([\w, ]*+)\) =")
@@ -77,7 +78,9 @@ class Names:
             for span in semantics + constraints
             for fault in self._faults(span, section.op, members, known)
         ]
-        yield from faults or [Holds(f"{section.op} names")]
+        yield from faults
+        if not faults:
+            yield Holds(f"{section.op} names")
 
     def _spans(self, section: Section, role: str) -> list[re.Match[str]]:
         items = read_items(self._text, *section.span(role))

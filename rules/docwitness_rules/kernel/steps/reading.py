@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from docwitness_rules.kernel.program.limits import UndecidedError
 
 if TYPE_CHECKING:
+    from spacy.language import Language
     from spacy.matcher import Matcher
-    from spacy.tokenizer import Tokenizer
 
 # NumPy's name for each type that a step may name.
 TYPES = {
@@ -62,8 +62,8 @@ class Action(NamedTuple):
 
 def read_action(clause: str) -> Action:
     """The wording must cover the whole clause."""
-    tokenizer, matcher = _reader()
-    tokens = tokenizer(clause)
+    language, matcher = _reader()
+    tokens = language.make_doc(clause)
     matches: Any = matcher(tokens, with_alignments=True)
     for key, start, end, alignments in matches:
         if (start, end) == (0, len(tokens)):
@@ -78,7 +78,7 @@ def read_action(clause: str) -> Action:
 
 
 @functools.cache
-def _reader() -> tuple[Tokenizer, Matcher]:
+def _reader() -> tuple[Language, Matcher]:
     from spacy.lang.en import English
     from spacy.matcher import Matcher
 
@@ -87,7 +87,7 @@ def _reader() -> tuple[Tokenizer, Matcher]:
     for verb, wordings in WORDINGS.items():
         for wording in wordings:
             matcher.add(f"{verb} {wording}", [list(map(_token_pattern, wording.split()))])
-    return language.tokenizer, matcher
+    return language, matcher
 
 
 def _token_pattern(word: str) -> dict[str, Any]:

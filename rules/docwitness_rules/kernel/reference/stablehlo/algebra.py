@@ -72,8 +72,8 @@ def convolution(
     target = [output_batch_dimension, *output_spatial_dimensions, output_feature_dimension]
     lhs = lhs.transpose(_layout("input", source, rank)).astype(result_type.dtype)
     rhs = rhs.transpose(_layout("kernel", [*kernel, kernel_output_feature_dimension], rank))
-    rhs = np.flip(rhs, np.flatnonzero(window_reversal).tolist()).astype(lhs.dtype)
-    groups = max(feature_group_count, batch_group_count)
+    rhs = np.flip(rhs, tuple(np.flatnonzero(window_reversal))).astype(lhs.dtype)
+    [groups] = bounded([max(feature_group_count, batch_group_count)])
     require(min(feature_group_count, batch_group_count) == 1, "one group count must be 1")
     require(lhs.shape[-1] == rhs.shape[-2] * feature_group_count, "the input features differ")
     uneven = lhs.shape[0] % batch_group_count or rhs.shape[-1] % groups
@@ -123,13 +123,13 @@ def fft(operand: Array, *, fft_type: str, fft_length: Integers) -> Array:
     bounded([*operand.shape[: -len(lengths)], *lengths])
     if fft_type != "IRFFT" and list(operand.shape[-len(lengths) :]) != lengths:
         raise UndecidedError("fft_length differs from the operand's shape")
-    transforms = {
+    transforms: dict[str, Kernel] = {
         "FFT": np.fft.fftn,
         "IFFT": np.fft.ifftn,
         "RFFT": np.fft.rfftn,
         "IRFFT": np.fft.irfftn,
     }
-    return np.asarray(transforms[fft_type](operand, lengths, range(-len(lengths), 0)))  # type: ignore[operator]
+    return np.asarray(transforms[fft_type](operand, lengths, range(-len(lengths), 0)))
 
 
 def batch_norm_inference(
@@ -144,7 +144,7 @@ def batch_norm_inference(
 ) -> Array:
     features = _features_last(operand, feature_index, scale, offset, mean, variance)
     normalized = (features - mean) / np.sqrt(variance + epsilon)
-    return np.moveaxis(normalized * scale + offset, -1, feature_index)
+    return np.asarray(np.moveaxis(normalized * scale + offset, -1, feature_index))
 
 
 def batch_norm_training(

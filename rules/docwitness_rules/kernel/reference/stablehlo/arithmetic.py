@@ -3,14 +3,13 @@
 from collections.abc import Callable
 from typing import Any
 
-import ml_dtypes
 import numpy as np
 
 from docwitness_rules.kernel.program.limits import UndecidedError
 from docwitness_rules.kernel.reference import Kernel, elementwise, require
 from docwitness_rules.kernel.reference.elementwise import Array
 from docwitness_rules.kernel.reference.stablehlo.arguments import same_element_type, same_shape
-from docwitness_rules.kernel.reference.tensors import DTYPES, Quantization, TensorType
+from docwitness_rules.kernel.reference.tensors import DTYPES, Quantization, TensorType, float_limits
 
 
 def strict(function: Callable[..., Any], arity: int) -> Kernel:
@@ -50,7 +49,7 @@ def compare(lhs: Array, rhs: Array, *, comparison_direction: str, compare_type: 
 
 def select(pred: Array, on_true: Array, on_false: Array) -> Array:
     require(pred.dtype == bool, "the predicate is not boolean")
-    same_shape(on_true, on_false, *[pred][: pred.ndim])
+    same_shape(on_true, on_false, pred if pred.ndim else on_true)
     same_element_type(on_true, on_false)
     return np.where(pred, on_true, on_false)
 
@@ -86,7 +85,7 @@ def bitcast_convert(operand: Array, *, result_type: TensorType) -> Array:
 
 def reduce_precision(operand: Array, *, exponent_bits: int, mantissa_bits: int) -> Array:
     require(exponent_bits >= 1 and mantissa_bits >= 0, "a number of bits is too small")
-    native = ml_dtypes.finfo(operand.dtype)
+    native = float_limits(operand.dtype)
     fraction, exponent = np.frexp(operand.astype(np.float64))
     digits = min(mantissa_bits, native.nmant) + 1
     result = np.ldexp(np.rint(np.ldexp(fraction, digits)), exponent - digits)

@@ -69,7 +69,7 @@ def transpose(operand: Array, *, permutation: Integers) -> Array:
 
 
 def reverse(operand: Array, *, dimensions: Integers) -> Array:
-    return np.flip(operand, axes("dimensions", dimensions, operand.ndim))
+    return np.flip(operand, tuple(axes("dimensions", dimensions, operand.ndim)))
 
 
 def concatenate(*inputs: Array, dimension: int) -> Array:
