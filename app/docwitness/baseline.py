@@ -8,7 +8,8 @@ from docwitness_rules.errors import InputError
 from docwitness_rules.report import Finding
 from docwitness_rules.snapshot import Snapshot
 
-BASELINE_FILE = "docwitness-baseline.json"
+# It holds JSON, but many repositories have git ignore `*.json`.
+BASELINE_FILE = "docwitness.baseline"
 VERSION = 1
 QUOTED_CHARACTERS = 60
 

@@ -26,7 +26,7 @@ def test_a_sub_folder_is_scanned_with_the_roots_configuration(cli, repo, monkeyp
     assert places(cli("scan", "--rev", "HEAD", "b.py")) == ["b.py:1:6"]
     assert json.loads(cli("scan", "--format", "json").out)["findings"][0]["path"] == "src/b.py"
     cli("baseline")
-    assert (repo.path / "docwitness-baseline.json").exists()
+    assert (repo.path / "docwitness.baseline").exists()
 
 
 def test_lint_fixes_from_a_sub_folder(cli, repo, monkeypatch):

@@ -111,7 +111,7 @@ def test_a_baseline_that_cannot_be_read_is_an_error(cli, repo, content, message)
 
 
 def test_a_baseline_that_git_ignores_is_pointed_out(cli, repo):
-    repo.write({".gitignore": "*.json"})
+    repo.write({".gitignore": "*.baseline"})
     assert "git add --force" in cli("baseline").out
 
 
