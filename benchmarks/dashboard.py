@@ -49,6 +49,7 @@ PAGES = (
     "/findings?verdict=confirmed",
     "/findings?since=2021-01-01&until=2021-06-30",
     "/findings?q=documented",
+    "/findings?q=name12",
     "/findings?q=name123",
     "/findings?q=absent",
     "/findings?cause=name123",

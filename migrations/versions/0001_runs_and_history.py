@@ -54,10 +54,17 @@ def upgrade() -> None:
         sa.UniqueConstraint("fingerprint", "repository_id"),
         sqlite_autoincrement=True,
     )
-    op.create_index("findings_by_place", "findings", ["repository_id", "state", "path", "line"])
     op.create_index(
-        "findings_by_time", "findings", ["repository_id", "state", "rule", "rank", "changed_at"]
+        "findings_by_kind",
+        "findings",
+        ["repository_id", "state", "rule", "rank", "changed_at", "id", "path"],
     )
+    op.create_index(
+        "findings_by_place",
+        "findings",
+        ["repository_id", "state", "path", "line", "id", "rule", "rank"],
+    )
+    op.create_index("findings_by_time", "findings", ["changed_at"])
     op.create_index("findings_by_verdict", "findings", ["verdict", "repository_id"])
     op.create_index(op.f("ix_findings_cause"), "findings", ["cause"])
     op.create_table(

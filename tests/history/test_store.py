@@ -48,6 +48,7 @@ def test_the_migrations_make_the_tables(database_url, stored):
 @pytest.mark.parametrize("few", [3, 2000])
 def test_each_filter_and_order_equals_a_plain_one(database_url, stored, report, monkeypatch, few):
     monkeypatch.setattr(search, "FEW", few)
+    monkeypatch.setattr(search, "MOST_READ", few)
     chance = random.Random(1)
     made = [
         report.findings[0]._replace(
@@ -94,7 +95,8 @@ def test_each_filter_and_order_equals_a_plain_one(database_url, stored, report, 
             causes = search.Search(connection, FindingFilter(**asked, per_page=500)).causes()
         first = sorted(expected, key=orders[sort])[:7]
         assert [f["id"] for f in page.items] == [f["id"] for f in first], asked
-        assert page.total == len(expected) == sum(group["total"] for group in causes.items)
+        assert page.total == len(expected) or (page.total is None and few == 3)
+        assert sum(group["total"] for group in causes.items) == len(expected)
 
 
 def test_statistics_count_events_and_leave_out_dismissed_findings(database_url, stored, report):

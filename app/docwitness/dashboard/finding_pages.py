@@ -16,7 +16,7 @@ from docwitness.dashboard.wording import labelled
 from docwitness.isolation import JobError
 from docwitness.store.filters import FindingFilter, Sort
 from docwitness.store.repositories import NO_NAME
-from docwitness.store.search import MOST_COUNTED, Search
+from docwitness.store.search import MOST_GROUPED, Search
 from docwitness.store.values import STATES, VERDICTS
 from docwitness_rules.errors import InputError
 from docwitness_rules.suppression import how_to_silence
@@ -44,7 +44,7 @@ def all_findings(
     with service.database.connect() as connection:
         search = Search(connection, view)
         listed = search.causes() if view.group else search.page()
-    shown = {"listed": listed, "by_state": search.by_state(), "most_counted": MOST_COUNTED}
+    shown = {"listed": listed, "by_state": search.by_state(), "most_grouped": MOST_GROUPED}
     return render(request, "findings.html", view=view, choices=_choices(search), **shown)
 
 

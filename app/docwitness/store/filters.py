@@ -23,6 +23,10 @@ class Page(BaseModel, Generic[T]):
     total: int | None = Field(default=None, description="Null where it was not counted")
 
 
+class Causes(Page[T], Generic[T]):
+    is_partial: bool = Field(description="Too many findings match, so only the first are grouped")
+
+
 class Paging(BaseModel):
     page: int = Field(default=1, ge=1, le=1_000_000)
     per_page: int = Field(default=50, ge=1, le=500)

@@ -6,11 +6,11 @@ from datetime import datetime, time
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, Select, func, select
+from sqlalchemy import ColumnElement, Connection, Select, desc, func, select
 from sqlalchemy import column as bare_column
 from sqlalchemy import table as bare_table
 
-from docwitness.store.filters import FindingFilter, Page
+from docwitness.store.filters import Causes, FindingFilter, Page
 from docwitness.store.repositories import NO_NAME, repository_names
 from docwitness.store.tables import counts, findings, repositories
 from docwitness_rules.verdicts import SEVERITIES
@@ -18,8 +18,10 @@ from docwitness_rules.verdicts import SEVERITIES
 Condition = ColumnElement[bool]
 # Up to this many findings are fetched and sorted. More are met soon enough along the sort order.
 FEW = 2000
-# Where the totals do not tell, counting stops here.
-MOST_COUNTED = 500
+# Where the totals do not tell, this many are read for a count, and this many are grouped.
+MOST_READ = 20_000
+MOST_GROUPED = 2000
+KIND_FIELDS = ("repository_id", "state", "rule", "rank")
 LAST_CHARACTER = "\U0010ffff"
 TRIGRAMS = bare_table("findings_search", bare_column("rowid"), bare_column("findings_search"))
 NEWEST = findings.c.changed_at.desc(), findings.c.id.desc()
@@ -85,6 +87,7 @@ class Search:
         self.kinds = kinds(connection)
         self._in_any_state = [kind for kind in self.kinds if self._fits(kind)]
         self._matching = [k for k in self._in_any_state if asked.state in (None, k.state)]
+        self._candidates = sum(kind.total for kind in self._matching)
         free = asked.path, asked.cause, asked.fingerprint, asked.since, asked.until, asked.q
         self._totals_tell = not any(free)
 
@@ -105,35 +108,38 @@ class Search:
             states[kind.state] += kind.total
         return states if self._totals_tell else None
 
-    def causes(self) -> Page[dict[str, Any]]:
+    def causes(self) -> Causes[dict[str, Any]]:
         """The groups that one repair would settle, largest first."""
-        if self._totals_tell and not (self._asked.severity or self._asked.verdict):
+        asked, is_partial = self._asked, False
+        if self._totals_tell and not (asked.severity or asked.verdict):
             query = select(
                 *counts.c["repository_id", "state", "rule", "total"], counts.c.value.label("cause")
             ).where(counts.c.facet == "cause", *self._among(counts.c, "repository_id", "state"))
-            if self._asked.rule:
+            if asked.rule:
                 query = query.where(*self._among(counts.c, "rule"))
         else:
+            ids = list(self._connection.scalars(self._sorted_ids().limit(MOST_GROUPED + 1)))
+            is_partial = len(ids) > MOST_GROUPED
             fields = findings.c["repository_id", "state", "rule", "cause"]
             query = select(*fields, func.count().label("total"))
-            query = query.where(*self._conditions).group_by(*fields)
+            query = query.where(findings.c.id.in_(ids[:MOST_GROUPED])).group_by(*fields)
         order = query.selected_columns["total", "rule", "cause", "repository_id", "state"]
-        rows = self._connection.execute(
-            self._asked.limit(query.order_by(*(field.desc() for field in order)))
-        )
-        return self._asked.wrap([{**r._mapping, "repo": self.names[r.repository_id]} for r in rows])
+        rows = self._connection.execute(asked.limit(query.order_by(*map(desc, order))))
+        page = asked.wrap([{**row._mapping, "repo": self.names[row.repository_id]} for row in rows])
+        return Causes.model_construct(**dict(page), is_partial=is_partial)
 
     def _sorted_ids(self) -> Select[Any]:
         return select(findings.c.id).where(*self._conditions).order_by(*ORDERS[self._asked.sort])
 
     def _total(self) -> int | None:
         if self._totals_tell:
-            return sum(kind.total for kind in self._matching)
-        found = self._count(select(findings.c.id).where(*self._conditions), MOST_COUNTED + 1)
-        return found if found <= MOST_COUNTED else None
+            return self._candidates
+        if self._few is None and self._candidates > MOST_READ:
+            return None
+        return self._count(select(findings.c.id).where(*self._conditions))
 
-    def _count(self, query: Select[Any], most: int) -> int:
-        counting = select(func.count()).select_from(query.limit(most).subquery())
+    def _count(self, query: Select[Any]) -> int:
+        counting = select(func.count()).select_from(query.subquery())
         return self._connection.execute(counting).scalar_one()
 
     def _fits(self, kind: Kind) -> bool:
@@ -154,16 +160,33 @@ class Search:
     @cached_property
     def _conditions(self) -> list[Condition]:
         """Naming every value of an index's first columns lets it serve any filter and order."""
-        asked = self._asked
-        fields = ["repository_id", "state"]
-        if asked.sort != "path" or asked.rule or asked.severity:
-            fields += ["rule", "rank"]
-        conditions = list(self._tests())
-        for shortcut in self._shortcuts():
-            if self._count(shortcut, FEW) < FEW:
-                few = findings.c.id.in_(shortcut.correlate(None))
-                return [few, *conditions, *self._among(UNINDEXED, *fields)]
-        return [*conditions, *self._among(findings.c, *fields)]
+        indexed = self._indexed_fields()
+        others = (field for field in KIND_FIELDS if field not in indexed)
+        return [
+            *([] if self._few is None else [findings.c.id.in_(self._few.correlate(None))]),
+            *self._among(findings.c, *indexed),
+            *self._among(UNINDEXED, *others),
+            *self._tests(),
+        ]
+
+    def _indexed_fields(self) -> tuple[str, ...]:
+        """Chooses the index, which a planner that knows no totals cannot."""
+        asked, is_large = self._asked, self._candidates > MOST_READ
+        if self._few is not None:
+            return ()
+        if is_large and asked.sort == "path":
+            return "repository_id", "state"
+        # These filters look at rows. Of most of the table, the order of time reads the fewest.
+        reads_rows = asked.q or asked.cause or asked.verdict
+        is_most = 2 * self._candidates > sum(kind.total for kind in self.kinds)
+        if is_large and reads_rows and is_most and asked.sort in ("newest", "oldest"):
+            return ()
+        return KIND_FIELDS
+
+    @cached_property
+    def _few(self) -> Select[Any] | None:
+        """A short list of ids among which all that match are, if an index gives one."""
+        return next((ids for ids in self._shortcuts() if self._count(ids.limit(FEW)) < FEW), None)
 
     def _tests(self) -> Iterator[Condition]:
         """The rest of the filter, written so that it draws the planner to no other index."""
@@ -183,7 +206,6 @@ class Search:
             yield findings.c.searched.contains(word, autoescape=True)
 
     def _shortcuts(self) -> Iterator[Select[Any]]:
-        """Ways to list, from an index, some ids among which all that match are."""
         asked, ids = self._asked, select(findings.c.id)
         for field in ("fingerprint", "cause", "verdict"):
             if value := getattr(asked, field):

@@ -104,9 +104,11 @@ findings = Table(
     Column("searched", Text, nullable=False),
     Column("body", JSON, nullable=False),
     UniqueConstraint("fingerprint", "repository_id"),
-    Index("findings_by_time", "repository_id", "state", "rule", "rank", "changed_at"),
     Index("findings_by_verdict", "verdict", "repository_id"),
-    Index("findings_by_place", "repository_id", "state", "path", "line"),
+    # What follows `id` is there to be tested without a look at the row.
+    Index("findings_by_kind", "repository_id", "state", "rule", "rank", "changed_at", "id", "path"),
+    Index("findings_by_place", "repository_id", "state", "path", "line", "id", "rule", "rank"),
+    Index("findings_by_time", "changed_at"),
     sqlite_autoincrement=True,
 )
 

@@ -17,7 +17,7 @@ from docwitness.api.stored import (
 from docwitness.clones import local_copy
 from docwitness.history.blame import last_changes
 from docwitness.store import triage
-from docwitness.store.filters import FindingFilter, Page
+from docwitness.store.filters import Causes, FindingFilter, Page
 from docwitness.store.finding_detail import load_finding
 from docwitness.store.repositories import find_repository
 from docwitness.store.search import Search
@@ -33,7 +33,7 @@ def list_findings(asked: Asked, service: CurrentService) -> Page[dict[str, Any]]
         return Search(connection, asked).page()
 
 
-@router.get("/api/causes", response_model=Page[Cause])
+@router.get("/api/causes", response_model=Causes[Cause])
 def list_causes(asked: Asked, service: CurrentService) -> Page[dict[str, Any]]:
     """The same findings in groups that one repair would settle, the largest first."""
     with service.database.connect() as connection:
