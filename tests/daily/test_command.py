@@ -8,7 +8,7 @@ import pytest
 
 import docwitness
 from docwitness.cli import progress
-from support import header
+from support import Repo, header
 
 TYPO = "# We recieve one row.\n"
 
@@ -47,6 +47,17 @@ def test_a_folder_that_git_ignores_is_its_own_root(cli, repo, monkeypatch):
     repo.write({".gitignore": "unpacked/", "unpacked/a.py": TYPO})
     monkeypatch.chdir("unpacked")
     assert places(cli("scan")) == ["a.py:1:6"]
+
+
+def test_paths_in_two_repositories_are_refused(cli, repo, tmp_path):
+    other = Repo(tmp_path / "other")
+    assert "share no repository" in cli("scan", repo.path, other.path).err
+
+
+def test_a_configuration_that_is_not_staged_is_pointed_out(cli, repo):
+    repo.write({"docwitness.toml": ""})
+    assert "docwitness.toml is not used" in cli("lint", "--staged").err
+    assert cli("lint").err == ""
 
 
 def test_naming_a_file_that_is_not_checked_says_so(cli, repo):

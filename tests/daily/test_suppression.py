@@ -84,6 +84,13 @@ def test_pruning_drops_what_is_gone_and_adds_nothing(cli, repo):
     assert [entry["path"] for entry in entries] == ["b.py"]
 
 
+def test_pruning_keeps_the_entries_of_a_file_that_cannot_be_read(cli, repo):
+    repo.write({"a.py": ONE})
+    cli("baseline")
+    repo.write({"a.py": ONE.encode("utf-16")})
+    assert cli("baseline", "--prune").out.startswith("Wrote 1 finding ")
+
+
 def test_a_baseline_of_the_first_release_still_holds(cli, repo):
     entry = {
         "path": "a.py",

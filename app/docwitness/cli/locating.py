@@ -4,6 +4,7 @@ import argparse
 import os
 
 from docwitness.configuration.files import OWN_FILES
+from docwitness_rules.errors import InputError
 from docwitness_rules.report import Report
 from docwitness_rules.verdicts import Place
 
@@ -13,11 +14,30 @@ def add_repo_option(parser: argparse.ArgumentParser) -> None:
 
 
 def root_of(arguments: argparse.Namespace) -> str:
-    return os.path.abspath(arguments.repo or find_root(os.getcwd()))
+    return os.path.abspath(arguments.repo or _find_root(os.getcwd()))
 
 
-def find_root(start: str) -> str:
-    """The repository around a real folder; else the nearest configured one; else a guess."""
+def locate(paths: list[str]) -> tuple[str, list[str]]:
+    """The root of these files and folders, and their real paths."""
+    real = [_real(path) for path in paths]
+    root = _find_root(os.path.commonpath(real))
+    # Two repositories may have nothing but `/` in common, and all of the root is read.
+    if not _is_repository(root) and root != _find_root(real[0]):
+        raise InputError("these paths share no repository: scan them one by one, or give --repo")
+    return root, real
+
+
+def _real(path: str) -> str:
+    """A link to a file stays where it is."""
+    if os.path.isdir(path):
+        return os.path.realpath(path)
+    return os.path.join(os.path.realpath(os.path.dirname(path)), os.path.basename(path))
+
+
+def _find_root(start: str) -> str:
+    """The repository around a real path; else the nearest configured folder; else a guess."""
+    while not os.path.isdir(start):
+        start = os.path.dirname(start)
     upwards = [start]
     while (parent := os.path.dirname(upwards[-1])) != upwards[-1]:
         upwards.append(parent)

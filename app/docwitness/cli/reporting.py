@@ -1,8 +1,11 @@
 """The options and the output that `lint` and `scan` share."""
 
 import argparse
+import os
 import sys
 
+from docwitness.baseline import BASELINE_FILE
+from docwitness.configuration.files import OWN_FILES
 from docwitness.formats import FORMATS, render
 from docwitness.formats.wording import counted
 from docwitness.linting import Job
@@ -41,6 +44,7 @@ def check_options(arguments: argparse.Namespace) -> None:
 
 def finish(job: Job, arguments: argparse.Namespace) -> int:
     """Runs the job, fixes if asked, prints the result, and gives the exit status."""
+    _point_out_unread_files(job)
     report = job.check(job.snapshot)
     if arguments.diff:
         from docwitness.cli.fixes import print_fixes
@@ -56,6 +60,13 @@ def finish(job: Job, arguments: argparse.Namespace) -> int:
         _print(report, job, arguments)
     config = job.config._replace(fail_on=arguments.fail_on or job.config.fail_on or "warning")
     return int(bool(report.failures) or any(map(config.fails, report.findings)))
+
+
+def _point_out_unread_files(job: Job) -> None:
+    for name in (*OWN_FILES, BASELINE_FILE):
+        if job.root and name not in job.snapshot.files and os.path.exists(f"{job.root}/{name}"):
+            reason = "git ignores it, or the index or commit that is checked lacks it"
+            print(f"note: {name} is not used: {reason}", file=sys.stderr)
 
 
 def _print(report: Report, job: Job, arguments: argparse.Namespace) -> None:

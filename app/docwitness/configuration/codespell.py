@@ -75,10 +75,9 @@ def _read_settings(settings: Settings, snapshot: Snapshot, inherited: Inherited)
     inherited.ignored_text += inherited.usable(f"(?s){regex}" for regex in multiline)
     inherited.words.update(_lines_in_files(settings, "ignore-words", snapshot))
     lines = _lines_in_files(settings, "exclude-file", snapshot)
-    any_line = "|".join(map(literal, lines))
-    inherited.ignored_text += inherited.usable(
-        [rf"(?m)^[ \t]*(?:{any_line})[ \t]*$"] if lines else []
-    )
+    if lines:
+        any_line = "|".join(map(literal, lines))
+        inherited.ignored_text += inherited.usable([rf"(?m)^[ \t]*(?:{any_line})[ \t]*$"])
 
 
 def _listed(settings: Settings, key: str) -> list[str]:

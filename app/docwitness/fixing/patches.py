@@ -4,7 +4,6 @@ import io
 import re
 from collections.abc import Iterator, Mapping
 from difflib import SequenceMatcher
-from itertools import groupby
 from typing import Any
 
 from docwitness.fixing.editing import as_fragments, fix_content, fixable
@@ -12,24 +11,37 @@ from docwitness_rules.report import Finding
 from docwitness_rules.snapshot import Content, Fragment, Snapshot
 
 NEEDS_QUOTES = re.compile(rb'[\x00-\x1f"\\\x7f-\xff]')
+# Lines to skip on each side to get back in step, the fewest first.
+SKIPS = [(old, total - old) for total in range(1, 17) for old in range(total, -1, -1)]
 
 
 class _Lines(SequenceMatcher[bytes]):
-    """Few fixes add or remove a line, and without those there is nothing to search for."""
+    """Fixes are small, so looking a few lines ahead will do. Difflib's own search is quadratic."""
 
     def __init__(self, old: list[bytes], new: list[bytes]) -> None:
-        super().__init__(None, old, new)
-        self._pairs = list(zip(old, new, strict=True)) if len(old) == len(new) else None
+        super().__init__()
+        self._old, self._new = old, new
 
     def get_opcodes(self) -> Any:
-        if self._pairs is None:
-            return super().get_opcodes()
-        opcodes, start = [], 0
-        for equal, run in groupby(old == new for old, new in self._pairs):
-            end = start + len(list(run))
-            opcodes.append(("equal" if equal else "replace", start, end, start, end))
-            start = end
+        opcodes: list[tuple[str, int, int, int, int]] = []
+        old = new = 0
+        while old < len(self._old) or new < len(self._new):
+            tag, old_end, new_end = self._step(old, new)
+            if opcodes and opcodes[-1][0] == tag:
+                _, old, _, new, _ = opcodes.pop()
+            opcodes.append((tag, old, old_end, new, new_end))
+            old, new = old_end, new_end
         return opcodes
+
+    def _step(self, old: int, new: int) -> tuple[str, int, int]:
+        if self._agree(old, new):
+            return "equal", old + 1, new + 1
+        skips = (skip for skip in [(1, 1), *SKIPS] if self._agree(old + skip[0], new + skip[1]))
+        in_old, in_new = next(skips, (1, 1))
+        return "replace", min(old + in_old, len(self._old)), min(new + in_new, len(self._new))
+
+    def _agree(self, old: int, new: int) -> bool:
+        return old < len(self._old) and new < len(self._new) and self._old[old] == self._new[new]
 
 
 def patch_of_fixes(snapshot: Snapshot, findings: list[Finding], *, unsafe: bool) -> bytes:

@@ -7,6 +7,7 @@ import sys
 from docwitness.baseline import BASELINE_FILE, match_baseline, render_baseline
 from docwitness.cli.locating import add_repo_option, ignored_by_git, root_of
 from docwitness.cli.progress import progress_bar
+from docwitness.fixing.writing import replace_file
 from docwitness.formats.wording import counted, printable, troubles
 from docwitness.linting import open_scan
 from docwitness_rules.errors import InputError
@@ -20,8 +21,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from docwitness.fixing.writing import replace_file
-
     root = root_of(arguments)
     # Without --prune the old file is not read, so a damaged one is no obstacle.
     with (
@@ -36,6 +35,8 @@ def run(arguments: argparse.Namespace) -> int:
         raise InputError("some files could not be checked, so the baseline is left as it was")
     pairs = zip(report.findings, matches, strict=True)
     kept = [finding.to_dict() for finding, entry in pairs if entry or not arguments.prune]
+    unread = {file.path for file in report.skipped if not file.routine}
+    kept += [entry._asdict() for entry in job.baseline if entry.path in unread]
     target = os.path.join(root, BASELINE_FILE)
     replace_file(target, render_baseline(kept).encode())
     name = printable(os.path.relpath(target))

@@ -4,7 +4,7 @@ import argparse
 import os
 
 from docwitness.cli import reporting
-from docwitness.cli.locating import find_root
+from docwitness.cli.locating import locate
 from docwitness.cli.progress import progress_bar
 from docwitness.linting import open_scan
 from docwitness_rules.errors import InputError
@@ -25,8 +25,7 @@ def run(arguments: argparse.Namespace) -> int:
             raise InputError(f"there is no file or folder {path!r}")
     root, paths = arguments.repo, arguments.paths or ["."]
     if not root:
-        paths = [os.path.realpath(path) for path in paths]
-        root = find_root(_folder_around(paths))
+        root, paths = locate(paths)
     with (
         progress_bar() as progress,
         open_scan(
@@ -40,10 +39,3 @@ def run(arguments: argparse.Namespace) -> int:
         ) as job,
     ):
         return reporting.finish(job, arguments)
-
-
-def _folder_around(paths: list[str]) -> str:
-    folder = os.path.commonpath(paths)
-    while not os.path.isdir(folder):
-        folder = os.path.dirname(folder)
-    return folder

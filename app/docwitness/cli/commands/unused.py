@@ -6,6 +6,7 @@ from docwitness.cli.locating import add_repo_option, root_of
 from docwitness.cli.progress import progress_bar
 from docwitness.formats.wording import counted, printable
 from docwitness.linting import open_scan
+from docwitness.unused import unused_suppressions
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -13,8 +14,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from docwitness.unused import unused_suppressions
-
     with progress_bar() as progress, open_scan(root_of(arguments), progress=progress) as job:
         lines = unused_suppressions(job)
     for line in lines:
