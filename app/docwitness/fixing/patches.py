@@ -19,7 +19,7 @@ class _Lines(SequenceMatcher[bytes]):
     """Fixes are small, so looking a few lines ahead will do. Difflib's own search is quadratic."""
 
     def __init__(self, old: list[bytes], new: list[bytes]) -> None:
-        super().__init__()
+        super().__init__(None, (), ())
         self._old, self._new = old, new
 
     def get_opcodes(self) -> Any:
