@@ -48,3 +48,10 @@ def test_a_counterexample_has_a_row_for_each_input():
 def test_wording():
     assert prose("`<a>` & `b") == "<code>&lt;a&gt;</code> &amp; `b"
     assert [percent(share) for share in (0, 0.001, 0.999, 1)] == ["0%", "<1%", "99%", "100%"]
+
+
+def test_an_excerpt_that_starts_in_a_comment_is_not_read_as_code():
+    witness = {"path": "a.h", "line": 3}
+    excerpt = [1, 1, " * if it's so\n */\nint f();"]
+    first, _, last = source.witness_lines({"witness": witness, "witness_excerpt": excerpt})
+    assert "keyword" not in first.html and '<span class="keyword">int</span>' in last.html

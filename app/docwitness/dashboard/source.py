@@ -24,9 +24,8 @@ CLASSES = {
     Token.Name.Function: "name",
     Token.Name.Class: "name",
 }
-# An excerpt may start inside a comment or a docstring, which the lexer has to be told.
-OPENERS = ("", "/*", '"""')
-LEXER_SUFFIXES = {".h": ".cpp", ".cl": ".cpp", ".inl": ".cpp", ".td": ".cpp", ".mlir": ".cpp"}
+# Pygments knows these not at all, or as C.
+LIKE_CPP = (".h", ".cl", ".inl", ".td", ".mlir", ".tosac")
 SNIPPET_MARGIN = 60
 
 
@@ -39,9 +38,13 @@ class Line(NamedTuple):
 
 def claim_lines(finding: Shown) -> list[Line]:
     excerpt, start, end = _span(finding)
-    readings = (_classes(finding["path"], excerpt.text, opener) for opener in OPENERS)
-    as_prose = (r for r in readings if r[start : start + 1] in (["comment"], ["string"]))
-    classes = next(as_prose, [""] * len(excerpt.text))
+    classes = _classes(finding["path"], excerpt.text)
+    if finding["path"].endswith(".py") and classes[start : start + 1] not in (
+        ["comment"],
+        ["string"],
+    ):
+        # The excerpt starts inside the claim's docstring.
+        classes = _classes(finding["path"], excerpt.text, '"""')
     classes[start:end] = ["mark"] * len(classes[start:end])
     marked = range(finding["line"], finding["end_line"] + 1)
     return list(_lines(excerpt.text, classes, excerpt.line, marked))
@@ -53,14 +56,19 @@ def witness_lines(finding: Shown) -> list[Line]:
     return list(_lines(excerpt.text, classes, excerpt.line, [witness["line"]]))
 
 
-def file_lines(path: str, text: str, marked: Sequence[str]) -> list[Line]:
-    """A whole small file, with the last place of each of these texts marked."""
-    text = text.rstrip("\n")
-    classes = _classes(path, text)
-    for words in marked:
-        if (start := text.rfind(words)) >= 0:
-            classes[start : start + len(words)] = ["mark"] * len(words)
-    return list(_lines(text, classes, 1))
+def example_files(example: Mapping[str, Any]) -> Iterator[tuple[str, list[Line]]]:
+    """An example names no places, so each finding is marked in the first file that has its text."""
+    unmarked = [words for words, _ in example["findings"]]
+    for path, content in example["files"].items():
+        text = content.rstrip("\n")
+        classes = _classes(path, text)
+        for words in [words for words in unmarked if words in text]:
+            unmarked.remove(words)
+            # Of several places, a mark could only guess.
+            if text.count(words) == 1:
+                start = text.index(words)
+                classes[start : start + len(words)] = ["mark"] * len(words)
+        yield path, list(_lines(text, classes, 1))
 
 
 def fix_lines(finding: Shown) -> list[Line]:
@@ -108,9 +116,12 @@ def _span(finding: Shown) -> tuple[Excerpt, int, int]:
 
 
 def _classes(path: str, text: str, opener: str = "") -> list[str]:
-    """The style of each character."""
+    """The style of each character. `opener` begins the comment or string that the text starts in."""
     suffix = posixpath.splitext(path)[1].lower()
-    lexer, classes = _lexer(LEXER_SUFFIXES.get(suffix, suffix)), []
+    lexer, classes = _lexer(".cpp" if suffix in LIKE_CPP else suffix), []
+    starts_in_comment = "*/" in text.partition("/*")[0] or text.lstrip().startswith(("* ", "*\n"))
+    if starts_in_comment and lexer and lexer.name in ("C", "C++", "CUDA"):
+        opener = "/*"
     for _, token, value in lexer.get_tokens_unprocessed(f"{opener}{text}\n") if lexer else ():
         while token.parent and token not in CLASSES:
             token = token.parent

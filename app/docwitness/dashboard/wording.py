@@ -31,8 +31,8 @@ def number(value: float) -> str:
     return f"{value:,}"
 
 
-def count(value: int, noun: str, plural: str | None = None) -> str:
-    return f"{value:,} {noun if value == 1 else plural or noun + 's'}"
+def count(value: int, noun: str) -> str:
+    return f"{value:,} {noun}{'' if value == 1 else 's'}"
 
 
 def percent(share: float) -> str:
