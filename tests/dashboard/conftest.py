@@ -2,7 +2,7 @@ import pytest
 from fastapi.testclient import TestClient
 
 from docwitness.api.app import create_app
-from docwitness.history.backfill import backfill
+from docwitness.history.backfill import Options, backfill
 from docwitness.settings import load_settings
 from docwitness.store.database import open_database
 from support import header, source
@@ -16,7 +16,7 @@ def history(repo):
     repo.commit({"Pool.cpp": source("F16", "F32")}, "Accept <b>F16</b>")
     repo.commit({"io.py": typos.replace("seperate", "separate")}, "Mend a typo")
     database = open_database(load_settings())
-    backfill(database, str(repo.path), name="acme/pool", web_url="https://example.org/acme/pool")
+    backfill(database, str(repo.path), Options(web_url="https://example.org/acme/pool"))
     database.dispose()
 
 

@@ -129,3 +129,11 @@ def test_a_rebuild_checks_the_commits_anew_and_keeps_triage(repo, stored, monkey
     assert run(["backfill", str(repo.path), "--name", "acme/pool", "--rebuild"]) == 0
     assert stored.lives() == {("io.py", "recieve"): [("introduced", first)]}
     assert stored.findings()[0]["verdict"] == "confirmed"
+
+
+def test_the_edge_of_a_shallow_clone_is_not_blamed(repo, stored, tmp_path):
+    repo.commit({"io.py": "# We recieve one row.\n"})
+    edge = repo.commit({"other.py": ""})
+    repo.git("clone", "-q", "--depth=1", repo.path.as_uri(), tmp_path / "shallow")
+    assert run(["backfill", str(tmp_path / "shallow")]) == 0
+    assert stored.lives() == {("io.py", "recieve"): [("found", edge)]}

@@ -116,7 +116,7 @@ def _span(finding: Shown) -> tuple[Excerpt, int, int]:
 
 
 def _classes(path: str, text: str, opener: str = "") -> list[str]:
-    """The style of each character. `opener` begins the comment or string that the text starts in."""
+    """The style of each character. `opener` begins the string that the text starts in."""
     suffix = posixpath.splitext(path)[1].lower()
     lexer, classes = _lexer(".cpp" if suffix in LIKE_CPP else suffix), []
     starts_in_comment = "*/" in text.partition("/*")[0] or text.lstrip().startswith(("* ", "*\n"))

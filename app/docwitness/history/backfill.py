@@ -2,7 +2,8 @@
 
 import os
 import re
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
+from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from sqlalchemy import Engine
@@ -19,49 +20,53 @@ NAME = re.compile(r"\w[\w.+=@ -]{0,99}(?:/[\w.+=@ -]{0,99}[\w+=@-]){0,3}")
 SCP_ADDRESS = re.compile(r"[\w.-]+@([\w.-]+):/?")
 
 
+class Options(NamedTuple):
+    """What is not given is read from the repository, or kept as it was registered."""
+
+    name: str | None = None
+    branch: str | None = None
+    web_url: str | None = None
+    since: str | None = None
+    rebuild: bool = False
+
+
 def backfill(
-    database: Engine,
-    source: str,
-    *,
-    name: str | None = None,
-    branch: str | None = None,
-    since: str | None = None,
-    web_url: str | None = None,
-    rebuild: bool = False,
-    progress: Progress | None = None,
+    database: Engine, source: str, options: Options, progress: Progress | None = None
 ) -> tuple[Registered, Synced]:
     """`source` is a folder or a URL. Without `since`, the record starts at the first commit."""
-    if web_url and not web_url.startswith(("https://", "http://")):
-        raise InputError("the web URL must start with https:// or http://")
     with ExitStack() as stack:
-        remote = source if clones.is_url(source) else None
-        folder = (
-            stack.enter_context(clones.fetched(clones.Remote(source))).git_dir if remote else source
-        )
+        url = source if clones.is_url(source) else None
+        folder = stack.enter_context(clones.fetched(clones.Remote(url))).git_dir if url else source
         with Repository(folder) as git:
-            location = remote or git.work_tree or git.name
-            page = web_page(remote or _asked(git, "config", "remote.origin.url") or "")
-            name = name or _name_of(web_url or page or location)
-            known = _known(database, name, location, git)
-            branch = branch or (known and known.default_branch) or _default_branch(git)
+            name, location, page, branch = _describe(database, git, url, options)
             tip = _tip(git, branch)
-            since = since or git.run("rev-list", "--first-parent", "--max-parents=0", tip).strip()
-            since = git.commit(since)
-        # The bot fetches from the URL that it registered, wherever this history was read.
-        if known and clones.is_url(known.location):
-            location = known.location
-        page = web_url or (known and known.web_url) or page
-        repository = register_repository(
-            database, name, location, page and page.rstrip("/"), branch
-        )
-        if rebuild:
+            root = git.run("rev-list", "--first-parent", "--max-parents=0", git.commit(tip))
+            since = git.commit(options.since or root.strip())
+        repository = register_repository(database, name, location, page, branch)
+        if options.rebuild:
             Record(database, repository.id).rewind(0)
-        isolation = Isolation(1)
-        stack.callback(isolation.close)
-        synced = sync_branch(
+        isolation = stack.enter_context(closing(Isolation(1)))
+        return repository, sync_branch(
             database, repository, folder, tip, isolation, since=since, progress=progress
         )
-    return repository, synced
+
+
+def _describe(
+    database: Engine, git: Repository, url: str | None, options: Options
+) -> tuple[str, str, str | None, str | None]:
+    """The name, location, web page and branch to register."""
+    given_page = options.web_url and web_page(options.web_url)
+    if options.web_url and not given_page:
+        raise InputError("the web URL must start with https:// or http://")
+    location = url or git.work_tree or git.name
+    page = web_page(url or _asked(git, "config", "remote.origin.url") or "")
+    name = options.name or _name_of(given_page or page or location)
+    branch = _default_branch(git)
+    if known := _known(database, name, location, git):
+        page, branch = known.web_url or page, known.default_branch or branch
+        # The bot fetches from the URL that it registered, wherever this history was read.
+        location = known.location if clones.is_url(known.location) else location
+    return name, location, given_page or page, options.branch or branch
 
 
 def web_page(remote: str) -> str | None:
@@ -110,14 +115,15 @@ def _default_branch(git: Repository) -> str | None:
 
 
 def _tip(git: Repository, branch: str | None) -> str:
-    """The local branch, unless the remote's is ahead of it. With a detached HEAD, that."""
+    """The ref of the local branch, unless the remote's is ahead of it."""
     if branch is None:
-        return git.commit("HEAD")
-    refs = f"refs/heads/{branch}", f"refs/remotes/origin/{branch}"
-    tips = [tip for ref in refs if (tip := _asked(git, "show-ref", "--verify", "--hash", ref))]
-    if not tips:
+        return "HEAD"
+    local, remote = f"refs/heads/{branch}", f"refs/remotes/origin/{branch}"
+    refs = [ref for ref in (local, remote) if _asked(git, "show-ref", "--verify", ref)]
+    if not refs:
         raise InputError(f"the repository has no commit on a branch {branch!r}; see --branch")
-    return tips[-1] if _asked(git, "merge-base", tips[0], tips[-1]) == tips[0] else tips[0]
+    is_behind = _asked(git, "merge-base", "--is-ancestor", local, remote) is not None
+    return remote if is_behind else refs[0]
 
 
 def _asked(git: Repository, *arguments: str) -> str | None:

@@ -31,5 +31,9 @@ def first_parents(git: Repository, head: str) -> list[Commit]:
     return commits
 
 
+def is_shallow(git: Repository) -> bool:
+    return git.run("rev-parse", "--is-shallow-repository").strip() == "true"
+
+
 def commits_after(git: Repository, since: str, head: str) -> int:
     return int(git.run("rev-list", "--first-parent", "--count", head, f"^{git.commit(since)}"))

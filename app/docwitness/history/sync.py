@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from sqlalchemy import Engine
 
-from docwitness.history.log import Commit, commits_after, first_parents
+from docwitness.history.log import Commit, commits_after, first_parents, is_shallow
 from docwitness.history.record import OvertakenError, Record
 from docwitness.isolation import Isolation, JobError
 from docwitness.linting import lint, scan
@@ -52,10 +52,11 @@ def sync_branch(
             tip = git.commit(head)
             history = first_parents(git, tip)
             wanted = commits_after(git, since, tip) if since else 0
+            root = None if is_shallow(git) else history[0]
         if overtaken and tip in record.shas[:-1]:
             return Synced(0, 0, 0)
         try:
-            return _Walk(record, git_dir, isolation).follow(history, wanted, progress)
+            return _Walk(record, git_dir, isolation, root).follow(history, wanted, progress)
         except OvertakenError:
             overtaken = True
 
@@ -74,8 +75,11 @@ def _plan(recorded: list[str], history: list[Commit], wanted: int) -> tuple[int,
 
 
 class _Walk:
-    def __init__(self, record: Record, git_dir: str, isolation: Isolation) -> None:
+    def __init__(
+        self, record: Record, git_dir: str, isolation: Isolation, root: Commit | None
+    ) -> None:
         self._record = record
+        self._root = root
         # A finding that enters the baseline is not fixed, so the record looks past that file.
         self._lint = partial(lint, repo=git_dir, baseline=False)
         self._scan = partial(scan, git_dir, baseline=False)
@@ -91,14 +95,14 @@ class _Walk:
         for done, commit in enumerate(pending):
             if progress:
                 progress(done, len(pending))
-            checked = self._add(commit, is_root=commit is history[0], after_gap=not checked)
+            checked = self._add(commit, after_gap=not checked)
             unchecked += not checked
         self._record.reconcile(at_tip)
         if progress and pending:
             progress(len(pending), len(pending))
         return Synced(len(pending), dropped, unchecked)
 
-    def _add(self, commit: Commit, *, is_root: bool, after_gap: bool) -> bool:
+    def _add(self, commit: Commit, *, after_gap: bool) -> bool:
         """Whether it could be checked. One that cannot must not hold up those after it."""
         before = self._record.shas
         change = state = error = None
@@ -110,5 +114,5 @@ class _Walk:
         except (InputError, JobError) as fault:
             error = str(fault)
             log.warning("commit %s was not checked: %r", commit.sha, error)
-        self._record.append(commit, change, state, error, is_root=is_root)
+        self._record.append(commit, change, state, error, is_root=commit == self._root)
         return error is None

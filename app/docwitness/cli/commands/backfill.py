@@ -9,7 +9,6 @@ import time
 
 from docwitness.formats.wording import printable
 
-OPTIONS = ("since", "branch", "name", "web_url", "rebuild")
 SECONDS_BETWEEN_LINES = 10
 
 
@@ -27,7 +26,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     from sqlalchemy.exc import OperationalError
 
-    from docwitness.history.backfill import backfill
+    from docwitness.history.backfill import Options, backfill
     from docwitness.isolation import JobError
     from docwitness.settings import load_settings
     from docwitness.store.database import open_database
@@ -35,9 +34,9 @@ def run(arguments: argparse.Namespace) -> int:
     from docwitness_rules.errors import InputError
 
     database = open_database(load_settings())
-    options = {name: getattr(arguments, name) for name in OPTIONS}
+    options = Options(*(getattr(arguments, name) for name in Options._fields))
     try:
-        repository, synced = backfill(database, arguments.source, progress=_Progress(), **options)
+        repository, synced = backfill(database, arguments.source, options, _Progress())
     except (JobError, OperationalError) as error:
         cause = str(error).partition("\n")[0]
         raise InputError(f"{cause}; run the command again to resume") from error
