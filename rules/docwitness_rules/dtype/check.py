@@ -22,6 +22,6 @@ def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
         for comment in comments:
             yield from comment.undecided("the patch does not show the code")
     elif comments:
-        from docwitness_rules.dtype.verdicts import judge_comments
+        from docwitness_rules.dtype.judge.comments import judge_comments
 
         yield from judge_comments(comments, document, evidence, dialect)

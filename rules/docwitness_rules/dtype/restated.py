@@ -28,8 +28,10 @@ RULE = Rule(
 def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
     vocabulary = dialect_for(document.text, evidence.config.packs).vocabulary
     for comment in read_comments(document, vocabulary):
-        first, *others = [*comment.claims.values()] or [None]
-        if not first or len(first.mentions) != 1 or not first.mentions[0].is_exact:
+        if len(comment.claims) < 2:
+            continue
+        first, *others = comment.claims.values()
+        if len(first.mentions) != 1 or not first.mentions[0].is_exact:
             continue
         name = first.entry.name
         fix = f"same as @p {name}" if document.language == "cpp" else f"the same as `{name}`"

@@ -120,6 +120,11 @@ class Vocabulary:
     def with_channels(self, count: int) -> int:
         return self._first_lanes << (min(max(count, 1), self.lanes) - 1)
 
+    def lists_channels(self, part: int) -> bool:
+        """Whether one type's channels are picked out, and not just capped at four or left open."""
+        capped = all(part & self.with_channels(count) for count in range(1, self.lanes))
+        return not (capped or part & self.with_channels(self.lanes))
+
     def split(self, mask: int) -> list[int]:
         """The mask's part of each type that it touches, in the vocabulary's order."""
         return [mask & whole for whole in self.canonical.values() if mask & whole]

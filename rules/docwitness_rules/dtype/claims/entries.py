@@ -2,51 +2,14 @@
 
 import re
 from collections.abc import Collection
+from itertools import pairwise
 from typing import NamedTuple
 
+from docwitness_rules.dtype.claims import phrases
 from docwitness_rules.dtype.claims.mentions import Mention, Run, channel_mask, read_runs
 from docwitness_rules.dtype.vocabulary import Vocabulary, union
 from docwitness_rules.readers.parts import Entry, blanked
 
-WORTH_READING = re.compile(r"(?i)type|\d\d|8|float")
-HEADING = r"(?:data[ _-]?types?|\bdtypes?|\btypes?(?=\s++supported)|supported\s++types?)"
-CUE = re.compile(
-    rf"(?i){HEADING}|\btypes?\b|\bdepths?\b|\bsupport|\btensors?\b|\barrays?\b|\bof\s*+\Z"
-)
-STRONG_CUE = re.compile(f"(?i){HEADING}")
-FILLER = (
-    r"(?:[\s:,]|\b(?:and|data|layouts?|supported|is|are|should|must|be|the"
-    r"|of\s++\S++(?=\s++(?:should|must|is))))*+"
-)
-NAMED = (
-    r"""[\s`'"]*+(?:the\s++)?(?:input\s++(?=[@\\:`]|\w\b))?"""
-    r"""(?:[@\\][pa]\s++|:attr:)?[`'"]*+(?P<name>\w++)`*+"""
-)
-SAME = r"(?:same\s++(?:(?:data\s*+)?type\s++)?(?:as|of|with)|match(?:es)?|as)"
-SAME_AFTER_HEADING = re.compile(rf"(?i){HEADING}{FILLER}(?P<claim>{SAME}{NAMED})")
-SAME_TYPE = re.compile(
-    r"(?i)(?P<claim>same\s++(?:(?:shape|size)s?(?:,|\s++and)\s++(?:(?:the\s++)?same\s++)?)?"
-    r"(?:data[ _-]?|d)?types?"
-    rf"(?:\s++and\s++(?:the\s++)?(?:same\s++)?(?:shape|size)s?)?\s++(?:as|of|with){NAMED})"
-)
-SAME_IN_LIST = re.compile(rf"(?i)(?:otherwise|else|,|\bor)\s++(?P<claim>same\s++as{NAMED})")
-ANOTHER_NAME = re.compile(r"\s*+(?:/|or\b|and\b)\s*+[@\\]p\b")
-EVERYTHING = re.compile(
-    rf"(?i){HEADING}{FILLER}(?P<claim>all|any)\b(?=\s*+(?:[.,(]|\Z|data\b|types\b))"
-)
-SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)[.;](?=\s|\Z)")
-CONDITION = re.compile(
-    r"(?i)\b(?:if|when|whenever|unless|for|where|in\s++case)\b(?:(?!\botherwise\b|\belse\b)(?:[^,()]|\([^()]*+\))){0,200}+"
-)
-DEFAULT = re.compile(r"(?i)\bdefault(?:s|ed)?\b")
-OPEN_ENDED = re.compile(
-    r"(?i)\b(?:etc|e\.g|such\s++as|for\s++example|like|usually|typically|and\s++so\s++on|others?|any|recommended)\b|\.\.\."
-)
-NEGATED = re.compile(r"(?i)\b(?:not|cannot|except|excluding|but|no|unsupported)\b|n't|!=")
-ELSEWHERE = re.compile(
-    r"(?i)\b(?:output|result|return|convert|cast|promot|comput|accumulat|internal)\w*+"
-)
-ON_PARAMETER = re.compile(rf"(?i)(?:if|when){NAMED}\s++is\b")
 MAX_ENTRY_CHARACTERS = 4000
 
 
@@ -78,6 +41,8 @@ class Claim(NamedTuple):
     is_conditional: bool = False
     # It gives examples, or rules types out, so what it omits is not denied.
     is_open: bool = False
+    # Some of its types are for one device, whose checks may lie elsewhere.
+    varies_by_device: bool = False
 
     @property
     def mentions(self) -> list[Mention]:
@@ -96,114 +61,106 @@ class Claim(NamedTuple):
 
 def read_claim(entry: Entry, names: Collection[str], vocabulary: Vocabulary) -> Claim | None:
     text = entry.text[:MAX_ENTRY_CHARACTERS]
-    if not WORTH_READING.search(text):
+    if not phrases.WORTH_READING.search(text):
         return None
-    claim = Claim(entry, same_as=_reference(text, entry.name, names))
-    if match := EVERYTHING.search(text):
-        claim = claim._replace(everything=match.span("claim"))
-    start = 0
-    for end in [match.end() for match in SENTENCE_END.finditer(text)] + [len(text)]:
-        sentence = " " * start + text[start:end]
-        claim, start = _with_sentence(claim, sentence, names, vocabulary), end
+    everything = phrases.EVERYTHING.search(text)
+    claim = Claim(
+        entry,
+        same_as=_reference(text, entry.name, names),
+        everything=everything.span("claim") if everything else None,
+    )
+    ends = [match.end() for match in phrases.SENTENCE_END.finditer(text)]
+    for start, end in pairwise((0, *ends, len(text))):
+        if default := phrases.DEFAULT.search(text, start, end):
+            end = default.start()
+        claim = _with_sentence(claim, " " * start + text[start:end], names, vocabulary)
     if channels := channel_mask(text, vocabulary):
         claim = claim._replace(covered=_with_channels(claim, channels, vocabulary))
     return claim if claim.runs or claim.same_as or claim.everything else None
 
 
 def _reference(text: str, own: str, names: Collection[str]) -> Reference | None:
-    match = SAME_AFTER_HEADING.search(text) or SAME_TYPE.search(text)
-    if not match and (heading := STRONG_CUE.search(text)):
-        end = SENTENCE_END.search(text, heading.end())
-        match = SAME_IN_LIST.search(text, heading.end(), end.start() if end else len(text))
-    if not match or ANOTHER_NAME.match(text, match.end()):
+    match = phrases.SAME_AFTER_HEADING.search(text) or phrases.SAME_TYPE.search(text)
+    if not match and (heading := phrases.ANY_HEADING.search(text)):
+        end = phrases.SENTENCE_END.search(text, heading.end())
+        match = phrases.SAME_IN_LIST.search(text, heading.end(), end.start() if end else len(text))
+    if not match or match["name"] == own or phrases.ANOTHER_NAME.match(text, match.end()):
         return None
-    if match["name"] not in names and not re.search(r"[@\\]p\s", match["claim"]):
-        return None
-    return Reference(*match.span("claim"), match["name"]) if match["name"] != own else None
+    is_name = match["name"] in names or phrases.MARKED_NAME.search(match["claim"])
+    return Reference(*match.span("claim"), match["name"]) if is_name else None
 
 
 def _with_sentence(
     claim: Claim, text: str, names: Collection[str], vocabulary: Vocabulary
 ) -> Claim:
-    if default := DEFAULT.search(text):
-        text = text[: default.start()]
-    runs = [run for run in read_runs(text, vocabulary) if _is_list(run, text, claim, vocabulary)]
-    if not runs:
-        reference = claim.same_as
-        is_here = reference and text[reference.start : reference.end].strip()
-        is_qualified = reference and is_here and CONDITION.search(text, reference.end)
-        return claim._replace(is_conditional=True) if is_qualified else claim
-    cue = STRONG_CUE.search(text, 0, runs[0][0].start)
-    conditions = [
-        m for m in CONDITION.finditer(text, cue.end() if cue else 0) if _is_condition(m, runs)
-    ]
+    """`text` is one sentence, after spaces that stand for those before it."""
+    reference = claim.same_as
+    if reference and text[reference.start : reference.end].strip():
+        claim = claim._replace(is_conditional=bool(phrases.CONDITION.search(text, reference.end)))
+    found = read_runs(text, vocabulary) if phrases.WORTH_READING.search(text) else []
+    if runs := [run for run in found if _is_list(run, text, claim, vocabulary)]:
+        covered = claim.covered | union(mention.mask for run in runs for mention in run)
+        return _with_lists(claim._replace(covered=covered), text, runs, names)
+    return claim._replace(is_open=True) if phrases.ADDITION.search(text) else claim
+
+
+def _with_lists(claim: Claim, text: str, runs: list[Run], names: Collection[str]) -> Claim:
+    """Only the lists that say outright what the parameter is can be too wide."""
+    heading = phrases.ANY_HEADING.search(text, 0, runs[0][0].start)
+    start = heading.start() if heading else 0
+    conditions = [m for m in phrases.CONDITION.finditer(text, start) if _is_condition(m, runs)]
     plain = blanked(text, [match.span() for match in conditions])
-    stated = [run for run in runs if plain[run[0].start] != " "]
-    covered = claim.covered | union(mention.mask for run in runs for mention in run)
-    is_first = not (claim.runs or claim.same_as or claim.everything) or bool(cue)
-    lead = plain[cue.start() if cue else 0 : runs[0][0].start]
-    if NEGATED.search(lead) or (ELSEWHERE.search(lead) and not (is_first and cue)):
-        return claim._replace(
-            covered=covered, is_conditional=claim.is_conditional or bool(claim.same_as)
-        )
-    if negation := NEGATED.search(plain, runs[0][-1].end):
-        stated = [run for run in stated if run[0].start < negation.start()]
-    if stated and not claim.runs and not (is_first or claim.same_as):
-        stated = []
-    cases = [_case(match, runs, text, names) for match in conditions]
+    lead = plain[start : runs[0][0].start]
+    if phrases.NEGATED.search(lead) or (phrases.ELSEWHERE.search(lead) and not heading):
+        return claim._replace(is_conditional=claim.is_conditional or bool(claim.same_as))
+    if not heading and (claim.runs or claim.same_as or claim.everything):
+        return claim._replace(is_conditional=True)
+    negation = phrases.NEGATED.search(plain, runs[0][-1].end)
+    end = negation.start() if negation else len(plain)
+    stated = [run for run in runs if run[0].start < end and plain[run[0].start] != " "]
+    cases = filter(None, (_case(match, runs, names) for match in conditions))
     return claim._replace(
-        runs=(*claim.runs, *stated) if is_first else claim.runs,
-        covered=covered,
-        cases=(*claim.cases, *filter(None, cases)),
-        is_conditional=claim.is_conditional or bool(conditions) or not is_first,
-        is_open=claim.is_open or bool(OPEN_ENDED.search(plain, cue.start() if cue else 0)),
+        runs=(*claim.runs, *stated),
+        cases=(*claim.cases, *cases),
+        is_conditional=claim.is_conditional or bool(conditions),
+        is_open=claim.is_open or bool(phrases.OPEN_ENDED.search(plain, start)),
+        varies_by_device=claim.varies_by_device or bool(phrases.DEVICE.search(text, start)),
     )
 
 
 def _is_condition(match: re.Match[str], runs: list[Run]) -> bool:
     """In "image for filtering with 8-bit depth", what follows "for" is no condition."""
-    return match.start() > runs[0][0].start or match[0][:2].lower() in ("if", "wh")
+    return match.start() > runs[0][0].start or match[0].lower().startswith(("if", "when"))
 
 
 def _is_list(run: Run, text: str, claim: Claim, vocabulary: Vocabulary) -> bool:
     """Whether the words name data types here, as they do not in "a list of int"."""
     if not any(mention.mask for mention in run):
         return False
-    before = text[: run[0].start]
-    if any(mention.is_exact for mention in run):
-        return bool(claim.runs or claim.same_as or vocabulary.depths or CUE.search(text))
-    if "bit" in text[run[0].start : run[-1].end] and (vocabulary.depths or CUE.search(text)):
+    words = text[run[0].start : run[-1].end]
+    is_exact = any(mention.is_exact for mention in run)
+    if claim.runs or (is_exact and claim.same_as):
         return True
-    is_image = bool(vocabulary.depths) and "float" in text[run[0].start : run[-1].end]
-    return bool(claim.runs or (is_image and "channel" in text) or _follows_heading(before))
+    if is_exact or "bit" in words:
+        return bool(vocabulary.depths or phrases.CUE.search(text))
+    if vocabulary.depths and "float" in words and "channel" in text:
+        return True
+    return bool(phrases.ENDS_IN_HEADING.search(text, max(run[0].start - 120, 0), run[0].start))
 
 
-def _follows_heading(before: str) -> bool:
-    return bool(
-        re.search(
-            rf"(?i){HEADING}{FILLER}(?:(?:can|only|one|of|either|a|be)\s++|[`'\"])*+\Z",
-            before[-120:],
-        )
-    )
-
-
-def _case(
-    condition: re.Match[str], runs: list[Run], text: str, names: Collection[str]
-) -> Case | None:
-    on = ON_PARAMETER.match(text, condition.start())
-    before = [run for run in runs if run[-1].end <= condition.start()]
-    within = [run for run in runs if condition.start() < run[0].start < condition.end()]
-    if not (on and on["name"] in names and before and len(within) == 1):
+def _case(condition: re.Match[str], runs: list[Run], names: Collection[str]) -> Case | None:
+    """Reads "S32 if @p src is U8/S8"."""
+    on = phrases.ON_PARAMETER.match(condition.string, condition.start())
+    if not on or on["name"] not in names:
         return None
-    if (
-        text[on.end() : within[0][0].outer_start].strip()
-        or text[before[-1][-1].end : on.start()].strip()
-    ):
-        return None
-    return Case(before[-1], on["name"], union(mention.mask for mention in within[0]))
+    for before, within in pairwise(runs):
+        gap = condition.string[before[-1].end : on.start()]
+        if within[0].outer_start == on.end() and gap.isspace():
+            return Case(before, on["name"], union(mention.mask for mention in within))
+    return None
 
 
 def _with_channels(claim: Claim, channels: int, vocabulary: Vocabulary) -> int:
-    """ "16-bit, one channel" covers less than "16-bit"; `CV_8UC3` keeps its own count."""
+    """A count of channels in words narrows "16-bit", but `CV_8UC3` keeps its own."""
     exact = union(m.mask for m in claim.mentions if m.mask != vocabulary.whole(m.mask))
-    return claim.covered & channels | exact | (vocabulary.whole(exact) & channels)
+    return (claim.covered | vocabulary.whole(exact)) & channels | exact

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from docwitness_rules.dtype.claims.mentions import Run, read_runs
@@ -14,7 +14,7 @@ from docwitness_rules.readers.parts import Declaration
 
 if TYPE_CHECKING:
     from spacy.matcher import Matcher
-    from spacy.tokenizer import Tokenizer
+    from spacy.tokens import Doc
 
 CONVERTS = ["convert", "converts", "cast", "casts", "widen", "widens", "dequantize", "dequantizes"]
 QUANTIZES = ["quantize", "quantizes", "requantize", "requantizes"]
@@ -76,7 +76,7 @@ def is_claim(candidate: Candidate) -> bool:
 
 
 @functools.cache
-def _reader() -> tuple[Tokenizer, Matcher]:
+def _reader() -> tuple[Callable[[str], Doc], Matcher]:
     from spacy.lang.en import English
     from spacy.matcher import Matcher
 

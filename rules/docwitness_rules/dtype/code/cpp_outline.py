@@ -56,7 +56,7 @@ KEYWORDS = frozenset(("if", "for", "while", "switch", "catch", "return", "conste
 def definitions(document: Document) -> Iterator[str]:
     """`name` or `Owner::name` for functions, `class Name`, and `extends Base`. May hold more."""
     text = "\n" + document.text
-    for head in set(DEFINITION_LINE.findall(text)):
+    for head in dict.fromkeys(DEFINITION_LINE.findall(text)):
         words = TEMPLATE_ARGUMENTS.sub("", head).replace("*", " ").replace("&", " ").split()
         if words and words[-1] not in KEYWORDS:
             yield "::".join(words[-1].split("::")[-2:])
@@ -158,7 +158,8 @@ class _Scanner:
         self.line += self.text.count("\n", self.counted, start)
         self.counted = start
         definition = Definition(name, scope, formals, self.text[start:end], self.line)
-        self.outline.functions.setdefault(name, []).append(definition)
+        for key in dict.fromkeys((name, "::".join((*scope[-1:], name)))):
+            self.outline.functions.setdefault(key, []).append(definition)
 
 
 def _formal(text: str) -> Formal:

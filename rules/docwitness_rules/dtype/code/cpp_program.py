@@ -43,8 +43,10 @@ class CppProgram:
             return sum(type_.lower() == formal.type.lower() for type_, formal in pairs)
 
         if scope and scope[-1] in self._outline(path).classes:
-            found = fitting(self._defined(path, scope[-1], name))
-            found = found or fitting(list(self._overrides(scope[-1], name)))
+            # What runs for a virtual method is the subclass that a factory hands out.
+            is_virtual = self._is_virtual(path, declaration)
+            found = fitting(list(self._overrides(scope[-1], name))) if is_virtual else []
+            found = found or fitting(self._defined(path, scope[-1], name))
         else:
             found = [r for r in fitting(self._free(path, scope, name)) if _within(r, scope)]
         found = _best([r for r in found if 2 * likeness(r) >= len(types)], likeness)
@@ -78,6 +80,12 @@ class CppProgram:
         source = self._outline(caller.path).constants.get(name)
         return lower_constant(source) if source else None
 
+    def _is_virtual(self, path: str, declaration: Declaration) -> bool:
+        document = self.evidence.document(path)
+        return bool(
+            document and "virtual" in document.text[declaration.doc.end : declaration.start]
+        )
+
     def _read_outline(self, path: str) -> Outline:
         return self.evidence.fact(cpp_outline, path) or NOTHING
 
@@ -103,7 +111,7 @@ class CppProgram:
 
     def _defined(self, path: str, owner: str, name: str) -> list[Routine]:
         paths = path, *self._files(f"{owner}::{name}"), *self._files(f"class {owner}")
-        return [r for r in self._named(paths, name) if r.definition.scope[-1:] == (owner,)]
+        return self._named(paths, f"{owner}::{name}")
 
     def _find_methods(self, path: str, owner: str, name: str) -> list[Routine]:
         found = self._defined(path, owner, name) if owner else []

@@ -23,6 +23,7 @@ class Class(NamedTuple):
 
 
 class Outline(NamedTuple):
+    # By name, and for C++ also by `Owner::name`.
     functions: dict[str, list[Definition]]
     classes: dict[str, Class]
     # C++: the class that an alias stands for. Python: the `module:name` that was imported.

@@ -136,10 +136,10 @@ def _expression(node: ast.expr | None, depth: int) -> Expression:
         case ast.Constant(str() | int() | None as value):
             return form.Literal(value)
         case ast.Attribute(owner, name):
-            return form.Member(*lower(owner), name)
+            return form.Member(lower(owner)[0], name)
         case ast.Call(callee, arguments, keywords):
             values = lower(*arguments, *(keyword.value for keyword in keywords))
-            return form.Call(*lower(callee), values, tuple(k.arg or "" for k in keywords))
+            return form.Call(lower(callee)[0], values, tuple(k.arg or "" for k in keywords))
         case ast.Compare(left, operators, rights):
             pairs = zip(operators, [left, *rights], rights, strict=False)
             return Operation("and", tuple(_comparison(o, lower(a, b)) for o, a, b in pairs))
@@ -155,7 +155,7 @@ def _expression(node: ast.expr | None, depth: int) -> Expression:
             return Operation("index", lower(owner, key))
         case ast.List(items) | ast.Tuple(items) | ast.Set(items):
             return Operation("list", lower(*items))
-        case ast.Dict(keys, values):
+        case ast.Dict(keys):
             return Operation("keys", lower(*keys))
     return OPAQUE
 

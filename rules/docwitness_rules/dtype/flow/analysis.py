@@ -1,19 +1,19 @@
 """Which types a documented function accepts, and which lines say so."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 from docwitness_rules.dtype.code.outline import Routine
 from docwitness_rules.dtype.code.program import Program
 from docwitness_rules.dtype.flow.calls import PREDICATE, Calls
 from docwitness_rules.dtype.flow.diagram import ALWAYS, Diagrams, TooComplexError
-from docwitness_rules.dtype.flow.frame import Frame, Guard, Summary
+from docwitness_rules.dtype.flow.frame import Doubt, Frame, Guard, Summary
 from docwitness_rules.dtype.flow.logic import Logic
 from docwitness_rules.dtype.flow.pruning import pruned
 from docwitness_rules.dtype.flow.statements import Statements, is_refusal
 from docwitness_rules.dtype.flow.values import UNKNOWN, Argument, Items, Value, is_error, slots_in
 from docwitness_rules.dtype.pack import Dialect
-from docwitness_rules.dtype.vocabulary import ABSENT, OTHER, UNSET
+from docwitness_rules.dtype.vocabulary import ABSENT, OTHER, UNSET, union
 from docwitness_rules.readers.parts import Declaration
 
 MAX_CALL_DEPTH = 14
@@ -27,13 +27,14 @@ class Acceptance(NamedTuple):
     slots: dict[str, int]
     accepted: int
     guards: tuple[Guard, ...]
-    doubts: dict[int, str]
-    routines: list[Routine]
+    doubts: tuple[tuple[int, Doubt], ...]
 
-    def types(self, name: str, **given: int) -> int:
+    def types(self, name: str, given: Mapping[str, int] | None = None) -> int:
         """What a parameter may be, while others have the given types."""
         diagrams = self.logic.diagrams
-        cases = [diagrams.having(self.slots[other], types) for other, types in given.items()]
+        cases = [
+            diagrams.having(self.slots[other], types) for other, types in (given or {}).items()
+        ]
         diagram = diagrams.all_of([self.accepted, *cases])
         return diagrams.types_of(diagram, self.slots[name]) & ~(ABSENT | UNSET)
 
@@ -49,6 +50,10 @@ class Acceptance(NamedTuple):
         given = [logic.diagrams.having(slot, ~(ABSENT | UNSET)) for slot in slots]
         return not logic.diagrams.all_of([self.accepted, *given, differ])
 
+    def doubt(self, name: str) -> Doubt:
+        own = [doubt for slot, doubt in self.doubts if slot == self.slots[name]]
+        return Doubt(union(doubt.types for doubt in own), own[0].reason) if own else Doubt()
+
     def guards_of(self, name: str) -> list[Guard]:
         return [guard for guard in self.guards if guard.slot == self.slots[name]]
 
@@ -61,7 +66,7 @@ class Analysis:
         self.dialect = dialect
         self.logic = Logic(dialect.vocabulary)
         self.diagrams: Diagrams = self.logic.diagrams
-        # For a definition and its arguments: each summary, with the combinations that it began with.
+        # For a definition and its arguments: each summary, and the state that it began in.
         self._summaries: dict[
             tuple[str, int, str, tuple[Value, ...]], list[tuple[int, Summary]]
         ] = {}
@@ -90,9 +95,9 @@ class Analysis:
         if not (accepted := self.diagrams.any_of(exits)):
             return f"no path through {declaration.name} succeeds"
         guards = tuple(guard for summary in summaries for guard in summary.guards)
-        doubts = {slot: why for summary in summaries for slot, why in summary.doubts.items()}
+        doubts = tuple(doubt for summary in summaries for doubt in summary.doubts.items())
         self.diagrams.steps = 0
-        return Acceptance(self.logic, slots, accepted, guards, doubts, routines)
+        return Acceptance(self.logic, slots, accepted, guards, doubts)
 
     def _is_reordered(self, declaration: Declaration, routine: Routine) -> bool:
         documented = self.program.positions(declaration, routine)

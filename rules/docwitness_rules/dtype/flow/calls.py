@@ -18,6 +18,7 @@ from docwitness_rules.dtype.flow.values import (
     Choice,
     Instance,
     Items,
+    Unknown,
     Value,
     alternatives,
     choose,
@@ -31,6 +32,7 @@ from docwitness_rules.dtype.pack import Dialect
 Summarise = Callable[[Routine, tuple[Value, ...], int], Summary | None]
 CHECKING = re.compile(r"(?i)validat|is_?valid|check|configure|assert|verify|ensure|require")
 PREDICATE = re.compile(r"(?i)^_?(?:is|has)|support")
+ABOUT_TYPES = re.compile(r"(?i)support|^_?(?:is|has)\w*(?:type|float|int|complex|quant)")
 CHANGES = ("retype", "initialise", "create")
 # More candidates than this are no longer one function in several builds.
 MAX_CANDIDATES = 4
@@ -158,13 +160,17 @@ class Calls:
             if checks and routines[0].path != self.frame.routine.path:
                 for slot in slots:
                     self.frame.helpers.setdefault(slot, set()).add(routines[0].path)
-            delegates = checks or self._delegates(call, routines[0].definition)
+            delegates = (
+                checks
+                or bool(PREDICATE.search(name))
+                or self._delegates(call, routines[0].definition)
+            )
             return self._resume([summary for summary in summaries if summary], delegates)
         if checks:
             for slot in slots:
                 self.frame.doubt(slot, f"the call of {name} cannot be followed")
         self._forget_outputs(call, receiver, values)
-        return unknown_from(values)
+        return Unknown(slots) if ABOUT_TYPES.search(name) else unknown_from(values)
 
     def _delegates(self, call: Call, callee: Definition) -> bool:
         """Whether the callee does this function's own work, and is not just one of its tools."""
@@ -220,11 +226,14 @@ class Calls:
     def _resume(self, summaries: list[Summary], delegates: bool) -> Value:
         frame, diagrams = self.frame, self.logic.diagrams
         exits = [one for summary in summaries for one in summary.exits]
+        guards = [guard for summary in summaries for guard in summary.guards]
+        if not delegates:
+            guards = [guard._replace(borrowed=True) for guard in guards]
+            exits = [(when, UNKNOWN if isinstance(one, Unknown) else one) for when, one in exits]
         for summary in summaries:
-            frame.guards += [g if delegates else g._replace(borrowed=True) for g in summary.guards]
-            frame.doubts = summary.doubts | frame.doubts
-        frame.state = diagrams.both(frame.state, diagrams.any_of(when for when, _ in exits))
-        frame.failures += not frame.state
+            for slot, doubt in summary.doubts.items():
+                frame.doubt(slot, doubt.reason, doubt.types & diagrams.types_of(frame.state, slot))
+        frame.resume(diagrams.any_of(when for when, _ in exits), guards)
         return choose(diagrams, exits)
 
     def _forget_outputs(self, call: Call, receiver: Value, values: list[Value]) -> None:

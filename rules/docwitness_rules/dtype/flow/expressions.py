@@ -1,5 +1,7 @@
 """Evaluates expressions other than calls."""
 
+import functools
+import re
 from collections.abc import Callable
 
 from docwitness_rules.dtype.code.form import (
@@ -27,9 +29,11 @@ from docwitness_rules.dtype.flow.values import (
     unknown_from,
 )
 from docwitness_rules.dtype.pack import Dialect
-from docwitness_rules.dtype.vocabulary import union
+from docwitness_rules.dtype.vocabulary import Vocabulary, union
 
 NULLS = frozenset(("nullptr", "NULL"))
+NULL = Constant(None)
+SYMBOL = re.compile(r"k?[A-Z]")
 
 
 class Expressions:
@@ -63,16 +67,15 @@ class Expressions:
 
     def _global(self, expression: Name) -> Value:
         name = expression.name
-        if name in self.frame.declared and not expression.qualifier:
+        if expression.qualifier:
+            return _symbol(name, self.dialect.vocabulary)
+        if name in self.frame.declared:
             return UNKNOWN
         if name in NULLS:
-            return Constant(None)
-        if not expression.qualifier and (value := self.constant(name)):
+            return NULL
+        if value := self.constant(name):
             return value
-        if name[:1].isupper() or (name[:1] == "k" and name[1:2].isupper()) or expression.qualifier:
-            mask = self.dialect.vocabulary.in_code(name)
-            return Types(mask) if mask else Constant(name, symbolic=True)
-        return UNKNOWN
+        return _symbol(name, self.dialect.vocabulary) if SYMBOL.match(name) else UNKNOWN
 
     def constant(self, name: str) -> Value | None:
         source = self.program.constant(self.frame.routine, name)
@@ -84,12 +87,12 @@ class Expressions:
         return value
 
     def _member(self, member: Member) -> Value:
+        owner, role = self.value(member.owner), self.dialect.role(member.name)
+        if role and owner is not UNKNOWN:
+            return read_role(self.logic, role, [owner])
         path = path_of(member)
         if path in self.frame.variables:
             return self.frame.variables[path]
-        owner = self.value(member.owner)
-        if role := self.dialect.role(member.name):
-            return read_role(self.logic, role, [owner])
         if not path or path.partition(".")[0] in self.frame.declared:
             return unknown_from([owner])
         # `np.float32`, or `Mode.FAST`.
@@ -159,6 +162,12 @@ class Expressions:
             if number < len(owner.values)
         ]
         return choose(self.logic.diagrams, rows) if rows else unknown_from([key])
+
+
+@functools.lru_cache(2**12)
+def _symbol(name: str, vocabulary: Vocabulary) -> Value:
+    mask = vocabulary.in_code(name)
+    return Types(mask) if mask else Constant(name, symbolic=True)
 
 
 def _entry(value: Value) -> Value:

@@ -1,13 +1,13 @@
 """The state of one call while it runs, and the summary that it leaves."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from docwitness_rules.dtype.code.outline import Routine, stem_of
 from docwitness_rules.dtype.flow.diagram import NEVER
 from docwitness_rules.dtype.flow.logic import Logic
-from docwitness_rules.dtype.flow.values import ERROR, UNKNOWN, Truth, Value
-from docwitness_rules.dtype.vocabulary import OTHER
+from docwitness_rules.dtype.flow.values import ERROR, UNKNOWN, Items, Truth, Value, slots_in
+from docwitness_rules.dtype.vocabulary import ABSENT, OTHER, UNSET
 
 
 class Guard(NamedTuple):
@@ -18,20 +18,24 @@ class Guard(NamedTuple):
     line: int  # counted from the routine's first
     before: int
     after: int
+    # What it lets through by name, or by a tie to another parameter; 0 if it only rules types out.
+    listed: int
     # It belongs to a function that does only part of the work, and may well take more types.
     borrowed: bool = False
 
-    @property
-    def is_list(self) -> bool:
-        return bool(self.before & OTHER) and not self.after & OTHER
+
+class Doubt(NamedTuple):
+    """These types of a parameter reach code that may test them out of our sight."""
+
+    types: int = 0
+    reason: str = ""
 
 
 class Summary(NamedTuple):
     # The combinations with which the call may return, and what it then returns.
     exits: tuple[tuple[int, Value], ...]
     guards: tuple[Guard, ...]
-    # For a parameter whose type may also be tested out of sight: why.
-    doubts: dict[int, str]
+    doubts: dict[int, Doubt]
 
 
 class Frame:
@@ -45,11 +49,13 @@ class Frame:
         self.state = state
         self.line = 0
         self.variables = variables
+        self.slots = slots_in(Items(tuple(variables.values())))
         self.declared = {formal.name: formal.type for formal in routine.definition.parameters}
         self.exits: list[tuple[int, Value]] = []
         self.guards: list[Guard] = []
-        self.doubts: dict[int, str] = {}
+        self.doubts: dict[int, Doubt] = {}
         self.failures = 0
+        self._last_call: list[Guard] = []
         # For each parameter, the other files that it was handed to.
         self.helpers: dict[int, set[str]] = {}
 
@@ -65,7 +71,9 @@ class Frame:
         if returns and (refused := self.diagrams.both(before, truth.no)):
             self.exits.append((refused, ERROR))
         if is_guard:
-            self.note_guard(self.line, before, self.state, truth.doubts)
+            self.note_guard(self.line, before, self.state, truth)
+        else:
+            self.note_ties(before, self.state)
         self.failures += not self.state
 
     def fail(self, *, returns: bool) -> None:
@@ -75,14 +83,38 @@ class Frame:
         self.failures += 1
 
     def note_guard(
-        self, line: int, before: int, after: int, doubts: frozenset[int], skip: Collection[int] = ()
+        self, line: int, before: int, after: int, test: Truth, skip: Collection[int] = ()
     ) -> None:
-        for slot in doubts:
-            self.doubt(slot, f"a test of its type in {self.routine.definition.name} cannot be read")
+        for slot in test.doubts:
+            reason = f"a test of its type in {self.routine.definition.name} cannot be read"
+            self.doubt(slot, reason, self.diagrams.types_of(before, slot))
+        for slot, old, new in self._narrowed(before, after):
+            if slot not in skip:
+                listed = _listed(old, new, test.named)
+                self.guards.append(Guard(slot, self.routine, line, old, new, listed))
+
+    def _narrowed(self, before: int, after: int) -> Iterator[tuple[int, int, int]]:
+        """Each parameter that has lost types, with what it could be and what it can be now."""
         if after and after != before:
-            for slot, types in self.diagrams.bounds(after).items():
-                if types != (earlier := self.diagrams.types_of(before, slot)) and slot not in skip:
-                    self.guards.append(Guard(slot, self.routine, line, earlier, types))
+            for slot, new in self.diagrams.bounds(after).items():
+                if slot in self.slots and new != (old := self.diagrams.types_of(before, slot)):
+                    yield slot, old, new
+
+    def resume(self, state: int, guards: list[Guard]) -> None:
+        """Go on after a call that may return in `state`."""
+        before, self.state = self.state, self.diagrams.both(self.state, state)
+        self.guards += guards
+        self._last_call = guards
+        self.failures += not self.state
+        self.note_ties(before, self.state)
+
+    def note_ties(self, before: int, after: int) -> None:
+        """The last call's guards also narrow what was tied to its arguments beforehand."""
+        source = max(self._last_call, key=lambda guard: bool(guard.listed), default=None)
+        for slot, old, new in self._narrowed(before, after):
+            if source and all(guard.slot != slot for guard in self._last_call):
+                listed = _listed(old, new, source.listed)
+                self.guards.append(source._replace(slot=slot, before=old, after=new, listed=listed))
 
     def summary(self) -> Summary:
         shared = {slot for slot, files in self.helpers.items() if len(files) > 1}
@@ -97,5 +129,17 @@ class Frame:
         unique = {(g.slot, g.routine.path, g.routine.definition.line, *g[2:]): g for g in guards}
         return Summary(tuple(self.exits), tuple(unique.values()), self.doubts)
 
-    def doubt(self, slot: int, reason: str) -> None:
-        self.doubts.setdefault(slot, reason)
+    def doubt(self, slot: int, reason: str, types: int | None = None) -> None:
+        """By default, doubt the types that have come this far."""
+        types = self.diagrams.types_of(self.state, slot) if types is None else types
+        if types:
+            earlier = self.doubts.get(slot, Doubt(0, reason))
+            self.doubts[slot] = earlier._replace(types=earlier.types | types)
+
+
+def _listed(before: int, after: int, named: int) -> int:
+    if after & OTHER:
+        return 0
+    if before & OTHER:
+        return after & named or after
+    return 0 if after & ~(named | ABSENT | UNSET) else after

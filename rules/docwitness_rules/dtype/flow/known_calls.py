@@ -37,10 +37,9 @@ def aspect_of(logic: Logic, aspect: str, value: Value) -> Value:
 
 
 def has_type(value: Value) -> bool:
-    return any(
-        isinstance(one, Types) or (isinstance(one, Argument) and one.aspect != "size")
-        for _, one in alternatives(value)
-    )
+    if isinstance(value, Choice):
+        return any(has_type(one) for _, one in value.alternatives)
+    return isinstance(value, Types) or (isinstance(value, Argument) and value.aspect != "size")
 
 
 def read_role(logic: Logic, role: str, values: Sequence[Value]) -> Value:

@@ -36,7 +36,14 @@ UNSET_NAMES = frozenset(("unknown", "undefined"))
 
 
 def negation(truth: Truth) -> Truth:
-    return Truth(truth.no, truth.yes, truth.doubts)
+    return Truth(truth.no, truth.yes, truth.doubts, truth.named)
+
+
+def _joined(yes: int, no: int, parts: Iterable[Truth]) -> Truth:
+    doubts, named = NO_SLOTS, 0
+    for part in parts:
+        doubts, named = doubts | part.doubts, named | part.named
+    return Truth(yes, no, doubts, named)
 
 
 class Logic:
@@ -46,12 +53,13 @@ class Logic:
         self._relations: dict[tuple[int, int, str], Truth] = {}
 
     def having(self, slot: int, types: int) -> Truth:
-        return Truth(self.diagrams.having(slot, types), self.diagrams.having(slot, ~types))
+        yes, no = self.diagrams.having(slot, types), self.diagrams.having(slot, ~types)
+        return Truth(yes, no, named=0 if types & OTHER else types & self.vocabulary.named)
 
     def all_of(self, truths: Sequence[Truth]) -> Truth:
         yes = self.diagrams.all_of([truth.yes for truth in truths])
         no = self.diagrams.any_of([truth.no for truth in truths])
-        return Truth(yes, no, NO_SLOTS.union(*[truth.doubts for truth in truths]))
+        return _joined(yes, no, truths)
 
     def any_of(self, truths: Iterable[Truth]) -> Truth:
         return negation(self.all_of([negation(truth) for truth in truths]))
@@ -62,11 +70,9 @@ class Logic:
             return test(value)
         both, any_of = self.diagrams.both, self.diagrams.any_of
         truths = [(when, test(option)) for when, option in value.alternatives]
-        return Truth(
-            any_of(both(when, truth.yes) for when, truth in truths),
-            any_of(both(when, truth.no) for when, truth in truths),
-            NO_SLOTS.union(*[truth.doubts for _, truth in truths]),
-        )
+        yes = any_of([both(when, truth.yes) for when, truth in truths])
+        no = any_of([both(when, truth.no) for when, truth in truths])
+        return _joined(yes, no, [truth for _, truth in truths])
 
     def map(self, value: Value, change: Callable[[Value], Value]) -> Value:
         if not isinstance(value, Choice):

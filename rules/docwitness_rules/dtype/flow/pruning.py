@@ -16,7 +16,7 @@ from docwitness_rules.dtype.code.form import (
     Operation,
     Statement,
 )
-from docwitness_rules.dtype.flow.known_calls import GUARDS
+from docwitness_rules.dtype.flow.known_calls import ASPECTS, GUARDS
 from docwitness_rules.dtype.flow.values import ERROR_NAME
 from docwitness_rules.dtype.pack import Dialect
 
@@ -96,6 +96,11 @@ class _Pruner:
         name, role = callee.name, self.dialect.role(callee.name)
         if role == "ignore":
             return OPAQUE
+        if isinstance(callee, Member) and not call.arguments and name != "clone":
+            if role == "copy":
+                return self._expression(callee.owner)
+            if role in ASPECTS:
+                return Member(self._expression(callee.owner), name)
         arguments = tuple(map(self._expression, call.arguments))
         is_known = role or name in self.dialect.predicates or ERROR_NAME.search(name)
         if role in GUARDS or not is_known:

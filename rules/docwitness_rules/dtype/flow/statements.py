@@ -10,8 +10,10 @@ from docwitness_rules.dtype.flow.values import (
     NO_SLOTS,
     UNKNOWN,
     Argument,
+    Choice,
     Constant,
     Items,
+    Truth,
     Value,
     alternatives,
     choose,
@@ -77,6 +79,11 @@ class Statements:
         for when, one in alternatives(value):
             if state := self.diagrams.both(frame.state, when):
                 frame.exits.append((state, one))
+        if isinstance(value, Choice):
+            accepted = [when for when, one in value.alternatives if not is_refusal(one)]
+            frame.note_ties(
+                frame.state, self.diagrams.both(frame.state, self.diagrams.any_of(accepted))
+            )
         frame.failures += is_refusal(value)
         frame.state = NEVER
 
@@ -85,17 +92,17 @@ class Statements:
         frame = self.frame
         before, failures, exits = frame.state, frame.failures, len(frame.exits)
         breaks, guards = len(self._breaks), len(frame.guards)
-        doubts = self._if(statement) if isinstance(statement, form.If) else self._switch(statement)
+        test = self._if(statement) if isinstance(statement, form.If) else self._switch(statement)
         if frame.failures > failures:
             left = [s for s, value in frame.exits[exits:] if not is_refusal(value)]
             left += [state for state, _ in self._breaks[breaks:]]
             after = self.diagrams.any_of([frame.state, *left])
             elsewhere = {g.slot for g in frame.guards[guards:] if g.routine is not frame.routine}
-            frame.note_guard(statement.line, before, after, doubts, skip=elsewhere)
+            frame.note_guard(statement.line, before, after, test, skip=elsewhere)
             if after:
                 frame.failures = failures
 
-    def _if(self, statement: form.If) -> frozenset[int]:
+    def _if(self, statement: form.If) -> Truth:
         frame = self.frame
         truth = self.logic.truth(self.value(statement.condition))
         state, variables, ends = frame.state, frame.variables, []
@@ -105,9 +112,9 @@ class Statements:
             self._run(block)
             ends.append((frame.state, frame.variables))
         self._join(ends)
-        return truth.doubts
+        return truth
 
-    def _switch(self, statement: form.Switch) -> frozenset[int]:
+    def _switch(self, statement: form.Switch) -> Truth:
         frame, diagrams = self.frame, self.diagrams
         subject = self.value(statement.subject)
         tests = [
@@ -124,7 +131,7 @@ class Statements:
         unmatched = NEVER if None in tests else diagrams.both(state, any_case.no)
         self._join([(frame.state, frame.variables), (unmatched, variables), *self._breaks])
         self._breaks = outer
-        return any_case.doubts
+        return any_case
 
     def _loop(self, statement: form.Loop) -> None:
         """The body runs once, or once for each item of a short list."""

@@ -56,6 +56,8 @@ class Truth:
     no: int
     # The parameters whose types it depends on in a way that we cannot read.
     doubts: frozenset[int] = frozenset()
+    # The types that it spells out.
+    named: int = 0
 
 
 @dataclass(frozen=True, slots=True)

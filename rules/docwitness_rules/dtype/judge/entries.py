@@ -5,53 +5,25 @@ from docwitness_rules.dtype.claims.entries import Claim
 from docwitness_rules.dtype.code.builds import varies
 from docwitness_rules.dtype.flow.analysis import Acceptance
 from docwitness_rules.dtype.flow.frame import Guard
+from docwitness_rules.dtype.judge.witnesses import (
+    TOO_NARROW,
+    TOO_WIDE,
+    admitting,
+    cause_of,
+    omitted,
+    place_of,
+    rejecting,
+    source_of,
+)
+from docwitness_rules.dtype.judge.wording import names_of, rewrite
 from docwitness_rules.dtype.pack import Dialect
-from docwitness_rules.dtype.vocabulary import ABSENT, OTHER, UNSET, Vocabulary, union
-from docwitness_rules.dtype.wording import names_of, rewrite
-from docwitness_rules.verdicts import Contradicted, Holds, Place, Undecided, Verdict
+from docwitness_rules.dtype.vocabulary import ABSENT, OTHER, UNSET, union
+from docwitness_rules.languages import language_of
+from docwitness_rules.verdicts import Contradicted, Holds, Undecided, Verdict
 
-TOO_WIDE, TOO_NARROW, WRONG_SAME_AS = "dtype/too-wide", "dtype/too-narrow", "dtype/wrong-same-as"
+WRONG_SAME_AS = "dtype/wrong-same-as"
 BORROWED = "only a helper lists other types, and a function may promise less than its helpers take"
 PRESENT = ~(ABSENT | UNSET)
-
-
-def place_of(guard: Guard) -> Place:
-    return Place(guard.routine.path, guard.routine.definition.line + guard.line)
-
-
-def cause_of(guard: Guard) -> str:
-    """Names the guard without its line, so that the name outlives edits above it."""
-    return f"{guard.routine.path} {guard.routine.definition.name}: {source_of(guard)}"
-
-
-def source_of(guard: Guard) -> str:
-    return " ".join(guard.routine.definition.source.split("\n")[guard.line].split())[:160]
-
-
-def rejecting(guards: list[Guard], types: int) -> Guard | None:
-    """The guard that best shows that these types are refused: a list, and the function's own."""
-    found = [guard for guard in guards if types & guard.before & ~guard.after]
-    return min(found, key=lambda guard: (not guard.is_list, guard.borrowed), default=None)
-
-
-def admitting(guards: list[Guard], types: int, *, borrowed: bool = False) -> Guard | None:
-    """The first of the function's own lists that has the most of these types."""
-    found = [g for g in guards if g.is_list and g.after & types and (borrowed or not g.borrowed)]
-    return max(found, key=lambda guard: (guard.after & types).bit_count(), default=None)
-
-
-def omitted(accepted: int, covered: int, vocabulary: Vocabulary) -> int:
-    """What the code names and the comment does not. Channels count where the code lists them."""
-    found = 0
-    for part in vocabulary.split(accepted):
-        lists_channels = not part & vocabulary.with_channels(
-            vocabulary.lanes - 1
-        ) or not part & vocabulary.with_channels(2)
-        if not vocabulary.whole(part) & covered:
-            found |= part
-        elif lists_channels and not part & vocabulary.with_channels(vocabulary.lanes):
-            found |= part & ~covered
-    return found
 
 
 class Judge:
@@ -64,7 +36,7 @@ class Judge:
         self.name = claim.entry.name
         self.accepted = code.types(self.name)
         self.guards = code.guards_of(self.name)
-        self.doubt = code.doubts.get(code.slots[self.name])
+        self.doubted, self.doubt = code.doubt(self.name)
 
     def verdict(self) -> Verdict:
         claim = self.claim
@@ -77,12 +49,14 @@ class Judge:
         return self._same_as(claim.same_as.name) if claim.same_as else self._everything()
 
     def _rejected(self) -> Verdict | None:
-        mentions = [m for m in self.claim.mentions if m.mask and not m.mask & self.accepted]
-        # Beside exact names, a word such as "int" is more likely about something else.
-        if any(mention.is_exact for mention in self.claim.mentions):
-            mentions = [mention for mention in mentions if mention.is_exact]
-        if not (guard := rejecting(self.guards, union(mention.mask for mention in mentions))):
+        # Apart from a list of exact names, a word such as "int" is likely about something else.
+        runs = [run for run in self.claim.runs if any(m.is_exact for m in run)] or self.claim.runs
+        mentions = [m for run in runs for m in run if m.mask and not m.mask & self.accepted]
+        if not mentions:
             return None
+        guard = rejecting(self.guards, union(mention.mask for mention in mentions))
+        if not guard or self.claim.varies_by_device:
+            return self._undecided("a type may be refused only on some devices or paths")
         words = dict.fromkeys(self.claim.wording((m.start, m.end)) for m in mentions)
         fault, extra = f"rejects {'/'.join(words)}", self._extra()
         if extra:
@@ -96,7 +70,7 @@ class Judge:
             mask = union(mention.mask for mention in run)
             if other not in self.code.slots or other == self.name:
                 continue
-            possible = self.code.types(self.name, **{other: types})
+            possible = self.code.types(self.name, {other: types})
             if possible and not possible & mask and (guard := rejecting(self.guards, mask)):
                 span = run[0].outer_start, run[-1].end
                 condition = self._names(types & self.code.types(other))
@@ -108,16 +82,23 @@ class Judge:
         claim = self.claim
         if claim.is_open or claim.everything:
             return 0
-        covered = claim.covered | (self.code.types(claim.same_as.name) if claim.same_as else 0)
+        covered = claim.covered
+        if claim.same_as:
+            # "Same as the input" is often enforced through a third parameter, such as the weights.
+            others = [name for name in self.code.slots if name != self.name]
+            covered |= union(map(self.code.types, filter(self.code.is_bounded, others)))
+            covered |= self.code.types(claim.same_as.name)
         return omitted(types, covered, self.vocabulary)
 
     def _extra(self) -> int:
         """What the claim omits of the types that the function's own guards list."""
-        listed = union(g.after for g in self.guards if g.is_list and not g.borrowed)
+        listed = union(g.listed for g in self.guards if not g.borrowed)
         if self.accepted & OTHER:
             # The unguarded path hides what the guarded one drops later.
-            listed &= ~union(g.before & ~g.after for g in self.guards if not g.is_list)
-        return 0 if self.doubt else self._omitted(self.accepted & listed)
+            listed &= ~union(
+                g.before & ~g.after for g in self.guards if not g.before & OTHER or not g.listed
+            )
+        return self._omitted(self.accepted & listed & ~self.doubted)
 
     def _listed(self) -> Verdict:
         claim, extra = self.claim, self._extra()
@@ -153,10 +134,8 @@ class Judge:
 
     def _same_as(self, other: str) -> Verdict:
         code, claim, whole = self.code, self.claim, self.vocabulary.whole
-        own, theirs = (
-            code.types(self.name, **{other: PRESENT}),
-            code.types(other, **{self.name: PRESENT}),
-        )
+        own = code.types(self.name, {other: PRESENT})
+        theirs = code.types(other, {self.name: PRESENT})
         if (own | theirs) & OTHER or not own:
             if code.always_same(self.name, other):
                 return self._holds()
@@ -167,12 +146,8 @@ class Judge:
             return self._holds()
         if claim.is_conditional:
             return self._undecided("the claim has a condition that cannot be read")
-        guard = None if self.doubt else admitting(self.guards, extra)
-        if (
-            not guard
-            and code.slots[other] not in code.doubts
-            and admitting(code.guards_of(other), missing)
-        ):
+        guard = admitting(self.guards, extra & ~self.doubted)
+        if not guard and admitting(code.guards_of(other), missing & ~code.doubt(other).types):
             guard = rejecting(self.guards, missing)
         if not guard:
             return self._undecided(self.doubt or BORROWED)
@@ -200,21 +175,12 @@ class Judge:
         span: tuple[int, int] | None = None,
     ) -> Contradicted:
         start, end = span or self.claim.span
-        message = (
-            f"{self.name} is documented as {self.claim.wording((start, end))}, but the code {fault}"
-        )
-        if not guard.routine.path.endswith(".py") and varies(
-            guard.routine.definition.source, guard.line
-        ):
+        wording, routine = self.claim.wording((start, end)), guard.routine
+        if self.claim.same_as and self.claim.runs:
+            wording = f"same as {self.claim.same_as.name} or {wording}"
+        message = f"{self.name} is documented as {wording}, but the code {fault}"
+        if language_of(routine.path) == "cpp" and varies(routine.definition.source, guard.line):
             message += " in some builds"
-        offset = self.claim.entry.start
-        return Contradicted(
-            rule,
-            offset + start,
-            offset + end,
-            message,
-            fix,
-            self.name,
-            place_of(guard),
-            cause=cause_of(guard),
-        )
+        span = self.claim.entry.start + start, self.claim.entry.start + end
+        witness, cause = place_of(guard), cause_of(guard)
+        return Contradicted(rule, *span, message, fix, self.name, witness, cause=cause)

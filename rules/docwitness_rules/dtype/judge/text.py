@@ -8,7 +8,7 @@ from docwitness_rules.dtype.claims.entries import Claim
 from docwitness_rules.dtype.claims.prose import Candidate, is_claim
 from docwitness_rules.dtype.claims.tables import Row, Table, columns_of
 from docwitness_rules.dtype.flow.analysis import Acceptance
-from docwitness_rules.dtype.judge import (
+from docwitness_rules.dtype.judge.witnesses import (
     TOO_NARROW,
     TOO_WIDE,
     admitting,
@@ -17,8 +17,8 @@ from docwitness_rules.dtype.judge import (
     place_of,
     rejecting,
 )
+from docwitness_rules.dtype.judge.wording import names_of, rewrite
 from docwitness_rules.dtype.vocabulary import OTHER, union
-from docwitness_rules.dtype.wording import names_of, rewrite
 from docwitness_rules.verdicts import Contradicted, Holds, Undecided, Verdict
 
 
@@ -52,7 +52,7 @@ def _refused(row: Row, names: list[str], comment: Comment, code: Acceptance) -> 
     for name, cell in zip(names, row.cells, strict=True):
         if not cell:
             continue
-        refused = cell & ~vocabulary.whole(code.types(name, **given))
+        refused = cell & ~vocabulary.whole(code.types(name, given))
         if refused and (guard := rejecting(code.guards_of(name), refused)):
             spell = partial(names_of, style=comment.declaration.doc.text, vocabulary=vocabulary)
             message = f"the table gives {spell(refused)} for {name}, but the code rejects it"
@@ -73,7 +73,7 @@ def judge_prose(sentence: Candidate, entry: Claim | None, code: Acceptance) -> V
     accepted, guards = code.types(name), code.guards_of(name)
     if accepted & OTHER:
         # Without a bound, a type counts if a guard lists it and the parameter's own entry agrees.
-        listed = union(guard.after for guard in guards if guard.is_list)
+        listed = union(guard.listed for guard in guards)
         named = accepted & listed & (entry.covered if entry else 0)
     else:
         named = accepted
@@ -86,8 +86,8 @@ def judge_prose(sentence: Candidate, entry: Claim | None, code: Acceptance) -> V
     covered = union(mention.mask for mention in run)
     refused = union(mention.mask for mention in run if not mention.mask & accepted)
     extra = omitted(named, covered, vocabulary)
-    if code.slots[name] in code.doubts:
-        extra &= entry.covered if entry else 0
+    documented = entry.covered if entry else 0
+    extra &= documented | ~code.doubt(name).types
     if not (
         guard := rejecting(guards, refused)
         or admitting(guards, extra, borrowed=bool(entry and not extra & ~entry.covered))

@@ -6,8 +6,8 @@ from docwitness_rules.document import Document
 from docwitness_rules.dtype.claims.comment import Comment
 from docwitness_rules.dtype.code.program import program_for
 from docwitness_rules.dtype.flow.analysis import Acceptance, Analysis
-from docwitness_rules.dtype.judge import Judge
-from docwitness_rules.dtype.judge_text import judge_prose, judge_table
+from docwitness_rules.dtype.judge.entries import Judge
+from docwitness_rules.dtype.judge.text import judge_prose, judge_table
 from docwitness_rules.dtype.pack import Dialect
 from docwitness_rules.dtype.twins_disagree import Judged, compare_twins
 from docwitness_rules.evidence import Evidence

@@ -1,0 +1,1 @@
+"""Holds what a comment claims against what the code accepts."""
