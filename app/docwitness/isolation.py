@@ -31,6 +31,8 @@ class ClosedError(Exception):
 
 class _Child:
     def __init__(self) -> None:
+        # Otherwise the child would import from the current folder, which may be a stranger's.
+        os.environ["PYTHONSAFEPATH"] = "1"
         context = get_context("spawn")
         self.pipe, theirs = context.Pipe()
         self.process = context.Process(target=_serve_jobs, args=(theirs,))

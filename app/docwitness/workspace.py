@@ -14,6 +14,8 @@ from docwitness_rules.limits import limit
 
 Progress = Callable[[int, int], None]  # files done, and files in all, in the current pass
 MIN_BATCHES_TO_FORK = 4
+# Checks build many objects and few cycles, so the collector's default pace wastes a fifth of a run.
+ALLOCATIONS_BETWEEN_COLLECTIONS = 100_000
 MAX_PROCESSES = 8
 MAX_REMEMBERED_SUMMARIES = 64
 
@@ -35,9 +37,12 @@ class LocalWorkspace(Workspace):
         self._progress = progress
 
     def __enter__(self) -> Self:
+        self._thresholds = gc.get_threshold()
+        gc.set_threshold(max(self._thresholds[0], ALLOCATIONS_BETWEEN_COLLECTIONS))
         return self
 
     def __exit__(self, *_: object) -> None:
+        gc.set_threshold(*self._thresholds)
         if self._cache:
             self._cache.close()
 
@@ -95,9 +100,7 @@ class LocalWorkspace(Workspace):
             global _inherited_job
             _inherited_job = job
             signal.signal(signal.SIGINT, signal.SIG_IGN)
-            # Checks make few cycles, so frequent collections would find nothing.
             gc.freeze()
-            gc.set_threshold(100_000)
 
         if self._cache:
             self._cache.close()

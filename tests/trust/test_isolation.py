@@ -1,4 +1,6 @@
 import os
+import subprocess
+import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 
@@ -48,3 +50,12 @@ def test_a_job_cannot_take_more_memory_than_its_limit(pool, monkeypatch):
     with pytest.raises(TooLargeError, match="DOCWITNESS_MAX_JOB_MEMORY_BYTES"):
         pool.run(bytearray, 2**30)
     assert pool.run(docwitness.lint, TYPO_PATCH).findings
+
+
+def test_no_code_is_imported_from_the_current_folder(pool, tmp_path, monkeypatch):
+    for module in ("argparse", "multiprocessing"):
+        (tmp_path / f"{module}.py").write_text("raise SystemExit(99)\n")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("PYTHONSAFEPATH", raising=False)
+    assert subprocess.run([sys.executable, "-m", "docwitness", "scan"], check=False).returncode == 0
+    assert pool.run(abs, -1) == 1
