@@ -120,6 +120,11 @@ def test_a_changelog_and_a_sentence_about_the_past_may_name_what_is_gone():
     assert after_removing(["src/ops/pool.cc"], files) == []
 
 
+def test_a_pass_that_removes_things_is_not_the_past():
+    files = {"README.md": "Dead ops are removed in pool.cc. Then run main.cc.\n", "app/main.cc": ""}
+    assert after_removing(["src/ops/pool.cc", "app/main.cc"], files) == [("pool.cc", None)]
+
+
 def test_a_file_may_lie_in_a_submodule_or_have_moved_to_one():
     files = {"ffi/include/abi.h": "", "README.md": "See include/abi.h, [it](deps/nn-ffi/a.md).\n"}
     assert after_removing(["ffi/include/abi.h"], files, submodule="deps/nn-ffi") == []

@@ -65,7 +65,8 @@ def test_a_python_name_in_the_wrong_place_is_found(name):
 def test_autodoc_myst_and_code_spans():
     files = {
         "a.rst": ".. autoclass:: nn.Lost\n\n:attr:`axis` :math:`x` ``nn.ops.sub`` ``nn.relu``\n",
-        "b.md": "{class}`nn.Gone`\n",
+        "b.md": "{class}`nn.Gone` `nn.ops.packed`\n",
+        "c.py": 'register("nn.ops.packed")\n',
     }
     assert dead(PYTHON | files) == ["nn.Lost", "nn.ops.sub", "nn.Gone"]
 

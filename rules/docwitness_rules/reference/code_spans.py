@@ -57,9 +57,14 @@ def _qualified(evidence: Evidence, path: str, name: str, *, is_call: bool) -> Ru
     if "::" in name or has_extension(name) or not evidence.ask(packages, name.partition(".")[0]):
         return None
     ruling = python_symbol(evidence, path, name, must_be_code=False)
-    if ruling.dead and name.count(".") == 1 and not is_call:
+    if ruling.dead and (_is_registered(evidence, name) or (name.count(".") == 1 and not is_call)):
         return undecided("may be an operation or a key that is named after the package")
     return ruling
+
+
+def _is_registered(evidence: Evidence, name: str) -> bool:
+    """Whether Python gives the name to a registry, or C++ may."""
+    return bool(evidence.ask(definitions, name) or evidence.ask(code_words, name.split(".")[-1]))
 
 
 def _plain_verdicts(evidence: Evidence, starts: dict[str, list[int]]) -> Iterator[Verdict]:

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import posixpath
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from docwitness_rules.snapshot import SUBMODULE, SYMLINK
+from docwitness_rules.questions import Question, T
+from docwitness_rules.snapshot import SUBMODULE, SYMLINK, Snapshot
 
 if TYPE_CHECKING:
     from docwitness_rules.engine.tree import Tree
@@ -80,14 +81,14 @@ class Paths:
 
 class Layout:
     def __init__(self, tree: Tree) -> None:
-        self._tree = tree
+        self.tree = tree
         self.files = tree.snapshot.files
         self.complete = tree.snapshot.complete
         self.present = Paths(self.files)
 
     @cached_property
     def _history(self) -> Mapping[str, str | None]:
-        return self._tree.snapshot.former_paths()
+        return self.tree.snapshot.former_paths()
 
     @cached_property
     def former(self) -> Paths:
@@ -160,16 +161,41 @@ class Layout:
         from docwitness_rules.reference.ignored import ignores
 
         return any(
-            ignores(self._tree, folder, path.removeprefix(f"{folder}/"))
+            ignores(self.tree, folder, path.removeprefix(f"{folder}/"))
             for folder in ancestors(folder_of(path))
         )
 
 
 def layout_of(tree: Tree) -> Layout:
+    """Most changes only edit files, and then both of their sides share one layout."""
     if Layout not in tree.memo:
-        tree.memo[Layout] = Layout(tree)
+        shared = tree.base and _same_layout(tree.base.snapshot, tree.snapshot)
+        tree.memo[Layout] = layout_of(tree.base) if tree.base and shared else Layout(tree)
     layout: Layout = tree.memo[Layout]
     return layout
+
+
+def _same_layout(before: Snapshot, after: Snapshot) -> bool:
+    return (
+        before.files.keys() == after.files.keys()
+        and not any(
+            path.endswith(".gitignore") or blob in (SUBMODULE, SYMLINK)
+            for path, blob in before.files.items() ^ after.files.items()
+        )
+        and set(before.former_paths()) == set(after.former_paths())
+    )
+
+
+class LayoutQuestion(Question[T]):
+    """A question that only the layout decides, so it is answered once for a shared one."""
+
+    def __init__(self, function: Callable[..., T]) -> None:
+        super().__init__(function)
+        self._function, self.answer = function, self._answer
+
+    def _answer(self, tree: Tree, *arguments: Hashable) -> T:
+        owner = layout_of(tree).tree
+        return self._function(tree, *arguments) if owner is tree else owner.ask(self, arguments)
 
 
 def nearly(name: str, names: Iterable[str], cutoff: float = 0.9) -> str | None:

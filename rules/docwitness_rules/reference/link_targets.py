@@ -10,6 +10,7 @@ from docwitness_rules.questions import Question
 from docwitness_rules.reference.layout import (
     PLACEHOLDER,
     Layout,
+    LayoutQuestion,
     ancestors,
     folder_of,
     joined,
@@ -49,7 +50,7 @@ def has_file_named(tree: Tree, name: str) -> bool:
     return name in layout_of(tree).present.by_name
 
 
-@Question
+@LayoutQuestion
 def linked_path(tree: Tree, folder: str, written: str, kind: str) -> Ruling:
     """A ruling that holds has the file as its `target`, if the link names it exactly."""
     layout = layout_of(tree)

@@ -13,6 +13,7 @@ from docwitness_rules.reference.layout import (
     DISTINCTIVE,
     PLACEHOLDER,
     Layout,
+    LayoutQuestion,
     ancestors,
     folder_of,
     joined,
@@ -29,22 +30,24 @@ if TYPE_CHECKING:
 
 # Such a file is more often made by the reader or by a program than kept in git.
 DATA_SUFFIXES = ".json", ".xml", ".cfg", ".ini", ".yaml", ".yml", ".toml"
+# Alone, such a name may be any project's, the reader's or the system's.
+COMMON_NAME = re.compile(
+    r"(?i)(?:\w{1,3}|main|test|model|config|conf|setup|utils?|common|index|example|demo|script"
+    r"|train|input|output|file|version|types|math|string|time|readme|requirements|__\w+__)\.\w+"
+    r"|[a-z\d]+\.(?:json|xml|cfg|ini|ya?ml|toml|txt|js)"
+)
+# As likely the system's: `cuda.h`.
+PLAIN_HEADER = re.compile(r"[a-z\d]+\.(?:h|hpp|cuh)")
 SAME_LANGUAGE = ("cc", "cpp", "cxx"), ("h", "hpp", "hh"), ("md", "rst"), ("yml", "yaml")
 FRONT_PAGES = "README.md", "README.rst", "README.adoc", "CONTRIBUTING.md", "pyproject.toml"
 PROJECT = re.compile(r"github\.com[/:]([\w-]++/[\w-]++)")
 ELSEWHERE = undecided("may be generated, an example, or another project's")
 
 
-@Question
+@LayoutQuestion
 def mentioned_path(tree: Tree, folder: str, written: str) -> Ruling | None:
     """None if the text is probably not a path at all, as `and/or` is not."""
-    layout, last = layout_of(tree), name_of(written.rstrip("/"))
-    # A warm run asks thousands of these again, so the commonest answers come first.
-    if written in layout.files:
-        return HOLDS
-    if not (has_extension(last) or last in layout.present.by_name or last in layout.former.by_name):
-        return None
-    return _Mention(layout, folder, written).ruling()
+    return _Mention(layout_of(tree), folder, written).ruling()
 
 
 @Question
@@ -126,7 +129,7 @@ class _Mention:
     def _gone(self) -> Ruling | None:
         if ruling := self.former_reading():
             return ruling
-        if not (self.is_file and ("/" in self.tail or DISTINCTIVE.search(self.tail))):
+        if not self.is_file or COMMON_NAME.fullmatch(self.tail):
             return None
         former = self.layout.former.ending_with(self.tail)
         if not former:
@@ -134,6 +137,8 @@ class _Mention:
         if any(map(self.layout.went_to_submodule, former)):
             return undecided("may have moved to a submodule")
         path = max(former, key=lambda path: _shared_folders(path, self.folder))
+        if PLAIN_HEADER.fullmatch(self.tail) and not self.layout.new_name(path):
+            return None
         return self._was(path, path.removesuffix(self.tail).rstrip("/"))
 
     def _was(self, path: str, base: str) -> Ruling:

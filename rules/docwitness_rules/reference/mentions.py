@@ -11,6 +11,11 @@ EXTENSIONS = frozenset(
 CLUE = re.compile(rf"/[\w.]|\.(?:{'|'.join(sorted(EXTENSIONS))})\b")
 PATH_CHARACTERS = re.compile(r"[\w./+-]*+")
 REST_OF_WORD = re.compile(r"\S*+")
+# Such as `and/or` and `F16/F32/S8`, but not `src/ops`.
+ALTERNATIVES = re.compile(
+    r"(?!(?:src|include|lib|docs?|tests?|python|tools|scripts|examples)/)[\w.+-]++/[\w+-]++"
+    r"|[A-Z\d_/.+-]++"
+)
 MAX_PATH_CHARACTERS = 250
 # With one of these beside it, the text is part of a pattern, a variable or an expression.
 OPENERS = tuple("$%}>*~\\@]?")
@@ -22,11 +27,17 @@ ADDRESS = re.compile(
 )
 CONTEXT_CHARACTERS = 120
 SENTENCE_END = re.compile(r"[.!?]\s+(?=[A-Z])|\n\s*\n\s*(?=[A-Z])")
-PAST = re.compile(
-    r"(?i)\b(?:former(?:ly)?|previous(?:ly)?|backwards? compat\w+|originally|renamed|moved"
-    r"|removed|deleted|replace[sd]|used to|no longer|old|older|legacy|migrated|upstream"
-    r"|(?:split|extracted|lifted) (?:out )?(?:from|of)"
-    r"|(?:copied|adapted|ported|taken|derived|borrowed|forked|modified|referenced|reused) from)\b"
+PAST_BEFORE = re.compile(
+    r"(?i)\b(?:formerly|previously|originally|used to be|backwards? compat\w+|upstream"
+    r"|(?:copied|adapted|ported|taken|derived|borrowed|forked|modified|referenced|reused|moved"
+    r"|migrated|renamed|split|extracted|lifted)(?: \w+)? (?:from|out of))\b"
+    # Compilers remove and replace things all day: these count only just before the name.
+    r"|\b(?:old|older|former|previous|legacy|removed?|deleted?|renamed?|moved?|replace[sd]|was)"
+    r"(?:\s++(?!in\b|by\b|see\b)[\w-]++){0,2}+[\s`'\"]*+\Z"
+)
+PAST_AFTER = re.compile(
+    r"(?i)\b(?:was|were|been|now) (?:removed|deleted|renamed|moved|replaced|gone)\b"
+    r"|\b(?:no longer|used to be|upstream)\b"
 )
 HYPOTHETICAL = re.compile(
     r"(?i)\b(?:creat\w+|new|sav(?:e|ed|es|ing)|generat(?:e[sd]?|ing)|produc\w+|output\w*|writ(?:e|es|ten)"
@@ -49,7 +60,7 @@ def mentions(text: str) -> Iterator[tuple[int, str]]:
             # reST defines a link's target as `.. _name: URL`.
             skipped = word[0] == "_" and text.endswith(".. ", 0, start)
             word = word[skipped:].rstrip(".")
-            if _may_be_path(word):
+            if _may_be_path(word, quoted=text.endswith("`", 0, start)):
                 yield start + skipped, word
 
 
@@ -58,12 +69,14 @@ def _length(pattern: re.Pattern[str], text: str, start: int) -> int:
     return len(match[0]) if match else 0
 
 
-def _may_be_path(word: str) -> bool:
+def _may_be_path(word: str, *, quoted: bool) -> bool:
     if len(word) >= MAX_PATH_CHARACTERS or word.startswith(("/", "-")):
         return False
     if "//" in word or "..." in word:
         return False
-    return has_extension(word) or "/" in word.strip("./")
+    if has_extension(word):
+        return True
+    return "/" in word.strip("./") and (quoted or not ALTERNATIVES.fullmatch(word))
 
 
 def has_extension(path: str) -> bool:
@@ -79,7 +92,8 @@ def sentence_around(text: str, start: int, end: int) -> tuple[str, str]:
 
 def speaks_of_the_past(text: str, start: int, end: int) -> bool:
     """Whether the sentence tells where something came from, or that it is gone."""
-    return any(map(PAST.search, sentence_around(text, start, end)))
+    before, after = sentence_around(text, start, end)
+    return bool(PAST_BEFORE.search(before) or PAST_AFTER.search(after))
 
 
 def is_hypothetical(text: str, start: int, end: int) -> bool:

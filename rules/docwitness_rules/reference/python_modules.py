@@ -25,10 +25,13 @@ IMPORTED = re.compile(r"([\w.*]++)(?:\s++as\s++(\w++))?")
 DYNAMIC = re.compile(
     r"globals\(\)|\ndef __getattr__|sys\.modules\[|__path__|, __name__\b|setattr\((?!self)"
 )
-DEFINED = [
-    re.compile(pattern)
-    for pattern in (rb"def (?!test_)(\w++)", rb"class (\w++)", rb"\n(\w++)(?: =|: )")
-]
+DEFINED = (
+    re.compile(rb"def (?!test_)(\w++)"),
+    re.compile(rb"class (\w++)"),
+    re.compile(rb"\n(\w++)(?: =|: )"),
+    # A name given to a registry, as in `register("nn.ops.conv")`.
+    re.compile(rb'\("(\w++\.[\w.]++)"'),
+)
 
 
 class Binding(NamedTuple):
