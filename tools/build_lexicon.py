@@ -8,11 +8,12 @@ import argparse
 import shutil
 from pathlib import Path
 
-from docwitness_rules.spelling.table import DATA
 from lexicon.counting import counts_of
-from lexicon.fitting import fit, labelled_typos, rows_of, write_model
+from lexicon.fitting import rows_of, write_models
 from lexicon.packages import Package, listed
 from lexicon.tables import write_tables
+
+from docwitness_rules.spelling.table import DATA
 
 CREDITS = """\
 The tables here are built by tools/build_lexicon.py. They hold words and counts, and no sentences.
@@ -41,7 +42,7 @@ def main() -> None:
 
     write_tables(counts_of(package, downloads) for package in counted)
     documents = (document for package in fitted for document in package.documents(downloads))
-    write_model(fit(list(rows_of(documents)), labelled_typos()))
+    write_models(list(rows_of(documents)))
     Path(DATA, "NOTICE").write_text(CREDITS.format(counted=credit(counted), fitted=credit(fitted)))
     shutil.copy("/usr/share/doc/scowl/copyright", Path(DATA, "SCOWL-NOTICE"))
 

@@ -9,19 +9,22 @@ import numpy as np
 from numpy.typing import NDArray
 
 from docwitness_rules.document import Document
+from docwitness_rules.spelling.corrections import corrections
 from docwitness_rules.spelling.model import Model, Unit
-from docwitness_rules.spelling.signs import Signs, signs
+from docwitness_rules.spelling.signs import Signs, signs, signs_out_of_place
 from docwitness_rules.spelling.suspects import suspects
 from docwitness_rules.spelling.table import DATA
 from docwitness_rules.spelling.usage import Usage
 from docwitness_rules.spelling.words import Words
+from lexicon import labels
 
 Floats = NDArray[np.float64]
 Row = tuple[str, Signs]
 
 MOST_ROWS_A_WORD = 8
 HUNK_LINES = 3
-UNITS, STEPS, RATE, DECAY = 12, 700, 0.02, 1e-3
+SCREEN_UNITS, JUDGE_UNITS = 6, 12
+STEPS, RATE, DECAY = 700, 0.02, 4e-3
 
 
 def rows_of(documents: Iterable[Document]) -> Iterator[Row]:
@@ -30,7 +33,7 @@ def rows_of(documents: Iterable[Document]) -> Iterator[Row]:
     for document in documents:
         words = Words(document)
         usage = Usage(words)
-        for suspect in suspects(words):
+        for suspect in suspects(words, _has_a_correction):
             typed = suspect.word.text.lower()
             seen[typed] += 1
             if seen[typed] <= MOST_ROWS_A_WORD:
@@ -38,43 +41,48 @@ def rows_of(documents: Iterable[Document]) -> Iterator[Row]:
                 yield from _rows_of_hunk(document, document.line_of(suspect.word.span[0]), typed)
 
 
+def _has_a_correction(typed: str) -> bool:
+    return bool(corrections(typed))
+
+
 def _rows_of_hunk(document: Document, line: int, typed: str) -> list[Row]:
     first = max(line - HUNK_LINES, 1)
     text = document.text[document.offset_of(first) : document.offset_of(line + HUNK_LINES + 1)]
     data = text.encode(errors="surrogateescape")
     words = Words(Document(document.path, document.language, data, first_line=first, fragment=True))
-    found = [suspect for suspect in suspects(words) if suspect.word.text.lower() == typed]
+    found = [
+        suspect
+        for suspect in suspects(words, _has_a_correction)
+        if suspect.word.text.lower() == typed
+    ]
     return [(typed, signs(suspect, Usage(words))) for suspect in found[:1]]
 
 
-def labelled_typos() -> set[str]:
-    lines = Path(__file__).with_name("typos.txt").read_text().splitlines()
-    return {word for line in lines if not line.startswith("#") for word in line.split()}
-
-
-def fit(rows: list[Row], typos: set[str]) -> Model:
+def fit(rows: list[Row], typos: set[str], size: int) -> Model:
     values = np.array([list(row.values()) for _, row in rows], float)
-    labels = np.array([typed in typos for typed, _ in rows], float)
+    truth = np.array([typed in typos for typed, _ in rows], float)
     # A word that recurs counts for more than one that does not, but not in proportion.
     repeats = Counter(typed for typed, _ in rows)
     shares = np.array([repeats[typed] ** -0.7 for typed, _ in rows])
     mean, spread = values.mean(axis=0), values.std(axis=0)
-    inner, biases, outer, bias = _descend((values - mean) / spread, labels, shares / shares.sum())
+    inner, biases, outer, bias = _descend(
+        (values - mean) / spread, truth, shares / shares.sum(), size
+    )
     weights = (inner.T / spread).round(5)
     biases = (biases - weights @ mean).round(5)
     units = map(Unit, biases.tolist(), weights.tolist(), outer.round(5).tolist())
     return Model(list(rows[0][1]), round(bias.item(), 5), list(units))
 
 
-def _descend(values: Floats, labels: Floats, shares: Floats) -> list[Floats]:
+def _descend(values: Floats, truth: Floats, shares: Floats, size: int) -> list[Floats]:
     """Adam on the logistic loss, for one hidden layer of rectifiers."""
     random = np.random.default_rng(0)
-    shapes = (values.shape[1], UNITS), UNITS, UNITS, 1
+    shapes = (values.shape[1], size), size, size, 1
     inner, biases, outer, bias = parameters = [random.normal(0, 0.2, shape) for shape in shapes]
     moments = [np.zeros((2, *parameter.shape)) for parameter in parameters]
     for step in range(STEPS):
         hidden = np.maximum(values @ inner + biases, 0)
-        error = shares * (1 / (1 + np.exp(-(hidden @ outer + bias))) - labels)
+        error = shares * (1 / (1 + np.exp(-(hidden @ outer + bias))) - truth)
         back = np.outer(error, outer) * (hidden > 0)
         slopes = (
             values.T @ back + DECAY * inner,
@@ -89,5 +97,11 @@ def _descend(values: Floats, labels: Floats, shares: Floats) -> list[Floats]:
     return parameters
 
 
-def write_model(model: Model) -> None:
-    Path(DATA, "model.json").write_text(json.dumps(model) + "\n")
+def write_models(rows: list[Row]) -> None:
+    typos = labels.typos("anywhere", "in_place")
+    alone = [(typed, signs_out_of_place(typed)) for typed in sorted({typed for typed, _ in rows})]
+    for name, model in (
+        ("screen", fit(alone, typos, SCREEN_UNITS)),
+        ("judge", fit(rows, typos, JUDGE_UNITS)),
+    ):
+        Path(DATA, f"{name}.json").write_text(json.dumps(model) + "\n")

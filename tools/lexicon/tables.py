@@ -6,17 +6,23 @@ from itertools import combinations
 from pathlib import Path
 
 from docwitness_rules.spelling import corrections, edits, lexicon
-from docwitness_rules.spelling.lexicon import EVERYDAY, SIZES, STANDARD, UNLISTED, Entry
+from docwitness_rules.spelling.lexicon import EVERYDAY, MISSPELT, SIZES, STANDARD, UNLISTED, Entry
 from docwitness_rules.spelling.morphology import IRREGULAR
 from docwitness_rules.spelling.table import DATA, packed
+from lexicon import labels
 from lexicon.counting import Counts
 
 SCOWL = Path("/usr/share/dict/scowl")
 # A word that one neighbour outnumbers by this much may be a typo that many people make.
-OUTNUMBERED = 15
+OUTNUMBERED, COMMONEST_TYPO = 15, 200
 COMMON_USES = 100
+CONTRACTED = ("it", "that", "there", "here", "what", "let")
+CLASS_OF = {
+    **dict.fromkeys("will can should must cannot may we".split(), lexicon.BEFORE_VERB),
+    **dict.fromkeys("the a an of all these each its for".split(), lexicon.BEFORE_NOUN),
+}
 # A word is held against a rival only if it is this rare, and the rival this much commoner.
-RIVALLED_USES, RIVAL_RATIO = 5000, 4
+RIVALLED_USES, RIVAL_RATIO = 250, 30
 
 
 def write_tables(packages: Iterable[Counts]) -> None:
@@ -29,6 +35,7 @@ def write_tables(packages: Iterable[Counts]) -> None:
         in_prose.update(counts.words.keys())
         in_names.update(counts.names)
         pairs.update(counts.pairs)
+    pairs.update(_by_class(pairs))
     sizes, proper = _scowl()
     shared_names = {name for name, spread in in_names.items() if spread > 1}
     entries = {
@@ -37,6 +44,7 @@ def write_tables(packages: Iterable[Counts]) -> None:
         )
         for word in {*sizes, *proper, *uses, *shared_names}
     }
+    entries |= dict.fromkeys(labels.typos("anywhere"), Entry(MISSPELT, False, 0, 0, 0))
     _write("words", ((word, entry.pack()) for word, entry in entries.items()))
     _write(
         "pairs", ((pair, min(n, 0xFFFF)) for pair, n in pairs.items() if n >= lexicon.RAREST_PAIR)
@@ -45,8 +53,18 @@ def write_tables(packages: Iterable[Counts]) -> None:
     Path(DATA, "suggestible.txt").write_text("\n".join(suggestible) + "\n")
     near = [(key, n) for n, word in enumerate(suggestible) for key in _keys(word, uses[word])]
     _write("near", near)
-    _write("rivals", _rivals(entries, suggestible))
+    Path(DATA, "rivals.txt").write_text("".join(_rivals(entries, suggestible)))
     print(f"{uses.total():,} tokens, {len(entries):,} words, {len(suggestible):,} to suggest")
+
+
+def _by_class(pairs: Counter[str]) -> Counter[str]:
+    """How often each word stands where a verb would, and where a noun would."""
+    summed: Counter[str] = Counter()
+    for pair, uses in pairs.items():
+        first, second = pair.split()
+        if first in CLASS_OF:
+            summed[f"{CLASS_OF[first]} {second}"] += uses
+    return summed
 
 
 def _write(name: str, items: Iterable[tuple[str, int]]) -> None:
@@ -64,16 +82,20 @@ def _keys(word: str, uses: int) -> set[str]:
     return keys
 
 
-def _rivals(entries: dict[str, Entry], suggestible: list[str]) -> Iterator[tuple[str, int]]:
-    """For each English word, the far commoner ones that are one slip away and no form of it."""
-    common = {w: n for n, w in enumerate(suggestible) if entries[w].uses >= COMMON_USES}
-    near = _by_key(common)
-    for word, entry in entries.items():
+def _rivals(entries: dict[str, Entry], suggestible: list[str]) -> Iterator[str]:
+    """For each rare word, the far commoner ones that are one slip away and no form of it."""
+    near = _by_key(word for word in suggestible if entries[word].uses >= COMMON_USES)
+    for word, entry in sorted(entries.items()):
         if entry.size > STANDARD or entry.uses > RIVALLED_USES or len(word) < 2:
             continue
-        for rival in _neighbours(word, near):
-            if entries[rival].uses > RIVAL_RATIO * entry.uses and not _are_related(word, rival):
-                yield word, common[rival]
+        least = RIVAL_RATIO * (entry.uses + 1)
+        rivals = [
+            r
+            for r in _neighbours(word, near)
+            if entries[r].uses > least and not _are_related(word, r)
+        ]
+        if rivals:
+            yield f"{word} {','.join(sorted(rivals))}\n"
 
 
 def _are_related(word: str, other: str) -> bool:
@@ -107,8 +129,9 @@ def _scowl() -> tuple[dict[str, int], set[str]]:
         size = next(size for size in SIZES if size >= int(file.suffix[1:]))
         # The last variants are seldom accepted, and hold the likes of `dependant`.
         size = max(size, 70) if "variant_3" in file.name else size
-        for word in file.read_text().split() if size < UNLISTED else ():
-            if not word.isascii() or (word.endswith("'s") and "contractions" not in file.name):
+        for word in file.read_text().split() if size < MISSPELT else ():
+            is_possessive = word.endswith("'s") and word[:-2] not in CONTRACTED
+            if is_possessive or not word.isascii():
                 continue
             if word.islower() or word.partition("'")[0] == "I":
                 sizes[word.lower()] = min(size, sizes.get(word.lower(), size))
@@ -127,14 +150,14 @@ def _suggestible(entries: dict[str, Entry]) -> list[str]:
     near = _by_key(english)
 
     def is_outnumbered(word: str) -> bool:
-        return any(
-            entries[n].uses > OUTNUMBERED * entries[word].uses for n in _neighbours(word, near)
-        )
+        rivals = _neighbours(word, near)
+        doubles = any(edits.cost(word, rival, 1) == edits.DROPPED_DOUBLE for rival in rivals)
+        return doubles or any(entries[r].uses > OUTNUMBERED * entries[word].uses for r in rivals)
 
     jargon = {
         word
         for word, entry in entries.items()
         if word.isalpha() and len(word) > 3 and entry.in_prose >= 3 and entry.uses >= 25
-        if word not in english and (entry.uses > 200 or not is_outnumbered(word))
+        if word not in english and (entry.uses > COMMONEST_TYPO or not is_outnumbered(word))
     }
     return sorted(word for word in english | jargon if len(word) > 1)

@@ -10,7 +10,8 @@ from collections.abc import Iterator
 from docwitness_rules.rule import Example, Rule
 from docwitness_rules.spelling.edits import VOWELS
 from docwitness_rules.spelling.lexicon import BREAK, CACHED_WORDS, is_english, pair_uses
-from docwitness_rules.spelling.morphology import FUNCTION_WORDS
+from docwitness_rules.spelling.masks import is_prose
+from docwitness_rules.spelling.morphology import FUNCTION_WORDS, base_of_third_person
 from docwitness_rules.spelling.place import Word
 from docwitness_rules.spelling.words import Words
 from docwitness_rules.verdicts import Contradicted
@@ -33,27 +34,21 @@ CONSONANT_SOUND = re.compile(
 # These letters begin with the same kind of sound, whether they are spelt out or spoken.
 PLAIN_INITIALS = frozenset("aeiobcdgjkpqtvwz")
 FOLLOWING = re.compile(r"[ \t]*\n?[ \t]*([A-Za-z][A-Za-z0-9]+)(?=[\s.,;)-]|:\s|\Z)")
+OTHER = {"a": "an", "A": "an", "an": "a", "An": "a"}
 LEAST_USES = 3
 
 
 def articles(words: Words) -> Iterator[Contradicted]:
     tokens = words.tokens
-    wrong = (
-        i for i in words.where(("a", "an")) if _due_before(tokens[i + 1]) not in (None, tokens[i])
-    )
-    for index, article in words.at(wrong):
-        following = FOLLOWING.match(article.after)
-        due = _due_before(tokens[index + 1])
-        if (
-            due
-            and following
-            and _is_spoken_as_spelt(following[1], due)
-            and _is_an_article(article, following)
-        ):
-            fix = _fix(article, due)
-            message = f"`{article.text} {following[1]}` should be `{fix} {following[1]}`"
-            claim = f"{article.text.lower()} {following[1]}"
-            yield Contradicted(RULE.id, *article.span, message, fix, claim=claim, cause=claim)
+    wrong = (i for i in words.where(OTHER) if _due_before(tokens[i + 1]) == OTHER[tokens[i]])
+    for _, article in words.at(wrong):
+        following, due = FOLLOWING.match(article.after), OTHER[article.text]
+        if not (following and _is_spoken_as_spelt(following[1], due)):
+            continue
+        if _is_an_article(article, following):
+            fix, pair = _fix(article, due), f"{article.text} {following[1]}"
+            message = f"`{pair}` should be `{fix} {following[1]}`"
+            yield Contradicted(RULE.id, *article.span, message, fix, claim=pair, cause=pair.lower())
 
 
 def _fix(article: Word, due: str) -> str:
@@ -64,17 +59,22 @@ def _fix(article: Word, due: str) -> str:
 
 
 @functools.lru_cache(CACHED_WORDS)
-def _due_before(word: str) -> str | None:
+def _due_before(token: str) -> str | None:
+    word = token.lower()
     return "an" if VOWEL_SOUND.match(word) else "a" if CONSONANT_SOUND.match(word) else None
 
 
 def _is_spoken_as_spelt(word: str, due: str) -> bool:
     lower = word.lower()
     if word[1:].islower() and is_english(lower) and not VOWELS.isdisjoint(lower):
-        return pair_uses(due, lower) >= LEAST_USES or not word.islower()
-    return lower[0] in PLAIN_INITIALS and (
-        not word.islower() or pair_uses(due, lower) >= LEAST_USES
-    )
+        return _is_usual(due, lower) or not word.islower()
+    return lower[0] in PLAIN_INITIALS and (not word.islower() or _is_usual(due, lower))
+
+
+def _is_usual(article: str, word: str) -> bool:
+    """Not before a verb, as in `a equals b`, nor where people write both, as in `a url`."""
+    least = LEAST_USES * max(pair_uses(OTHER[article], word), 1)
+    return pair_uses(article, word) >= least and not base_of_third_person(word)
 
 
 def _is_an_article(article: Word, following: re.Match[str]) -> bool:
@@ -82,7 +82,7 @@ def _is_an_article(article: Word, following: re.Match[str]) -> bool:
     hyphenated = article.after[following.end() :].startswith("-")
     if following[1].lower() in FUNCTION_WORDS and not hyphenated:
         return False
-    if article.text == "AN" or article.line_before[-1:] not in ' \t("' or not article.is_prose():
+    if article.line_before[-1:] not in ' \t("' or not is_prose(article):
         return False
     if article.text == "A":
         return article.opens_a_sentence() and article.next != BREAK
@@ -90,5 +90,5 @@ def _is_an_article(article: Word, following: re.Match[str]) -> bool:
         return True
     previous = article.previous.lower()
     if previous == BREAK:
-        return len(article.words_of_line()) >= 2
+        return len(article.words_of_line) >= 2
     return pair_uses(previous, "an") >= LEAST_USES

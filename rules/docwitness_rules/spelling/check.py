@@ -23,5 +23,6 @@ def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
         *commands(words),
     ]
     yield from doubted
-    if held := max(sum(map(str.isalpha, words.tokens)) - len(doubted), 0):
+    # Each distinct word of a file is one claim.
+    if held := max(sum(map(str.isalpha, words.distinct)) - len(doubted), 0):
         yield Holds(claims=held)

@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from docwitness_rules.rule import Example, Rule
 from docwitness_rules.spelling import edits
 from docwitness_rules.spelling.lexicon import CACHED_WORDS, entry, is_english
+from docwitness_rules.spelling.masks import is_marked_up
 from docwitness_rules.spelling.place import Word
 from docwitness_rules.spelling.words import Words
 from docwitness_rules.verdicts import Contradicted
@@ -40,45 +41,49 @@ DIRECTIVES = frozenset(
 )
 FIELDS = frozenset("param raise raises return returns rtype type yield yields".split())
 DIRECTIVE = re.compile(r"\.\. ([a-z][a-z_-]{3,20})::")
-FIELD = re.compile(r" :([a-z]{4,8})(?: [\w*]+)?:(?=\s)")
+FIELD = re.compile(r":([a-z]{4,8})(?: [\w*]+)?:(?=\s)")
 LETTERS_FOR_TWO_SLIPS = 9
 
 
 def commands(words: Words) -> Iterator[Contradicted]:
-    marked = [token for token in words.distinct if token[0] in "@\\"]
-    wrong = [token for token in marked if _meant(token[1:], COMMANDS)]
-    for index, word in words.at(words.where(wrong)):
-        if word.passage.markup == "doxygen" and word.text.islower() and _opens_its_line(word):
-            yield _finding(
-                word, f"{word.text[0]}{_meant(words.tokens[index][1:], COMMANDS)}", "command"
-            )
-    for pattern, names, kind in ((DIRECTIVE, DIRECTIVES, "directive"), (FIELD, FIELDS, "field")):
-        for match in pattern.finditer(words.text):
-            if meant := _meant(match[1], names):
-                word = words.between(*match.span(1))
-                if word.passage.markup in ("rst", "docstring") and word.line_before.strip() in (
-                    "..",
-                    ":",
-                ):
-                    yield _finding(word, meant, kind)
+    yield from _doxygen_commands(words)
+    yield from _rest_names(words, DIRECTIVE, DIRECTIVES, "directive")
+    yield from _rest_names(words, FIELD, FIELDS, "field")
+
+
+def _doxygen_commands(words: Words) -> Iterator[Contradicted]:
+    marked = (token for token in words.distinct if token[0] in "@\\" and token.islower())
+    for _, word in words.at(words.where(t for t in marked if _meant(t[1:], COMMANDS))):
+        # Within a line, `@name` may be a person and `\name` a symbol.
+        is_placed = not word.line_before.strip() and word.line_after[:1] in " \t[{"
+        if word.passage.markup == "doxygen" and is_placed and not is_marked_up(word):
+            yield _finding(word, word.text[0] + _meant(word.text[1:], COMMANDS), "command")
+
+
+def _rest_names(
+    words: Words, pattern: re.Pattern[str], known: frozenset[str], kind: str
+) -> Iterator[Contradicted]:
+    for match in pattern.finditer(words.text):
+        if meant := _meant(match[1], known):
+            word = words.between(*match.span(1))
+            if word.passage.markup in ("rst", "docstring") and word.line_before.strip() in (
+                "..",
+                ":",
+            ):
+                yield _finding(word, meant, kind)
 
 
 @functools.lru_cache(CACHED_WORDS)
-def _meant(name: str, known: frozenset[str]) -> str | None:
-    if name in known or name in OTHER_COMMANDS or not 4 <= len(name) <= 20 or entry(name).proper:
-        return None
+def _meant(name: str, known: frozenset[str]) -> str:
+    """Empty if the name is right, or near none of these."""
+    if name in known or name in OTHER_COMMANDS or not 4 <= len(name) <= 20:
+        return ""
     # A real word is more likely a project's own command, unless it is only the wrong form of ours.
     if is_english(name) and entry(name).uses > 50:
-        return name[:-1] if name[-1] == "s" and name[:-1] in ("param", "brief", "note") else None
+        return name[:-1] if name[-1] == "s" and name[:-1] in ("param", "brief", "note") else ""
     slips = 1 + (len(name) >= LETTERS_FOR_TWO_SLIPS)
     cost, meant = min((edits.cost(name, other, slips), other) for other in known)
-    return meant if cost <= edits.OTHER + 1 else None
-
-
-def _opens_its_line(word: Word) -> bool:
-    return (
-        not word.line_before.strip() and word.line_after[:1] in " \t[{" and not word.is_marked_up()
-    )
+    return meant if cost <= edits.OTHER + 1 else ""
 
 
 def _finding(word: Word, meant: str, kind: str) -> Contradicted:

@@ -10,9 +10,15 @@ import re
 from typing import NamedTuple
 
 from docwitness_rules.spelling import edits
-from docwitness_rules.spelling.lexicon import CACHED_WORDS, affinity, frequency, pair_uses, table
+from docwitness_rules.spelling.lexicon import (
+    CACHED_WORDS,
+    affinity,
+    frequency,
+    pair_uses,
+    suggestible,
+    table,
+)
 from docwitness_rules.spelling.morphology import FUNCTION_WORDS, irregular_form
-from docwitness_rules.spelling.table import DATA
 
 LETTERS_FOR_TWO_SLIPS, LETTERS_FOR_THREE_SLIPS = 6, 10
 MOST_KEPT = 4
@@ -51,40 +57,25 @@ def _shortened(word: str, letters: int) -> list[str]:
     return [word[:i] + word[i + letters :] for i in range(len(word) - letters + 1)]
 
 
-@functools.cache
-def _suggestible() -> list[str]:
-    with open(f"{DATA}/suggestible.txt", encoding="ascii") as file:
-        return file.read().split()
-
-
 @functools.lru_cache(CACHED_WORDS)
 def corrections(typed: str) -> tuple[Correction, ...]:
     """The likeliest first."""
     slips = 1 + (len(typed) >= LETTERS_FOR_TWO_SLIPS) + (len(typed) >= LETTERS_FOR_THREE_SLIPS)
-    suggestible = _suggestible()
-    near = {suggestible[number] for number in table("near").gather(keys_of(typed))} - {typed}
-    spelt = {_in_dialect_of(typed, word): word for word in sorted(near)}
-    found = [
-        _correction(word, max(frequency(word), frequency(listed)), edits.cost(typed, word, slips))
-        for word, listed in spelt.items()
-    ]
+    found = _parted(typed)
+    for number in table("near").gather(keys_of(typed)):
+        listed = suggestible()[number]
+        word = _in_dialect_of(typed, listed) if "iz" in listed else listed
+        if 0 < (cost := edits.cost(typed, word, slips)) < math.inf:
+            found.append(_correction(word, frequency(listed), cost))
     if irregular := irregular_form(typed):
         found.append(_correction(irregular, frequency(irregular), edits.DROPPED_DOUBLE))
-    likely = [correction for correction in found + _parted(typed) if correction.cost < math.inf]
-    return tuple(sorted(likely, reverse=True)[:MOST_KEPT])
-
-
-@functools.lru_cache(CACHED_WORDS)
-def rivals(word: str) -> tuple[Correction, ...]:
-    """For an English word, the far commoner words that are one slip away."""
-    found = sorted(_suggestible()[number] for number in table("rivals").gather([word]))
-    costs = {rival: edits.cost(word, rival, 1) for rival in found}
-    return tuple(_correction(r, frequency(r), cost) for r, cost in costs.items() if cost < math.inf)
+    best_of_each = {correction.word: correction for correction in sorted(found)}
+    return tuple(sorted(best_of_each.values(), reverse=True)[:MOST_KEPT])
 
 
 def _in_dialect_of(typed: str, word: str) -> str:
     """`quantise` for someone who typed `quntise`."""
-    if "iz" in word and BRITISH_ENDING.search(typed):
+    if BRITISH_ENDING.search(typed):
         british = "is".join(word.rsplit("iz", 1))
         return british if british != typed and "size" not in word else word
     return word

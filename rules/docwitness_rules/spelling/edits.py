@@ -5,7 +5,7 @@ letter from across the keyboard is dear.
 """
 
 import math
-from itertools import permutations
+from itertools import pairwise, permutations
 
 VOWELS = frozenset("aeiouy")
 KEYBOARD = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
@@ -17,28 +17,38 @@ OTHER_VOWEL, OTHER_NEARBY, OTHER = 4.6, 5.2, 7.0
 # People seldom get the first letter wrong, or slip twice in a word.
 AT_FIRST_LETTER, EACH_FURTHER_SLIP = 2.0, 1.0
 
-_KEYS = {key: (y, x + y / 2) for y, row in enumerate(KEYBOARD) for x, key in enumerate(row)}
-ADJACENT = frozenset(
-    a + b for a, b in permutations(_KEYS, 2) if math.dist(_KEYS[a], _KEYS[b]) < 1.2
-)
+_TOUCHING = [
+    *(pair for row in KEYBOARD for pair in pairwise(row)),
+    *(
+        pair
+        for up, down in pairwise(KEYBOARD)
+        for shift in (0, 1)
+        for pair in zip(up[shift:], down, strict=False)
+    ),
+]
+ADJACENT = frozenset(pair for a, b in _TOUCHING for pair in (a + b, b + a))
 CONFUSED = ADJACENT | {a + b for group in ALIKE_IN_SOUND for a, b in permutations(group, 2)}
 
 
 def cost(typed: str, meant: str, slips: int) -> float:
     """The cheapest way to `typed` in at most this many slips; infinite if there is none."""
-    return _cost(f"^{typed}$", f"^{meant}$", 1, 1, slips) - EACH_FURTHER_SLIP * (typed != meant)
+    if typed == meant:
+        return 0.0
+    return round(_cost(f"^{typed}$", f"^{meant}$", 1, 1, slips) - EACH_FURTHER_SLIP, 3)
 
 
 def _cost(typed: str, meant: str, i: int, j: int, slips: int) -> float:
-    if typed[i:] == meant[j:]:
-        return 0.0
-    if not slips or abs(len(typed) - i - len(meant) + j) > slips:
+    if abs(len(typed) - i - len(meant) + j) > slips:
         return math.inf
     while typed[i] == meant[j]:
         i, j = i + 1, j + 1
     best = math.inf
     for slip, used, wanted in _slips(typed, meant, i, j):
-        if slip < best:
+        if slip >= best:
+            continue
+        if typed[i + used :] == meant[j + wanted :]:
+            best = slip
+        elif slips > 1:
             best = min(best, slip + _cost(typed, meant, i + used, j + wanted, slips - 1))
     return best + EACH_FURTHER_SLIP + AT_FIRST_LETTER * (j == 1)
 

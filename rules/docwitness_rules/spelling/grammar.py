@@ -9,7 +9,8 @@ import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from docwitness_rules.spelling.lexicon import CACHED_WORDS, is_english, pair_uses
+from docwitness_rules.spelling.lexicon import CACHED_WORDS, accepted, pair_uses
+from docwitness_rules.spelling.masks import is_prose
 from docwitness_rules.spelling.morphology import (
     FUNCTION_WORDS,
     IRREGULAR,
@@ -44,6 +45,17 @@ class Slip(NamedTuple):
 NEGATIONS = "don't doesn't didn't won't can't shouldn't couldn't wouldn't".split()
 COMPARATIVES = "rather less more greater larger smaller bigger higher lower fewer faster".split()
 SUBJECTS = "function method class pass file module example tutorial test option".split()
+# A word, what it is mistaken for, and the next words that show it; any verb if none is given.
+HOMOPHONES = {
+    "its": ("it's", "a an the not been because too"),
+    "your": ("you're", "a an the not going"),
+    "their": ("there", "is are was were isn't aren't"),
+    "there": ("their", "own"),
+    "you're": ("your", "own"),
+    "loose": ("lose", "the any their its"),
+    "cant": ("can't", ""),
+    "wont": ("won't", ""),
+}
 # The corrected pair must outnumber the given one by this much.
 OUTNUMBERS = 12
 
@@ -76,19 +88,23 @@ def _after_modal(first: str, word: str) -> Iterator[Slip]:
 
 
 def _after_to(first: str, word: str) -> Iterator[Slip]:
+    if word in ("large", "big", "small", "many", "much", "few", "long", "short"):
+        after = f" (?:to|for) |{BEFORE_A_STOP}"
+        yield Slip("too", r"\b(?:is|are|be|it's) (?:not )?", after, first_is_wrong=True)
     base = base_of_third_person(word)
-    if base and _is_rarer(first, word, base):
-        if pair_uses(word, "a") + pair_uses(word, "the") > uses_as_noun(word):
-            # Not after a participle: `the row pointed to holds the key`.
-            yield Slip(
-                base, r"(?:\bused|\w(?<!ed)(?<!wn)(?<!ten)(?<!points)(?<!refers)) ", " (?:an?|the) "
-            )
+    if not base or not _is_rarer(first, word, base):
+        return
+    if pair_uses(word, "a") + pair_uses(word, "the") > uses_as_noun(word):
+        # Not after a participle: `the row pointed to holds the key`.
+        yield Slip(
+            base, r"(?:\bused|\w(?<!ed)(?<!wn)(?<!ten)(?<!points)(?<!refers)) ", " (?:an?|the) "
+        )
 
 
 def _after_be(first: str, word: str) -> Iterator[Slip]:
     base = PAST_TO_BASE.get(word, word)
-    done = participle(base)
-    if not (done and done != word and is_verb(base) and _is_rarer("be", word, done)):
+    done = is_verb(base) and participle(base)
+    if not (done and done != word and _is_rarer("be", word, done)):
         return
     if base != word:
         yield Slip(done)
@@ -102,8 +118,8 @@ def _after_be(first: str, word: str) -> Iterator[Slip]:
 
 def _third_person(verb: str) -> str | None:
     """None also for a verb such as `set`, which may be in the past tense."""
-    form = with_s(verb)
-    if not form or not is_verb(verb) or verb in IRREGULAR.get(verb, ()):
+    form = is_verb(verb) and with_s(verb)
+    if not form or verb in IRREGULAR.get(verb, ()):
         return None
     return form if pair_uses("it", form) + pair_uses("that", form) >= OUTNUMBERS else None
 
@@ -138,11 +154,6 @@ def _after_these(first: str, word: str) -> Iterator[Slip]:
         yield Slip(plural, after=" (?:are|as|have|were|can|will|in) ")
 
 
-def _after_its(first: str, word: str) -> Iterator[Slip]:
-    if word in ("a", "an", "the", "not", "been", "because", "too"):
-        yield Slip("it's", after=r" \w", first_is_wrong=True)
-
-
 def _after_it_is(first: str, word: str) -> Iterator[Slip]:
     owned = pair_uses("its", word)
     if owned >= 5 and word not in FUNCTION_WORDS:
@@ -151,16 +162,17 @@ def _after_it_is(first: str, word: str) -> Iterator[Slip]:
         yield Slip("its", before, first_is_wrong=True)
 
 
-def _after_contraction(first: str, word: str) -> Iterator[Slip]:
-    if is_verb(word):
-        yield Slip(f"{first[:-1]}'t", first_is_wrong=True)
+def _after_homophone(first: str, word: str) -> Iterator[Slip]:
+    meant, followers = HOMOPHONES[first]
+    if word in followers.split() or (not followers and is_verb(word)):
+        yield Slip(meant, first_is_wrong=True)
 
 
 def _after_comparative(first: str, word: str) -> Iterator[Slip]:
     if word == "then":
         # `If it is greater then we stop` is right.
         yield Slip(
-            "than", after="" if first == "rather" else r" (?:or |zero|one |two |once|[-\d`])"
+            "than", after="" if first == "rather" else r" (?:(?:or|zero|one|two|once)\b|[-\d`])"
         )
         yield Slip("than", before=r"(?<!\bis )(?<!\bare )(?<!\bor )(?<!'s )", after=" (?:the|an?) ")
 
@@ -171,28 +183,34 @@ TESTS: dict[str, Test] = {
     **dict.fromkeys(("be", "been", "being", "is", "are"), _after_be),
     **dict.fromkeys(SUBJECTS, _after_subject),
     **dict.fromkeys(COMPARATIVES, _after_comparative),
-    **dict.fromkeys(("cant", "wont"), _after_contraction),
+    **dict.fromkeys(HOMOPHONES, _after_homophone),
     "to": _after_to,
     "it": _after_it,
     "that": _after_that,
     "we": _after_we,
     "these": _after_these,
-    "its": _after_its,
     "it's": _after_it_is,
 }
+FIRST_WORDS = frozenset((*TESTS, *map(str.capitalize, TESTS)))
 
 
 @functools.lru_cache(CACHED_WORDS)
 def _slips(first: str, second: str) -> tuple[Slip, ...]:
-    return tuple(TESTS[first](first, second)) if is_english(second) else ()
+    return (
+        tuple(TESTS[first.lower()](first.lower(), second))
+        if second in accepted() or second == "a"
+        else ()
+    )
 
 
 def ungrammatical(words: Words) -> Iterator[tuple[Word, str]]:
     """Each wrong word, and what it should be."""
     tokens = words.tokens
-    for index, first in words.at(i for i in words.where(TESTS) if _slips(tokens[i], tokens[i + 1])):
+    for index, first in words.at(
+        i for i in words.where(FIRST_WORDS) if _slips(tokens[i], tokens[i + 1])
+    ):
         second = first.following()
-        if second is None or second.text != tokens[index + 1] or first.text.isupper():
+        if second is None or second.text != tokens[index + 1]:
             continue
         around = first.sentence_before(), second.sentence_after()
         slip = next(
@@ -202,7 +220,7 @@ def ungrammatical(words: Words) -> Iterator[tuple[Word, str]]:
             slip
             and first.stands_apart()
             and second.stands_apart()
-            and first.is_prose()
-            and second.is_prose()
+            and is_prose(first)
+            and is_prose(second)
         ):
             yield first if slip.first_is_wrong else second, slip.fix

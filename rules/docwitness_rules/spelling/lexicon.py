@@ -8,13 +8,16 @@ from typing import NamedTuple
 
 from docwitness_rules.spelling.table import DATA, Table
 
-# SCOWL's size classes: the larger, the rarer. The last stands for a word that it does not list.
-SIZES = (20, 35, 50, 60, 70, 80, 100)
-EVERYDAY, STANDARD, UNLISTED = 35, 60, 100
+# SCOWL's size classes: the larger, the rarer. Two of ours follow: a typo that was seen in the
+# corpus, and any other word that SCOWL does not list.
+SIZES = (20, 35, 50, 60, 70, 80, 90, 100)
+EVERYDAY, STANDARD, MISSPELT, UNLISTED = 35, 60, 90, 100
 # The number of packages is kept as the largest of these steps that it reaches.
 SPREADS = (0, 1, 2, 3, 5, 8, 13, 21)
 # Stands in a pair for punctuation, and for anything else that is not a word.
 BREAK = "."
+# Stand in a pair for any word that comes before a verb, and for any that comes before a noun.
+BEFORE_VERB, BEFORE_NOUN = "<verb>", "<noun>"
 CORPUS_WORDS = 20_000_000
 # A pair seen less often than this is not kept.
 RAREST_PAIR = 2
@@ -56,6 +59,19 @@ def _step(packages: int) -> int:
 @functools.cache
 def table(name: str) -> Table:
     return Table(f"{DATA}/{name}.bin")
+
+
+@functools.cache
+def suggestible() -> list[str]:
+    """The words that we suggest. The tables refer to them by number."""
+    with open(f"{DATA}/suggestible.txt", encoding="ascii") as file:
+        return file.read().split()
+
+
+@functools.cache
+def accepted() -> frozenset[str]:
+    """The same words as a set, which clears most of a text without a look-up."""
+    return frozenset(suggestible())
 
 
 @functools.lru_cache(CACHED_WORDS)

@@ -5,7 +5,7 @@ import math
 from collections import Counter
 from collections.abc import Iterator
 
-from docwitness_rules.spelling.corrections import rivals
+from docwitness_rules.spelling import edits
 from docwitness_rules.spelling.lexicon import (
     BREAK,
     CACHED_WORDS,
@@ -15,7 +15,9 @@ from docwitness_rules.spelling.lexicon import (
     frequency,
     pair_uses,
 )
+from docwitness_rules.spelling.masks import is_prose
 from docwitness_rules.spelling.place import Word
+from docwitness_rules.spelling.table import DATA
 from docwitness_rules.spelling.words import Words
 
 # In log odds: how far the rival must lead.
@@ -23,41 +25,51 @@ LEAST_LEAD = 6.2
 RIVAL_IN_FILE_BONUS = 0.7
 # The commonest words of English are likelier than technical writing suggests: `my`, `his`.
 PLAIN_WORD_BONUS = 1.0
-LEAST_USES = 5
+LEAST_USES, MOST_REPEATS = 5, 3
+
+
+@functools.cache
+def _rivals() -> dict[str, str]:
+    """For a rare word, the far commoner ones that are one slip away, between commas."""
+    with open(f"{DATA}/rivals.txt", encoding="ascii") as file:
+        fields = file.read().split()
+    return dict(zip(fields[::2], fields[1::2], strict=True))
 
 
 def lookalikes(words: Words) -> Iterator[tuple[Word, str]]:
     """Each wrong word, and what it should be."""
     tokens = words.tokens
-    rivalled = list(words.where(filter(rivals, words.distinct)))
-    repeats = Counter(tokens[index] for index in rivalled)
-    for index, word in words.at(i for i in rivalled if _is_out_of_place(tokens[i - 1], tokens[i])):
+    rivalled = list(words.where(_rivals().keys() & words.distinct))
+    repeats = Counter(map(tokens.__getitem__, rivalled))
+    # A word that the file uses again and again is meant.
+    rare = (i for i in rivalled if repeats[tokens[i]] <= MOST_REPEATS)
+    for index, word in words.at(i for i in rare if _is_out_of_place(tokens[i - 1], tokens[i])):
         typed = tokens[index]
         before, after = word.previous.lower(), word.next.lower()
-        if word.text != typed or before == BREAK or (after == BREAK and not word.ends_a_clause()):
+        if before == BREAK or (after == BREAK and not word.ends_a_clause()):
             continue
         lead, rival = _best_rival(before, typed, after)
-        # A word that the file uses again is probably meant.
         lead += RIVAL_IN_FILE_BONUS * (rival in words.distinct) - math.log(repeats[typed])
-        if lead >= LEAST_LEAD and word.stands_apart() and word.is_prose():
+        if lead >= LEAST_LEAD and word.stands_apart() and is_prose(word):
             yield word, rival
 
 
 @functools.lru_cache(CACHED_WORDS)
 def _is_out_of_place(before: str, typed: str) -> bool:
-    least = LEAST_USES * (1 + 20 * pair_uses(before, typed))
-    return any(pair_uses(before, rival.word) >= least for rival in rivals(typed))
+    before = before.lower()
+    if not before.isalpha() or pair_uses(before, typed) >= LEAST_USES:
+        return False
+    return any(pair_uses(before, rival) >= LEAST_USES for rival in _rivals()[typed].split(","))
 
 
 def _best_rival(before: str, typed: str, after: str) -> tuple[float, str]:
-    own = math.log(frequency(typed)) + affinity(before, typed) + affinity(typed, after)
-    own += PLAIN_WORD_BONUS * (entry(typed).size == SIZES[0])
+    def likelihood(word: str) -> float:
+        return math.log(frequency(word)) + affinity(before, word) + affinity(word, after)
+
     leads = [
-        (
-            math.log(frequency(rival.word)) + sum(rival.fit(before, after)) - rival.cost - own,
-            rival.word,
-        )
-        for rival in rivals(typed)
-        if min(pair_uses(before, rival.word), pair_uses(rival.word, after)) >= LEAST_USES
+        (likelihood(rival) - edits.cost(typed, rival, 1) - likelihood(typed), rival)
+        for rival in _rivals()[typed].split(",")
+        if min(pair_uses(before, rival), pair_uses(rival, after)) >= LEAST_USES
     ]
-    return max(leads, default=(0.0, typed))
+    lead, rival = max(leads, default=(0.0, typed))
+    return lead - PLAIN_WORD_BONUS * (entry(typed).size == SIZES[0]), rival

@@ -2,9 +2,9 @@
 
 import functools
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping
 from operator import mul
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from docwitness_rules.spelling.table import DATA
 
@@ -21,16 +21,18 @@ class Model(NamedTuple):
     bias: float
     units: list[Unit]
 
-    def log_odds(self, signs: Sequence[float]) -> float:
+    def log_odds(self, signs: Mapping[str, float]) -> float:
         """That the suspect is a typo."""
-        sums = (
-            (bias + sum(map(mul, weights, signs)), output) for bias, weights, output in self.units
-        )
-        return self.bias + sum(value * output for value, output in sums if value > 0)
+        values = [float(signs[name]) for name in self.signs]
+        total = self.bias
+        for bias, weights, output in self.units:
+            total += output * max(sum(map(mul, weights, values), bias), 0)
+        return total
 
 
 @functools.cache
-def shipped_model() -> Model:
-    with open(f"{DATA}/model.json", encoding="ascii") as file:
+def shipped_model(name: Literal["screen", "judge"]) -> Model:
+    """The screen sees a word out of its place, and the judge sees all signs."""
+    with open(f"{DATA}/{name}.json", encoding="ascii") as file:
         signs, bias, units = json.load(file)
     return Model(signs, bias, [Unit(*unit) for unit in units])

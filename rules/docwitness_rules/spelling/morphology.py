@@ -3,7 +3,15 @@
 import functools
 
 from docwitness_rules.spelling.edits import VOWELS
-from docwitness_rules.spelling.lexicon import CACHED_WORDS, entry, is_english, is_in_use, pair_uses
+from docwitness_rules.spelling.lexicon import (
+    BEFORE_NOUN,
+    BEFORE_VERB,
+    CACHED_WORDS,
+    entry,
+    is_english,
+    is_in_use,
+    pair_uses,
+)
 
 DETERMINERS = frozenset("a an the this these those its their our your each every any all".split())
 PREPOSITIONS = frozenset("of in on at to by for from with into as than between within".split())
@@ -26,7 +34,8 @@ IRREGULAR = {
     for base, past, participle in map(
         str.split,
         """begin began begun, bind bound bound, break broke broken, bring brought brought,
-        build built built, catch caught caught, choose chose chosen, do did done, draw drew drawn,
+        build built built, catch caught caught, choose chose chosen, cut cut cut, do did done,
+        draw drew drawn,
         drive drove driven, feed fed fed, find found found, freeze froze frozen, give gave given,
         grow grew grown, hide hid hidden, hold held held, keep kept kept, know knew known,
         lose lost lost, make made made, mean meant meant, meet met met, override overrode
@@ -36,6 +45,7 @@ IRREGULAR = {
         split split split, take took taken, throw threw thrown, write wrote written""".split(","),
     )
 }
+IRREGULAR_PLURALS = {"child": "children", "index": "indices", "vertex": "vertices"}
 PAST_TO_BASE = {past: base for base, forms in IRREGULAR.items() for past in forms if past != base}
 
 
@@ -57,8 +67,19 @@ def stems(word: str, suffix: str) -> list[str]:
 
 
 def irregular_form(word: str) -> str | None:
-    """`built` for `builded`."""
+    """What was meant by a badly built form: `built` for `builded`, `relies` for `relys`."""
+    if lacks_apostrophe(word):
+        return word.replace("'", "")[:-1] + "'t"
+    if word.endswith("s"):
+        is_regular = stems(word, "s") or not is_english(word[:-1])
+        return IRREGULAR_PLURALS.get(word[:-1]) or (None if is_regular else with_s(word[:-1]))
     return next((IRREGULAR[stem][1] for stem in stems(word, "ed") if stem in IRREGULAR), None)
+
+
+def lacks_apostrophe(word: str) -> bool:
+    """`doesnt`, or `does'nt`."""
+    bare = word.replace("'", "")
+    return bare.endswith("nt") and is_english(bare[:-1] + "'t") and not is_english(word)
 
 
 def _uses(word: str, shortest: int) -> int:
@@ -114,12 +135,11 @@ def participle(verb: str) -> str | None:
 
 @functools.lru_cache(CACHED_WORDS)
 def uses_as_verb(word: str) -> int:
-    return sum(pair_uses(first, word) for first in "will can should must cannot may we".split())
+    return pair_uses(BEFORE_VERB, word)
 
 
-@functools.lru_cache(CACHED_WORDS)
 def uses_as_noun(word: str) -> int:
-    return sum(pair_uses(first, word) for first in "the a an of all these each its for".split())
+    return pair_uses(BEFORE_NOUN, word)
 
 
 def is_verb(word: str) -> bool:
@@ -135,6 +155,7 @@ def _verb_without(word: str, suffix: str) -> str | None:
     return max(filter(is_verb, stems(word, suffix)), key=uses_as_verb, default=None)
 
 
+@functools.lru_cache(CACHED_WORDS)
 def base_of_third_person(word: str) -> str | None:
     return "have" if word == "has" else _verb_without(word, "s") or _verb_without(word, "es")
 

@@ -1,20 +1,24 @@
 """A word that English does not have, and that is a likely slip for one that it does.
 
-There is no list of misspellings, so new ones are found too. A word outside the lexicon is weighed
-against its nearest corrections: by the kind of slip, how common both are, the words beside it, and
-whether the file or the repository uses it as a name. Code, links, formulas, names and other
-languages are left alone. To accept a word, add it to `words` in the configuration.
+New typos are found as well as known ones. A word outside the lexicon is weighed against its nearest
+corrections: by the kind of slip, how common both are, the words beside it, and whether the file or
+the repository uses it as a name. Code, links, formulas, names and other languages are left alone.
+To accept a word, add it to `words` in the configuration.
 """
 
+import functools
 from collections.abc import Iterator
 
 from docwitness_rules.evidence import Evidence
 from docwitness_rules.rule import Example, Rule
 from docwitness_rules.spelling import edits
-from docwitness_rules.spelling.corrections import in_case_of
-from docwitness_rules.spelling.lexicon import is_english
+from docwitness_rules.spelling.corrections import corrections, in_case_of
+from docwitness_rules.spelling.lexicon import CACHED_WORDS, MISSPELT, entry, is_english
+from docwitness_rules.spelling.masks import is_free_to_change
 from docwitness_rules.spelling.model import shipped_model
-from docwitness_rules.spelling.signs import Signs, signs
+from docwitness_rules.spelling.morphology import lacks_apostrophe
+from docwitness_rules.spelling.place import Word
+from docwitness_rules.spelling.signs import Signs, signs, signs_out_of_place
 from docwitness_rules.spelling.suspects import Suspect, suspects
 from docwitness_rules.spelling.usage import Usage
 from docwitness_rules.spelling.vocabulary import MOST_DOUBT, doubt
@@ -34,52 +38,68 @@ RULE = Rule(
     ),
 )
 # The log odds of a typo from which we report it, call it undecided, and mend it unattended.
-REPORTED, UNDECIDED, CERTAIN = 0.7, -0.5, 5.0
+REPORTED, UNDECIDED, CERTAIN = 1.0, -0.5, 5.0
+# Added for a typo that published packages also make. The model is not told of these.
+SEEN_BEFORE = 5.0
+# Below this on its own, a word is a term wherever it stands.
+SCREENED = -3.0
 # How far the best correction must lead the next, for the fix to be safe.
-CLEAR_LEAD = 4.0
+CLEAR_LEAD = 5.0
 SHORTEST_SAFE = 6
+SIGNS_OF_A_NAME = (
+    "names something in the file",
+    "capitalised within one",
+    "quoted",
+    "joined",
+    "heads an entry",
+)
 
 
 def nonwords(words: Words, evidence: Evidence) -> Iterator[Verdict]:
-    usage = Usage(words)
-    for suspect in suspects(words):
+    usage, undecided = Usage(words), set()
+    for suspect in suspects(words, deserves_a_look):
         word, typed = suspect.word, suspect.word.text.lower()
-        if typed in evidence.config.words:
+        if typed in evidence.config.words or usage.roles(word)["identifier"]:
             continue
         shown = signs(suspect, usage)
-        odds = shipped_model().log_odds(list(shown.values()))
+        odds = shipped_model("judge").log_odds(shown) + SEEN_BEFORE * _is_a_known_typo(typed)
         # The repository is asked only where its answer can change the verdict.
         if REPORTED <= odds < REPORTED + MOST_DOUBT:
             odds -= doubt(typed, evidence)
         fix = in_case_of(word.text, suspect.corrections[0].word)
         if odds >= REPORTED:
-            safe = odds >= CERTAIN and _is_beyond_doubt(suspect, shown)
+            safe = odds >= CERTAIN and _has_one_correction(suspect) and _is_no_name(word, shown)
             message = f"`{word.text}` should be `{fix}`"
             yield Contradicted(RULE.id, *word.span, message, fix, cause=typed, safe=safe)
-        elif odds >= UNDECIDED:
+        elif odds >= UNDECIDED and typed not in undecided:
+            undecided.add(typed)
             yield Undecided(word.span[0], f"`{word.text}` may be a term, or a slip for `{fix}`")
 
 
-def _is_beyond_doubt(suspect: Suspect, shown: Signs) -> bool:
-    """A long word within a sentence, one plain slip from the only word that fits."""
+@functools.lru_cache(CACHED_WORDS)
+def deserves_a_look(typed: str) -> bool:
+    if not corrections(typed):
+        return False
+    odds = shipped_model("screen").log_odds(signs_out_of_place(typed))
+    return odds >= SCREENED or _is_a_known_typo(typed)
+
+
+def _is_a_known_typo(typed: str) -> bool:
+    return entry(typed).size == MISSPELT or lacks_apostrophe(typed)
+
+
+def _has_one_correction(suspect: Suspect) -> bool:
+    """A long word, one likely slip from the only word that fits, and with the same ending."""
     word, (best, *others) = suspect
+    if len(word.text) < SHORTEST_SAFE or best.cost >= edits.OTHER or word.text[-1] != best.word[-1]:
+        return False
     beside = word.previous.lower(), word.next.lower()
-    lead = best.likelihood_between(*beside) - CLEAR_LEAD
-    may_be_a_name = (
-        "names something in the file",
-        "capitalised within one",
-        "quoted",
-        "joined",
-        "heads an entry",
-        "in capitals",
+    behind = best.likelihood_between(*beside) - CLEAR_LEAD
+    return is_english(best.word) and all(
+        other.cost > best.cost and other.likelihood_between(*beside) < behind for other in others
     )
-    return (
-        len(word.text) >= SHORTEST_SAFE
-        and is_english(best.word)
-        and best.cost < edits.OTHER
-        and bool(shown["keeps the end"] and shown["words beside it"])
-        and not any(shown[sign] for sign in may_be_a_name)
-        and all(
-            other.likelihood_between(*beside) < lead and other.cost > best.cost for other in others
-        )
-    )
+
+
+def _is_no_name(word: Word, shown: Signs) -> bool:
+    in_a_sentence = shown["words beside it"] and not any(map(shown.get, SIGNS_OF_A_NAME))
+    return bool(in_a_sentence) and is_free_to_change(word)

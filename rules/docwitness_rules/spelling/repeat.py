@@ -11,6 +11,7 @@ from operator import eq
 
 from docwitness_rules.rule import Example, Rule
 from docwitness_rules.spelling.lexicon import BREAK, entry, is_english, pair_uses
+from docwitness_rules.spelling.masks import is_free_to_change, is_prose
 from docwitness_rules.spelling.morphology import FUNCTION_WORDS, is_noun
 from docwitness_rules.spelling.place import Word
 from docwitness_rules.spelling.words import Words
@@ -36,6 +37,7 @@ MAY_END_A_CLAUSE = re.compile(
     r"|(?:turn|switch|rel[iy]|depend|operat|work|run|later|so)\w* (?:\w+ )?on|look\w* at"
     r"|what (?:\w+ ){1,3}(?:is|do)|(?:refer|point)\w* to|(?:account|look|wait|ask)(?:ed|ing) for)\Z"
 )
+OPENERS = frozenset(map(str.capitalize, FUNCTION_WORDS - {"a"}))
 GAP = re.compile(r" {1,2}|[ \t]*\n[ \t]*")
 # A pair that the corpus has this often, for the word's frequency, is a term: `function function`.
 IDIOM_USES, IDIOM_SHARE = 12, 400
@@ -43,10 +45,13 @@ IDIOM_USES, IDIOM_SHARE = 12, 400
 
 def repeats(words: Words) -> Iterator[Contradicted]:
     tokens = words.tokens
-    doubled = compress(count(), map(eq, tokens, tokens[1:]))
+    doubled = [i for i in compress(count(), map(eq, tokens, tokens[1:])) if tokens[i].isalpha()]
+    doubled += [i for i in words.where(OPENERS) if tokens[i + 1] == tokens[i].lower()]
     # Three in a row are data, or a diagram.
-    indexes = (i for i in doubled if tokens[i] not in (tokens[i - 1], *tokens[i + 2 : i + 3]))
-    for _, first in words.at(i for i in indexes if _is_seldom_doubled(tokens[i])):
+    twice = (
+        i for i in sorted(doubled) if tokens[i + 1] not in (tokens[i - 1], *tokens[i + 2 : i + 3])
+    )
+    for _, first in words.at(i for i in twice if _is_seldom_doubled(tokens[i + 1])):
         if (second := _second(first)) and _is_a_slip(first, second):
             yield _finding(first, second)
 
@@ -70,30 +75,26 @@ def _second(first: Word) -> Word | None:
 
 def _is_a_slip(first: Word, second: Word) -> bool:
     word, wraps = second.text, "\n" in first.passage.text[first.end : second.start]
-    # `AND and OR` names an operator.
-    if not (first.stands_apart() and second.stands_apart()) or first.text[1:].isupper():
+    if not (first.stands_apart() and second.stands_apart()):
         return False
     # A line that holds little but the first word is a heading or a name.
     if wraps and (first.previous == BREAK or second.line_after.lstrip().startswith((":", "="))):
         return False
-    if MAY_END_A_CLAUSE.search(first.sentence_before() + word) or not first.words_of_line():
+    if MAY_END_A_CLAUSE.search(first.sentence_before() + word) or not first.words_of_line:
         return False
-    return _reads_as_prose(first, second, wraps) and first.is_prose() and second.is_prose()
+    return _reads_as_prose(first, second, wraps) and is_prose(first) and is_prose(second)
 
 
 def _reads_as_prose(first: Word, second: Word, wraps: bool) -> bool:
     """A variable `a`, and a noun, are often a name followed by its description."""
     if second.text == "a":
-        return (
-            first.text == "a"
-            and min(pair_uses(first.previous.lower(), "a"), pair_uses("a", second.next)) > 5
-            and second.next != BREAK != first.previous
-        )
+        beside = pair_uses(first.previous.lower(), "a"), pair_uses("a", second.next)
+        return BREAK not in (first.previous, second.next) and min(beside) > IDIOM_USES
     if second.text in FUNCTION_WORDS:
         return True
-    if first.text != second.text or (first.previous == BREAK and not first.before.endswith(", ")):
+    if first.previous == BREAK and not first.before.endswith(", "):
         return False
-    return not is_noun(second.text) or (not wraps and len(first.words_of_line()) > 2)
+    return not is_noun(second.text) or (not wraps and len(first.words_of_line) > 2)
 
 
 def _finding(first: Word, second: Word) -> Contradicted:
@@ -105,6 +106,11 @@ def _finding(first: Word, second: Word) -> Contradicted:
         fix = "It is"
     start, end = first.span[0], second.span[1]
     # Joining lines is left to a person: what stands between them may be a comment's marker.
-    safe = word == "the" and "\n" not in first.passage.text[first.end : second.start]
+    safe = (
+        word == "the"
+        and second.start == first.end + 1
+        and first.after[0] != "\n"
+        and is_free_to_change(first)
+    )
     message = f"`{word}` is written twice"
     return Contradicted(RULE.id, start, end, message, fix, cause=word, safe=safe)

@@ -9,9 +9,8 @@ from docwitness_rules.spelling.corrections import Correction, corrections
 from docwitness_rules.spelling.lexicon import (
     BREAK,
     CACHED_WORDS,
-    UNLISTED,
+    MISSPELT,
     entry,
-    frequency,
     is_english,
     is_in_use,
 )
@@ -34,12 +33,17 @@ def signs(suspect: Suspect, usage: Usage) -> Signs:
     }
 
 
+def signs_out_of_place(typed: str) -> Signs:
+    """For a word that has a correction."""
+    return _of_word(typed) | _of_slip(typed, corrections(typed)[0])
+
+
 @functools.lru_cache(CACHED_WORDS)
 def _of_word(typed: str) -> Signs:
     found = entry(typed)
     return {
         "shortness": 1 / len(typed),
-        "is listed as rare": found.size < UNLISTED,
+        "is listed as rare": found.size < MISSPELT,
         "is listed as a name": found.proper,
         "uses": log1p(found.uses),
         "packages": log1p(found.in_prose),
@@ -80,7 +84,7 @@ def _of_slip(typed: str, best: Correction) -> Signs:
 def _of_place(word: Word, best: Correction) -> Signs:
     previous, following = word.previous, word.next
     left, right = best.fit(previous.lower(), following.lower())
-    before, after, others = word.line_before, word.line_after, word.words_of_line()
+    before, after, others = word.line_before, word.line_after, word.words_of_line
     capitalised = word.text[0].isupper()
     opens = word.opens_a_sentence()
     return {
@@ -102,15 +106,16 @@ def _of_place(word: Word, best: Correction) -> Signs:
         and after.lstrip().startswith((":", "(", "-", "=", "|")),
         "function words on the line": log1p(sum(w in morphology.FUNCTION_WORDS for w in others)),
         "strange words on the line": sum(not is_in_use(w) for w in others) / (len(others) + 1),
-        "symbols on the line": len(SYMBOL.findall(before + after)) / (len(word.line.strip()) + 10),
+        "symbols on the line": len(SYMBOL.findall(before + after))
+        / (len((before + after).strip()) + 20),
     }
 
 
 def _of_file(word: Word, best: Correction, usage: Usage) -> Signs:
-    in_prose, in_code = usage.of(word.text.lower(), word.span[0])
+    roles = usage.roles(word)
     return {
-        "repeats in the file": log1p(max(in_prose - 1, 0)),
-        "names something in the file": log1p(in_code),
-        "correction in the file": log1p(usage.mentions(best.word, word.span[0])),
+        "repeats in the file": log1p(max(roles["word"] - 1, 0)),
+        "names something in the file": log1p(roles.total() - roles["word"]),
+        "correction in the file": log1p(usage.mentions(best.word, word)),
         "size of the file": log1p(usage.size),
     }

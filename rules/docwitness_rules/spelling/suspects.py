@@ -2,18 +2,20 @@
 
 import functools
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from docwitness_rules.spelling.corrections import Correction, corrections
-from docwitness_rules.spelling.lexicon import CACHED_WORDS, entry, is_english
-from docwitness_rules.spelling.morphology import is_british
+from docwitness_rules.spelling.lexicon import CACHED_WORDS, accepted, entry, is_english
+from docwitness_rules.spelling.masks import is_a_name, is_prose
+from docwitness_rules.spelling.morphology import is_british, lacks_apostrophe
 from docwitness_rules.spelling.place import Word
 from docwitness_rules.spelling.words import Words
 
-SHAPE = re.compile(r"([a-z]{3,24})(?:'s)?")
-# Shorter words in capitals are acronyms.
-SHORTEST_IN_CAPITALS = 7
+# A short word in capitals is an acronym, and one in mixed case a name.
+SHAPE = re.compile(r"([A-Za-z][a-z]{2,23}(?:'n?t)?|[A-Z]{7,24})(?:'s)?")
+# What this many packages use in identifiers is an abbreviation, not a slip.
+COMMON_NAME_PACKAGES = 8
 
 
 class Suspect(NamedTuple):
@@ -22,31 +24,25 @@ class Suspect(NamedTuple):
     corrections: list[Correction]
 
 
-def suspects(words: Words) -> Iterator[Suspect]:
-    for _, token in words.at(words.where(filter(is_unknown, words.distinct))):
-        word = (
-            Word(token.passage, token.start, token.end - 2)
-            if token.text[-2] in "'\u2019"
-            else token
-        )
-        if _has_case_of_a_word(word.text) and token.stands_free():
-            found = corrections(word.text.lower())
-            if found and token.is_prose():
-                beside = word.previous.lower(), word.next.lower()
-                yield Suspect(word, sorted(found, key=lambda c: -c.likelihood_between(*beside)))
+def suspects(words: Words, deserves_a_look: Callable[[str], bool]) -> Iterator[Suspect]:
+    """`deserves_a_look` judges a word in lower case, out of its place."""
+    unknown = filter(_unknown_word_in, words.distinct - accepted())
+    doubtful = [token for token in unknown if deserves_a_look(_unknown_word_in(token))]
+    for index, token in words.at(words.where(doubtful)):
+        if is_prose(token) and not is_a_name(token):
+            typed = _unknown_word_in(words.tokens[index])
+            word = Word(token.passage, token.start, token.start + len(typed))
+            beside = word.previous.lower(), word.next.lower()
+            yield Suspect(
+                word, sorted(corrections(typed), key=lambda c: -c.likelihood_between(*beside))
+            )
 
 
 @functools.lru_cache(2 * CACHED_WORDS)
-def is_unknown(token: str) -> bool:
-    if not (match := SHAPE.fullmatch(token)):
-        return False
-    word = match[1]
-    return not (is_english(word) or entry(word).uses > 200 or is_british(word))
-
-
-def _has_case_of_a_word(text: str) -> bool:
-    if text.islower():
-        return True
-    if text.isupper():
-        return len(text) >= SHORTEST_IN_CAPITALS
-    return text.istitle() and not entry(text.lower()).proper
+def _unknown_word_in(token: str) -> str:
+    """In lower case and without a possessive; empty if the token is no such word."""
+    match = SHAPE.fullmatch(token)
+    word = match[1].lower() if match else ""
+    if not word or word in accepted() or is_english(word) or is_british(word):
+        return ""
+    return word if lacks_apostrophe(word) or entry(word).in_names < COMMON_NAME_PACKAGES else ""

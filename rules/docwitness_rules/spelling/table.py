@@ -1,7 +1,8 @@
 """A read-only multimap from strings to 16-bit numbers, mapped from a file and never parsed.
 
-The file holds the sorted CRC-32 of each key, then the values in the same order. Keys are not
-stored, so about one absent key in 10,000 seems present.
+Rows are sorted by the CRC-32 of their keys. The file holds the first row for each value of the
+upper half of that hash, then each row's lower half, then each row's value, all little-endian.
+Keys are not stored, so about one absent key in 10,000 seems present.
 """
 
 import mmap
@@ -12,32 +13,33 @@ from collections.abc import Iterable
 from zlib import crc32
 
 DATA = os.path.join(os.path.dirname(__file__), "data")
-HASH_BYTES, VALUE_BYTES = 4, 2
-# Ends every table, so that a search never runs off it.
-LAST_ROW = (0xFFFFFFFF, 0)
+BUCKETS = 2**16
+DIRECTORY_BYTES = 4 * (BUCKETS + 1)
 
 
 class Table:
     def __init__(self, path: str) -> None:
         with open(path, "rb") as file:
             view = memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
-        middle = len(view) // (HASH_BYTES + VALUE_BYTES) * HASH_BYTES
-        self._hashes = view[:middle].cast("I")
-        self._values = view[middle:].cast("H")
+        self._firsts = view[:DIRECTORY_BYTES].cast("I")
+        rows = view[DIRECTORY_BYTES:].cast("H")
+        self._halves, self._values = rows[: len(rows) // 2], rows[len(rows) // 2 :]
 
     def get(self, key: str) -> int:
         """The value of a key, or 0. Of keys that clash, the one with the larger value wins."""
-        wanted = crc32(key.encode())
-        row = bisect_right(self._hashes, wanted) - 1
-        return self._values[row] if self._hashes[row] == wanted else 0
+        bucket, half = divmod(crc32(key.encode()), BUCKETS)
+        first = self._firsts[bucket]
+        row = bisect_right(self._halves, half, first, self._firsts[bucket + 1]) - 1
+        return self._values[row] if row >= first and self._halves[row] == half else 0
 
     def gather(self, keys: Iterable[str]) -> set[int]:
         """Every value of each of the keys."""
-        hashes, found = self._hashes, set()
-        last = len(hashes) - 1
-        for wanted in map(crc32, map(str.encode, keys)):
-            row = bisect_left(hashes, wanted)
-            while hashes[row] == wanted and row < last:
+        firsts, halves, found = self._firsts, self._halves, set()
+        for code in map(crc32, map(str.encode, keys)):
+            bucket, half = divmod(code, BUCKETS)
+            end = firsts[bucket + 1]
+            row = bisect_left(halves, half, firsts[bucket], end)
+            while row < end and halves[row] == half:
                 found.add(self._values[row])
                 row += 1
         return found
@@ -45,6 +47,7 @@ class Table:
 
 def packed(items: Iterable[tuple[str, int]]) -> bytes:
     """The content of a table's file."""
-    rows = sorted({(crc32(key.encode()), value) for key, value in items})
-    hashes, values = zip(*rows, LAST_ROW, strict=True)
-    return array("I", hashes).tobytes() + array("H", values).tobytes()
+    rows = sorted({(*divmod(crc32(key.encode()), BUCKETS), value) for key, value in items})
+    firsts = array("I", (bisect_left(rows, (bucket,)) for bucket in range(BUCKETS + 1)))
+    halves, values = (array("H", (row[column] for row in rows)) for column in (1, 2))
+    return firsts.tobytes() + halves.tobytes() + values.tobytes()

@@ -1,21 +1,30 @@
 """How a file itself uses a word: what its code names is spelt as its author meant."""
 
+import re
 from bisect import bisect_right
+from collections import Counter
 from functools import cached_property
+from typing import Literal
 
+from docwitness_rules.spelling.place import Word
 from docwitness_rules.spelling.words import Words
+
+Role = Literal["word", "identifier", "part of a name"]
 
 # A file is searched in blocks of this size, so that a huge one costs no more than its words.
 BLOCK = 30_000
 MOST_HITS = 40
+JOINS_A_NAME = re.compile(r"[\w`]")
+# Code that passes, assigns or indexes a name, as the text of a string would not.
+USED_AS_A_NAME = re.compile(r"\(.|.[(\[;]|. =")
 
 
 class Usage:
     def __init__(self, words: Words) -> None:
-        self._words = words
+        self._passages = words.passages
         self._text = words.document.text
         self.size = min(len(self._text), BLOCK)
-        self._known: dict[tuple[str, int], tuple[int, int]] = {}
+        self._roles: dict[tuple[str, int], Counter[Role]] = {}
 
     @cached_property
     def _lower(self) -> bytes:
@@ -23,48 +32,41 @@ class Usage:
 
     @cached_property
     def _starts(self) -> list[int]:
-        return [passage.start for passage in self._words.passages]
+        return [passage.start for passage in self._passages]
 
-    def mentions(self, word: str, near: int) -> int:
-        return self._lower.count(word.encode(), *_window(near))
+    def mentions(self, text: str, near: Word) -> int:
+        return self._lower.count(text.encode(), *_window(near))
 
-    def of(self, word: str, near: int) -> tuple[int, int]:
-        """How often it stands as a plain word, and how often as a name or part of one."""
-        key = word, near // BLOCK
-        if key not in self._known:
-            starts = self._hits(word.encode(), *_window(near))
-            spans = [(s, s + len(word)) for s in starts if self._is_whole(s, s + len(word))]
-            plain = sum(self._is_plain(*span) for span in spans)
-            self._known[key] = plain, len(spans) - plain
-        return self._known[key]
+    def roles(self, word: Word) -> Counter[Role]:
+        """What the word is, each time that it stands near this place."""
+        typed, (start, end) = word.text.lower(), _window(word)
+        if (typed, end) not in self._roles:
+            roles: Counter[Role] = Counter()
+            for _ in range(MOST_HITS):
+                if (found := self._lower.find(typed.encode(), start, end)) < 0:
+                    break
+                start = found + len(typed)
+                roles.update(self._role(found, start))
+            self._roles[typed, end] = roles
+        return self._roles[typed, end]
 
-    def _hits(self, word: bytes, start: int, end: int) -> list[int]:
-        found: list[int] = []
-        while len(found) < MOST_HITS and (start := self._lower.find(word, start, end)) >= 0:
-            found.append(start)
-            start += len(word)
-        return found
-
-    def _is_whole(self, start: int, end: int) -> bool:
-        """Whether it is a word, or a whole part of a name in camel case."""
-        before, first, after = (
-            self._text[start - 1 : start],
-            self._text[start],
-            self._text[end : end + 1],
-        )
-        return (not before.isalpha() or first.isupper()) and not after.islower()
-
-    def _is_plain(self, start: int, end: int) -> bool:
+    def _role(self, start: int, end: int) -> list[Role]:
+        """Nothing for letters that only happen to lie inside a longer word."""
         before, after = self._text[max(start - 2, 0) : start], self._text[end : end + 2]
-        if any(c.isalnum() or c in "_`" for c in before[-1:] + after[:1]):
-            return False
+        if after[:1].islower() or (before[-1:].isalpha() and not self._text[start].isupper()):
+            return []
+        if JOINS_A_NAME.search(before[-1:] + after[:1]):
+            return ["part of a name"]
         number = bisect_right(self._starts, start) - 1
-        if number >= 0 and start < self._words.passages[number].end:
-            return True
+        if number >= 0 and start < self._passages[number].end:
+            return ["word"]
+        if USED_AS_A_NAME.match((before[-1:] or " ") + after):
+            return ["identifier"]
         # The messages in a file's strings repeat the typos of its comments.
-        return before[:1].isalpha() and before[1:] + after[:1] == "  " and after[1:].isalpha()
+        between_words = before[1:] + after[:1] == "  " and (before[:1] + after[1:]).isalpha()
+        return ["word" if between_words else "part of a name"]
 
 
-def _window(near: int) -> tuple[int, int]:
-    block = near // BLOCK
+def _window(word: Word) -> tuple[int, int]:
+    block = word.span[0] // BLOCK
     return max(block - 1, 0) * BLOCK, (block + 2) * BLOCK

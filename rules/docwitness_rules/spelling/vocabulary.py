@@ -5,20 +5,22 @@ import math
 from docwitness_rules.document import Document
 from docwitness_rules.evidence import Evidence
 from docwitness_rules.questions import tally
-from docwitness_rules.spelling.suspects import is_unknown
+from docwitness_rules.spelling.lexicon import accepted
 
 # A repository's own terms show early in its files, and reading all of each would double a scan.
 SAMPLED_BYTES = 6000
 FILES_OF_A_TYPO, FILES_OF_A_TERM = 2, 16
 # What the commonest term takes off the log odds of a typo.
 MOST_DOUBT = 6.0
-_LETTERS = bytes(byte | 0x20 if bytes([byte]).isalpha() else 0x20 for byte in range(256))
+_LETTERS = bytes(byte if bytes([byte]).islower() else ord(" ") for byte in range(256))
 
 
 @tally(cap=FILES_OF_A_TERM)
-def files_with(document: Document) -> list[str]:
-    sample = document.data[:SAMPLED_BYTES].translate(_LETTERS).decode()
-    return sorted(filter(is_unknown, set(sample.split())))
+def files_with(document: Document) -> set[str]:
+    sample = document.data[:SAMPLED_BYTES].lower().translate(_LETTERS)
+    # The last word may be cut short.
+    words = sample.decode().rpartition(" ")[0].split()
+    return set(words) - accepted()
 
 
 def doubt(word: str, evidence: Evidence) -> float:

@@ -1,24 +1,26 @@
-"""The words of a document. They are sifted in bulk, and only a suspect is looked at in its place."""
+"""The words of a document, sifted in bulk so that only a few are looked at in their place."""
 
 import re
+import string
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import accumulate, compress, count
 
 from docwitness_rules.document import Document
-from docwitness_rules.readers.parts import Prose, blanked
+from docwitness_rules.readers.parts import Prose
 from docwitness_rules.spelling.place import Word
 
 # These stay attached, so that an identifier is one token and never passes for a word.
-_ATTACHED = b"0123456789_`@\\$%^~"
-_FOLD = bytes(
-    byte | 0x20 if bytes([byte]).isalpha() else byte if byte in _ATTACHED + b"'" else 0x20
-    for byte in range(256)
-)
+_KEPT = (string.ascii_letters + string.digits + "'_`@\\$%^~").encode()
+_FOLD = bytes(byte if byte in _KEPT else ord(" ") for byte in range(256))
 SEPARATOR = "\n0\n"
-QUOTE = re.compile(r"'(?:(?![a-z])|(?<![a-z]'))")
-CHECK_LINE = re.compile(r"CHECK[\w-]*:.*")
+QUOTE = re.compile(r"'(?:(?![a-z])|(?<![A-Za-z]'))")
+# What word processors make of spaces, apostrophes and hyphens.
+PLAIN = dict(zip("\u00a0\u2009\u202f\u200b\ufeff\u2019\u2010\u2011", "     '--", strict=True))
+TYPESET = re.compile(f"[{''.join(PLAIN)}]")
+CHECK_PREFIXES = re.compile(r"-check-prefix(?:es)?[= ]([A-Z][A-Z\d_,-]*)")
+MOST_PREFIXES = 50
 LICENCE_OPENING = re.compile(r"Copyright|Licensed (?:to|under)|Permission is|IMPORTANT: READ")
 LICENCE_CLOSINGS = ("under the License.", "SUCH DAMAGE", "such damage", "SOFTWARE.", "licenses/>")
 LICENCE_WITHIN = 3500
@@ -27,12 +29,15 @@ LICENCE_WITHIN = 3500
 class Words:
     def __init__(self, document: Document) -> None:
         self.document = document
-        self.passages = sorted(map(_without_boilerplate, document.prose))
-        self.text = SEPARATOR.join(["", *(passage.text for passage in self.passages), ""])
+        self.passages = sorted(document.prose)
+        if not document.text.isascii():
+            self.passages = list(map(_with_plain_punctuation, self.passages))
+        texts = [passage.text for passage in self.passages]
+        self.text = _without_boilerplate(SEPARATOR.join(["", *texts, ""]))
         # One byte a character, so that offsets stay as they are.
-        narrow = self.text.replace("\u2019", "'").encode("ascii", "replace")
+        narrow = self.text.encode("ascii", "replace")
         self._folded = QUOTE.sub(" ", narrow.translate(_FOLD).decode())
-        # In lower case. The first and the last are never words.
+        # The first and the last are never words.
         self.tokens = self._folded.split()
         self.distinct = set(self.tokens)
 
@@ -42,16 +47,15 @@ class Words:
         return compress(count(), map(present.__contains__, self.tokens if present else ()))
 
     def at(self, indexes: Iterable[int]) -> Iterator[tuple[int, Word]]:
-        """Each of these tokens in its place, in order."""
-        wanted = set(indexes)
-        offset = 0
-        # Walking over every equal token keeps the search from stopping at the wrong one.
-        for index in self.where({self.tokens[index] for index in wanted}):
+        """Each of these tokens in its place. The indexes must ascend."""
+        offset = searched = 0
+        for index in indexes:
             token = self.tokens[index]
-            start = self._folded.index(f" {token} ", offset) + 1
-            offset = start + len(token)
-            if index in wanted:
-                yield index, self.between(start, offset)
+            # Equal tokens in between must be passed over.
+            for _ in range(self.tokens[searched : index + 1].count(token)):
+                offset = self._folded.index(f" {token} ", offset) + 1 + len(token)
+            searched = index + 1
+            yield index, self.between(offset - len(token), offset)
 
     def between(self, start: int, end: int) -> Word:
         """The word at these offsets of `text`."""
@@ -64,13 +68,18 @@ class Words:
         return list(accumulate(lengths, initial=len(SEPARATOR)))
 
 
-def _without_boilerplate(passage: Prose) -> Prose:
+def _with_plain_punctuation(passage: Prose) -> Prose:
+    if passage.text.isascii():
+        return passage
+    return passage._replace(text=TYPESET.sub(lambda mark: PLAIN[mark[0]], passage.text))
+
+
+def _without_boilerplate(text: str) -> str:
     """Licences and FileCheck patterns are most of the comments of some trees."""
-    text = passage.text
-    if "CHECK" in text:
-        text = CHECK_LINE.sub(lambda line: "0".ljust(len(line[0])), text)
-    if passage.start < LICENCE_WITHIN and len(text) > 200:
-        last = max(text.rfind(closing, 0, LICENCE_WITHIN) for closing in LICENCE_CLOSINGS)
-        if last >= 0 and (opening := LICENCE_OPENING.search(text, 0, last)):
-            text = blanked(text, [(opening.start(), last)])
-    return passage if text is passage.text else passage._replace(text=text)
+    last = max([text.rfind(closing, 0, LICENCE_WITHIN) for closing in LICENCE_CLOSINGS])
+    if last >= 0 and (opening := LICENCE_OPENING.search(text, 0, last)):
+        text = text[: opening.start()].ljust(last) + text[last:]
+    declared = ",".join(CHECK_PREFIXES.findall(text)[:MOST_PREFIXES])
+    prefixes = sorted({"CHECK", *filter(None, declared.split(","))})[:MOST_PREFIXES]
+    pattern = rf"(?:{'|'.join(prefixes)})[A-Z\d_-]{{0,30}}:.*"
+    return re.sub(pattern, lambda line: "0".ljust(len(line[0])), text)
