@@ -48,3 +48,9 @@ def test_a_step_that_comes_too_late_is_named():
 def test_one_unknown_step_leaves_the_list_undecided():
     report = scan(f"{PRODUCT}\nTranspose the result.")
     assert not report.findings and "Transpose" in report.undecided[0].reason
+
+
+def test_a_byte_that_is_not_utf8_changes_nothing():
+    text = "".join(f"1. {step}\n" for step in PRODUCT.split("\n"))
+    report = scan_files({"gemm.md": text.replace("them", "th\udce9m")}, "kernel")
+    assert report.to_dict()["coverage"]["kernel"]["holds"] == 1

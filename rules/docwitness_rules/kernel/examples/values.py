@@ -10,7 +10,7 @@ from docwitness_rules.kernel.mlir.tokens import Token, read_tokens
 from docwitness_rules.readers.parts import blank
 
 HEADER = re.compile(
-    r"// ?(%? ?[A-Za-z_0-9]\w*+(?:#\d++)?)(?:@\((\d{1,3}), ?(\d{1,3})\))? ?[:=] *+(?:memref)?"
+    r"//[ \t]*+(%? ?[A-Za-z_0-9]\w*+(?:#\d++)?)(?:@\((\d{1,3}), ?(\d{1,3})\))? ?[:=] *+(?:memref)?"
     r"(?P<value>(?:[-+\[(\d]|true|false|inf|nan)[^\n]*+(?:\n[ \t]*+//[ \t]*+[-\[\]()\d][^\n]*+)*+)"
 )
 # The marker of a further line, or a remark after the value.

@@ -9,11 +9,11 @@ from docwitness_rules.kernel.mlir.operations import Operation, read_operations, 
 from docwitness_rules.kernel.mlir.tokens import read_tokens
 from docwitness_rules.kernel.program.limits import UndecidedError
 
-LABEL = re.compile(r"// ?CHECK-LABEL:([^\n]*+)")
+LABEL = re.compile(r"//[ \t]*+CHECK-LABEL:([^\n]*+)")
 FUNCTION = re.compile(r"\n[ \t]*+(?:func\.)?func (?:\w++ )?@([\w$.-]++)")
 COMMENT = re.compile(r"//[^\n]*+")
 CLOSING = re.compile(r"\n {0,2}\}[ \t]*+(?=\n|\Z)")
-CHECK = re.compile(r"// ?CHECK(?:-DAG|-NEXT|(-SAME))?: *+([^\n]*[^\s])")
+CHECK = re.compile(r"//[ \t]*+CHECK(?:-DAG|-NEXT|(-SAME))?: *+([^\n]*[^\s])")
 OP_NAME = re.compile(r'(?:%\w++|\]\]|\}\}) = "?(\w++\.[\w.]++)')
 CAPTURE = re.compile(r"%?\[\[\$?(\w++)(?:(:)(?:\[[^\]\n]*+\]|[^\]\n])*+)?\]\]")
 ONLY_VALUES = re.compile(r"%\w++(?:, %\w++)*+(?: : .*)?")

@@ -63,7 +63,8 @@ class Action(NamedTuple):
 def read_action(clause: str) -> Action:
     """The wording must cover the whole clause."""
     language, matcher = _reader()
-    tokens = language.make_doc(clause)
+    # spaCy cannot hash a byte that was not UTF-8.
+    tokens = language.make_doc(clause.encode(errors="replace").decode())
     matches: Any = matcher(tokens, with_alignments=True)
     for key, start, end, alignments in matches:
         if (start, end) == (0, len(tokens)):
