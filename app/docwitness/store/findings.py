@@ -126,7 +126,7 @@ def _columns(finding: Finding, revision: str | None) -> dict[str, Any]:
         "rank": SEVERITIES.index(finding.severity),
         "path": indexable(finding.path),
         "line": finding.line,
-        "cause": indexable(finding.cause or finding.subject or finding.text or finding.message),
+        "cause": indexable(finding.cause or finding.message),
         "revision": revision and storable(revision),
         "searched": indexable(searched.lower()),
         "body": body_of(finding),

@@ -109,7 +109,7 @@ class Search:
         return states if self._totals_tell else None
 
     def causes(self) -> Causes[dict[str, Any]]:
-        """The groups that one repair would settle, largest first."""
+        """The findings in groups that share a cause, largest first."""
         asked, is_partial = self._asked, False
         if self._totals_tell and not (asked.severity or asked.verdict):
             query = select(

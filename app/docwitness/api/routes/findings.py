@@ -35,7 +35,7 @@ def list_findings(asked: Asked, service: CurrentService) -> Page[dict[str, Any]]
 
 @router.get("/api/causes", response_model=Causes[Cause])
 def list_causes(asked: Asked, service: CurrentService) -> Page[dict[str, Any]]:
-    """The same findings in groups that one repair would settle, the largest first."""
+    """The same findings in groups that share a cause, the largest first."""
     with service.database.connect() as connection:
         return Search(connection, asked).causes()
 
