@@ -2,7 +2,6 @@ import json
 import os
 import subprocess
 import sys
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -35,7 +34,9 @@ def test_a_kernel_comes_from_an_installed_package_and_never_from_the_repository(
     repo.mkdir(exist_ok=True)
     (repo / "ops.md").write_text(EXAMPLE)
     command = [
-        Path(sys.executable).with_name("docwitness"),
+        sys.executable,
+        "-m",
+        "docwitness",
         "scan",
         "--select=kernel",
         "--format=json",

@@ -124,6 +124,10 @@ def test_brackets_in_latex(formula, wrong):
     assert [f.text for f in findings] == [formula] * wrong
 
 
+def test_latex_marks_in_code_are_no_formula():
+    assert not scan_files({"a.py": 'ROLE = ":math:`f(x`"\n'}, "kernel").findings
+
+
 @pytest.mark.parametrize("text", probe_texts())
 def test_each_probe_is_valid(text):
     assert len(run_example(text)) == 1

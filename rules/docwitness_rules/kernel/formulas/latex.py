@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import product
 
 from docwitness_rules.document import Document
 from docwitness_rules.evidence import Evidence
@@ -24,14 +25,14 @@ OUTWARD_INTERVAL = re.compile(
 
 
 def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
-    for pattern in FORMULAS:
-        for match in pattern.finditer(document.text):
-            # In a fragment, a closing `\f$` can be taken for an opening one.
+    for prose, pattern in product(document.prose, FORMULAS):
+        for match in pattern.finditer(prose.text):
+            # In a fragment, the mark that closes a formula can be taken for one that opens it.
             if (document.fragment and "\n" in match[1]) or ":math:" in match[1]:
                 continue
             formula = match[1].strip()
             if fault := _fault(formula):
-                start = match.start(1) + match[1].index(formula)
+                start = prose.start + match.start(1) + match[1].index(formula)
                 yield Contradicted(RULE.id, start, start + len(formula), fault)
             else:
                 yield Holds()
