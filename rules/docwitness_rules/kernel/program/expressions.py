@@ -16,6 +16,7 @@ from docwitness_rules.kernel.program.limits import (
     check_size,
 )
 
+SHORT_LIST = 8
 Frame = dict[str, Any]
 Closure = Callable[[Frame], Any]
 Store = Callable[[Frame, Any], Any]
@@ -117,7 +118,7 @@ class Expressions:
         return lambda frame: operation(left(frame), right(frame))
 
     def _call(self, node: tree.Call) -> Closure:
-        run = self.link(node)
+        run, spend = self.link(node), self.budget.spend
         types = list(map(self.lower_type, node.types))
         arguments = list(map(self.lower, node.arguments))
 
@@ -125,10 +126,15 @@ class Expressions:
             given = tuple([type_(frame) for type_ in types]) if types else ()
             values = [argument(frame) for argument in arguments]
             try:
-                return run(given, values)
+                result = run(given, values)
             except FaultError as fault:
                 fault.trace.append(node)
                 raise
+            # Work on a long list, or making one, is more than one step.
+            for value in (*values, result):
+                if type(value) is list or (type(value) is tuple and len(value) > SHORT_LIST):
+                    spend(_count_elements(value))
+            return result
 
         return call
 
@@ -216,4 +222,4 @@ def _check_bounds(items: Any, position: Any, verb: str, node: tree.Node) -> None
 
 
 def _count_elements(value: Any) -> int:
-    return 1 + sum(map(_count_elements, value)) if isinstance(value, tuple) else 1
+    return 1 + sum(map(_count_elements, value)) if isinstance(value, tuple | list) else 1

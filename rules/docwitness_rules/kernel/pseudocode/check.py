@@ -1,6 +1,7 @@
 """Takes each listing through syntax, names, arity and execution."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 from docwitness_rules.document import Document
 from docwitness_rules.evidence import Evidence
@@ -65,7 +66,7 @@ def _check_meaning(
         return
     operator = specification.operator(section) if section else None
     undefined = undefined_names(body, operator, specification)
-    mismatches = list(pseudocode_arity.mismatches(body, listing, specification))
+    mismatches = list(islice(pseudocode_arity.mismatches(body, listing, specification), MAX_SLIPS))
     yield from pseudocode_name.report(undefined, listing)
     yield from (pseudocode_arity.report(mismatch, listing) for mismatch in mismatches)
     if section and not operator:

@@ -14,6 +14,7 @@ T = TypeVar("T")
 Shape = tuple[int, ...]
 LARGEST_SIZE = 3
 MAX_ELEMENTS = 18
+BLOCK_SIZE = 32
 # Exact in every floating-point type, so that rounding hides no difference and causes none.
 FLOATS = (0.0, 1.0, -1.0, 2.0, -2.0, 0.5, -0.5, 1.5, -1.5, 3.0, -3.0, 4.0)
 SMALL = range(-4, 6)
@@ -83,6 +84,11 @@ class Draw:
         type_ = self.types[operand]
         wide = isinstance(type_, IntegerType) and type_.bits > 16
         return self.tensor(operand, shape, range(-999, 1000) if wide else None)
+
+    def blocks(self, operand: int, outer: Shape, count: int) -> tuple[Array, Array]:
+        """Values in blocks along the last axis, and as the next operand a scale for each block."""
+        values = self.tensor(operand, (*outer, count * BLOCK_SIZE))
+        return values, self.tensor(operand + 1, (*outer, count))
 
     def values(self, type_: NumberType) -> Sequence[Any]:
         """Some values of the type to fill one tensor with: small ones, extremes, or any."""

@@ -9,7 +9,7 @@ import numpy as np
 
 from docwitness_rules.kernel.program import tree
 from docwitness_rules.kernel.program.dialect import BINARY, Dialect, Operation
-from docwitness_rules.kernel.program.limits import FaultError, UndecidedError, check_size
+from docwitness_rules.kernel.program.limits import FaultError, check_size
 from docwitness_rules.kernel.pseudocode.running.numbers import (
     SIGNED,
     TYPES,
@@ -44,7 +44,7 @@ def _equal(left: Any, right: Any) -> bool:
     if isinstance(left, NumberType):
         return same_type(left, right)
     if isinstance(left, tuple) and isinstance(right, int):
-        raise UndecidedError("it compares a list with a number")
+        raise FaultError("compares a list with a number")
     return bool(left == right)
 
 

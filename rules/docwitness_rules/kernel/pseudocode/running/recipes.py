@@ -9,16 +9,20 @@ import math
 import numpy as np
 
 from docwitness_rules.kernel.pseudocode.running import window_recipes
-from docwitness_rules.kernel.pseudocode.running.drawing import FLOATS, Case, Draw, Recipe, Shape
+from docwitness_rules.kernel.pseudocode.running.drawing import (
+    BLOCK_SIZE,
+    FLOATS,
+    Case,
+    Draw,
+    Recipe,
+)
 from docwitness_rules.kernel.pseudocode.running.numbers import (
     UNSIGNED,
     FloatType,
     IntegerType,
     NumberType,
 )
-from docwitness_rules.kernel.reference.elementwise import Array
 
-BLOCK_SIZE = 32
 SIZES = (0, 1, 2, 3, 4, 5, 7, 8, 9, 16, 30)
 
 
@@ -190,20 +194,15 @@ def _matmul_transposed(draw: Draw) -> Case:
 
 def _matmul_block_scaled(draw: Draw) -> Case:
     batches, rows, columns, blocks = draw.extents(2, 2, 2, 2)
-    a = _blocks(draw, 0, (batches, rows), blocks)
-    b = _blocks(draw, 2, (draw.pick(1, batches), columns), blocks)
+    a = draw.blocks(0, (batches, rows), blocks)
+    b = draw.blocks(2, (draw.pick(1, batches), columns), blocks)
     return Case((*a, *b), {"block_size": BLOCK_SIZE})
 
 
 def _cast_block_scaled(draw: Draw) -> Case:
     return Case(
-        _blocks(draw, 0, draw.extents(2)[: draw.size], draw.extent(2)), {"block_size": BLOCK_SIZE}
+        draw.blocks(0, draw.extents(2)[: draw.size], draw.extent(2)), {"block_size": BLOCK_SIZE}
     )
-
-
-def _blocks(draw: Draw, operand: int, outer: Shape, count: int) -> tuple[Array, Array]:
-    values = draw.tensor(operand, (*outer, count * BLOCK_SIZE))
-    return values, draw.tensor(operand + 1, (*outer, count))
 
 
 def _fourier(draw: Draw) -> Case:

@@ -3,7 +3,7 @@
 from functools import partial
 from typing import Any, NamedTuple
 
-from docwitness_rules.kernel.pseudocode.running.drawing import Case, Draw, Recipe, Shape
+from docwitness_rules.kernel.pseudocode.running.drawing import BLOCK_SIZE, Case, Draw, Recipe, Shape
 from docwitness_rules.kernel.pseudocode.running.numbers import FloatType
 
 
@@ -28,9 +28,11 @@ def _axis(draw: Draw, *, wide: bool, pooling: bool) -> Axis:
             return Axis(size, kernel, stride, dilation, before, after)
 
 
-def _geometry(draw: Draw, rank: int, *, pooling: bool = False) -> tuple[Shape, dict[str, Any]]:
+def _geometry(
+    draw: Draw, rank: int, *, pooling: bool = False, wide: list[int] | None = None
+) -> tuple[Shape, dict[str, Any]]:
     # Work grows with the product of all sizes, so no more than two axes are wide.
-    wide = draw.random.sample(range(rank), 2)
+    wide = wide or draw.random.sample(range(rank), 2)
     axes = [_axis(draw, wide=number in wide, pooling=pooling) for number in range(rank)]
     return tuple(axis.size for axis in axes), {
         "kernel": [axis.kernel for axis in axes],
@@ -57,6 +59,17 @@ def _convolution(rank: int, draw: Draw) -> Case:
     (sizes, attributes), (batches, inputs, outputs) = _geometry(draw, rank), _channels(draw)
     weight = (outputs, *attributes["kernel"], inputs)
     return _weighted(draw, (batches, *sizes, inputs), weight, outputs, **attributes)
+
+
+def _block_scaled(draw: Draw) -> Case:
+    # Each place of a window costs a whole block, so only one size at a time is above 1.
+    large = draw.random.randrange(5)
+    batches, count, outputs = (1 + (large == number) for number in (2, 3, 4))
+    sizes, attributes = _geometry(draw, 2, wide=[large])
+    x = draw.blocks(0, (batches, *sizes), count)
+    weight = draw.blocks(2, (outputs, *attributes["kernel"]), count)
+    bias = draw.tensor(4, (draw.pick(outputs, 1),))
+    return Case((*x, *weight, bias), {**attributes, "block_size": BLOCK_SIZE})
 
 
 def _depthwise(draw: Draw) -> Case:
@@ -107,6 +120,7 @@ def _resize(draw: Draw) -> Case:
 RECIPES: dict[str, Recipe] = {
     "AVG_POOL2D": _pooling,
     "CONV2D": partial(_convolution, 2),
+    "CONV2D_BLOCK_SCALED": _block_scaled,
     "CONV3D": partial(_convolution, 3),
     "DEPTHWISE_CONV2D": _depthwise,
     "FULLY_CONNECTED": _fully_connected,

@@ -20,6 +20,7 @@ from docwitness_rules.kernel.reference.tosa.arithmetic import (
     scale,
     widen,
 )
+from docwitness_rules.kernel.reference.tosa.conversions import unblock
 
 Sizes = Sequence[int]
 
@@ -71,6 +72,26 @@ def _across_channels(windows: Array, weight: Array) -> Array:
 def _within_channels(windows: Array, weight: Array) -> Array:
     sums = (windows[..., None] * weight.transpose(2, 0, 1, 3)).sum(axis=(4, 5))
     return np.asarray(sums.reshape(*windows.shape[:3], -1))
+
+
+conv = _convolution(slice(1, -1), _across_channels)
+
+
+def conv2d_block_scaled(
+    x: Array,
+    x_scales: Array,
+    weight: Array,
+    weight_scales: Array,
+    bias: Array,
+    *,
+    pad: Sizes,
+    stride: Sizes,
+    dilation: Sizes,
+    block_size: int,
+    out_type: DType,
+) -> Array:
+    operands = unblock(x, x_scales, block_size), unblock(weight, weight_scales, block_size), bias
+    return np.asarray(conv(*operands, pad=pad, stride=stride, dilation=dilation, out_type=out_type))
 
 
 def transpose_conv2d(
@@ -152,8 +173,9 @@ def resize(
 
 KERNELS: dict[str, Kernel] = {
     "AVG_POOL2D": avg_pool2d,
-    "CONV2D": _convolution(slice(1, -1), _across_channels),
-    "CONV3D": _convolution(slice(1, -1), _across_channels),
+    "CONV2D": conv,
+    "CONV2D_BLOCK_SCALED": conv2d_block_scaled,
+    "CONV3D": conv,
     "DEPTHWISE_CONV2D": _convolution(slice(0, 2), _within_channels),
     "MAX_POOL2D": max_pool2d,
     "RESIZE": resize,
