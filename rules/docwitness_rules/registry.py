@@ -15,14 +15,25 @@ FAMILIES = ("spelling", "param", "dtype", "fence", "kernel", "reference")
 
 def plugins(group: str) -> list[Any]:
     """Load the entry points of `group` from installed packages."""
-    if f"[{group}]".encode() not in _declared_entry_points():
-        return []
-    from importlib.metadata import entry_points
+    return [point.load() for point in _entry_points() if point.group == group]
 
-    return [point.load() for point in entry_points(group=group)]
+
+def plugin_packages() -> list[str]:
+    return sorted({point.module.partition(".")[0] for point in _entry_points()})
 
 
 @functools.cache
+def _entry_points() -> list[Any]:
+    if b"[docwitness." not in _declared_entry_points():
+        return []
+    from importlib.metadata import distributions
+
+    points = (point for package in distributions() for point in package.entry_points)
+    return list(
+        {(p.group, p.name): p for p in points if p.group.startswith("docwitness.")}.values()
+    )
+
+
 def _declared_entry_points() -> bytes:
     # Importing importlib.metadata takes longer than linting a small patch, so look first.
     declared = []

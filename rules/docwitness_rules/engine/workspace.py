@@ -5,8 +5,10 @@ import hashlib
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from importlib import import_module
+from importlib.util import find_spec
 from typing import Any, TypeVar
+
+from docwitness_rules.registry import plugin_packages
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -51,9 +53,14 @@ def versioned(name: str) -> str:
     family = f"{root}.{rest.partition('.')[0]}" if root == "docwitness_rules" else root
     core = os.path.dirname(os.path.dirname(__file__))
     stamps = _stamp(core, deep=False), *(_stamp(f"{core}/{part}") for part in ("engine", "readers"))
-    location = import_module(family).__file__ or ""
-    own = _stamp(os.path.dirname(location), deep=location.endswith("__init__.py"))
+    own = list(map(_package_stamp, (family, *plugin_packages())))
     return f"{name}@{digest((sys.version, stamps, own))}"
+
+
+def _package_stamp(name: str) -> str:
+    spec = find_spec(name)
+    location = (spec and spec.origin) or __file__
+    return _stamp(os.path.dirname(location), deep=location.endswith("__init__.py"))
 
 
 def digest(value: object) -> str:
