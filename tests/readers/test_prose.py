@@ -23,6 +23,8 @@ WHOLE = {
     "a.rs": ("fn no<'a>(x: &'a str) {} /// one\n", "one"),
     "a.js": ("no(`// no`, '/* no */'); // one\n", "one"),
     "a.sh": ('echo "# no" ${#no} # one\n', "one"),
+    "a.dox": ("no /** one /* two */ three */ no\n", "one /* two */ three"),
+    "b.sh": ("cat <<'END' >no\n# no\nEND\nx=$((1 << N)) # one\n", "one"),
     "a.txt": ("one two\n", "one two"),
 }
 FRAGMENTS = {
@@ -30,6 +32,13 @@ FRAGMENTS = {
     "b.h": (" * one\n *\n * two\n", "one two"),
     "a.py": ('    one\n    """\n    no = 1\ndef f():\n    """two\n', "one two"),
     "b.py": ("    the rows that we read\n", "the rows that we read"),
+    "d.py": (
+        "    no[i] = 1\n    the first row\n    no[j] = 2\n",
+        "no[i] = 1 the first row no[j] = 2",
+    ),
+    "e.py": ("    Returns\n    -------\n    one\n", "Returns ------- one"),
+    "f.py": ('    """\n    The first row\n', "The first row"),
+    "g.py": ("    return no if no else None\n    del no\n    no is None\n", ""),
     "c.py": ("    no = 1\n    return no\n", ""),
     "a.md": ("no();\n```\n\none\n```c\nno(); // two\n", "one two"),
     "a.td": ("  the rows that we read\n}];\nlet no = 1;\n", "the rows that we read"),

@@ -12,11 +12,17 @@ _LONG_STRING = "|".join(
     rf"{q * 3}(?:[^{q}\\]++|\\(?s:.)?|{q}(?!{q * 2}))*+(?:{q * 3}|\Z)" for q in "\"'"
 )
 PYTHON = re.compile(
-    rf"""(?:[^#"']++|(?!\"\"\"|''')(?:{_SHORT_STRING}))*+(?:({_RUN}|{_LONG_STRING})|\Z)"""
+    rf"""(?:[^#"']++|(?!\"\"\"|''')(?:{_SHORT_STRING}))*+(?:(?P<passage>{_RUN}|{_LONG_STRING})|\Z)"""
+)
+# Its lines are data. The limit keeps a `<<` that opens none from costing a search to the end.
+_HERE_DOCUMENT = (
+    r"""<<-? ?['"]?(?P<end>[A-Z_]{1,30}+)[^\n]{0,200}+"""
+    r"""(?:\n[^\n]{0,500}+){0,300}?\n\t*+(?P=end)(?!\S)"""
 )
 # In a shell, YAML or CMake, `#` starts a comment only at the start of a word.
 SCRIPT = re.compile(
-    rf"""(?:[^#"']++|"[^"\n]*+"|(?<!\w)'[^'\n]*+'|["']|(?<=\S)#)*+(?:({_RUN})|\Z)"""
+    rf"""(?>(?:[^#"'<]++|{_HERE_DOCUMENT}|"[^"\n]*+"|(?<!\w)'[^'\n]*+'|["'<]|(?<=\S)#)*)"""
+    rf"(?:(?P<passage>{_RUN})|\Z)"
 )
 MARKERS = re.compile(r"\n[ \t]*+#++:?")
 TRIPLE_QUOTE = re.compile("\"\"\"|'''")
@@ -24,25 +30,29 @@ STRING_PREFIXES = ("", "r", "u", "R", "U")
 
 
 def _comment(match: re.Match[str]) -> Prose:
-    return Prose(match.start(1), without_markers(match[1], MARKERS), "plain", "comment")
+    return Prose(
+        match.start("passage"), without_markers(match["passage"], MARKERS), "plain", "comment"
+    )
 
 
 def read_script_comments(text: str) -> list[Prose]:
-    return [_comment(match) for match in SCRIPT.finditer(text) if match[1]]
+    return [_comment(match) for match in SCRIPT.finditer(text) if match["passage"]]
 
 
 def read_python(text: str, fragment: bool, cut: bool) -> list[Prose]:
     passages, resume = _opening_docstring(text) if cut else ([], 0)
     for match in PYTHON.finditer(text, resume):
-        if not (source := match[1]):
+        if not (source := match["passage"]):
             continue
         if source[0] == "#":
             passages.append(_comment(match))
-        elif _stands_alone(text, match.start(1)):
+        elif _stands_alone(text, match.start("passage")):
             closed = len(source) >= 6 and source.endswith(source[:3])
             body = "   " + (source[3:-3] if closed else source[3:])
             cut_after = fragment and not closed
-            passages.append(Prose(match.start(1), body, "docstring", "doc", False, cut_after))
+            passages.append(
+                Prose(match.start("passage"), body, "docstring", "doc", False, cut_after)
+            )
     return passages
 
 

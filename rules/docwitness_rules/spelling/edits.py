@@ -74,7 +74,7 @@ def _slips(typed: str, meant: str, i: int, j: int) -> list[tuple[float, int, int
 
 
 def _added(typed: str, i: int) -> float:
-    before, letter, after = typed[i - 1 : i + 2]
+    before, letter, after = typed[i - 1], typed[i], typed[i + 1]
     if letter == before:
         return DOUBLED
     echoed = letter in typed[max(i - 3, 0) : i] + typed[i + 1 : i + 3]

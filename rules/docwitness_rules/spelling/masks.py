@@ -51,6 +51,7 @@ STILL_OPEN = re.compile(
 CODE_SPAN = re.compile(r"(`++)(?s:.*?)(\1|\Z)")
 EARLIER_PARAGRAPHS = re.compile(r"(?s:.*)\n[ \t]*+\n")
 HEADING = re.compile(r"\s*+[#=]++ ")
+ALIGNED = re.compile(r"\||\S  +\S")
 UNDERLINED = re.compile(r".*\n[ \t]*+([-=~^*#\"+])\1\1")
 # The commonest words of French, Spanish, Portuguese, Italian, German and Dutch that English lacks.
 FOREIGN = frozenset(
@@ -69,10 +70,14 @@ def is_prose(word: Word) -> bool:
 
 
 def is_free_to_change(word: Word) -> bool:
-    """Not in a heading, whose anchor others link to, nor in the output that a doctest expects."""
-    if word.passage.cut_before or ">>>" in _paragraph_before(word):
-        return False
-    return not (HEADING.match(word.line_before) or UNDERLINED.match(word.after))
+    """Not in a heading, which others link to, in aligned columns, or in what may be a string."""
+    line = word.line_before + word.text + word.line_after
+    return not (
+        word.passage.cut_before
+        or HEADING.match(word.line_before)
+        or UNDERLINED.match(word.after)
+        or (word.passage.markup in ("rst", "docstring") and ALIGNED.search(line))
+    )
 
 
 def _stands_free(word: Word) -> bool:
@@ -87,6 +92,9 @@ def _stands_free(word: Word) -> bool:
 def _is_code(word: Word) -> bool:
     if TRAILING_COMMENT.search(word.line_before):
         return False
+    # What follows a doctest is its output.
+    if ">>> " in _paragraph_before(word):
+        return True
     line = word.line_before + word.text + word.line_after
     return bool(
         NOT_PROSE_LINE.match(line)

@@ -93,6 +93,9 @@ def _has_one_correction(suspect: Suspect) -> bool:
     word, (best, *others) = suspect
     if len(word.text) < SHORTEST_SAFE or best.cost >= edits.OTHER or word.text[-1] != best.word[-1]:
         return False
+    # An apostrophe could end the string that holds the text.
+    if "'" in best.word:
+        return False
     beside = word.previous.lower(), word.next.lower()
     behind = best.likelihood_between(*beside) - CLEAR_LEAD
     return is_english(best.word) and all(
