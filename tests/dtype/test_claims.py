@@ -78,7 +78,7 @@ def test_a_misspelt_type_is_read_as_the_one_meant():
 
 
 def test_another_librarys_type_is_not_misspelt():
-    assert decided(python(FLOATS, "Of dtype float32, float64, qint8.")) == []
+    assert decided(python(FLOATS, "Of dtype float32, float64, qint8, tf32.")) == []
 
 
 def test_all_against_a_list_and_a_list_against_all():
@@ -157,3 +157,8 @@ def test_spacy_is_not_loaded_for_prose_that_cannot_be_decided():
 def test_depths_and_channels(claim, found):
     body = "Mat m = x.getMat(); CV_Assert(m.type() == CV_16U || m.type() == CV_16UC3);"
     assert decided(cpp(body, claim, parameters="InputArray x")) == found
+
+
+def test_a_table_may_use_vague_words():
+    text = "Types:\n * |src |dst |\n * |---|---|\n * |int8 |float |"
+    assert decided(arm("ALLOW(a, $S8); ALLOW(out, $F32);", text=text, a=None, out=None)) == []

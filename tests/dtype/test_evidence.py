@@ -21,6 +21,7 @@ UNDECIDED = [("undecided", "x")]
         "if (x.dtype() != kFloat32) return -1;",
         "if (x.dtype() != kFloat32) { return false; }",
         'if (x.dtype() != kFloat32) return Status::InvalidArgument("no");',
+        'if (x.dtype() != kFloat32) return InvalidArgument("no ", x.dtype());',
         "switch (x.type) { case kTfLiteFloat32: break; default: return kTfLiteError; }",
         "const auto type = x.dtype(); const bool ok = type == kFloat32; assert(ok);",
         "if (!is_single(x.dtype())) abort();",
@@ -101,6 +102,11 @@ def test_a_constant_argument_chooses_the_branch():
     assert decided(arm("TRY(check(a, Mode::EXP));", kernel, a="F32")) == []
     negate = arm("TRY(check(a, Mode::NEGATE));", kernel, a="F32")
     assert outcome(negate) == [("too-narrow", "a", "S32/F32")]
+
+
+def test_none_is_not_zero():
+    top = "def check(y, axis=0):\n    assert axis is None or y.dtype == 'float32'"
+    assert outcome(python("check(x)", BOTH, top)) == TOO_WIDE
 
 
 def test_an_error_that_the_caller_ignores_rules_nothing_out():

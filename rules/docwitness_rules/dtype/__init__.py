@@ -4,7 +4,7 @@ from docwitness_rules.rule import Check
 
 LANGUAGES = frozenset({"cpp", "python"})
 # Parameter entries start with one of these.
-TRIGGERS = (b"@param", b"\\param", b":param", b":arg", b"Args", b"Arguments", b"Param")
+TRIGGERS = (b"@param", b"\\param", b":param", b":arg", b"Args:", b"Arguments:", b"Parameters")
 NAMES = ("too-narrow", "too-wide", "wrong-same-as", "misspelt", "twins-disagree")
 
 CHECKS = (

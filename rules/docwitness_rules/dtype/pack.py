@@ -2,6 +2,7 @@
 
 import fnmatch
 import functools
+import json
 import re
 import tomllib
 from collections.abc import Mapping, Sequence
@@ -50,18 +51,15 @@ class Dialect:
         return next((role for role, pattern in self._patterns if pattern.match(name)), None)
 
 
-_dialects: dict[str, Dialect] = {}
-
-
 def dialect_for(text: str, user_packs: Sequence[Pack]) -> Dialect:
     """A pack with markers applies to the documented files that contain one of them."""
-    applies = functools.partial(_applies, text)
-    names = [name for name in BUILT_IN if applies(_built_in(name))]
-    own = list(filter(applies, user_packs))
-    key = repr((names, own))
-    if key not in _dialects:
-        _dialects[key] = Dialect([*map(_built_in, names), *own])
-    return _dialects[key]
+    names = tuple(name for name in BUILT_IN if _applies(text, _built_in(name)))
+    return _dialect(names, json.dumps([pack for pack in user_packs if _applies(text, pack)]))
+
+
+@functools.lru_cache(32)
+def _dialect(names: tuple[str, ...], user_packs: str) -> Dialect:
+    return Dialect([*map(_built_in, names), *json.loads(user_packs)])
 
 
 def _applies(text: str, pack: Pack) -> bool:
@@ -87,8 +85,8 @@ def _shape_fault(pack: Pack) -> str | None:
         elif key in TABLES:
             if fault := _table_fault(key, value):
                 return fault
-        elif key != "name":
-            return f"unknown key {key!r}; the keys are {', '.join(('name', *LISTS, *TABLES))}"
+        else:
+            return f"unknown key {key!r}; the keys are {', '.join(LISTS + TABLES)}"
     return None
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import reduce
 from operator import or_
 from typing import Any
@@ -18,9 +18,10 @@ FIRST_BIT = 3
 CHANNEL_LANES = 5
 DECORATION = re.compile(r"^(?:k(?:TfLite|DL)?(?=[A-Z])|\w*(?:DT|TYPE|NPY)_)|_t$")
 DIGITS = re.compile(r"\d+")
-MIN_MISSPELT_LENGTH = 4
+# Shorter names, such as `F32`, are one slip away from too much.
+MIN_MISSPELT_LENGTH = 5
 # Real types of other libraries that are a letter away from ours.
-OTHER_TYPE = re.compile(r"(?i)[qsc]u?int\d+|[tchm]float\d+|u?ints\d+|floats\d+")
+OTHER_TYPE = re.compile(r"(?i)[qsc]u?int\d+|[tchm]float\d+|u?ints\d+|floats\d+|CV_\d+[A-Z]+")
 CHANNELS = re.compile(r"(\w+?)C(\d{0,3})")
 
 
@@ -46,7 +47,7 @@ class Vocabulary:
         self.classes: dict[str, int] = {}
         # For each pack, how it spells each type.
         self._styles: list[dict[int, str]] = []
-        self._spellings: list[str] = []
+        self._by_digits: dict[tuple[str, ...], list[str]] = {}
         self._usual_style: dict[int, str] = {}
         for pack in packs:
             self._add_types(pack.get("types", {}))
@@ -66,21 +67,21 @@ class Vocabulary:
             mask = self.types.get(name.lower()) or self.canonical.setdefault(name, fresh)
             self.types[spelling.lower()] = mask
             style.setdefault(mask, spelling)
-            self._spellings.append(spelling)
+            self._by_digits.setdefault(tuple(DIGITS.findall(spelling)), []).append(spelling)
         self._styles.append(style)
 
     def _add_classes(self, classes: Mapping[str, Sequence[str]]) -> None:
-        def expand(name: str, seen: frozenset[str]) -> int:
-            if name in classes and name not in seen and name not in self.canonical:
-                return union(expand(member, seen | {name}) for member in classes[name])
-            return self.union([name])
+        """A class may name classes that come after it, so this repeats until nothing grows."""
+        own = {name.lower(): members for name, members in classes.items()}
+        before = None
+        while before != self.classes:
+            before = dict(self.classes)
+            for name, members in own.items():
+                masks = (self.canonical.get(m) or self._class_or_type(m, own) for m in members)
+                self.classes[name] = self.classes.get(name, 0) | union(masks)
 
-        expanded = {
-            name.lower(): union(expand(member, frozenset([name])) for member in members)
-            for name, members in classes.items()
-        }
-        for name, mask in expanded.items():
-            self.classes[name] = self.classes.get(name, 0) | mask
+    def _class_or_type(self, name: str, classes: Collection[str]) -> int:
+        return self.classes.get(name.lower(), 0) if name.lower() in classes else self.union([name])
 
     def union(self, names: Iterable[str]) -> int:
         """The types and classes that a pack lists."""
@@ -95,17 +96,19 @@ class Vocabulary:
         return self.classes.get(word.lower()) or self.in_code(word)
 
     def meant_by(self, word: str) -> str | None:
-        """The one type whose name has the same digits, and is a single slip of letters away."""
-        digits = DIGITS.findall(word)
-        namesakes = [name for name in self._spellings if DIGITS.findall(name) == digits]
-        if len(word) < MIN_MISSPELT_LENGTH or not namesakes:
+        """The type whose name has the same digits, and is a single slip of letters away."""
+        namesakes = [
+            name
+            for name in self._by_digits.get(tuple(DIGITS.findall(word)), ())
+            if len(name) >= MIN_MISSPELT_LENGTH and abs(len(name) - len(word)) <= 1
+        ]
+        if not namesakes or OTHER_TYPE.fullmatch(word):
             return None
         from rapidfuzz.distance import OSA
 
         near = [name for name in namesakes if OSA.distance(name.lower(), word.lower()) == 1]
         # Two swapped letters, or one dropped, are likelier than one too many.
-        near.sort(key=lambda name: (sorted(name) != sorted(word), -len(name)))
-        return near[0] if near and not OTHER_TYPE.fullmatch(word) else None
+        return min(near, key=lambda name: (sorted(name) != sorted(word), -len(name)), default=None)
 
     def _exact(self, name: str) -> int:
         if (

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from docwitness_rules.dtype.claims.mentions import read_runs
-from docwitness_rules.dtype.vocabulary import Vocabulary, union
+from docwitness_rules.dtype.vocabulary import Vocabulary
 from docwitness_rules.readers.parts import Prose
 
 GRID = re.compile(
@@ -17,13 +17,14 @@ ARROWS = re.compile(
 )
 ARROW_ROW = re.compile(r"\(([^()]*+)\)\s*+->(.*)")
 LINE = re.compile(r"\S[^\n]*+")
+INPUT = re.compile(r"(?i)src|in|[lr]hs")
 OUTPUT = re.compile(r"(?i)dst|out|res")
 
 
 class Row(NamedTuple):
     start: int  # in the document
     end: int
-    cells: tuple[int, ...]  # 0 where a cell names no type
+    cells: tuple[tuple[int, ...], ...]  # the types in each
 
 
 class Table(NamedTuple):
@@ -50,10 +51,9 @@ def _row(line: re.Match[str], offset: int, vocabulary: Vocabulary) -> Row:
     else:
         match = ARROW_ROW.search(text)
         cells = [*match[1].split(","), match[2]] if match else []
-    masks = (
-        union(m.mask for run in read_runs(cell, vocabulary)[:1] for m in run) for cell in cells
-    )
-    return Row(offset + line.start(), offset + line.start() + len(text), tuple(masks))
+    runs = [next(iter(read_runs(cell, vocabulary)), []) for cell in cells]
+    types = tuple(tuple(mention.mask for mention in run if mention.mask) for run in runs)
+    return Row(offset + line.start(), offset + line.start() + len(text), types)
 
 
 def columns_of(table: Table, inputs: Sequence[str], outputs: Sequence[str]) -> list[str] | None:
@@ -61,6 +61,8 @@ def columns_of(table: Table, inputs: Sequence[str], outputs: Sequence[str]) -> l
     by_name = {name.lower(): name for name in (*inputs, *outputs)}
     if all(head.lower() in by_name for head in table.heads):
         return [by_name[head.lower()] for head in table.heads]
+    if not all(INPUT.match(head) or OUTPUT.match(head) for head in table.heads):
+        return None
     wanted = [bool(OUTPUT.match(head)) for head in table.heads]
     if sum(wanted) > len(outputs) or len(wanted) - sum(wanted) > len(inputs):
         return None

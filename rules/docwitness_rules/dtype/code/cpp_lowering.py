@@ -24,7 +24,7 @@ from docwitness_rules.dtype.code.form import (
 
 PARSER = Parser(Language(tree_sitter_cpp.language()))
 OPERATORS = {"&&": "and", "||": "or", "-": "-"} | {o: o for o in ("==", "!=", "<", "<=", ">", ">=")}
-LITERALS = {"true": Literal(True), "false": Literal(False), "null": Literal(None)}
+LITERALS = {"true": Literal(True), "false": Literal(False), "null": Literal(0)}
 WRAPPERS = frozenset(
     (
         "parenthesized_expression",

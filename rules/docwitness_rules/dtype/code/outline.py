@@ -25,6 +25,7 @@ class Class(NamedTuple):
 class Outline(NamedTuple):
     # By name, and for C++ also by `Owner::name`.
     functions: dict[str, list[Definition]]
+    # C++ only.
     classes: dict[str, Class]
     # C++: the class that an alias stands for. Python: the `module:name` that was imported.
     aliases: dict[str, str]

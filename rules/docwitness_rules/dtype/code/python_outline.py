@@ -5,7 +5,7 @@ import warnings
 from collections.abc import Iterator
 
 from docwitness_rules.document import Document
-from docwitness_rules.dtype.code.outline import Class, Definition, Formal, Outline
+from docwitness_rules.dtype.code.outline import Definition, Formal, Outline
 from docwitness_rules.questions import Fact
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
@@ -28,9 +28,6 @@ def python_outline(document: Document) -> Outline:
             source = "\n".join(lines[node.lineno - 1 : node.end_lineno])
             definition = Definition(node.name, scope, _formals(node, scope), source, node.lineno)
             outline.functions.setdefault(node.name, []).append(definition)
-        elif isinstance(node, ast.ClassDef):
-            bases = tuple(base.id for base in node.bases if isinstance(base, ast.Name))
-            outline.classes[node.name] = Class(bases, {})
         elif isinstance(node, ast.ImportFrom):
             module = "." * node.level + (node.module or "")
             outline.aliases.update((a.asname or a.name, f"{module}:{a.name}") for a in node.names)

@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from docwitness_rules.dtype.code.outline import Routine
 from docwitness_rules.dtype.code.program import Program
-from docwitness_rules.dtype.flow.calls import PREDICATE, Calls
+from docwitness_rules.dtype.flow.calls import Calls
 from docwitness_rules.dtype.flow.diagram import ALWAYS, Diagrams, TooComplexError
+from docwitness_rules.dtype.flow.following import PREDICATE
 from docwitness_rules.dtype.flow.frame import Doubt, Frame, Guard, Summary
 from docwitness_rules.dtype.flow.logic import Logic
 from docwitness_rules.dtype.flow.pruning import pruned

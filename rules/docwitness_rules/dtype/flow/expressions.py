@@ -31,8 +31,6 @@ from docwitness_rules.dtype.flow.values import (
 from docwitness_rules.dtype.pack import Dialect
 from docwitness_rules.dtype.vocabulary import Vocabulary, union
 
-NULLS = frozenset(("nullptr", "NULL"))
-NULL = Constant(None)
 SYMBOL = re.compile(r"k?[A-Z]")
 
 
@@ -71,8 +69,6 @@ class Expressions:
             return _symbol(name, self.dialect.vocabulary)
         if name in self.frame.declared:
             return UNKNOWN
-        if name in NULLS:
-            return NULL
         if value := self.constant(name):
             return value
         return _symbol(name, self.dialect.vocabulary) if SYMBOL.match(name) else UNKNOWN

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from docwitness_rules.dtype.code.outline import Routine, stem_of
-from docwitness_rules.dtype.flow.diagram import NEVER
+from docwitness_rules.dtype.flow.diagram import ALWAYS, NEVER
 from docwitness_rules.dtype.flow.logic import Logic
 from docwitness_rules.dtype.flow.values import ERROR, UNKNOWN, Items, Truth, Value, slots_in
 from docwitness_rules.dtype.vocabulary import ABSENT, OTHER, UNSET
@@ -88,7 +88,7 @@ class Frame:
         for slot in test.doubts:
             reason = f"a test of its type in {self.routine.definition.name} cannot be read"
             self.doubt(slot, reason, self.diagrams.types_of(before, slot))
-        for slot, old, new in self._narrowed(before, after):
+        for slot, old, new in [*self._narrowed(before, after)] or self._paired(before, after, test):
             if slot not in skip:
                 listed = _listed(old, new, test.named)
                 self.guards.append(Guard(slot, self.routine, line, old, new, listed))
@@ -99,6 +99,18 @@ class Frame:
             for slot, new in self.diagrams.bounds(after).items():
                 if slot in self.slots and new != (old := self.diagrams.types_of(before, slot)):
                     yield slot, old, new
+
+    def _paired(self, before: int, after: int, test: Truth) -> Iterator[tuple[int, int, int]]:
+        """The parameters of a test that rules out pairs of types, and no type by itself."""
+        if after and after != before:
+            tested = {
+                slot
+                for side in (test.yes, test.no)
+                for slot in self.diagrams.bounds(side or ALWAYS)
+            }
+            for slot in sorted(self.slots & tested):
+                types = self.diagrams.types_of(after, slot)
+                yield slot, types, types
 
     def resume(self, state: int, guards: list[Guard]) -> None:
         """Go on after a call that may return in `state`."""
@@ -138,7 +150,7 @@ class Frame:
 
 
 def _listed(before: int, after: int, named: int) -> int:
-    if after & OTHER:
+    if after & OTHER or after == before:
         return 0
     if before & OTHER:
         return after & named or after

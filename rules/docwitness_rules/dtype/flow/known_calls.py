@@ -6,6 +6,7 @@ from docwitness_rules.dtype.flow.frame import Frame
 from docwitness_rules.dtype.flow.logic import FALSE, TRUE, Logic, negation
 from docwitness_rules.dtype.flow.values import (
     MAYBE,
+    NULL,
     UNKNOWN,
     Argument,
     Choice,
@@ -105,7 +106,7 @@ def select(logic: Logic, table: Value, key: Value) -> Value:
     if not (named and all(named)):
         return UNKNOWN
     found = logic.is_one_of(key, union(named))
-    return Choice(((found.yes, UNKNOWN), (found.no, Constant(None))))
+    return Choice(((found.yes, UNKNOWN), (found.no, NULL)))
 
 
 def is_instance(logic: Logic, value: Value, class_names: Sequence[str]) -> Truth:

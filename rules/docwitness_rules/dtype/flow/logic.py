@@ -8,6 +8,8 @@ from docwitness_rules.dtype.flow.values import (
     ERROR,
     MAYBE,
     NO_SLOTS,
+    NONE,
+    NULL,
     Argument,
     Choice,
     Constant,
@@ -131,8 +133,8 @@ class Logic:
             return left if right.value else negation(left)
         if isinstance(left, Constant) and isinstance(right, Constant):
             if left.symbolic == right.symbolic:
-                return TRUE if (left.value or 0) == (right.value or 0) else FALSE
-        elif isinstance(left, Types) and right == Constant(None):
+                return TRUE if left.value == right.value else FALSE
+        elif isinstance(left, Types) and right == NONE:
             return FALSE
         return self._unknown(left, right)
 
@@ -143,11 +145,13 @@ class Logic:
                 return self._same(slot, other.slot, aspect)
             return MAYBE
         if aspect == "size":
-            if other != Constant(0) or symbol not in ("==", ">"):
+            if other != NULL or symbol not in ("==", ">"):
                 return MAYBE
             return self.having(slot, ABSENT if symbol == "==" else ~ABSENT)
-        if other == Constant(None):
-            return negation(self.truth(argument)) if aspect == "value" else FALSE
+        if symbol == "==" and aspect == "value" and other in (NONE, NULL):
+            return negation(self.truth(argument))
+        if other == NONE:
+            return FALSE
         if (types := self._types_that(symbol, aspect, other)) is not None:
             return self.having(slot, types)
         # Another argument, which the caller is free to choose, rules no type out.
@@ -192,7 +196,7 @@ class Logic:
             groups += bits(self.vocabulary.everything & ~union(groups))[:3]
             equal = self.diagrams.related(first, second, groups, equal=True)
             unequal = self.diagrams.related(first, second, groups, equal=False)
-            self._relations[key] = Truth(equal, unequal)
+            self._relations[key] = Truth(equal, unequal, named=self.vocabulary.named)
         return self._relations[key]
 
     def _unknown(self, *values: Value) -> Truth:

@@ -56,7 +56,7 @@ class Truth:
     no: int
     # The parameters whose types it depends on in a way that we cannot read.
     doubts: frozenset[int] = frozenset()
-    # The types that it spells out.
+    # The types that it spells out, or all if it ties two parameters together.
     named: int = 0
 
 
@@ -75,6 +75,8 @@ class Unknown:
 Value = Argument | Types | Constant | Items | Instance | Truth | Choice | Unknown
 UNKNOWN = Unknown()
 MAYBE = Truth(ALWAYS, ALWAYS)
+# Python's `None` is not 0, but a null pointer is.
+NONE, NULL = Constant(None), Constant(0)
 ERROR = Constant("error", symbolic=True)
 NO_SLOTS: frozenset[int] = frozenset()
 

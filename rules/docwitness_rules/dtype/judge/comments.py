@@ -7,7 +7,8 @@ from docwitness_rules.dtype.claims.comment import Comment
 from docwitness_rules.dtype.code.program import program_for
 from docwitness_rules.dtype.flow.analysis import Acceptance, Analysis
 from docwitness_rules.dtype.judge.entries import Judge
-from docwitness_rules.dtype.judge.text import judge_prose, judge_table
+from docwitness_rules.dtype.judge.prose import judge_prose
+from docwitness_rules.dtype.judge.tables import judge_table
 from docwitness_rules.dtype.pack import Dialect
 from docwitness_rules.dtype.twins_disagree import Judged, compare_twins
 from docwitness_rules.evidence import Evidence
@@ -29,16 +30,13 @@ def judge_comments(
             continue
         for name, claim in comment.claims.items():
             if name in code.slots:
-                judged.append(
-                    Judged(comment, claim, code, Judge(claim, comment, code, dialect).verdict())
-                )
+                verdict = Judge(claim, comment, code, dialect).verdict()
+                judged.append(Judged(comment, claim, code, verdict))
             else:
                 yield Undecided(claim.entry.start, f"{name} is not a parameter", name)
         for table in comment.tables:
             yield from judge_table(table, comment, code)
         for sentence in comment.sentences:
             if sentence.subject in code.slots:
-                yield from filter(
-                    None, [judge_prose(sentence, comment.claims.get(sentence.subject), code)]
-                )
+                yield from judge_prose(sentence, comment.claims.get(sentence.subject), code)
     yield from compare_twins(judged, document)

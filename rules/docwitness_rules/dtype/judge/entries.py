@@ -2,27 +2,25 @@
 
 from docwitness_rules.dtype.claims.comment import Comment
 from docwitness_rules.dtype.claims.entries import Claim
-from docwitness_rules.dtype.code.builds import varies
 from docwitness_rules.dtype.flow.analysis import Acceptance
 from docwitness_rules.dtype.flow.frame import Guard
 from docwitness_rules.dtype.judge.witnesses import (
+    BORROWED,
     TOO_NARROW,
     TOO_WIDE,
     admitting,
-    cause_of,
+    finding,
     omitted,
-    place_of,
     rejecting,
+    relating,
     source_of,
 )
 from docwitness_rules.dtype.judge.wording import names_of, rewrite
 from docwitness_rules.dtype.pack import Dialect
 from docwitness_rules.dtype.vocabulary import ABSENT, OTHER, UNSET, union
-from docwitness_rules.languages import language_of
 from docwitness_rules.verdicts import Contradicted, Holds, Undecided, Verdict
 
 WRONG_SAME_AS = "dtype/wrong-same-as"
-BORROWED = "only a helper lists other types, and a function may promise less than its helpers take"
 PRESENT = ~(ABSENT | UNSET)
 
 
@@ -71,7 +69,7 @@ class Judge:
             if other not in self.code.slots or other == self.name:
                 continue
             possible = self.code.types(self.name, {other: types})
-            if possible and not possible & mask and (guard := rejecting(self.guards, mask)):
+            if possible and not possible & mask and (guard := relating(self.guards, mask)):
                 span = run[0].outer_start, run[-1].end
                 condition = self._names(types & self.code.types(other))
                 fault = f"needs {self._names(possible)} when {other} is {condition}"
@@ -110,8 +108,8 @@ class Judge:
         fix = None
         if len(claim.runs) == 1 and not (claim.is_conditional or claim.same_as):
             fix = rewrite(claim.entry.text, claim.runs[0], self.accepted, extra, self.vocabulary)
-        finding = self._finding(TOO_NARROW, f"also accepts {self._names(extra)}", guard, fix)
-        return finding if extra & ~self.dialect.minor else finding._replace(severity="note")
+        found = self._finding(TOO_NARROW, f"also accepts {self._names(extra)}", guard, fix)
+        return found if extra & ~self.dialect.minor else found._replace(severity="note")
 
     def _unbounded(self) -> Verdict:
         """To refuse only the unknown type is how code says "all"."""
@@ -175,12 +173,9 @@ class Judge:
         span: tuple[int, int] | None = None,
     ) -> Contradicted:
         start, end = span or self.claim.span
-        wording, routine = self.claim.wording((start, end)), guard.routine
+        wording = self.claim.wording((start, end))
         if self.claim.same_as and self.claim.runs:
             wording = f"same as {self.claim.same_as.name} or {wording}"
         message = f"{self.name} is documented as {wording}, but the code {fault}"
-        if language_of(routine.path) == "cpp" and varies(routine.definition.source, guard.line):
-            message += " in some builds"
-        span = self.claim.entry.start + start, self.claim.entry.start + end
-        witness, cause = place_of(guard), cause_of(guard)
-        return Contradicted(rule, *span, message, fix, self.name, witness, cause=cause)
+        offset = self.claim.entry.start
+        return finding(rule, (offset + start, offset + end), message, fix, self.name, guard)

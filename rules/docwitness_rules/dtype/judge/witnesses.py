@@ -1,19 +1,25 @@
 """Chooses the guard that shows a contradiction, and the types that it shows it for."""
 
+from docwitness_rules.dtype.code.builds import varies
 from docwitness_rules.dtype.flow.frame import Guard
 from docwitness_rules.dtype.vocabulary import Vocabulary
-from docwitness_rules.verdicts import Place
+from docwitness_rules.languages import language_of
+from docwitness_rules.verdicts import Contradicted, Place
 
 TOO_WIDE, TOO_NARROW = "dtype/too-wide", "dtype/too-narrow"
+BORROWED = "only a helper lists other types, and a function may promise less than its helpers take"
 
 
-def place_of(guard: Guard) -> Place:
-    return Place(guard.routine.path, guard.routine.definition.line + guard.line)
-
-
-def cause_of(guard: Guard) -> str:
-    """Names the guard without its line, so that the name outlives edits above it."""
-    return f"{guard.routine.path} {guard.routine.definition.name}: {source_of(guard)}"
+def finding(
+    rule: str, span: tuple[int, int], message: str, fix: str | None, subject: str, guard: Guard
+) -> Contradicted:
+    path, definition = guard.routine
+    if rule == TOO_NARROW and language_of(path) == "cpp" and varies(definition.source, guard.line):
+        message += " in some builds"
+    # The cause names the guard without its line, so that it outlives edits above it.
+    cause = f"{path} {definition.name}: {source_of(guard)}"
+    witness = Place(path, definition.line + guard.line)
+    return Contradicted(rule, *span, message, fix, subject, witness, cause=cause)
 
 
 def source_of(guard: Guard) -> str:
@@ -24,6 +30,12 @@ def rejecting(guards: list[Guard], types: int) -> Guard | None:
     """The guard that best shows that these types are refused: a list, and the function's own."""
     found = [guard for guard in guards if types & guard.before & ~guard.after]
     return min(found, key=lambda guard: (not guard.listed, guard.borrowed), default=None)
+
+
+def relating(guards: list[Guard], types: int) -> Guard | None:
+    """The guard that best shows that these types are refused beside another parameter's."""
+    on_pairs = [guard for guard in guards if guard.before == guard.after]
+    return rejecting(guards, types) or next(iter(on_pairs + guards), None)
 
 
 def admitting(guards: list[Guard], types: int, *, borrowed: bool = False) -> Guard | None:
