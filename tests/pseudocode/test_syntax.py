@@ -65,6 +65,8 @@ def test_a_slip_is_reported_and_read_as_it_was_meant(right, wrong, message, repl
         "tensor_t *t = new tensor_t;",
         "switch (mode) {\n  case 1:\n    break;\n}",
         "for_each(N > i >= 0) {}",
+        "enum mode_t = {\n  up,\n  down\n};",
+        "int32_t unsized[];",
         "Add up all of the values.",
     ],
 )

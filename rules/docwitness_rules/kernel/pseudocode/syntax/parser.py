@@ -25,6 +25,8 @@ from docwitness_rules.kernel.pseudocode.syntax.tokens import (
 
 MAX_CHARACTERS = 100_000
 BRACKETS = {"(": ")", "[": "]"}
+# Their braces hold no statements.
+DATA_DEFINITIONS = ("enum", "struct", "typedef")
 # Pairs of the offset of a token and the text to read in its place.
 Renames = tuple[tuple[int, str], ...]
 
@@ -159,6 +161,8 @@ class _Parser(StatementParser):
         return nodes
 
     def _opaque(self, last: int) -> list[tree.Node]:
+        if self.tokens[last].text == "{" and self.token.text in DATA_DEFINITIONS:
+            last = self._after_braces(last)
         tokens, self.at = self.tokens[self.at : last], last
         if not tokens:
             return []
@@ -167,6 +171,14 @@ class _Parser(StatementParser):
         if tokens[0].text in GUARDS:
             return [self.spanning(node.start, tree.Require(node))]
         return [node, self.block()] if self.token.text == "{" else [node]
+
+    def _after_braces(self, opening: int) -> int:
+        depth = 0
+        for at in range(opening, len(self.tokens)):
+            depth += (self.tokens[at].text == "{") - (self.tokens[at].text == "}")
+            if depth == 0:
+                return at + 1
+        return opening
 
 
 def _unpaired(tokens: list[Token]) -> Token | None:

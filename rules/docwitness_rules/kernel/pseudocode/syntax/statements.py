@@ -135,9 +135,10 @@ class StatementParser(ExpressionParser):
     def _declarator(self, type_: tree.Name) -> tree.Declare:
         name = self.name()
         sizes: tuple[tree.Node, ...] = ()
+        value: tree.Node | None = None
         while self.accept("["):
             sizes += self.separated(self.expression, "]")
-        value: tree.Node | None = tree.Call(ARRAY, sizes) if sizes else None
+            value = tree.Call(ARRAY, sizes) if sizes else tree.Opaque()
         if self.accept("("):
             value = tree.Call(ZEROS, self.separated(self.expression, ")"))
         elif self.accept("="):
