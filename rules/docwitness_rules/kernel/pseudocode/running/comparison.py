@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from docwitness_rules.kernel.pseudocode.running.numbers import TYPES, FloatType, NumberType
+from docwitness_rules.kernel.pseudocode.running.drawing import FLOATS
+from docwitness_rules.kernel.pseudocode.running.numbers import TYPES, FloatType, NumberType, Tensor
 from docwitness_rules.kernel.pseudocode.running.signature import Row, Signature, Trial, type_of
 
 # The pseudocode rounds after each step and the kernel once. In units of the last place.
@@ -30,8 +31,8 @@ def _same(expected: list[Any], actual: Any, type_: NumberType | None, row: Row) 
         return False
     if not isinstance(type_, FloatType):
         return expected == [type_(value) if type_ else value for value in actual]
-    # An error is relative to the terms of a sum, for which the largest result stands in.
-    scale = max([1.0, *(abs(value) for value in expected if math.isfinite(value))])
+    # The error of a sum is relative to its terms, which may have cancelled in the result.
+    scale = max([*FLOATS, *(abs(value) for value in expected if math.isfinite(value))])
     allowed = scale * _relative_tolerance(type_, row)
     return all(
         abs(wanted - found) <= allowed or str(wanted) == str(type_(found))
@@ -59,16 +60,10 @@ def outputs_of(signature: Signature, values: Any) -> Any:
 
 
 def as_json(value: Any) -> Any:
-    if hasattr(value, "shape"):
-        return _as_json(
-            np.array(value, None if isinstance(value, np.ndarray) else object)
-            .reshape(value.shape)
-            .tolist()
-        )
-    return _as_json(value)
-
-
-def _as_json(value: Any) -> Any:
+    if isinstance(value, Tensor):
+        value = np.array(value, object).reshape(value.shape)
+    if isinstance(value, np.ndarray):
+        value = value.tolist()
     if isinstance(value, list | tuple):
         cut = ["..."] if len(value) > SHOWN_ELEMENTS else []
         return [*map(as_json, value[:SHOWN_ELEMENTS]), *cut]

@@ -39,7 +39,11 @@ class Failure(NamedTuple):
     # Where it failed, then each call that led there; empty for a wrong result.
     trace: tuple[tree.Node, ...]
     witness: Counterexample
-    elements: int
+
+    @property
+    def elements(self) -> int:
+        """How many values a reader has to take in."""
+        return str([self.witness.inputs, self.witness.expected]).count(",")
 
     @property
     def place(self) -> tree.Node | None:
@@ -98,7 +102,6 @@ class _Execution:
             for row in rows:
                 for failure in self._failures(row, count):
                     if failure.place not in failures and len(failures) < MAX_FAILURES:
-                        failures[failure.place] = failure
                         failures[failure.place] = self._smallest(failure, row)
         except LimitError as error:
             self._passed, self._doubt = 0, str(error)
@@ -141,9 +144,8 @@ class _Execution:
             actual = [frame[output.name] for output in signature.outputs]
             if comparison.agrees(signature, trial, actual):
                 return None
-            return self._failure(
-                trial, "gives a wrong result", (), comparison.outputs_of(signature, actual)
-            )
+            shown = comparison.outputs_of(signature, actual)
+            return self._failure(trial, "gives a wrong result", (), shown)
         except FaultError as fault:
             guard = fault.trace[0]
             detail = f" at `{guard.text}`" if isinstance(guard, tree.Require) else ""
@@ -168,5 +170,4 @@ class _Execution:
     ) -> Failure:
         inputs = comparison.inputs_of(self._signature, trial)
         expected = comparison.outputs_of(self._signature, trial.expected)
-        elements = str([inputs, expected]).count(",")
-        return Failure(message, trace, Counterexample(inputs, expected, actual), elements)
+        return Failure(message, trace, Counterexample(inputs, expected, actual))

@@ -45,7 +45,9 @@ def _shift(draw: Draw) -> Case:
 
 
 def _multiply(draw: Draw) -> Case:
-    shift = draw.pick(0, 2, 3, 31, draw.integer(1, 63)) if draw.types[0].name == "int32_t" else 0
+    shift = (
+        draw.pick(0, 1, 2, 31, 63, draw.integer(1, 62)) if draw.types[0].name == "int32_t" else 0
+    )
     return Case(elementwise(draw).operands, {"shift": shift})
 
 

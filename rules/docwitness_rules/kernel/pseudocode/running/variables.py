@@ -24,8 +24,6 @@ from docwitness_rules.kernel.pseudocode.running.signature import (
 from docwitness_rules.kernel.reference import require
 from docwitness_rules.kernel.reference.elementwise import Array
 
-TENSOR_FUNCTIONS = ("tensor_read", "rank", "length")
-
 
 def subscripted_names(body: tree.Block) -> set[str]:
     """A tensor of one element is a number, unless the listing takes its element."""
@@ -34,9 +32,7 @@ def subscripted_names(body: tree.Block) -> set[str]:
         match node:
             case tree.Index(tree.Name(name)):
                 names.add(name)
-            case tree.Call(function, (tree.Name(name), *_)) if function.startswith(
-                TENSOR_FUNCTIONS
-            ):
+            case tree.Call("tensor_read" | "rank" | "length", (tree.Name(name), *_)):
                 names.add(name)
     return names
 
@@ -54,11 +50,10 @@ def variables_of(signature: Signature, trial: Trial, subscripted: set[str]) -> F
     for name, argument in signature.attributes.items():
         _bind_attribute(frame, argument, trial.case.attributes[name], type_of(argument, trial.row))
     for argument in (*signature.operands, *signature.attributes.values()):
-        value, is_subscripted = frame[argument.name], argument.name in subscripted
-        if isinstance(value, int | float) and is_subscripted and argument.shape == "[1]":
-            frame[argument.name] = (value,)
-        elif isinstance(value, Tensor) and not is_subscripted and argument.shape == "[1]":
-            frame[argument.name] = value[0]
+        if argument.shape == "[1]":
+            value = frame[argument.name]
+            elements = (value,) if isinstance(value, int | float) else value
+            frame[argument.name] = elements if argument.name in subscripted else elements[0]
     return {**_customary_sizes(trial), **frame}
 
 
