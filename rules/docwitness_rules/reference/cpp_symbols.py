@@ -31,6 +31,7 @@ TEMPLATE_ARGUMENTS = re.compile(rb"<[^<>]*+>")
 MACRO_OR_INCLUDE = re.compile(rb"\n[ \t]*+(?:[A-Z][A-Z\d]*+_[A-Z\d_]*+\s*+[(\n;]|#include)")
 INTEGER = re.compile(r"u?int\w*|char|short|long|unsigned|size_t")
 MAX_DEPTH = 8
+MAX_CLASSES = 50
 
 
 class Class(NamedTuple):
@@ -130,16 +131,28 @@ def has_member(
     pending, seen, sure = [owner], {owner}, member != owner
     while pending:
         name = pending.pop()
-        definitions = [
-            one
-            for path in evidence.ask(scopes, name)
-            for one in (evidence.fact(classes, path) or {}).get(name, ())
-        ]
-        sure &= bool(definitions) and not evidence.ask(scopes, f"{name}::")
-        for one in definitions:
-            if member in one.words:
-                return True
-            sure &= trust_macros or not one.has_macros
-            pending += (base for base in one.bases if base not in seen)
-            seen.update(one.bases)
+        found = evidence.shared(_class_named, name)
+        if found and member in found.words:
+            return True
+        sure &= bool(found) and not evidence.ask(scopes, f"{name}::")
+        if found:
+            sure &= trust_macros or not found.has_macros
+            pending += (base for base in found.bases[:MAX_CLASSES] if base not in seen)
+            seen.update(found.bases[:MAX_CLASSES])
+        if len(seen) > MAX_CLASSES:
+            return None
     return False if sure else None
+
+
+def _class_named(evidence: Evidence, name: str) -> Class | None:
+    """All classes of this name as one, as a reference does not say which it means."""
+    found = [
+        one
+        for path in evidence.ask(scopes, name)
+        for one in (evidence.fact(classes, path) or {}).get(name, ())
+    ]
+    if not found:
+        return None
+    bases = tuple(dict.fromkeys(base for one in found for base in one.bases))
+    words = frozenset(word for one in found for word in one.words)
+    return Class(bases, words, any(one.has_macros for one in found))

@@ -16,9 +16,10 @@ from docwitness_rules.reference.labels import (
     letters,
     normal,
 )
-from docwitness_rules.reference.layout import layout_of, nearly
+from docwitness_rules.reference.layout import layout_of
 from docwitness_rules.reference.links import pages, without_code
 from docwitness_rules.reference.rulings import HOLDS, NO_REPOSITORY, Ruling, renamed, undecided
+from docwitness_rules.reference.slips import nearly
 from docwitness_rules.reference.successors import renamed_label
 
 if TYPE_CHECKING:
@@ -88,7 +89,12 @@ def sphinx_features(tree: Tree) -> tuple[str, ...] | None:
 @Question
 def resembles_a_label(tree: Tree, name: str) -> bool:
     """Whether one of the repository's own labels starts with the same word, or is much like it."""
-    known = [label for label in tree.table(labels) if not label.startswith("\t")]
-    start = re.match(r"[^\W_]*.?", normal(name))
-    alike = start and any(label.startswith(start[0]) for label in known)
-    return bool(alike or nearly(normal(name), known, 0.75))
+    if _first_word not in tree.memo:
+        known = [label for label in tree.table(labels) if not label.startswith("\t")]
+        tree.memo[_first_word] = known, set(map(_first_word, known))
+    known, first_words = tree.memo[_first_word]
+    return _first_word(normal(name)) in first_words or bool(nearly(normal(name), known, 0.75))
+
+
+def _first_word(label: str) -> str:
+    return re.split(r"[\W_]", label, maxsplit=1)[0]

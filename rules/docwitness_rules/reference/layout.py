@@ -123,6 +123,14 @@ class Layout:
                 homes.add(new.removesuffix(tail))
         return homes.pop() or None if len(homes) == 1 else None
 
+    def has_others_like(self, path: str) -> bool:
+        """Whether the path's folder holds files with its extension."""
+        return (folder_of(path), path.rpartition(".")[2]) in self._kinds
+
+    @cached_property
+    def _kinds(self) -> set[tuple[str, str]]:
+        return {(folder_of(path), path.rpartition(".")[2]) for path in self.files}
+
     def went_to_submodule(self, path: str) -> bool:
         """Whether a submodule is named after a vanished folder of this former path."""
         vanished = (
@@ -196,12 +204,3 @@ class LayoutQuestion(Question[T]):
     def _answer(self, tree: Tree, *arguments: Hashable) -> T:
         owner = layout_of(tree).tree
         return self._function(tree, *arguments) if owner is tree else owner.ask(self, arguments)
-
-
-def nearly(name: str, names: Iterable[str], cutoff: float = 0.9) -> str | None:
-    """The name that this one is a slip for. Names that differ in a number are not slips."""
-    from difflib import get_close_matches
-
-    digits = re.sub(r"\D", "", name)
-    close = get_close_matches(name[:200], sorted(names), 3, cutoff)
-    return next((other for other in close if re.sub(r"\D", "", other) == digits), None)

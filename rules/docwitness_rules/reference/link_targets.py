@@ -16,10 +16,10 @@ from docwitness_rules.reference.layout import (
     joined,
     layout_of,
     name_of,
-    nearly,
     relative_to,
 )
 from docwitness_rules.reference.rulings import HOLDS, NO_REPOSITORY, Ruling, undecided
+from docwitness_rules.reference.slips import nearly
 
 if TYPE_CHECKING:
     from docwitness_rules.engine.tree import Tree

@@ -19,11 +19,11 @@ from docwitness_rules.reference.layout import (
     joined,
     layout_of,
     name_of,
-    nearly,
     relative_to,
 )
 from docwitness_rules.reference.mentions import has_extension
 from docwitness_rules.reference.rulings import HOLDS, NO_REPOSITORY, Ruling, undecided
+from docwitness_rules.reference.slips import nearly
 
 if TYPE_CHECKING:
     from docwitness_rules.engine.tree import Tree
@@ -155,8 +155,7 @@ class _Mention:
             if meant := self._slip_for(path, base) or self._misplaced(path):
                 fix = self._spelt(meant, base)
                 return Ruling("absent", f"does not exist, but {meant} does", fix, target=path)
-            extension = path[path.rindex(".") :]
-            if "/" in self.tail and any(name.endswith(extension) for name in self._siblings(path)):
+            if "/" in self.tail and self.layout.has_others_like(path):
                 return Ruling("absent", "does not exist", target=path)
         return None
 

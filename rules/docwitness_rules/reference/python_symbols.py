@@ -23,6 +23,7 @@ Parts = tuple[str, ...]
 MODULE_SUFFIXES = "/__init__.py", ".py", "/__init__.pyi", ".pyi", ".pyx"
 MAX_DEPTH = 30
 MAX_STEPS = 2000
+MAX_STARS = 200
 ELSEWHERE = undecided("may be another project's, or be made at run time")
 
 
@@ -150,6 +151,8 @@ class _Search:
             yield self._bound(path, found, scope + name, rest)
         elif scope:
             yield from self._inherited(path, found, scope, parts)
+        elif len(found.stars) > MAX_STARS:
+            yield None
         elif not submodule:
             yield from (self._through(path, star, parts) for star in found.stars)
             # A private name may be a compiled extension.

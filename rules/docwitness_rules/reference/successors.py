@@ -13,8 +13,8 @@ from typing import TYPE_CHECKING
 from docwitness_rules.errors import UnreadableError
 from docwitness_rules.questions import Question
 from docwitness_rules.reference.labels import defined_labels, normal
-from docwitness_rules.reference.layout import nearly
 from docwitness_rules.reference.rulings import Ruling
+from docwitness_rules.reference.slips import nearly
 
 if TYPE_CHECKING:
     from docwitness_rules.document import Document
