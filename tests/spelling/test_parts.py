@@ -45,7 +45,7 @@ def test_an_entry_survives_packing(size, proper, uses, in_prose, in_names):
 def test_words_within_the_edit_distance_have_a_cost(typed, meant, slips):
     distance, cost = OSA.distance(typed, meant), edits.cost(typed, meant, slips)
     assert (cost == 0) == (distance == 0)
-    # Swapping over a letter is one slip, but two edits.
+    # Swapping over a letter, or dropping a syllable, is one slip but two edits.
     assert distance <= 2 * slips if cost < math.inf else distance > slips
 
 

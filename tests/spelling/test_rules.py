@@ -13,6 +13,7 @@ REPORTED = {
         ("Read the kernle's first row.", "kernle", "kernel"),
         ("It doesnt sort the rows.", "doesnt", "doesn't"),
         ("It does'nt sort the rows.", "does'nt", "doesn't"),
+        ("A struct containg the rows.", "containg", "containing"),
         ("The graph is builded once.", "builded", "built"),
         ("The pass relys on the order.", "relys", "relies"),
         ("Rows are normalsied first.", "normalsied", "normalised"),

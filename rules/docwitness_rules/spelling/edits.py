@@ -14,6 +14,8 @@ ALIKE_IN_SOUND = ("csz", "ck", "kq", "ts", "td", "mn", "bp", "fv", "vw", "gj", "
 DROPPED_DOUBLE, DROPPED, SWAPPED, SWAPPED_APART = 2.0, 3.0, 3.0, 5.5
 DOUBLED, ADDED_NEARBY, ADDED_VOWEL, ADDED = 3.6, 5.0, 5.2, 6.3
 OTHER_VOWEL, OTHER_NEARBY, OTHER = 4.6, 5.2, 7.0
+# One too few or too many, as in `containg` and `repetitition`.
+REPEATED_SYLLABLE = 3.2
 # People seldom get the first letter wrong, or slip twice in a word.
 AT_FIRST_LETTER, EACH_FURTHER_SLIP = 2.0, 1.0
 
@@ -38,7 +40,7 @@ def cost(typed: str, meant: str, slips: int) -> float:
 
 
 def _cost(typed: str, meant: str, i: int, j: int, slips: int) -> float:
-    if abs(len(typed) - i - len(meant) + j) > slips:
+    if abs(len(typed) - i - len(meant) + j) > 2 * slips:
         return math.inf
     while typed[i] == meant[j]:
         i, j = i + 1, j + 1
@@ -61,6 +63,10 @@ def _slips(typed: str, meant: str, i: int, j: int) -> list[tuple[float, int, int
         slips.append((DROPPED_DOUBLE if due in (meant[j - 1], "'") else DROPPED, 0, 1))
     if got != "$":
         slips.append((_added(typed, i), 1, 0))
+    if j > 2 and meant[j : j + 2] == meant[j - 2 : j]:
+        slips.append((REPEATED_SYLLABLE, 0, 2))
+    if i > 2 and typed[i : i + 2] == typed[i - 2 : i]:
+        slips.append((REPEATED_SYLLABLE, 2, 0))
     if "$" not in (got, due):
         if typed[i + 1] == due and meant[j + 1] == got:
             slips.append((SWAPPED, 2, 2))

@@ -96,9 +96,8 @@ def _after_to(first: str, word: str) -> Iterator[Slip]:
         return
     if pair_uses(word, "a") + pair_uses(word, "the") > uses_as_noun(word):
         # Not after a participle: `the row pointed to holds the key`.
-        yield Slip(
-            base, r"(?:\bused|\w(?<!ed)(?<!wn)(?<!ten)(?<!points)(?<!refers)) ", " (?:an?|the) "
-        )
+        before = r"(?:\bused|\w(?<!ed)(?<!wn)(?<!ten)(?<!points)(?<!refers)) "
+        yield Slip(base, before, " (?:an?|the) ")
 
 
 def _after_be(first: str, word: str) -> Iterator[Slip]:
@@ -171,9 +170,8 @@ def _after_homophone(first: str, word: str) -> Iterator[Slip]:
 def _after_comparative(first: str, word: str) -> Iterator[Slip]:
     if word == "then":
         # `If it is greater then we stop` is right.
-        yield Slip(
-            "than", after="" if first == "rather" else r" (?:(?:or|zero|one|two|once)\b|[-\d`])"
-        )
+        amount = r" (?:(?:or|zero|one|two|once)\b|[-\d`])"
+        yield Slip("than", after="" if first == "rather" else amount)
         yield Slip("than", before=r"(?<!\bis )(?<!\bare )(?<!\bor )(?<!'s )", after=" (?:the|an?) ")
 
 
@@ -196,31 +194,20 @@ FIRST_WORDS = frozenset((*TESTS, *map(str.capitalize, TESTS)))
 
 @functools.lru_cache(CACHED_WORDS)
 def _slips(first: str, second: str) -> tuple[Slip, ...]:
-    return (
-        tuple(TESTS[first.lower()](first.lower(), second))
-        if second in accepted() or second == "a"
-        else ()
-    )
+    if second not in accepted() and second != "a":
+        return ()
+    return tuple(TESTS[first.lower()](first.lower(), second))
 
 
 def ungrammatical(words: Words) -> Iterator[tuple[Word, str]]:
     """Each wrong word, and what it should be."""
     tokens = words.tokens
-    for index, first in words.at(
-        i for i in words.where(FIRST_WORDS) if _slips(tokens[i], tokens[i + 1])
-    ):
+    doubtful = (i for i in words.where(FIRST_WORDS) if _slips(tokens[i], tokens[i + 1]))
+    for index, first in words.at(doubtful):
         second = first.following()
         if second is None or second.text != tokens[index + 1]:
             continue
         around = first.sentence_before(), second.sentence_after()
-        slip = next(
-            (slip for slip in _slips(tokens[index], second.text) if slip.fits(*around)), None
-        )
-        if (
-            slip
-            and first.stands_apart()
-            and second.stands_apart()
-            and is_prose(first)
-            and is_prose(second)
-        ):
-            yield first if slip.first_is_wrong else second, slip.fix
+        fitting = [slip for slip in _slips(first.text, second.text) if slip.fits(*around)]
+        if fitting and all(word.stands_apart() and is_prose(word) for word in (first, second)):
+            yield first if fitting[0].first_is_wrong else second, fitting[0].fix

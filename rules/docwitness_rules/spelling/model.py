@@ -1,4 +1,4 @@
-"""A small neural network that weighs the signs. tools/lexicon/fitting.py fits it."""
+"""Small neural networks, of one hidden layer, that weigh signs. tools/lexicon fits them."""
 
 import functools
 import json

@@ -31,9 +31,7 @@ RULE = Rule(
     __doc__,
     (
         Example({"io.py": "# Flush the pendng rows.\n"}, (("pendng", "pending"),)),
-        Example(
-            {"ops.md": "Multiplacation of two tensors.\n"}, (("Multiplacation", "Multiplication"),)
-        ),
+        Example({"ops.md": "Permutaiton of two axes.\n"}, (("Permutaiton", "Permutation"),)),
         Example({"io.py": "# Flush the `pendng` rows, then retune the quantiser.\n"}),
     ),
 )

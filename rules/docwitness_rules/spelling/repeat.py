@@ -48,9 +48,7 @@ def repeats(words: Words) -> Iterator[Contradicted]:
     doubled = [i for i in compress(count(), map(eq, tokens, tokens[1:])) if tokens[i].isalpha()]
     doubled += [i for i in words.where(OPENERS) if tokens[i + 1] == tokens[i].lower()]
     # Three in a row are data, or a diagram.
-    twice = (
-        i for i in sorted(doubled) if tokens[i + 1] not in (tokens[i - 1], *tokens[i + 2 : i + 3])
-    )
+    twice = (i for i in sorted(doubled) if tokens[i - 1 : i + 3].count(tokens[i + 1]) < 3)
     for _, first in words.at(i for i in twice if _is_seldom_doubled(tokens[i + 1])):
         if (second := _second(first)) and _is_a_slip(first, second):
             yield _finding(first, second)
@@ -106,11 +104,6 @@ def _finding(first: Word, second: Word) -> Contradicted:
         fix = "It is"
     start, end = first.span[0], second.span[1]
     # Joining lines is left to a person: what stands between them may be a comment's marker.
-    safe = (
-        word == "the"
-        and second.start == first.end + 1
-        and first.after[0] != "\n"
-        and is_free_to_change(first)
-    )
+    safe = word == "the" and first.after.startswith(" the") and is_free_to_change(first)
     message = f"`{word}` is written twice"
     return Contradicted(RULE.id, start, end, message, fix, cause=word, safe=safe)

@@ -41,6 +41,7 @@ def signs_out_of_place(typed: str) -> Signs:
 @functools.lru_cache(CACHED_WORDS)
 def _of_word(typed: str) -> Signs:
     found = entry(typed)
+    is_jargon_plural = typed.endswith("s") and not is_english(typed[:-1])
     return {
         "shortness": 1 / len(typed),
         "is listed as rare": found.size < MISSPELT,
@@ -51,9 +52,7 @@ def _of_word(typed: str) -> Signs:
         "prefixed": log1p(morphology.uses_without_prefix(typed)),
         "suffixed": log1p(morphology.uses_without_suffix(typed)),
         "compound": log1p(morphology.uses_as_compound(typed)),
-        "its singular in names": log1p(
-            entry(typed[:-1]).in_names * (typed[-1] == "s" and not is_english(typed[:-1]))
-        ),
+        "its singular in names": log1p(entry(typed[:-1]).in_names if is_jargon_plural else 0),
         "has no vowel": edits.VOWELS.isdisjoint(typed),
         "corrections": len(corrections(typed)),
     }
@@ -85,29 +84,26 @@ def _of_place(word: Word, best: Correction) -> Signs:
     previous, following = word.previous, word.next
     left, right = best.fit(previous.lower(), following.lower())
     before, after, others = word.line_before, word.line_after, word.words_of_line
-    capitalised = word.text[0].isupper()
-    opens = word.opens_a_sentence()
+    beside = [other for other in (previous, following) if other != BREAK]
+    capitalised, opens = word.text[0].isupper(), word.opens_a_sentence()
+    heads_an_entry = not before.strip(" \t-*|") and after.lstrip().startswith(tuple(":(-=|"))
+    rest = (before + after).strip()
     return {
         "fits the word before": left * (previous != BREAK),
         "fits the word after": right * (following != BREAK),
         "fits punctuation": left * (previous == BREAK) + right * (following == BREAK),
-        "words beside it": (previous != BREAK) + (following != BREAK),
-        "strange words beside it": sum(
-            not is_in_use(w.lower()) for w in (previous, following) if w != BREAK
-        ),
+        "words beside it": len(beside),
+        "strange words beside it": sum(not is_in_use(other.lower()) for other in beside),
         "opens a sentence": capitalised and opens,
         "capitalised within one": capitalised and not opens,
-        "capitalised with a neighbour": capitalised and (previous.istitle() or following.istitle()),
+        "capitalised with a neighbour": capitalised and any(map(str.istitle, beside)),
         "in capitals": word.text.isupper(),
-        "quoted": before.endswith(("'", '"', "*", "(", "["))
-        and after.startswith(("'", '"', "*", ")", "]")),
+        "quoted": before.endswith(tuple("'\"*([")) and after.startswith(tuple("'\"*)]")),
         "joined": before.endswith(("-", "/")) or after.startswith(("-", "/")),
-        "heads an entry": not before.strip(" \t-*|")
-        and after.lstrip().startswith((":", "(", "-", "=", "|")),
+        "heads an entry": heads_an_entry,
         "function words on the line": log1p(sum(w in morphology.FUNCTION_WORDS for w in others)),
         "strange words on the line": sum(not is_in_use(w) for w in others) / (len(others) + 1),
-        "symbols on the line": len(SYMBOL.findall(before + after))
-        / (len((before + after).strip()) + 20),
+        "symbols on the line": len(SYMBOL.findall(rest)) / (len(rest) + 20),
     }
 
 
