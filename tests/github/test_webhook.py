@@ -120,6 +120,12 @@ def test_a_full_disk_acknowledges_only_what_it_holds(serve, database):
     assert statuses == [202 if get_delivery(database, ping.guid) else 503 for ping in pings]
 
 
+def test_a_server_without_work_does_not_start_dbos(serve, home):
+    with serve() as client:
+        assert client.post(**PING.request()).is_success
+    assert not list(home.glob("*-jobs"))
+
+
 def test_health_notices_a_worker_that_cannot_work(serve, database):
     with serve() as client:
         assert client.get("/healthz").is_success

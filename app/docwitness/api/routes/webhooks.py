@@ -2,9 +2,10 @@
 
 from collections.abc import AsyncIterator
 from contextlib import ExitStack, asynccontextmanager
+from functools import partial
 
+from anyio import CapacityLimiter, to_thread
 from fastapi import APIRouter, FastAPI, HTTPException, Request
-from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel
 
 from docwitness.api.service import CurrentService, Service
@@ -25,11 +26,14 @@ async def _working(app: FastAPI) -> AsyncIterator[None]:
     worker = running.enter_context(bot_worker(settings, service.database, service.isolation))
     running.enter_context(catching_up(settings, service.database))
     app.state.worker = worker
+    # Threads of their own, so that slow lints cannot hold up an acknowledgement. SQLite's writers
+    # poll for its lock and some starve, so there they queue up here instead.
+    app.state.receivers = CapacityLimiter(1 if service.database.name == "sqlite" else 4)
     service.health_checks["worker"] = worker.fault
     try:
         yield
     finally:
-        await run_in_threadpool(running.close)
+        await to_thread.run_sync(running.close)
 
 
 router = APIRouter(tags=["github"], lifespan=_working)
@@ -41,10 +45,9 @@ async def github_webhook(request: Request, service: CurrentService) -> Acknowled
     if not (secret := service.settings.webhook_secret):
         raise HTTPException(401, "the webhook is closed until DOCWITNESS_WEBHOOK_SECRET is set")
     body = await request.body()
+    receiving = partial(receive, service.database, secret.get_secret_value(), request.headers, body)
     try:
-        receipt = await run_in_threadpool(
-            receive, service.database, secret.get_secret_value(), request.headers, body
-        )
+        receipt = await to_thread.run_sync(receiving, limiter=request.app.state.receivers)
     except SignatureError as error:
         raise HTTPException(401, str(error)) from None
     request.app.state.worker.wake()
