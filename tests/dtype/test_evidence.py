@@ -226,3 +226,9 @@ def test_findings_of_one_guard_share_a_cause_that_outlives_edits_above_it():
 )
 def test_awkward_code_is_undecided(body):
     assert outcome(cpp(body, BOTH, "void again(Tensor t) { op(t); }")) == UNDECIDED
+
+
+def test_lists_that_double_with_each_line_are_given_up():
+    body = "t = [x]\n" + "t = [t, t]\n" * 80 + "use(t)\nassert x.dtype in T80"
+    top = "T0 = ['float32']\n" + "".join(f"T{n + 1} = [T{n}, T{n}]\n" for n in range(80))
+    assert outcome(python(body, BOTH, top)) == UNDECIDED

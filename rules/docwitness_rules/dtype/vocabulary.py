@@ -138,7 +138,8 @@ class Vocabulary:
 
     def spell(self, mask: int, like: Sequence[str]) -> list[tuple[int, str]]:
         """Each type with its name, spelt as the pack does that spells most words of `like`."""
-        stems = [CHANNELS.sub(r"\1", word) if self.lanes > 1 else word for word in like]
+        words = dict.fromkeys(word for word in like if not word.isalpha())
+        stems = [CHANNELS.sub(r"\1", word) if self.lanes > 1 else word for word in words]
         votes = Counter(
             number
             for number, style in enumerate(self._styles)

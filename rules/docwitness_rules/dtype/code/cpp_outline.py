@@ -157,9 +157,7 @@ class _Scanner:
         formals = tuple(_formal(head[a:b]) for a, b in listed[0] if head[a:b].strip() != "void")
         self.line += self.text.count("\n", self.counted, start)
         self.counted = start
-        definition = Definition(name, scope, formals, self.text[start:end], self.line)
-        for key in dict.fromkeys((name, "::".join((*scope[-1:], name)))):
-            self.outline.functions.setdefault(key, []).append(definition)
+        self.outline.add(Definition(name, scope, formals, self.text[start:end], self.line))
 
 
 def _formal(text: str) -> Formal:

@@ -97,7 +97,7 @@ class CppProgram:
         return [
             Routine(path, definition)
             for path in dict.fromkeys(paths)
-            for definition in self._outline(path).functions.get(name, ())
+            for definition in self._outline(path).find(name)
         ]
 
     def _find_free(self, path: str, scope: tuple[str, ...], name: str) -> list[Routine]:

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+MAX_NAMESAKES = 64
+
 
 class Formal(NamedTuple):
     name: str
@@ -23,7 +25,7 @@ class Class(NamedTuple):
 
 
 class Outline(NamedTuple):
-    # By name, and for C++ also by `Owner::name`.
+    # By name, and also by `Owner::name`.
     functions: dict[str, list[Definition]]
     # C++ only.
     classes: dict[str, Class]
@@ -31,6 +33,14 @@ class Outline(NamedTuple):
     aliases: dict[str, str]
     # The source of the value of each constant at the top level.
     constants: dict[str, str]
+
+    def add(self, definition: Definition) -> None:
+        for key in {definition.name, "::".join((*definition.scope[-1:], definition.name))}:
+            self.functions.setdefault(key, []).append(definition)
+
+    def find(self, *owner_and_name: str) -> list[Definition]:
+        found = self.functions.get("::".join(owner_and_name), [])
+        return found if len(found) <= MAX_NAMESAKES else []
 
 
 class Routine(NamedTuple):

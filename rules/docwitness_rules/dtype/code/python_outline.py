@@ -26,8 +26,7 @@ def python_outline(document: Document) -> Outline:
     for node, scope in _top_level(parse(document.text) or [], ()):
         if isinstance(node, Function):
             source = "\n".join(lines[node.lineno - 1 : node.end_lineno])
-            definition = Definition(node.name, scope, _formals(node, scope), source, node.lineno)
-            outline.functions.setdefault(node.name, []).append(definition)
+            outline.add(Definition(node.name, scope, _formals(node, scope), source, node.lineno))
         elif isinstance(node, ast.ImportFrom):
             module = "." * node.level + (node.module or "")
             outline.aliases.update((a.asname or a.name, f"{module}:{a.name}") for a in node.names)

@@ -22,13 +22,12 @@ class PythonProgram:
         self.lower_constant: Callable[[str], Expression] = lower_constant
 
     def implementations(self, path: str, declaration: Declaration) -> list[Routine]:
-        name, doc = declaration.name, declaration.doc.text.strip()
-        functions = self._outline(path).functions
+        outline, name = self._outline(path), declaration.name
         if declaration.kind == "class":
-            own = [d for d in functions.get("__init__", ()) if d.scope[-1:] == (name,)]
+            own = outline.find(name, "__init__")
         else:
-            own = [d for d in functions.get(name, ()) if doc in d.source]
-            own = [d for d in own if d.scope[-1:] == declaration.scope[-1:]] or own
+            namesakes, doc = outline.find(*declaration.scope[-1:], name), declaration.doc.text
+            own = [d for d in namesakes if d.scope == declaration.scope and doc.strip() in d.source]
         return [Routine(path, definition) for definition in own[-1:]]
 
     def positions(self, declaration: Declaration, routine: Routine) -> list[str]:
@@ -37,17 +36,12 @@ class PythonProgram:
     def callees(
         self, caller: Routine, owner: Sequence[str], name: str, arguments: Sequence[Argument]
     ) -> list[Routine]:
-        path, scope = caller.path, tuple(owner)
-        if owner and owner[0].endswith(".py"):
-            path, scope = owner[0], ()
-        nested = caller.definition.name
-        if not owner and any(
-            d.scope[-1:] == (nested,) for d in self._outline(path).functions.get(name, ())
-        ):
-            scope = (nested,)
-        elif not scope:
-            path, name = self._origin(path, name)
-        found = [d for d in self._outline(path).functions.get(name, []) if d.scope[-1:] == scope]
+        path, is_module = caller.path, bool(owner) and owner[0].endswith(".py")
+        # A method, or else a function that the caller itself defines.
+        found = self._outline(path).find(*(owner or [caller.definition.name]), name)
+        if is_module or not (found or owner):
+            path, name = self._origin(owner[0] if is_module else path, name)
+            found = [d for d in self._outline(path).find(name) if not d.scope]
         return [Routine(path, definition) for definition in found[-1:]]
 
     def owner_of(self, caller: Routine, path: str) -> str | None:

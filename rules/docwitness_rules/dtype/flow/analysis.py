@@ -7,7 +7,7 @@ from docwitness_rules.dtype.code.outline import Routine
 from docwitness_rules.dtype.code.program import Program
 from docwitness_rules.dtype.flow.calls import Calls
 from docwitness_rules.dtype.flow.diagram import ALWAYS, Diagrams, TooComplexError
-from docwitness_rules.dtype.flow.following import PREDICATE
+from docwitness_rules.dtype.flow.following import MAX_CANDIDATES, PREDICATE
 from docwitness_rules.dtype.flow.frame import Doubt, Frame, Guard, Summary
 from docwitness_rules.dtype.flow.logic import Logic
 from docwitness_rules.dtype.flow.pruning import pruned
@@ -80,6 +80,8 @@ class Analysis:
         routines = self.program.implementations(path, declaration)
         if not routines:
             return f"no definition found for {declaration.name}"
+        if len(routines) > MAX_CANDIDATES:
+            return f"too many definitions fit {declaration.name}"
         declared = [p.name for p in declaration.parameters or () if p.name and p.name in names]
         slots = {name: slot for slot, name in enumerate(declared[:MAX_TRACKED])}
         if any(self._is_reordered(declaration, routine) for routine in routines):

@@ -26,11 +26,14 @@ from docwitness_rules.dtype.flow.values import (
     Types,
     Value,
     choose,
+    size_of,
     unknown_from,
 )
 from docwitness_rules.dtype.pack import Dialect
 from docwitness_rules.dtype.vocabulary import Vocabulary, union
 
+# Lists of lists double in size with each line that nests them.
+MAX_ITEMS = 1000
 SYMBOL = re.compile(r"k?[A-Z]")
 
 
@@ -43,7 +46,7 @@ class Expressions:
         self.program = program
         self.dialect = dialect
         self.call = call
-        self._open_constants: set[str] = set()
+        self._constants: dict[str, Value | None] = {}
 
     def value(self, expression: Expression) -> Value:
         if isinstance(expression, Name):
@@ -74,13 +77,12 @@ class Expressions:
         return _symbol(name, self.dialect.vocabulary) if SYMBOL.match(name) else UNKNOWN
 
     def constant(self, name: str) -> Value | None:
-        source = self.program.constant(self.frame.routine, name)
-        if source is None or name in self._open_constants:
-            return None
-        self._open_constants.add(name)
-        value = self.value(source)
-        self._open_constants.remove(name)
-        return value
+        if name not in self._constants:
+            # Stays None for a constant that is defined by itself.
+            self._constants[name] = None
+            if source := self.program.constant(self.frame.routine, name):
+                self._constants[name] = self.value(source)
+        return self._constants[name]
 
     def _member(self, member: Member) -> Value:
         owner, role = self.value(member.owner), self.dialect.role(member.name)
@@ -126,7 +128,7 @@ class Expressions:
     def _data(self, symbol: str, values: list[Value]) -> Value:
         match symbol, values:
             case "list" | "keys", _:
-                return Items(tuple(values), are_keys=symbol == "keys")
+                return _limited(Items(tuple(values), are_keys=symbol == "keys"))
             case "lambda", _:
                 mask = union(value.mask for value in values if isinstance(value, Types))
                 return Types(mask) if mask else UNKNOWN
@@ -166,6 +168,10 @@ def _symbol(name: str, vocabulary: Vocabulary) -> Value:
     return Types(mask) if mask else Constant(name, symbolic=True)
 
 
+def _limited(items: Items) -> Value:
+    return items if size_of(items) <= MAX_ITEMS else UNKNOWN
+
+
 def _entry(value: Value) -> Value:
     """Of a function in a dispatch table, it only matters that it is there."""
     return UNKNOWN if isinstance(value, Constant) and value.symbolic else value
@@ -174,5 +180,5 @@ def _entry(value: Value) -> Value:
 def _joined(left: Value, right: Value) -> Value:
     if isinstance(left, Items) and isinstance(right, Items | Types):
         values = left.values + (right.values if isinstance(right, Items) else (right,))
-        return Items(tuple(dict.fromkeys(values)))
+        return _limited(Items(tuple(dict.fromkeys(values))))
     return unknown_from([left, right])

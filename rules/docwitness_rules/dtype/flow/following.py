@@ -27,8 +27,8 @@ Summarise = Callable[[Routine, tuple[Value, ...], int], Summary | None]
 CHECKING = re.compile(r"(?i)validat|is_?valid|check|configure|assert|verify|ensure|require")
 PREDICATE = re.compile(r"(?i)^_?(?:is|has)|support")
 ABOUT_TYPES = re.compile(r"(?i)support|^_?(?:is|has)\w*(?:type|float|int|complex|quant)")
-# More candidates than this are no longer one function in several builds.
-MAX_CANDIDATES = 4
+# More candidates than this are no longer one function in several builds or subclasses.
+MAX_CANDIDATES = 6
 
 
 class Follower:

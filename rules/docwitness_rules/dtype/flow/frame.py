@@ -9,6 +9,9 @@ from docwitness_rules.dtype.flow.logic import Logic
 from docwitness_rules.dtype.flow.values import ERROR, UNKNOWN, Items, Truth, Value, slots_in
 from docwitness_rules.dtype.vocabulary import ABSENT, OTHER, UNSET
 
+# Further ones stay unknown, as every branch copies them all.
+MAX_VARIABLES = 200
+
 
 class Guard(NamedTuple):
     """A line that narrows a parameter from the types `before` to the types `after`."""
@@ -62,7 +65,7 @@ class Frame:
     def assign(self, path: str, value: Value) -> None:
         if value is UNKNOWN:
             self.variables.pop(path, None)
-        elif path:
+        elif path in self.variables or (path and len(self.variables) < MAX_VARIABLES):
             self.variables[path] = value
 
     def require(self, truth: Truth, *, returns: bool, is_guard: bool = True) -> None:

@@ -153,13 +153,16 @@ class Statements:
         frame.state = self.diagrams.any_of([state for state, _ in live])
         first = live[0][1] if live else {}
         frame.variables = dict(first)
-        for _, variables in live[1:]:
-            if variables == first:
-                continue
-            for name in [*first, *(name for name in variables if name not in first)]:
-                if first.get(name) is not variables.get(name):
-                    options = [(state, own.get(name, UNKNOWN)) for state, own in live]
-                    frame.assign(name, choose(self.diagrams, options))
+        differing = {
+            name: None
+            for _, variables in live[1:]
+            if variables != first
+            for name in (*first, *variables)
+            if first.get(name) is not variables.get(name)
+        }
+        for name in differing:
+            options = [(state, own.get(name, UNKNOWN)) for state, own in live]
+            frame.assign(name, choose(self.diagrams, options))
 
 
 def is_refusal(value: Value) -> bool:

@@ -88,6 +88,7 @@ def alternatives(value: Value) -> tuple[tuple[int, Value], ...]:
 def choose(diagrams: Diagrams, options: Iterable[tuple[int, Value]]) -> Value:
     merged: dict[Value, int] = {}
     for outer, option in options:
+        diagrams.step()
         for inner, value in alternatives(option):
             if when := diagrams.both(outer, inner):
                 merged[value] = diagrams.either(merged.get(value, 0), when)
@@ -107,6 +108,12 @@ def slots_in(value: Value) -> frozenset[int]:
     if isinstance(value, Items):
         return NO_SLOTS.union(*map(slots_in, value.values))
     return NO_SLOTS
+
+
+def size_of(value: Value) -> int:
+    if isinstance(value, Choice):
+        return sum(size_of(option) for _, option in value.alternatives)
+    return 1 + sum(map(size_of, value.values)) if isinstance(value, Items) else 1
 
 
 def is_tensor(value: Value) -> bool:

@@ -6,13 +6,16 @@ from itertools import pairwise
 from docwitness_rules.dtype.claims.mentions import Run
 from docwitness_rules.dtype.vocabulary import Vocabulary, union
 
+STYLE_CHARACTERS = 2000
 QUOTES = "`'\""
 CONJUNCTION = re.compile(r"\b(?:or|and)\b")
 
 
 def names_of(mask: int, style: str, vocabulary: Vocabulary) -> str:
     """The types, spelt like those in the text `style`."""
-    return "/".join(name for _, name in vocabulary.spell(mask, re.findall(r"\w*\d\w*", style)))
+    return "/".join(
+        name for _, name in vocabulary.spell(mask, re.findall(r"\w+", style[-STYLE_CHARACTERS:]))
+    )
 
 
 def rewrite(text: str, run: Run, keep: int, add: int, vocabulary: Vocabulary) -> str | None:
