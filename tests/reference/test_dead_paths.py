@@ -147,7 +147,8 @@ def test_an_address_counts_only_on_a_branch_of_this_repository():
         ("@file This file holds ops.", []),
         ("\\file project/src/ops/a.cc", []),
         ("\\file a.cc\n\\file b.cc", []),
-        ("\\file nn/ops/a.cc", [("nn/ops/a.cc", "src/ops/a.cc")]),
+        ("\\file nn/ops/a.cc", []),
+        ("\\file nn/old/a.cc", [("nn/old/a.cc", "src/ops/a.cc")]),
         ("@file   pool.cc", [("pool.cc", "a.cc")]),
     ],
 )

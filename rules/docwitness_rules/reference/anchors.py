@@ -12,9 +12,9 @@ from docwitness_rules.document import Document
 from docwitness_rules.evidence import Evidence
 from docwitness_rules.questions import Fact
 from docwitness_rules.reference.labels import is_defined
-from docwitness_rules.reference.layout import folder_of
 from docwitness_rules.reference.link_targets import in_site
 from docwitness_rules.reference.links import pages
+from docwitness_rules.reference.pathnames import folder_of
 from docwitness_rules.reference.rulings import HOLDS, NO_REPOSITORY, Ruling, renamed, undecided
 from docwitness_rules.reference.slips import nearly
 from docwitness_rules.reference.successors import renamed_anchor

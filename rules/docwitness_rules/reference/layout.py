@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import posixpath
 import re
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from docwitness_rules.questions import Question, T
+from docwitness_rules.reference.pathnames import DISTINCTIVE, ancestors, folder_of, name_of
 from docwitness_rules.snapshot import SUBMODULE, SYMLINK, Snapshot
 
 if TYPE_CHECKING:
@@ -19,40 +19,8 @@ BUILD_OUTPUT = re.compile(
     r"|\.(?:inc|pb\.\w+)$|_(?:pb2|generated)\.\w+$"
 )
 TEMPLATE_SUFFIXES = ".in", ".cmake", ".template", ".tmpl", ".tpl", ".j2", ".jinja", ".example"
-PLACEHOLDER = re.compile(
-    r"(?i)(?<![a-z])(?:foo|bar|baz|my\w*|your\w*|xx+|xyz|abc|some\w*|path/to|(?:file)?name|new)"
-    r"(?![a-z])"
-)
-# Many projects have a `model.py`; few share a name of several words.
-DISTINCTIVE = re.compile(r"[a-z\d][_-][A-Za-z]|[a-z][A-Z]|[A-Z]{2}[a-z]")
 # A folder's new name is read from this many of the files that were in it.
 FOLDER_SAMPLE = 3
-
-
-def folder_of(path: str) -> str:
-    return path.rpartition("/")[0]
-
-
-def name_of(path: str) -> str:
-    return path.rpartition("/")[2]
-
-
-def ancestors(folder: str) -> Iterator[str]:
-    """The folder and those above it, up to the root, which is the empty string."""
-    while folder:
-        yield folder
-        folder = folder_of(folder)
-    yield ""
-
-
-def joined(folder: str, relative: str) -> str | None:
-    """None if the result lies outside the repository."""
-    path = posixpath.normpath(f"{folder or '.'}/{relative}")
-    return None if f"{path}/".startswith("../") else "" if path == "." else path
-
-
-def relative_to(folder: str, path: str) -> str:
-    return posixpath.relpath(f"/{path}", f"/{folder}")
 
 
 class Paths:
@@ -121,7 +89,7 @@ class Layout:
             tail = path.removeprefix(folder)
             if (new := self._follow(path)) and new.endswith(tail):
                 homes.add(new.removesuffix(tail))
-        return homes.pop() or None if len(homes) == 1 else None
+        return homes.pop() if len(homes) == 1 and "" not in homes else None
 
     def has_others_like(self, path: str) -> bool:
         """Whether the path's folder holds files with its extension."""

@@ -7,14 +7,12 @@ from typing import TYPE_CHECKING
 from urllib.parse import quote, unquote
 
 from docwitness_rules.questions import Question
-from docwitness_rules.reference.layout import (
+from docwitness_rules.reference.layout import Layout, LayoutQuestion, layout_of
+from docwitness_rules.reference.pathnames import (
     PLACEHOLDER,
-    Layout,
-    LayoutQuestion,
     ancestors,
     folder_of,
     joined,
-    layout_of,
     name_of,
     relative_to,
 )

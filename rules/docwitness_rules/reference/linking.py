@@ -8,9 +8,9 @@ from docwitness_rules.document import Document
 from docwitness_rules.evidence import Evidence
 from docwitness_rules.languages import language_of
 from docwitness_rules.reference.labels import is_defined
-from docwitness_rules.reference.layout import folder_of, name_of
 from docwitness_rules.reference.link_targets import has_file_named, linked_path
 from docwitness_rules.reference.links import Link
+from docwitness_rules.reference.pathnames import folder_of, name_of
 from docwitness_rules.reference.rulings import HOLDS, Ruling, undecided
 from docwitness_rules.reference.whereabouts import is_vendored
 from docwitness_rules.verdicts import Verdict

@@ -9,19 +9,17 @@ from typing import TYPE_CHECKING
 
 from docwitness_rules.errors import UnreadableError
 from docwitness_rules.questions import Question
-from docwitness_rules.reference.layout import (
+from docwitness_rules.reference.layout import Layout, LayoutQuestion, layout_of
+from docwitness_rules.reference.mentions import has_extension
+from docwitness_rules.reference.pathnames import (
     DISTINCTIVE,
     PLACEHOLDER,
-    Layout,
-    LayoutQuestion,
     ancestors,
     folder_of,
     joined,
-    layout_of,
     name_of,
     relative_to,
 )
-from docwitness_rules.reference.mentions import has_extension
 from docwitness_rules.reference.rulings import HOLDS, NO_REPOSITORY, Ruling, undecided
 from docwitness_rules.reference.slips import nearly
 

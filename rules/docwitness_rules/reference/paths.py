@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from docwitness_rules.document import Document
 from docwitness_rules.evidence import Evidence
 from docwitness_rules.readers.parts import Prose
-from docwitness_rules.reference.layout import folder_of
 from docwitness_rules.reference.mention_targets import addressed_path, mentioned_path
 from docwitness_rules.reference.mentions import (
     ADDRESS,
@@ -16,6 +15,7 @@ from docwitness_rules.reference.mentions import (
     mentions,
     speaks_of_the_past,
 )
+from docwitness_rules.reference.pathnames import folder_of
 from docwitness_rules.reference.rulings import Ruling, undecided
 from docwitness_rules.reference.whereabouts import is_record, is_vendored
 from docwitness_rules.verdicts import Verdict

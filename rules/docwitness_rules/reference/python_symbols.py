@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 
 from docwitness_rules.questions import Question
 from docwitness_rules.reference.cpp_symbols import code_words
-from docwitness_rules.reference.layout import folder_of, joined, layout_of, name_of
+from docwitness_rules.reference.layout import layout_of
+from docwitness_rules.reference.pathnames import folder_of, joined, name_of
 from docwitness_rules.reference.python_modules import Module, definitions, module
 from docwitness_rules.reference.rulings import HOLDS, Ruling, undecided
 from docwitness_rules.reference.successors import dead_symbol

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 from docwitness_rules.document import Document
 from docwitness_rules.evidence import Evidence
-from docwitness_rules.reference.layout import name_of
+from docwitness_rules.reference.pathnames import name_of
 from docwitness_rules.reference.rulings import HOLDS, Ruling, undecided
 from docwitness_rules.reference.whereabouts import is_vendored
 from docwitness_rules.rule import Example, Rule
@@ -45,6 +45,8 @@ def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
             ruling = HOLDS
         elif names_itself:
             ruling = undecided("may be documented here on purpose")
+        elif _starts_with_the_project(written, own):
+            ruling = undecided("may have the project's name for its source folder")
         elif name_of(written) == name_of(own) and is_vendored(own):
             ruling = undecided("may be this file's place in its own project")
         else:
@@ -57,6 +59,12 @@ def _is_same(written: str, own: str) -> bool:
     """Either may have more leading folders: the repository may be part of a larger tree."""
     written, own = "/" + written.removesuffix(".in").lstrip("./"), f"/{own.lstrip('.')}"
     return own.endswith(written) or written.endswith(own)
+
+
+def _starts_with_the_project(written: str, own: str) -> bool:
+    """As `nn/ops/pool.cc` does for `src/ops/pool.cc`, after the manner of its header."""
+    first, _, rest = written.partition("/")
+    return "/" in rest and own == f"src/{rest}" and first not in ("include", "lib")
 
 
 def _spelt(own: str, written: str) -> str:

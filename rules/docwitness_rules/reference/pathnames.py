@@ -1,0 +1,38 @@
+"""What can be told from the text of a path alone."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+
+PLACEHOLDER = re.compile(
+    r"(?i)(?<![a-z])(?:foo|bar|baz|my\w*|your\w*|xx+|xyz|abc|some\w*|path/to|(?:file)?name|new)"
+    r"(?![a-z])"
+)
+# Many projects have a `model.py`; few share a name of several words.
+DISTINCTIVE = re.compile(r"[a-z\d][_-][A-Za-z]|[a-z][A-Z]|[A-Z]{2}[a-z]")
+
+
+def folder_of(path: str) -> str:
+    return path.rpartition("/")[0]
+
+
+def name_of(path: str) -> str:
+    return path.rpartition("/")[2]
+
+
+def ancestors(folder: str) -> Iterator[str]:
+    """The folder and those above it, up to the root, which is the empty string."""
+    while folder:
+        yield folder
+        folder = folder_of(folder)
+    yield ""
+
+
+def joined(folder: str, relative: str) -> str | None:
+    """None if the result lies outside the repository."""
+    path = posixpath.normpath(f"{folder or '.'}/{relative}")
+    return None if f"{path}/".startswith("../") else "" if path == "." else path
+
+
+def relative_to(folder: str, path: str) -> str:
+    return posixpath.relpath(f"/{path}", f"/{folder}")
