@@ -15,6 +15,7 @@ FLOATS = "assert x.dtype in (np.float32, np.float64)"
         "Of dtype float32 or float64.",
         "The data type is ``float32``,\n            ``float64``.",
         "Supported types: FP32, FP64.",
+        "Supported types: float32/64.",
         "A tensor of np.float32 or np.double.",
         "Its dtype must be floating-point.",
         "Type float32. float64 works too.",

@@ -1,6 +1,7 @@
 """Finds the types that a text names, and the lists that they form."""
 
 import re
+import string
 from typing import NamedTuple
 
 from docwitness_rules.dtype.vocabulary import Vocabulary, union
@@ -42,7 +43,8 @@ def read_runs(text: str, vocabulary: Vocabulary) -> list[Run]:
     """Each list of types in the text. A lone type is a list of one."""
     runs: list[Run] = []
     for match in TOKEN.finditer(text):
-        if not (mention := _mention(match, vocabulary)):
+        last = runs[-1][-1] if runs else None
+        if not (mention := _mention(match, vocabulary) or _another_width(match, last, vocabulary)):
             continue
         if runs and SEPARATOR.fullmatch(text, runs[-1][-1].end, match.start()):
             runs[-1].append(mention)
@@ -68,6 +70,17 @@ def _mention(match: re.Match[str], vocabulary: Vocabulary) -> Mention | None:
     if not mask and (meant := vocabulary.meant_by(word)):
         return Mention(*match.span("word"), vocabulary.in_code(meant), True, match.start(), meant)
     return Mention(*match.span("word"), mask, is_exact, match.start())
+
+
+def _another_width(
+    match: re.Match[str], last: Mention | None, vocabulary: Vocabulary
+) -> Mention | None:
+    """The 64 of `float32/64`."""
+    if not (last and match[0].isdigit() and match.string[last.end : last.end + 1] == "/"):
+        return None
+    stem = match.string[last.start : last.end].rstrip(string.digits)
+    mask = vocabulary.in_code(stem + match[0]) if match.start() == last.end + 1 else 0
+    return Mention(*match.span(), mask, True, match.start()) if mask else None
 
 
 def _trait(trait: str, vocabulary: Vocabulary) -> int:

@@ -40,7 +40,7 @@ MARKED_NAME = re.compile(r"[@\\]p\s")
 ANOTHER_NAME = re.compile(r"\s*+(?:/|or\b|and\b)\s*+[@\\]p\b")
 
 CONDITION = re.compile(
-    r"(?i)\b(?:if|when|whenever|unless|for|where|in\s++case)\b"
+    r"(?i)\b(?:if|when|whenever|unless|for(?!\s++now)|where|in\s++case)\b"
     r"(?:(?!\botherwise\b|\belse\b)(?:[^,()]|\([^()]*+\))){0,200}+"
 )
 ON_PARAMETER = re.compile(rf"(?i)(?:if|when){NAMED}\s++is\s++")

@@ -26,6 +26,9 @@ def rewrite(text: str, run: Run, keep: int, add: int, vocabulary: Vocabulary) ->
     for mask, name in vocabulary.spell(add & ~union(mask for mask, _ in items), words):
         later = (n for n, (other, _) in enumerate(items) if _lowest(other) > _lowest(mask))
         items.insert(next(later, len(items)), (mask, prefix + name))
+    # In `float32/64`, a type cannot be put in or taken out by itself.
+    if any(word.isdigit() for word in words):
+        return None
     if not items or not any(mention.is_exact for mention in run):
         return None
     between, before_last = _separators(text, run)
