@@ -55,6 +55,7 @@ def test_a_helper_takes_its_type_from_its_arguments_and_has_defaults():
         ("a = [1]; a[-1] = 0;", "out of bounds"),
         ("a = 1; r = a[0];", "single number"),
         ("r = [1] != 1;", "list with a number"),
+        ("a = [1]; r = a[a];", "whole list"),
         ("int a; r = a;", "before it is set"),
         ("r = 1 / 0;", "by zero"),
         ("r = 1 << -1;", "shifts by -1"),

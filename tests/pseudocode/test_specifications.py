@@ -148,6 +148,16 @@ def test_what_we_cannot_run_is_undecided(right, wrong, reason):
     assert rules(report) == [] and reason in report["undecided"][0]["reason"]
 
 
+def test_a_guard_that_we_cannot_read_is_noted_and_the_rest_is_run():
+    report = scan_chapter("ERROR_IF(", "ERROR_IF(A is odd or ")
+    assert report["coverage"]["kernel"] == {"holds": 3, "contradicted": 0, "undecided": 1}
+
+
+def test_a_guessed_repair_gives_no_counterexample():
+    report = scan_chapter("= tensor_read<in_t>(A", "= -(tensor_read<in_t>(A")
+    assert rules(report) == ["pseudocode-syntax"] and "mended" in report["undecided"][0]["reason"]
+
+
 def test_without_the_library_only_syntax_is_decided():
     report = scan_files({"ops.adoc": CHAPTER.replace("total = 0;", "sum = 0")}, "kernel").to_dict()
     assert rules(report) == ["pseudocode-syntax"] and report["undecided"]

@@ -217,6 +217,8 @@ def _operation(table: Any, operator: str) -> Operation:
 def _check_bounds(items: Any, position: Any, verb: str, node: tree.Node) -> None:
     if isinstance(items, int | float):
         raise FaultError(f"{verb} an element of a single number", node)
+    if isinstance(items, tuple) and isinstance(position, tuple | list):
+        raise FaultError("uses a whole list as the index of a list", node)
     if isinstance(position, int) and not 0 <= position < len(items):
         raise FaultError(f"{verb} element {position} of {len(items)}, out of bounds", node)
 

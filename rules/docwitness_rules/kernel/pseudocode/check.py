@@ -22,6 +22,8 @@ from docwitness_rules.kernel.pseudocode.syntax.parser import Parsed, parse
 from docwitness_rules.verdicts import Contradicted, Holds, Undecided, Verdict
 
 MAX_SLIPS = 100
+UNREAD = "this pseudocode has a construct that we do not understand"
+GUESSED = "it fails, but perhaps only as we mended it"
 CUT = "the patch shows only a part of this pseudocode"
 
 
@@ -69,18 +71,17 @@ def _check_meaning(
     mismatches = list(islice(pseudocode_arity.mismatches(body, listing, specification), MAX_SLIPS))
     yield from pseudocode_name.report(undefined, listing)
     yield from (pseudocode_arity.report(mismatch, listing) for mismatch in mismatches)
+    unread = next((node for node in tree.walk(body) if isinstance(node, tree.Opaque)), None)
+    if unread:
+        yield Undecided(listing.start + unread.start if unread.end else start, UNREAD)
     if section and not operator:
         yield Undecided(start, f"no table gives the arguments of {section}", section)
     elif operator and pseudocode_result.is_the_op(body, operator):
         body = mended(listing.text, undefined, mismatches, library=False).body
         helpers = reachable_helpers(body, specification)
+        guessed = not all(slip.certain for slip in parsed.slips)
         for verdict in pseudocode_result.report(listing, operator, body, helpers):
-            if isinstance(verdict, Contradicted) and not all(s.certain for s in parsed.slips):
-                yield Undecided(start, "it fails, but perhaps only as we mended it", section)
-            else:
-                yield verdict
-    elif unread := next((n for n in tree.walk(body) if isinstance(n, tree.Opaque)), None):
-        reason = "it has a construct that we do not understand"
-        yield Undecided(listing.start + unread.start if unread.end else start, reason, section)
-    elif not (parsed.slips or undefined or mismatches):
+            doubtful = guessed and isinstance(verdict, Contradicted)
+            yield Undecided(start, GUESSED, section) if doubtful else verdict
+    elif not (parsed.slips or undefined or mismatches or unread):
         yield Holds(section)

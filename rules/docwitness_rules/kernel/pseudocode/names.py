@@ -27,6 +27,8 @@ COMMON_VALUES = frozenset(
 NUMBER_TYPE = re.compile(r"(?:[au]?int|mxint|b?fp?|float)\d+(?:u?e\dm\d)?(?:_t)?|[iu]\d+_t")
 # No word of English: where prose has it, prose speaks of this very name.
 DISTINCTIVE = re.compile(r"\w+_\w+|[A-Z][A-Z0-9]{2,}")
+# In a description, a letter is a name too, but for the words "a" and "x" (times).
+SYMBOL = re.compile(r"\w+_\w+|[A-Z][A-Z0-9]+|[^aAx]")
 # In percent. Long names that differ in a whole word still have most letters in common.
 LIKENESS, LONG_LIKENESS, LONG_NAME = 80, 86, 10
 MAX_USES = 2000
@@ -66,7 +68,7 @@ def _declared_by(operator: Operator) -> list[str]:
     for argument in operator.arguments:
         described = WORD.findall(argument.description)
         names += argument.name, argument.type, *WORD.findall(argument.shape), *argument.part_names
-        names += [word for word in described if len(word) == 1 or word.isupper() or "_" in word]
+        names += filter(SYMBOL.fullmatch, described)
     return names
 
 

@@ -83,7 +83,10 @@ def _cast(draw: Draw) -> Case:
     elif isinstance(source, IntegerType) and isinstance(draw.result, FloatType):
         values = [v for v in draw.values(source) if abs(v) < draw.result.max]
     unsigned = isinstance(source, IntegerType) and draw.result.bits > 16 and draw.flag()
-    return Case((draw.tensor(0, draw.shape(), values or None),), {"input_unsigned": unsigned})
+    # The table has many rows, so each gets few inputs: make the larger ones count.
+    shape = (len(FLOATS) * 2,) if draw.size else draw.shape()
+    x = draw.tensor(0, shape, [0, *(values or draw.values(source))])
+    return Case((x,), {"input_unsigned": unsigned})
 
 
 def _rescale(draw: Draw) -> Case:
