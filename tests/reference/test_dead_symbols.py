@@ -9,6 +9,9 @@ enum class Mode { MAX, MEAN };
 class Kernel { void run(); };
 class PoolKernel final : public Kernel { void configure(); };
 class Graph : public llvm::Pass { void build(); };
+class View {
+  DECLARE_MEMBERS
+};
 // class RemovedKernel {};
 }
 """
@@ -33,7 +36,7 @@ def dead(files):
     ("comment", "findings"),
     [
         ("@ref nn::PoolKernel::run(), @ref Mode::MAX, @ref PoolKernel#configure.", []),
-        ("@ref Graph::runOnModule, @ref std::unique_ptr, @ref nn::gapi::crop", []),
+        ("@ref Graph::runOnModule, @ref View::run, @ref std::unique_ptr, @ref nn::gapi::crop", []),
         ("@see the paper. @see Smith et al. @see https://example.org `@ref Name`", []),
         ("@ref OldKernel @ref RemovedKernel", ["OldKernel", "RemovedKernel"]),
         ("@ref Kernel::configure @ref Mode::MIN", ["Kernel::configure", "Mode::MIN"]),

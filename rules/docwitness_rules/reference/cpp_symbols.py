@@ -28,7 +28,7 @@ OTHER_SCOPES = (
 BASE = re.compile(rb"(\w++)\s*+(?:,|\Z)")
 TEMPLATE_ARGUMENTS = re.compile(rb"<[^<>]*+>")
 # A macro on a line of its own may declare members.
-MACRO_OR_INCLUDE = re.compile(rb"\n[ \t]*+(?:[A-Z][A-Z\d]*+_[A-Z\d_]*+\s*+[(\n;]|#include)")
+MACRO_OR_INCLUDE = re.compile(rb"\n[ \t]*+(?:[A-Z][A-Z\d]*+_[A-Z\d_]*+[ \t]*+[(\r\n;]|#include)")
 INTEGER = re.compile(r"u?int\w*|char|short|long|unsigned|size_t")
 MAX_DEPTH = 8
 MAX_CLASSES = 50
