@@ -57,14 +57,14 @@ def upgrade() -> None:
     op.create_index(
         "findings_by_kind",
         "findings",
-        ["repository_id", "state", "rule", "rank", "changed_at", "id", "path"],
+        ["repository_id", "state", "rule", "rank", "verdict", "changed_at", "id", "path"],
     )
     op.create_index(
         "findings_by_place",
         "findings",
-        ["repository_id", "state", "path", "line", "id", "rule", "rank"],
+        ["repository_id", "state", "path", "line", "id", "rule", "rank", "verdict"],
     )
-    op.create_index("findings_by_time", "findings", ["changed_at"])
+    op.create_index("findings_by_time", "findings", ["changed_at", "id", "path"])
     op.create_index("findings_by_verdict", "findings", ["verdict", "repository_id"])
     op.create_index(op.f("ix_findings_cause"), "findings", ["cause"])
     op.create_table(

@@ -45,10 +45,7 @@ def test_the_migrations_make_the_tables(database_url, stored):
         assert compare_metadata(context, metadata) == []
 
 
-@pytest.mark.parametrize("few", [3, 2000])
-def test_each_filter_and_order_equals_a_plain_one(database_url, stored, report, monkeypatch, few):
-    monkeypatch.setattr(search, "FEW", few)
-    monkeypatch.setattr(search, "MOST_READ", few)
+def test_each_filter_and_order_equals_a_plain_one(database_url, stored, report, monkeypatch):
     chance = random.Random(1)
     made = [
         report.findings[0]._replace(
@@ -86,16 +83,19 @@ def test_each_filter_and_order_equals_a_plain_one(database_url, stored, report, 
         "path": lambda f: f["path"],
         "severity": lambda f: (f["severity"] != "error", START - f["changed_at"], -f["id"]),
     }
-    for _ in range(80):
+    for _ in range(160):
         asked = {name: chance.choice(tests[name][0]) for name in chance.sample(sorted(tests), 2)}
         expected = [f for f in everything if all(tests[n][1](f, v) for n, v in asked.items())]
         sort = chance.choice(sorted(orders))
+        # Small limits send these few findings down the paths that a large table takes.
+        monkeypatch.setattr(search, "FEW", chance.choice([3, 2000]))
+        monkeypatch.setattr(search, "MOST_READ", most := chance.choice([3, 25, 2000]))
         with stored.database.connect() as connection:
             page = search.Search(connection, FindingFilter(**asked, sort=sort, per_page=7)).page()
             causes = search.Search(connection, FindingFilter(**asked, per_page=500)).causes()
         first = sorted(expected, key=orders[sort])[:7]
         assert [f["id"] for f in page.items] == [f["id"] for f in first], asked
-        assert page.total == len(expected) or (page.total is None and few == 3)
+        assert page.total == len(expected) or (page.total is None and most < 60)
         assert sum(group["total"] for group in causes.items) == len(expected)
 
 

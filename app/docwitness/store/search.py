@@ -12,7 +12,7 @@ from sqlalchemy import table as bare_table
 
 from docwitness.store.filters import Causes, FindingFilter, Page
 from docwitness.store.repositories import NO_NAME, repository_names
-from docwitness.store.tables import counts, findings, repositories
+from docwitness.store.tables import KIND_FIELDS, counts, findings, repositories
 from docwitness_rules.verdicts import SEVERITIES
 
 Condition = ColumnElement[bool]
@@ -21,7 +21,6 @@ FEW = 2000
 # Where the totals do not tell, this many are read for a count, and this many are grouped.
 MOST_READ = 20_000
 MOST_GROUPED = 2000
-KIND_FIELDS = ("repository_id", "state", "rule", "rank")
 LAST_CHARACTER = "\U0010ffff"
 TRIGRAMS = bare_table("findings_search", bare_column("rowid"), bare_column("findings_search"))
 NEWEST = findings.c.changed_at.desc(), findings.c.id.desc()
@@ -163,7 +162,7 @@ class Search:
         indexed = self._indexed_fields()
         others = (field for field in KIND_FIELDS if field not in indexed)
         return [
-            *([] if self._few is None else [findings.c.id.in_(self._few.correlate(None))]),
+            *([] if self._few is None else [findings.c.id.in_(self._few)]),
             *self._among(findings.c, *indexed),
             *self._among(UNINDEXED, *others),
             *self._tests(),
@@ -171,27 +170,37 @@ class Search:
 
     def _indexed_fields(self) -> tuple[str, ...]:
         """Chooses the index, which a planner that knows no totals cannot."""
-        asked, is_large = self._asked, self._candidates > MOST_READ
-        if self._few is not None:
+        if self._few is not None or self._streams:
             return ()
-        if is_large and asked.sort == "path":
+        if self._candidates > MOST_READ and self._asked.sort == "path":
             return "repository_id", "state"
-        # These filters look at rows. Of most of the table, the order of time reads the fewest.
-        reads_rows = asked.q or asked.cause or asked.verdict
-        is_most = 2 * self._candidates > sum(kind.total for kind in self.kinds)
-        if is_large and reads_rows and is_most and asked.sort in ("newest", "oldest"):
-            return ()
         return KIND_FIELDS
 
     @cached_property
-    def _few(self) -> Select[Any] | None:
+    def _streams(self) -> bool:
+        """Where most of a large table is sifted, a page fills soonest in plain order of time."""
+        asked, everything = self._asked, sum(kind.total for kind in self.kinds)
+        sifts = bool(asked.q or asked.cause or asked.path) and asked.sort in ("newest", "oldest")
+        return sifts and self._candidates > max(MOST_READ, everything / 2)
+
+    @cached_property
+    def _few(self) -> list[int] | None:
         """A short list of ids among which all that match are, if an index gives one."""
-        return next((ids for ids in self._shortcuts() if self._count(ids.limit(FEW)) < FEW), None)
+        for shortcut in self._shortcuts():
+            if len(ids := list(self._connection.scalars(shortcut.limit(FEW)))) < FEW:
+                return ids
+            if self._streams or self._candidates <= MOST_READ:
+                continue
+            if self._count(shortcut.limit(MOST_READ)) < MOST_READ:
+                listed = findings.c.id.in_(shortcut.correlate(None))
+                fitting = select(findings.c.id).where(listed, *self._among(UNINDEXED, *KIND_FIELDS))
+                return list(self._connection.scalars(fitting))
+        return None
 
     def _tests(self) -> Iterator[Condition]:
         """The rest of the filter, written so that it draws the planner to no other index."""
         asked = self._asked
-        for field in ("verdict", "cause", "fingerprint"):
+        for field in ("cause", "fingerprint"):
             if value := getattr(asked, field):
                 yield UNINDEXED[field] == value
         if asked.path and asked.sort == "path":
@@ -207,7 +216,7 @@ class Search:
 
     def _shortcuts(self) -> Iterator[Select[Any]]:
         asked, ids = self._asked, select(findings.c.id)
-        for field in ("fingerprint", "cause", "verdict"):
+        for field in ("fingerprint", "cause"):
             if value := getattr(asked, field):
                 yield ids.where(findings.c[field] == value)
         if asked.path:

@@ -21,6 +21,8 @@ from sqlalchemy import (
 metadata = MetaData()
 # Stands for the repository of findings in a patch that came without one.
 NO_REPOSITORY = 0
+# The fields of a finding that have few values.
+KIND_FIELDS = ("repository_id", "state", "rule", "rank", "verdict")
 # Sorts by code point on both databases, so that a prefix is a range.
 ExactText = Text().with_variant(Text(collation="C"), "postgresql")
 
@@ -106,9 +108,9 @@ findings = Table(
     UniqueConstraint("fingerprint", "repository_id"),
     Index("findings_by_verdict", "verdict", "repository_id"),
     # What follows `id` is there to be tested without a look at the row.
-    Index("findings_by_kind", "repository_id", "state", "rule", "rank", "changed_at", "id", "path"),
-    Index("findings_by_place", "repository_id", "state", "path", "line", "id", "rule", "rank"),
-    Index("findings_by_time", "changed_at"),
+    Index("findings_by_kind", *KIND_FIELDS, "changed_at", "id", "path"),
+    Index("findings_by_place", *KIND_FIELDS[:2], "path", "line", "id", *KIND_FIELDS[2:]),
+    Index("findings_by_time", "changed_at", "id", "path"),
     sqlite_autoincrement=True,
 )
 
