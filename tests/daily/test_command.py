@@ -10,7 +10,7 @@ import docwitness
 from docwitness.cli import progress
 from support import Repo, header
 
-TYPO = "# We recieve one row.\n"
+TYPO = "# We retreive one row.\n"
 
 
 def places(result):
@@ -33,8 +33,8 @@ def test_lint_fixes_from_a_sub_folder(cli, repo, monkeypatch):
     repo.write({"a.py": TYPO, "src/b.py": TYPO})
     monkeypatch.chdir("src")
     assert cli("lint", "--fix").status == 0
-    assert "receive" in (repo.path / "a.py").read_text()
-    assert "receive" in (repo.path / "src/b.py").read_text()
+    assert "retrieve" in (repo.path / "a.py").read_text()
+    assert "retrieve" in (repo.path / "src/b.py").read_text()
 
 
 def test_a_folder_elsewhere_is_scanned_as_part_of_its_own_repository(cli, repo, monkeypatch):

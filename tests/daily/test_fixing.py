@@ -13,10 +13,10 @@ from docwitness.fixing.patches import render_patch
 from docwitness.fixing.writing import write_fixes
 from docwitness_rules.errors import InputError
 from docwitness_rules.snapshot import Edited, Snapshot
-from support import TYPO_PATCH, header, scan_files, source
+from support import header, scan_files, source
 
-TYPO = b"# We recieve one row.\n"
-RIGHT = b"# We receive one row.\n"
+TYPO = b"# We retreive one row.\n"
+RIGHT = b"# We retrieve one row.\n"
 SAVED_AS = {
     "plain": TYPO,
     "bom and crlf": b"\xef\xbb\xbf" + (TYPO + b"x = 1\n" + TYPO).replace(b"\n", b"\r\n"),
@@ -29,7 +29,7 @@ SAVED_AS = {
 
 
 def mended(data):
-    return data.replace(b"recieve", b"receive")
+    return data.replace(b"retreive", b"retrieve")
 
 
 @pytest.mark.parametrize("data", SAVED_AS.values(), ids=SAVED_AS)
@@ -79,7 +79,7 @@ def test_a_fix_that_chooses_between_doc_and_code_needs_asking_for(cli, repo):
 
 
 def test_a_fix_that_uncovers_another_is_followed_by_it(cli, repo):
-    repo.write({"a.py": "# We recieve receive one row.\n"})
+    repo.write({"a.py": "# We retreive retrieve one row.\n"})
     assert cli("scan", "--fix", "--unsafe-fixes").status == 0
     assert (repo.path / "a.py").read_bytes() == RIGHT
 
@@ -115,7 +115,8 @@ def test_fixing_the_index_mends_the_work_tree_and_still_fails(cli, repo):
 
 
 def test_a_bare_patch_is_fixed_in_the_files_that_it_made(cli, repo):
-    repo.write({"change": TYPO_PATCH, "io.py": b"x = 1\n" + TYPO})
+    patch = b"--- a/io.py\n+++ b/io.py\n@@ -1 +1,2 @@\n x = 1\n+" + TYPO
+    repo.write({"change": patch, "io.py": b"x = 1\n" + TYPO})
     cli("lint", "change", "--fix")
     assert (repo.path / "io.py").read_bytes() == b"x = 1\n" + RIGHT
 
