@@ -232,3 +232,9 @@ def test_lists_that_double_with_each_line_are_given_up():
     body = "t = [x]\n" + "t = [t, t]\n" * 80 + "use(t)\nassert x.dtype in T80"
     top = "T0 = ['float32']\n" + "".join(f"T{n + 1} = [T{n}, T{n}]\n" for n in range(80))
     assert outcome(python(body, BOTH, top)) == UNDECIDED
+
+
+def test_a_helper_that_sees_one_tensor_does_not_refute_same_as():
+    files = arm("ALLOW(a, $F32); TRY(Copy::validate(b));", a="F32", b="same as @p a")
+    helper = arm("ALLOW(b, $U8, $F32);", b=None)["Op.cpp"].replace("Op::", "Copy::")
+    assert outcome(files | {"Copy.cpp": helper}) == [("undecided", "b")]

@@ -15,7 +15,8 @@ def parse(source: str) -> list[ast.stmt] | None:
     """The statements, or None if this is not Python that we can read. Nothing is run."""
     try:
         with warnings.catch_warnings(action="ignore"):
-            return ast.parse(source.encode(errors="replace").decode()).body
+            # To Python a lone CR ends a line, and to git it does not.
+            return ast.parse(source.replace("\r", " ").encode(errors="replace").decode()).body
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return None
 
@@ -60,10 +61,20 @@ def _formals(node: Function, scope: tuple[str, ...]) -> tuple[Formal, ...]:
     positional = given.posonlyargs + given.args
     defaults = [None] * (len(positional) - len(given.defaults)) + given.defaults + given.kw_defaults
     formals = [
-        Formal(argument.arg, "", repr(value.value) if isinstance(value, ast.Constant) else None)
+        Formal(argument.arg, "", _default(value))
         for argument, value in zip(positional + given.kwonlyargs, defaults, strict=True)
     ]
     if given.vararg:
         formals.insert(len(positional), Formal(given.vararg.arg, "*"))
     bound = bool(scope and positional and positional[0].arg in ("self", "cls"))
     return tuple(formals[bound:])
+
+
+def _default(node: ast.expr | None) -> str | None:
+    match node:
+        case ast.Constant(int(number)) if number.bit_length() > 64:
+            # `repr` refuses very long numbers.
+            return None
+        case ast.Constant(value):
+            return repr(value)
+    return None
