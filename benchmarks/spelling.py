@@ -18,11 +18,13 @@ from typing import Any, NamedTuple
 from harness import git
 
 import docwitness
+from docwitness_rules.languages import language_of
 
 Case = dict[str, Any]
+# Each pattern gives the path, the line, the word and the first correction.
 PEERS = {
-    "typos": (["--isolated", "--format", "brief"], r"(?m)^(.+?):(\d+):\d+: \w+: `([^`]+)`(.*)"),
-    "codespell": ([], r"(?m)^(.+?):(\d+): (\S+) ==>(.*)"),
+    "typos": (["--isolated", "--format", "brief"], r"(.+?):(\d+):\d+: \w+: `(.+?)`[^`\n]*`(.+?)`"),
+    "codespell": ([], r"(.+?):(\d+): (\S+) ==> ([\w' ]+)"),
 }
 
 
@@ -42,9 +44,12 @@ def theirs(peer: str, target: Path) -> list[Alarm]:
     options, pattern = PEERS[peer]
     command = [peer, *options, str(target)]
     printed = subprocess.run(command, capture_output=True, text=True, errors="replace").stdout
+    rows = filter(None, (re.match(pattern, line) for line in printed.split("\n")))
+    # Their alarms in images and other data would flatter us.
     return [
-        Alarm(path, int(line), int(line), text, "".join(re.findall(r"(?:`|^ )([\w' ]+)", rest)[:1]))
-        for path, line, text, rest in re.findall(pattern, printed)
+        Alarm(row[1], int(row[2]), int(row[2]), row[3], row[4].strip())
+        for row in rows
+        if language_of(row[1])
     ]
 
 
@@ -59,7 +64,8 @@ def alarms_on(cases: list[Case], repos: Path) -> Iterator[tuple[str, Case, list[
             yield "docwitness", case, ours(report.findings)
             patch = git(repo, "diff", before, case["fix"], "--", path)
             yield "bare patch", case, ours(docwitness.lint(patch, select=["spelling"]).fixed)
-            file = Path(folder, f"{number}-{Path(path).name}")
+            file = Path(folder, str(number), Path(path).name)
+            file.parent.mkdir()
             file.write_bytes(git(repo, "show", f"{before}:{path}"))
             files[str(file)] = case
         for peer in PEERS:
@@ -92,7 +98,7 @@ def precision(options: argparse.Namespace) -> None:
         for alarm in random.Random(options.seed).sample(
             sorted(found), min(options.size, len(found))
         ):
-            line = Path(alarm.path).read_bytes().split(b"\n")[alarm.line - 1]
+            line = Path(alarm.path).read_bytes().splitlines()[alarm.line - 1]
             show(alarm, line.decode(errors="replace"))
 
 

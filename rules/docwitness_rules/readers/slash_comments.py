@@ -18,7 +18,7 @@ _LITERALS = {
 _LINE_RUN = r"//(?:[/!][^\n]*+(?:\n[ \t]*+//[/!][^\n]*+)*+|[^\n]*+(?:\n[ \t]*+//(?![/!])[^\n]*+)*+)"
 _BLOCK = r"/\*(?s:.*?)(?:\*/|\Z)"
 # Doxygen lets comments nest, so that the code on a page can have its own. One level does for that.
-_PAGE_BLOCK = r"/\*(?:[^/*]++|/\*[ *](?:[^*\n]++|\*(?!/))*+\*/|/|\*(?!/))*+(?:\*/|\Z)"
+_PAGE_BLOCK = r"/\*(?:[^/*]++|/\*[ *](?:[^*/\n]++|\*(?!/)|/(?!\*))*+\*/|/|\*(?!/))*+(?:\*/|\Z)"
 LINE_MARKERS = re.compile(r"\n[ \t]*+//[/!]*+<?")
 BLOCK_MARKERS = re.compile(r"\n(?:[ \t]*+\*++(?=[\s@\\]|\Z)|(?<=\A\n)/\*[*!]*<?(?!/))")
 STAR_LINES = re.compile(r"(?:[ \t]*+\*(?:[ \t][^\n]*+)?(?:\n|\Z))++")
