@@ -238,3 +238,10 @@ def test_a_helper_that_sees_one_tensor_does_not_refute_same_as():
     files = arm("ALLOW(a, $F32); TRY(Copy::validate(b));", a="F32", b="same as @p a")
     helper = arm("ALLOW(b, $U8, $F32);", b=None)["Op.cpp"].replace("Op::", "Copy::")
     assert outcome(files | {"Copy.cpp": helper}) == [("undecided", "b")]
+
+
+def test_a_list_counts_though_a_helper_has_said_the_same():
+    top = "def pad(y):\n    assert y.dtype in ('float32', 'int8')"
+    body = "pad(x)\ncheck_dtype(x.dtype, 'x', ['float32', 'int8'], 'op')"
+    files = python(body, "Of dtype float32.", f"import paddle\n{top}")
+    assert outcome(files) == [("too-narrow", "x", "int8 or float32")]

@@ -73,6 +73,8 @@ class Frame:
         before, self.state = self.state, self.diagrams.both(self.state, truth.yes)
         if returns and (refused := self.diagrams.both(before, truth.no)):
             self.exits.append((refused, ERROR))
+        if is_guard and self.state == before:
+            self.note_repeated(truth)
         if is_guard:
             self.note_guard(self.line, before, self.state, truth)
         else:
@@ -95,6 +97,15 @@ class Frame:
             if slot not in skip:
                 listed = _listed(old, new, test.named)
                 self.guards.append(Guard(slot, self.routine, line, old, new, listed))
+
+    def note_repeated(self, test: Truth) -> None:
+        """A list that a helper's has forestalled is still the function's own."""
+        for slot, allowed in self.diagrams.bounds(test.yes or ALWAYS).items():
+            types = self.diagrams.types_of(self.state, slot)
+            if slot in self.slots and not allowed & OTHER and types & test.named:
+                self.guards.append(
+                    Guard(slot, self.routine, self.line, types, types, types & test.named)
+                )
 
     def _narrowed(self, before: int, after: int) -> Iterator[tuple[int, int, int]]:
         """Each parameter that has lost types, with what it could be and what it can be now."""

@@ -34,7 +34,7 @@ def rejecting(guards: list[Guard], types: int) -> Guard | None:
 
 def relating(guards: list[Guard], types: int) -> Guard | None:
     """The guard that best shows that these types are refused beside another parameter's."""
-    on_pairs = [guard for guard in guards if guard.before == guard.after]
+    on_pairs = [guard for guard in guards if guard.before == guard.after and not guard.listed]
     return rejecting(guards, types) or next(iter(on_pairs + guards), None)
 
 
