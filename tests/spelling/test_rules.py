@@ -160,7 +160,9 @@ def test_a_bare_patch_inside_a_docstring():
         ("a.rst", "| The matrix multiplacation of rows | 2 |\n", False),
         ("a.yaml", "doc: 'The pass doesnt sort the rows.'\n", False),
         ("a.py", "# The matrix multiplacation of rows.\nrun_multiplacation()\n", False),
-        ("a.md", "Pick teh first row.\n", False),
+        ("a.md", "Pick teh first row.\n", True),
+        ("a.md", "We recieve one row.\n", True),
+        ("a.md", "The row wich we read.\n", False),
         ("a.h", "// Sort all the\n// the rows.\n", False),
     ],
 )

@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from docwitness_rules.evidence import Evidence
 from docwitness_rules.rule import Example, Rule
 from docwitness_rules.spelling import edits
-from docwitness_rules.spelling.corrections import corrections, in_case_of
+from docwitness_rules.spelling.corrections import Correction, corrections, in_case_of
 from docwitness_rules.spelling.lexicon import CACHED_WORDS, MISSPELT, entry, is_english
 from docwitness_rules.spelling.masks import is_free_to_change
 from docwitness_rules.spelling.model import shipped_model
@@ -36,13 +36,13 @@ RULE = Rule(
     ),
 )
 # The log odds of a typo from which we report it, call it undecided, and mend it unattended.
-REPORTED, UNDECIDED, CERTAIN = 1.0, -0.5, 5.0
+REPORTED, UNDECIDED, CERTAIN = 1.0, -0.5, 4.5
 # Added for a typo that published packages also make. The model is not told of these.
 SEEN_BEFORE = 5.0
 # Below this on its own, a word is a term wherever it stands.
 SCREENED = -3.0
 # How far the best correction must lead the next, for the fix to be safe.
-CLEAR_LEAD = 5.0
+CLEAR_LEAD, OVERWHELMING_LEAD = 4.5, 10.0
 SHORTEST_SAFE = 6
 SIGNS_OF_A_NAME = (
     "names something in the file",
@@ -87,18 +87,25 @@ def _is_a_known_typo(typed: str) -> bool:
 
 
 def _has_one_correction(suspect: Suspect) -> bool:
-    """A long word, one likely slip from the only word that fits, and with the same ending."""
     word, (best, *others) = suspect
-    if len(word.text) < SHORTEST_SAFE or best.cost >= edits.OTHER or word.text[-1] != best.word[-1]:
-        return False
-    # An apostrophe could end the string that holds the text.
-    if "'" in best.word:
-        return False
     beside = word.previous.lower(), word.next.lower()
-    behind = best.likelihood_between(*beside) - CLEAR_LEAD
-    return is_english(best.word) and all(
-        other.cost > best.cost and other.likelihood_between(*beside) < behind for other in others
-    )
+
+    def is_ruled_out(other: Correction) -> bool:
+        lead = best.likelihood_between(*beside) - other.likelihood_between(*beside)
+        # Frequency alone must speak far more clearly than the kind of slip.
+        return lead >= (CLEAR_LEAD if other.cost > best.cost else OVERWHELMING_LEAD)
+
+    return _is_a_plain_slip(word.text.lower(), best) and all(map(is_ruled_out, others))
+
+
+def _is_a_plain_slip(typed: str, best: Correction) -> bool:
+    # An apostrophe could end the string that holds the text.
+    if best.cost >= edits.OTHER or "'" in best.word or not is_english(best.word):
+        return False
+    if sorted(typed) == sorted(best.word) and _is_a_known_typo(typed):
+        return True
+    # A wrong ending leaves open which form of the word was meant.
+    return len(typed) >= SHORTEST_SAFE and typed[-1] == best.word[-1]
 
 
 def _is_no_name(word: Word, shown: Signs) -> bool:
