@@ -112,7 +112,18 @@ def test_statistics_count_events_and_leave_out_dismissed_findings(database_url, 
     assert details["timeline"]["fixed"] == {"spelling": [0, 0, 1, 0, 1]}
     assert shorter["timeline"]["open"] == {"spelling": [2, 1]}
     assert (details["days_to_fix"], details["median_days_to_fix"]) == ({1: 1, 3: 1}, 1)
-    assert (details["worst_files"], details["trend"][-2:]) == ({"c": 1}, [0, 1])
+    assert (details["worst_files"], details["trend"]) == ({"c": 1}, [1])
+
+
+def test_a_finding_older_than_the_record_has_no_time_to_fix(stored, report):
+    record = Record(stored.database, stored.repository.id)
+    record.append(Commit("a" * 40, "Start", "Test", START), None, report, None, is_root=False)
+    fix = report._replace(findings=[], fixed=report.findings)
+    later = Commit("b" * 40, "Mend", "Test", START + timedelta(15))
+    record.append(later, fix, None, None, is_root=False)
+    with stored.database.connect() as connection:
+        details = repository_details(connection, stored.repository.id, None)
+    assert (details["median_days_to_fix"], details["trend"]) == (None, [1, 1, 0])
 
 
 def test_any_text_can_be_stored(database_url, stored, report):

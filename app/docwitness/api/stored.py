@@ -104,7 +104,7 @@ class RepositoryItem(BaseModel):
     open_by_family: dict[str, int]
     open_by_rule: dict[str, int]
     recent: dict[str, int] = Field(description="Introduced and fixed in the 13 weeks up to `head`")
-    trend: list[int] = Field(description="Open findings before those weeks, and after each")
+    trend: list[int] = Field(description="Open findings week by week, as far as they are recorded")
     coverage: dict[str, dict[str, int]]
 
 

@@ -18,7 +18,7 @@ from docwitness_rules.verdicts import SEVERITIES
 
 WORST_SHOWN = 10
 MOST_PERIODS = 72
-PERIOD_DAYS = (1, 7, 14, 28, 91, 182, 364)
+PERIOD_DAYS = (1, 7, 14, 28, 56, 91, 182, 364)
 RECENT_WEEKS = 13
 EFFECT = {"introduced": 1, "found": 1, "fixed": -1, "gone": -1}
 REPOSITORIES = select(*repositories.c["id", "name", "web_url", "default_branch", "coverage"])
@@ -72,13 +72,22 @@ def _recent(connection: Connection, repository_id: int, open_now: int) -> dict[s
         weekly_change[(last - date.fromisoformat(day)).days // 7] += EFFECT[event] * total
         if event in recent:
             recent[event] += total
-    trend = list(accumulate(weekly_change, operator.sub, initial=open_now))[::-1]
+    recorded_weeks = (last - _first_day(connection, repository_id)).days // 7
+    trend = list(accumulate(weekly_change[:recorded_weeks], operator.sub, initial=open_now))[::-1]
     return {
         "head": dict(head._mapping),
         "commits": head.position + 1,
         "recent": recent,
         "trend": trend,
     }
+
+
+def _first_day(connection: Connection, repository_id: int) -> date:
+    first = select(commits.c.committed_at).where(
+        commits.c.repository_id == repository_id, commits.c.position == 0
+    )
+    day: date = connection.execute(first).scalar_one().date()
+    return day
 
 
 def _events(connection: Connection, repository_id: int, after: date) -> list[Any]:
@@ -124,10 +133,7 @@ def _median(tally: dict[int, int]) -> int | None:
 def _timeline(connection: Connection, summary: dict[str, Any], days: int | None) -> dict[str, Any]:
     """Equal periods up to the last commit. Each has what is open at its end, by family."""
     last: date = summary["head"]["committed_at"].date()
-    start = select(commits.c.committed_at).where(
-        commits.c.repository_id == summary["id"], commits.c.position == 0
-    )
-    span = (last - connection.execute(start).scalar_one().date()).days + 1
+    span = (last - _first_day(connection, summary["id"])).days + 1
     span = min(span, days or span)
     length = next((n for n in PERIOD_DAYS if n * MOST_PERIODS >= span), PERIOD_DAYS[-1])
     size = -(-span // length)

@@ -18,7 +18,7 @@ class Key(NamedTuple):
     - `cause`: the cause, by state and rule.
     - `path`: the file, for open findings.
     - `introduced`, `found`, `fixed`, `gone`: the day of that event, by family.
-    - `days_to_fix`: the whole days that a fix took.
+    - `days_to_fix`: the whole days from `introduced` to `fixed`.
 
     The last two lines leave out dismissed findings.
     """
@@ -51,7 +51,7 @@ def _shares(connection: Connection, ids: set[int]) -> Counter[Key]:
 def keys_of(connection: Connection, chosen: ColumnElement[bool]) -> Iterator[Key]:
     """Each total that the chosen findings add one to."""
     columns = findings.c["id", "repository_id", "state", "rule", "rank", "verdict", "cause", "path"]
-    events = lives.c["beginning", "began_at", "ending", "ended_at", "since"]
+    events = lives.c["beginning", "began_at", "ending", "ended_at"]
     query = select(*columns, *events).outerjoin(lives).where(chosen).order_by(findings.c.id)
     previous = None
     for row in connection.execute(query):
@@ -64,12 +64,12 @@ def keys_of(connection: Connection, chosen: ColumnElement[bool]) -> Iterator[Key
         previous = id_
         if verdict in DISMISSALS:
             continue
-        beginning, began_at, ending, ended_at, since = life
+        beginning, began_at, ending, ended_at = life
         for event, at in (beginning, began_at), (ending, ended_at):
             if event and event != MOVED:
                 yield Key(event, repository, rule=rule.partition("/")[0], value=str(at.date()))
-        if ending == "fixed":
-            yield Key("days_to_fix", repository, value=str((ended_at - since).days))
+        if (beginning, ending) == ("introduced", "fixed"):
+            yield Key("days_to_fix", repository, value=str((ended_at - began_at).days))
 
 
 def add_counts(connection: Connection, difference: Counter[Key]) -> None:
