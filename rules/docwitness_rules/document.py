@@ -66,7 +66,7 @@ class Document:
 
     @cached_property
     def _line_starts(self) -> list[int]:
-        return list(accumulate((len(line) + 1 for line in self.text.split("\n")), initial=0))
+        return list(accumulate(map((1).__add__, map(len, self.text.split("\n"))), initial=0))
 
     def line_of(self, offset: int) -> int:
         return self.position(offset)[0]

@@ -44,6 +44,8 @@ GENERATED = re.compile(
     rb"(?:[.!,]| this file| by hand| manually|\W*$)|\bthis (?:file|code) (?:is|was|has been) "
     rb"(?:auto-?|automatically )?generated)"
 )
+# Stands for the content of a file that a patch calls binary.
+NOT_SHOWN = b"\0not shown"
 HEADER_BYTES = 1500
 # Git looks this far for a NUL to call a file binary.
 BINARY_PROBE_BYTES = 8000
@@ -68,9 +70,15 @@ def why_unreadable(data: bytes) -> str | None:
         return f"it has a line longer than {most} bytes (DOCWITNESS_MAX_LINE_BYTES)"
     if data.startswith((b"\xff\xfe", b"\xfe\xff")):
         return "it is saved as UTF-16; save it as UTF-8"
+    if data == NOT_SHOWN:
+        return "the patch calls it binary; if it is text, use `git diff --text`"
     return "binary" if b"\0" in data[:BINARY_PROBE_BYTES] else None
 
 
-def is_generated(data: bytes) -> bool:
+def is_generated(data: bytes, language: str) -> bool:
     header = data[:HEADER_BYTES].lower()
-    return (b"generated" in header or b"do not " in header) and bool(GENERATED.search(header))
+    if b"generated" not in header and b"do not " not in header:
+        return False
+    # On a page these start a heading and a bullet, not a comment.
+    prose_marks = (b"#", b"*") if language in ("markdown", "asciidoc", "rst", "text") else ()
+    return any(not mark[0].lstrip().startswith(prose_marks) for mark in GENERATED.finditer(header))

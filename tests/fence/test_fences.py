@@ -1,5 +1,6 @@
 import pytest
 
+import docwitness
 from support import scan_files
 
 
@@ -43,6 +44,11 @@ def test_content_of_another_language(tag, body, fix):
         ("{code-cell} ipython3", "x = 1"),
         ("rust,ignore", "let x = 1;"),
         ("tilelang", "tile x;"),
+        ("python main.py", "x = 1"),
+        ("node", "start()"),
+        ("c", "[[gnu::hot, gnu::cold]] int f(void);"),
+        ("bash", 'tool run "page => {\n  go(() => {\n  });\n}"'),
+        ("python", 'def f():\n    """Use:\n\n    ```python\n    f()\n    ```\n    """'),
     ],
 )
 def test_blocks_that_are_right(tag, body):
@@ -93,6 +99,8 @@ def test_stray_punctuation_after_a_tag():
         ("a.h", "/** \\code\n * f();\n */\nvoid f();\n", 1),
         ("a.dox", "/** @code\nf(/* rows */ 1);\n@endcode */\n", 0),
         ("a.adoc", "[source,c]\n----\nf();\n", 1),
+        ("A.java", "/** Returns {@code null} if none. */\n", 0),
+        ("a.md", "<!--\n```sh\n-->\n", 0),
         ("a.py", "# ```\n# x = 1\n\n# ```\n", 0),
     ],
 )
@@ -106,3 +114,13 @@ def test_missing_is_off_by_default():
     assert found(files, "fence/missing") == [
         ("missing", 1, ".. code-block::", ".. code-block:: python")
     ]
+
+
+@pytest.mark.parametrize("tag", ["{code-block} pyhton", "{.pyhton}"])
+def test_a_tag_in_braces(tag):
+    assert found({"a.md": fence(tag)}) == [("unknown", 1, "pyhton", "python")]
+
+
+def test_a_hunk_that_starts_at_the_end_of_a_block():
+    hunk = "@@ -5,3 +5,6 @@\n make\n ```\n Then run:\n+```sh\n+make test\n+```\n"
+    assert docwitness.lint("--- a/a.md\n+++ b/a.md\n" + hunk).findings == []

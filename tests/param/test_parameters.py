@@ -18,6 +18,7 @@ def function(signature, entry, above=""):
     [
         ("/// @param a A.\n/// @param old B.\nvoid f(int a, int count);", ("name", "old", "count")),
         ("/// @tparam Tpye T.\ntemplate <typename Type> void f();", ("name", "Tpye", "Type")),
+        ("/// Erase \\p Instr now.\nvoid f(T *Inst);", ("reference", "Instr", "Inst")),
         ("/// @param x X.\n#define F(value) value", ("name", "x", "value")),
         ("/// @param dst Same as @p input.\nvoid f(T src, T dst);", ("reference", "input", "src")),
         ("/// @param n Default: 4.\nvoid f(float n = 8.f);", ("default", "4", "8")),
@@ -30,6 +31,9 @@ def test_cpp_faults(text, expected):
 @pytest.mark.parametrize(
     "text",
     [
+        "/// @code\n/// @param width W.\n/// @endcode\n/// @param a A.\nvoid f(int a);",
+        "/// @param name N.\n- (void)load:(NSString *)name done:(void (^)(BOOL ok))done;",
+        "/// @param plug P.\ntypedef R (EXPORT Entry) (Data *plug);",
         "/// @param size S.\nvoid f(int /*size*/);",
         "/// @param row R.\nvoid f(void (*visit)(int row));",
         "/// @param b B.\nvoid f(int a);\nvoid f(int a, int b);",
@@ -48,6 +52,7 @@ def test_cpp_that_is_right_or_cannot_be_told(text):
     [
         ("mode='max'", 'mode: Defaults to "sum".', ("default", '"sum"', '"max"')),
         ("fast=True", "fast (bool, default=false): Hurry.", ("default", "false", "true")),
+        ("n: int", "n (`str`, *optional*): Count.", ("type", "`str`", "int")),
         ("axes: list[int]", "axes (int): Axes.", ("type", "int", "list[int]")),
         ("dtype='int64'", "dtype (int): Type.", ("type", "int", "str")),
         ("strides, **more", "stride: Step.", ("name", "stride", "strides")),
@@ -61,6 +66,8 @@ def test_python_faults(signature, entry, expected):
     ("signature", "entry"),
     [
         ("eps=1e-5", "eps: Default: 0.00001."),
+        ("size=10", "size: The default is 5 for small inputs, 10 otherwise."),
+        ("size", "https://example.org/size"),
         ("size=None", "size: Defaults to 4."),
         ("size=SIZE", "size: Defaults to 4."),
         ("size=8", "size: Defaults to 4 times the stride."),

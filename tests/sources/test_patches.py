@@ -62,6 +62,8 @@ def test_a_damaged_patch_is_read_or_refused_in_one_line(start, length, text):
         ("*** a\n--- b\n***************\n*** 1 ****\n", "context diff"),
         ("> " + TYPO_PATCH.replace("\n", "\n> "), "quoted"),
         ('diff --git a/f b/g\nrename from f\nrename to "g\\"\n', "broken escape"),
+        (TYPO_PATCH + "Only in new: notes.md\n", "-ruN"),
+        (TYPO_PATCH.replace("-1 +1,2", f"-{10**20} +{10**20},2"), "that many lines"),
         ("<html>\nNot found\n", "not a patch"),
     ],
 )
@@ -113,3 +115,43 @@ def test_a_patch_is_applied_where_it_fits_or_refused():
     assert places(docwitness.lint(TYPO_PATCH, files={"io.py": "\r\nx = 1\r\n"})) == [("io.py", 3)]
     with pytest.raises(docwitness.InputError, match="does not apply"):
         docwitness.lint(TYPO_PATCH, files={"io.py": "y = 1\n"})
+
+
+@pytest.mark.parametrize("order", [(), ("--reverse",)])
+def test_a_log_with_a_rename_in_either_order(repo, order):
+    start = repo.commit({"a.py": "x = 1\n"})
+    repo.commit({"a.py": None, "b.py": "x = 1\n"})
+    repo.commit({"b.py": "x = 1\n" + TYPO})
+    patch = repo.git("log", "-p", *order, f"{start}..")
+    assert places(docwitness.lint(patch, repo=repo.path, base=start)) == [("b.py", 2)]
+
+
+def test_messages_and_cover_letters_are_not_diffs(repo):
+    repo.commit({"a.py": "x = 1\n"})
+    repo.commit(
+        {"a.py": "x = 2\n"}, f"Fix\n\ncommit abcdef1234 upstream.\n@@@ -1,2\n\n{TYPO_PATCH}"
+    )
+    letter = f"From 0 Mon Sep 17 00:00:00 2001\nSubject: [PATCH 0/1] Fix\n\n{TYPO_PATCH}\n"
+    assert (
+        places(docwitness.lint(letter.encode() + repo.git("format-patch", "-1", "--stdout"))) == []
+    )
+
+
+def test_an_empty_commit_and_a_deletion_without_its_text(repo):
+    repo.commit({"a.py": TYPO})
+    repo.commit({"a.py": None})
+    assert docwitness.lint(repo.git("show", "-D"), repo=repo.path, base="HEAD~").fixed
+    repo.commit({})
+    assert places(docwitness.lint(repo.git("show"))) == []
+
+
+def test_a_copy_with_a_suffix_is_read_as_the_original():
+    patch = TYPO_PATCH.replace("a/io.py", "io.py").replace("b/io.py", "io.py.new")
+    assert places(docwitness.lint(patch)) == [("io.py", 2)]
+
+
+def test_text_that_a_patch_calls_binary_is_skipped_aloud_and_not_fixed(repo):
+    repo.commit({".gitattributes": "*.py -diff\n", "io.py": TYPO})
+    repo.commit({"io.py": TYPO * 2})
+    report = docwitness.lint(repo.git("show"), repo=repo.path, base="HEAD~")
+    assert (report.fixed, [file.routine for file in report.skipped]) == ([], [False])

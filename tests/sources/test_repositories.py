@@ -92,3 +92,10 @@ def test_an_edit_that_keeps_size_and_modification_time_is_seen(repo, monkeypatch
     repo.write({"7.py": TYPO})
     os.utime(repo.path / "7.py", ns=(before.st_atime_ns, before.st_mtime_ns))
     assert paths(docwitness.scan(repo.path)) == ["7.py"]
+
+
+def test_a_sparse_checkout_deletes_nothing(repo):
+    repo.commit({"in/a.md": "See [it](../out/b.md).\n", "out/b.md": "We recieve one row.\n"})
+    repo.git("sparse-checkout", "set", "in")
+    report = docwitness.lint(repo=repo.path)
+    assert report.findings == report.fixed == []

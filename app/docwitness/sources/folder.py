@@ -9,7 +9,7 @@ from docwitness.workspace import LocalWorkspace
 from docwitness_rules.engine.tables import FILES_BETWEEN_CHECKPOINTS
 from docwitness_rules.errors import UnreadableError
 from docwitness_rules.limits import limit
-from docwitness_rules.snapshot import SUBMODULE, SYMLINK, History, Snapshot, blob_id
+from docwitness_rules.snapshot import SUBMODULE, SYMLINK, Content, History, Snapshot, blob_id
 
 UNREAD = "unread"
 # A file changed this recently could change again without its time stamps moving.
@@ -28,6 +28,7 @@ class FolderSnapshot(Snapshot):
         self._settled = time.time_ns() - SETTLED_NANOSECONDS
         self._kept: dict[str, bytes] = {}
         self._room = KEPT_BYTES
+        self._elsewhere: dict[str, Snapshot] = {}
         key = f"hashes {os.path.realpath(root)}"
         with LocalWorkspace(root) as workspace:
             self._known: Hashes = workspace.get_summary(key) or {}
@@ -36,6 +37,11 @@ class FolderSnapshot(Snapshot):
             if len(self._kept) > FILES_BETWEEN_CHECKPOINTS:
                 workspace.put_summary(key, self._hashes)
         super().__init__(files, complete=True, history=history)
+
+    def fill_from(self, other: Snapshot) -> None:
+        """Take the files that the folder lacks from another snapshot."""
+        self._elsewhere = dict.fromkeys(other.files.keys() - self.files.keys(), other)
+        self.files = {**other.files, **self.files}
 
     def _identify(self, path: str) -> str | None:
         if not self._is_real_folder(path.rpartition("/")[0]):
@@ -83,7 +89,9 @@ class FolderSnapshot(Snapshot):
         except OSError as error:
             raise UnreadableError(f"it cannot be read: {error.strerror}") from error
 
-    def read(self, path: str) -> bytes:
+    def read(self, path: str) -> Content:
+        if path in self._elsewhere:
+            return self._elsewhere[path].read(path)
         if path in self._kept:
             return self._kept[path]
         data = self._load(path)

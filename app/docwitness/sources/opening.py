@@ -61,9 +61,21 @@ class _Uncommitted:
         if staged:
             self.snapshot = GitSnapshot(repository, repository.staged_files(), self._former_paths)
         else:
-            listed = repository.run("ls-files", "-z", "--cached", "--others", "--exclude-standard")
-            paths = dict.fromkeys(path.rstrip("/") for path in listed.split("\0") if path)
-            self.snapshot = FolderSnapshot(repository.work_tree or "", paths, self._former_paths)
+            self.snapshot = self._work_tree()
+
+    def _work_tree(self) -> Snapshot:
+        from docwitness.sources.repository import GitSnapshot
+
+        repository = self._repository
+        listed = repository.run("ls-files", "-zt", "--cached", "--others", "--exclude-standard")
+        tags = {entry[2:].rstrip("/"): entry[0] for entry in listed.split("\0") if entry}
+        folder = FolderSnapshot(repository.work_tree or "", tags, self._former_paths)
+        if "S" in tags.values():
+            # A sparse checkout leaves these out of the folder without deleting them.
+            staged = repository.staged_files()
+            absent = {path: staged[path] for path, tag in tags.items() if tag == "S"}
+            folder.fill_from(GitSnapshot(repository, absent, dict))
+        return folder
 
     @cached_property
     def change(self) -> Change:

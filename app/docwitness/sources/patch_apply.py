@@ -6,6 +6,7 @@ from itertools import groupby
 
 from docwitness.sources.patch_parse import FileEdit, Hunk
 from docwitness_rules.errors import InputError, UnreadableError
+from docwitness_rules.languages import NOT_SHOWN
 from docwitness_rules.snapshot import (
     SUBMODULE,
     SYMLINK,
@@ -88,7 +89,7 @@ def apply_patch(commits: list[list[FileEdit]], base: Snapshot) -> Change:
         if file is None and (path in current or (base.complete and path not in base.files)):
             raise InputError(f"the patch does not apply: there is no file {path!r}")
         if edit.opaque or base.files.get(path) in (SYMLINK, SUBMODULE):
-            return _WholeFile(OPAQUE)
+            return _WholeFile(_stand_in(edit))
         if file is None and (data := _whole(base, path)) is not None:
             return _WholeFile(data)
         if edit.copy:
@@ -114,7 +115,9 @@ def apply_patch(commits: list[list[FileEdit]], base: Snapshot) -> Change:
             if edit.old_path is None:
                 if current.get(path) or (path in base.files and path not in current):
                     raise InputError(f"the patch does not apply: {path!r} exists already")
-                file: _WholeFile | _PartialFile = _WholeFile(OPAQUE if edit.opaque else b"")
+                file: _WholeFile | _PartialFile = _WholeFile(
+                    _stand_in(edit) if edit.opaque else b""
+                )
             else:
                 file = moved[path] if _moves(edit) else opened(path, edit)
             file.apply(edit.hunks, path)
@@ -124,6 +127,10 @@ def apply_patch(commits: list[list[FileEdit]], base: Snapshot) -> Change:
     renames = {old: new for new, old in origins.items() if current.get(new) and old in before.files}
     after = {path: file.content() if file else None for path, file in current.items()}
     return Change(before, Edited(before, after, renames), renames)
+
+
+def _stand_in(edit: FileEdit) -> bytes:
+    return NOT_SHOWN if edit.binary else OPAQUE
 
 
 def _moves(edit: FileEdit) -> bool:

@@ -11,8 +11,9 @@ from unidiff.patch import Hunk as UnidiffHunk
 from unidiff.patch import PatchSet
 
 from docwitness.sources.patch_paths import NO_FILE, checked, git_header_path, shared_path, unquoted
-from docwitness.sources.patch_text import commit_diffs, patch_text, to_bytes
+from docwitness.sources.patch_text import LOG_ENTRY, commit_diffs, patch_text, to_bytes
 from docwitness_rules.errors import InputError, TooLargeError
+from docwitness_rules.languages import language_of
 from docwitness_rules.limits import limit
 
 _GIT_FIELD = r"(?:index|(?:old|new|deleted)(?: file)? mode|(?:dis)?similarity index|rename|copy) "
@@ -28,6 +29,11 @@ SPECIAL_MODE = re.compile(r"(?m)^(?:index|new|deleted)\b.* 1[26]0000$")
 # Ends the hunks of a file: a mail's signature, or the preamble of the next file.
 TRAILER = re.compile(r"(?m)^(?:-- ?\n(?![-+@\\ \n])(?=.)|[^-+@\\ \n])")
 STRAY_LINE = re.compile(r"(?m)^(?:@@ -\d|\+(?!\+\+ )|\+\+\+ )")
+EMPTY_COMMITS = r"(?:(?:(?:commit |Author|Commit|Date: |    ).*+)?\n)++"
+ONLY_IN = re.compile(r"\nOnly in .*: (.*)")
+# `diff -N` marks a file that is absent by the first second of 1970, and Subversion in words.
+ABSENT = re.compile(r"\t(?:19(?:70-01-01|69-12-31) |\(nonexistent\)|\(revision 0\))")
+MAX_LINE_NUMBER = 2**30
 UNSUPPORTED = {
     r"\n@@@ -\d": "it is a combined diff; use `git show --first-parent`",
     r"\n\*{15}\n\*\*\* \d": "it is a context diff; use `diff -u`",
@@ -48,19 +54,19 @@ class FileEdit(NamedTuple):
     new_path: str | None  # None for a deleted file
     hunks: list[Hunk]
     copy: bool = False
-    # Binary files, symlinks and submodules have no text that a patch could show.
+    # Binary files, symlinks and submodules have no hunks that we could read.
     opaque: bool = False
     blobs: tuple[str, ...] = ()
+    # The patch calls it binary, as it does a text file with the attribute `-diff`.
+    binary: bool = False
 
 
 def parse_patch(patch: str | bytes) -> list[list[FileEdit]]:
     """The edits of each commit in the patch, oldest first."""
     text = patch_text(patch)
-    for pattern, reason in UNSUPPORTED.items():
-        if re.search(pattern, text):
-            raise InputError(f"the patch cannot be read: {reason}")
     commits = [edits for diff in commit_diffs(text) if (edits := _edits(diff))]
-    if not commits and text.strip():
+    is_log = bool(LOG_ENTRY.match(text))
+    if not commits and text.strip() and not (is_log and re.fullmatch(EMPTY_COMMITS, text)):
         raise InputError(_why_no_diff(text))
     if sum(map(len, commits)) > (most := limit("MAX_CHANGED_FILES")):
         raise TooLargeError(
@@ -71,10 +77,12 @@ def parse_patch(patch: str | bytes) -> list[list[FileEdit]]:
         raise TooLargeError(
             f"the series changes one file over {most} times (DOCWITNESS_MAX_PATCHES_PER_FILE)"
         )
-    return commits[::-1] if _newest_first(commits) else commits
+    return commits[::-1] if _newest_first(commits, is_log) else commits
 
 
 def _why_no_diff(text: str) -> str:
+    if LOG_ENTRY.match(text) and "\nMerge: " in text:
+        return "the patch shows a merge without its changes; use `git show --first-parent`"
     if re.search(r"(?m)^@@ -\d", text):
         return "the patch has hunks, but no `--- ` and `+++ ` lines that name their file"
     if re.search(r"(?m)^[ \t>]+@@ -\d", text):
@@ -84,20 +92,35 @@ def _why_no_diff(text: str) -> str:
     )
 
 
-def _newest_first(commits: list[list[FileEdit]]) -> bool:
-    """`git log -p` lists commits backwards, which shows in the blob ids of a repeated file."""
-    blobs: dict[str | None, tuple[str, ...]] = {}
-    for edit in (edit for edits in commits for edit in edits if len(edit.blobs) == 2):
-        earlier = blobs.get(edit.new_path)
-        if earlier and (earlier[0] == edit.blobs[1]) != (earlier[1] == edit.blobs[0]):
-            return earlier[0] == edit.blobs[1]
-        blobs[edit.new_path] = edit.blobs
-    return False
+def _newest_first(commits: list[list[FileEdit]], is_log: bool) -> bool:
+    """`git log -p` lists commits backwards, unless a file changed twice shows otherwise."""
+    seen: dict[str | None, FileEdit] = {}
+    for edits in commits if is_log else ():
+        for edit in edits:
+            earlier = seen.get(edit.old_path) or seen.get(edit.new_path)
+            if earlier and _leads_to(edit, earlier) != _leads_to(earlier, edit):
+                return _leads_to(edit, earlier)
+        seen |= {path: edit for edit in edits for path in (edit.old_path, edit.new_path) if path}
+    return is_log
+
+
+def _leads_to(first: FileEdit, second: FileEdit) -> bool:
+    has_ids = len(first.blobs) == len(second.blobs) == 2
+    return first.new_path == second.old_path and not (has_ids and first.blobs[1] != second.blobs[0])
 
 
 def _edits(diff: str) -> list[FileEdit]:
     diff = diff if diff.endswith("\n") else diff + "\n"
+    for pattern, reason in UNSUPPORTED.items():
+        if re.search(pattern, diff):
+            raise InputError(f"the patch cannot be read: {reason}")
+    for name in ONLY_IN.findall(f"\n{diff}"):
+        if language_of(name) or "." not in name:
+            raise InputError(f"the patch names {name!r} without its text; use `diff -ruN`")
     headers = [header for header in FILE_HEADER.finditer(diff) if header[0]]
+    if headers and headers[0]["names"]:
+        # In git's format, a pair of `---` and `+++` lines on its own is part of a hunk.
+        headers = [header for header in headers if header["names"]]
     if headers and re.search(r"(?m)^@@ -\d", diff[: headers[0].start()]):
         raise InputError("the patch starts with a hunk that has no `--- ` and `+++ ` lines")
     bounds = [header.start() for header in headers] + [len(diff)]
@@ -122,15 +145,12 @@ def _edit(header: re.Match[str], body: str) -> FileEdit:
     binary = body.startswith(("Binary files ", "GIT binary patch"))
     hunks = _hunks(body, new) if body.startswith("@@") else []
     empty_blobs = all(not blob.strip("0") or blob.startswith("e69de29") for blob in blobs)
-    if not (hunks or binary) and (old_name or not empty_blobs or not fields):
+    needs_no_hunks = not old_name and fields and (empty_blobs or "deleted file mode" in fields)
+    if not (hunks or binary or needs_no_hunks):
         raise InputError(
             f"the patch is cut short or damaged: no hunk follows the header of {new!r}"
         )
-    # `diff -N` marks a file that is absent by the first second of 1970.
-    absent = [
-        bool(re.search(r"\t19(?:70-01-01|69-12-31) ", header[side] or ""))
-        for side in ("old", "new")
-    ]
+    absent = [ABSENT.search(header[side] or "") for side in ("old", "new")]
     created = (
         "new file mode" in fields
         or old_name == NO_FILE
@@ -145,7 +165,7 @@ def _edit(header: re.Match[str], body: str) -> FileEdit:
     paths = None if created else old, None if deleted else new
     if paths == (None, None):
         raise InputError("the patch has a file that exists neither before nor after it")
-    return FileEdit(*paths, [] if opaque else hunks, "copy to" in fields, opaque, blobs)
+    return FileEdit(*paths, [] if opaque else hunks, "copy to" in fields, opaque, blobs, binary)
 
 
 def _hunks(body: str, path: str) -> list[Hunk]:
@@ -162,11 +182,17 @@ def _hunks(body: str, path: str) -> list[Hunk]:
     leftover = "".join(lines.split("\n")[last:]).strip()
     changes = sum(hunk.added + hunk.removed for hunk in parsed)
     shown = lines.count("\n+") + lines.count("\n-") - (leftover == "--")
-    if changes != shown or STRAY_LINE.search(rest) or not parsed:
+    if (
+        changes != shown
+        or STRAY_LINE.search(rest.partition("Property changes on:")[0])
+        or not parsed
+    ):
         raise InputError(
             f"the patch of {path!r} is damaged: it has more lines than its hunks count"
         )
     hunks = [_hunk(hunk) for hunk in parsed]
+    if any(max(hunk.old_start, hunk.new_start) > MAX_LINE_NUMBER for hunk in hunks):
+        raise InputError(f"the patch of {path!r} is damaged: no file has that many lines")
     if any(b.old_start < a.old_start + len(a.old) for a, b in pairwise(hunks)):
         raise InputError(f"the patch of {path!r} is damaged: its hunks overlap or are out of order")
     return hunks

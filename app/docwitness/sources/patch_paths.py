@@ -36,9 +36,12 @@ def shared_path(old: str, new: str) -> str:
         shared.append(new_part)
     if shared:
         return "/".join(reversed(shared))
+    if new.rpartition("/")[2].startswith(old.rpartition("/")[2]):
+        # As in `diff -u notes.md notes.md.new`.
+        old, new = new, old
     if new.startswith("/"):
         return new.rpartition("/")[2]
-    return new[2:] if (old[:2], new[:2]) == ("a/", "b/") else new
+    return new[2:] if {old[:2], new[:2]} == {"a/", "b/"} else new
 
 
 def git_header_path(names: str) -> str:

@@ -7,9 +7,9 @@ from docwitness_rules.limits import limit
 
 COLOUR = re.compile(r"\x1b\[[0-9;]*+m")
 CRLF_HEADER = re.compile(r"(?m)^(?:diff --git |@@ -\d|Content-Transfer-Encoding: )[^\n]*+")
-COMMIT_START = re.compile(
-    r"(?m)^(?=From \S+ +\w{3} \w{3} +\d+ [\d:]{8} \d{4}$|commit [0-9a-f]{7,64}\b)"
-)
+MAIL_START = re.compile(r"\n(?=From \S+ +\w{3} \w{3} +\d+ [\d:]{8} \d{4}\n)")
+LOG_ENTRY = re.compile(r"(?m)^(?=commit [0-9a-f]{7,64}\b)")
+COVER_LETTER = re.compile(r"(?m)^Subject: \[[^\]\n]*\b0+/\d+\]")
 MAIL_ENCODING = re.compile(
     r"(?im)^Content-(?:Transfer-Encoding: *(?:base64|quoted-p)|Type: *multipart/)"
 )
@@ -53,11 +53,14 @@ def to_bytes(text: str) -> bytes:
 
 def commit_diffs(text: str) -> list[str]:
     """The diff of each commit in a series, without its message."""
-    return [_without_message(_decoded(part)) for part in COMMIT_START.split(text) if part.strip()]
+    if not MAIL_SUBJECT.search(_headers(text)):
+        return LOG_ENTRY.split(text)
+    mails = (mail for mail in MAIL_START.split(text) if not COVER_LETTER.search(_headers(mail)))
+    return [_without_message(_decoded(mail + "\n")) for mail in mails]
 
 
 def _headers(part: str) -> str:
-    return part.partition("\n\n")[0]
+    return part.lstrip().partition("\n\n")[0].partition("\n@@ -")[0]
 
 
 def _decoded(part: str) -> str:
@@ -69,13 +72,11 @@ def _decoded(part: str) -> str:
         piece.get_payload(decode=True) for piece in message_from_bytes(to_bytes(part)).walk()
     )
     body = b"".join(payload for payload in payloads if isinstance(payload, bytes))
-    return "Subject: \n\n" + patch_text(body)
+    return patch_text(body)
 
 
 def _without_message(part: str) -> str:
     """A mail's message is not indented, so a diff quoted in it would pass for a change."""
-    if not MAIL_SUBJECT.search(_headers(part)):
-        return part
     if stats := list(DIFFSTAT_END.finditer(part)):
         return part[stats[-1].end() :]
     header = GIT_HEADER.search(part)

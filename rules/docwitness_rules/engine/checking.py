@@ -40,7 +40,7 @@ def check_file(tree: Tree, path: str, checks: list[Check]) -> list[Result]:
         return [_unreadable(path, error)] * len(checks)
     for document in documents:
         reason = why_unreadable(document.data)
-        if reason or (document.first_line == 1 and is_generated(document.data)):
+        if reason or (document.first_line == 1 and is_generated(document.data, document.language)):
             skipped = Skipped(path, reason or "generated", routine=reason in (None, "binary"))
             return [Result(Outcome(skipped=skipped), cacheable=skipped.routine)] * len(checks)
     return [_run(tree, check, documents) for check in checks]

@@ -2,7 +2,16 @@
 
 from docwitness_rules.rule import Check
 
-TRIGGERS = (b"```", b"~~~", b"[source", b".. code", b".. sourcecode", b"@code", b"\\code")
+TRIGGERS = (
+    b"```",
+    b"~~~",
+    b"[source",
+    b".. code",
+    b".. sourcecode",
+    b".. highlight",
+    b"@code",
+    b"\\code",
+)
 TABLES = (f"{__name__}.habits:uses",)
 
 CHECKS = (

@@ -20,7 +20,7 @@ _CPP = (
 )
 SIGNS = {
     "c": _C,
-    "cpp": rf"{_CPP}|[.}}].*\);$",
+    "cpp": rf"{_CPP}|\.\w++\(.*\);$",
     "python": (
         r"import [\w.]++(?: as \w++)?$|from [\w.]++ import [\w*(]|def \w++\(.*(?::|[(,])$"
         r"|>>> (?!python)\w"
@@ -53,7 +53,8 @@ TRACES = {
     "bash": (
         rf"^\s*+(?:[$%] |>++ |(?:{_COMMANDS}|export|cat|set|if \[|for \w++ in .*do)\b(?![.(]| =)"
         r"|\.{0,2}/\w"
-        r"|[A-Z_][A-Z_\d]*+=|[\w./-]++ ++(?:\S++ ++)?--?[a-zA-Z])|<<-? ?['\"]?[A-Z]|\$[{(\w]|\\$"
+        r"|[A-Z_][A-Z_\d]*+=|[\w./-]++ ++(?:\S++ ++)?--?[a-zA-Z])|<<-? ?['\"]?[A-Za-z]|"
+        r"^[^\"\n]*+\"[^\"\n]*+$|\$[{(\w]|\\$"
     ),
     "mlir": r"[%@^!#][a-zA-Z_\d]|->|\b\w++<|\b[a-z_]++\.[a-z_]|\b[isuf]\d++\b(?!;| =)|\bmodule\b",
     "json": r"\A\s*+(?:[\[{\"\d]|\.\.\.|//|/\*|true|false|null)|\"\s*+:",
@@ -118,7 +119,8 @@ def has_trace(language: str, code: str) -> bool:
 def cpp_syntax(code: str) -> int | None:
     """Where code that could be C has something that only C++ allows."""
     only_cpp = _compiled(
-        r"(?<![\w\[])\w++::[~A-Za-z_]|\btemplate ?<|(?<!\w)\w++<[\w:, *]{1,60}+>(?:\(| \w++ ?[;=(])"
+        r"(?<![\w\[])\w++::[~A-Za-z_]\w*+(?![^\[\n]{0,80}\]\])|"
+        r"\btemplate ?<|(?<!\w)\w++<[\w:, *]{1,60}+>(?:\(| \w++ ?[;=(])"
         r"|^ *+(?:using namespace \w|namespace \w++ \{|class \w++.{0,80}\{|public:)|#include <\w++>"
     )
     unquoted = re.sub(r'"[^"\n]*+"', lambda string: " " * len(string[0]), code)

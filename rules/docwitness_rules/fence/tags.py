@@ -41,7 +41,7 @@ OTHER_TAGS = frozenset(
     starlark bzl txtpb textproto pbtxt prototxt jsonc jsonl json5 ipython ipython3 suggestion gradle
     hip opencl cl ptx asm csv tsv env gitignore pseudo pseudocode unparsed raw ignore no_run
     should_panic compile_fail mdx svg hlo ir mir m mm h inc cmd terminal shellsession
-    regex""".split()
+    regex node note test jsonp htmx""".split()
 )
 NAME = re.compile(r"\.?([A-Za-z][\w+#.-]*+)(?=$|[,{(\[/|=]|:\S)")
 

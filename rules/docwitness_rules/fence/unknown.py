@@ -4,8 +4,6 @@ Text after an opening fence is not shown, so a command there vanishes from the p
 close to no known one is left alone: highlighters can be taught new languages.
 """
 
-import re
-
 from docwitness_rules.document import Document
 from docwitness_rules.evidence import Evidence
 from docwitness_rules.fence.habits import preferred_tag, tag_uses
@@ -34,8 +32,9 @@ OWN_LANGUAGE_USES = 10
 def judge(block: Block, tag: Tag, document: Document, evidence: Evidence) -> Contradicted | None:
     if block.delimiter[0] in "`~":
         line = document.text[block.tag_start : block.start].rstrip()
-        has_attributes = re.match(r"\S+ +(?:[\w-]++=|[{:\[])", line) and is_known(tag.name)
-        if line != tag.name and not has_attributes and signs_in(line):
+        # After a real tag may come a title or a flag, so there only an empty block is proof.
+        is_titled = is_known(tag.name) and block.text.strip()
+        if line != tag.name and not is_titled and signs_in(line):
             message = (
                 "code stands where the tag belongs, and will not be shown; move it down a line"
             )

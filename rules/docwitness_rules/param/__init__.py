@@ -15,6 +15,8 @@ CHECKS = (
             b"@param",
             b":param",
             b"Args:",
+            b"Keyword args:",
+            b":keyword",
             b"Arguments",
             b":arg",
             b"@p ",

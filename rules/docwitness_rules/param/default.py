@@ -59,6 +59,8 @@ def judge(entry: Entry, parameter: Parameter, signature: Signature) -> Iterator[
     documented, actual = _value(match["value"]), _value(parameter.default)
     if documented == actual:
         yield Holds(entry.name)
+    elif re.search(rf"(?<![\w.]){re.escape(parameter.default)} otherwise", entry.text):
+        yield Undecided(start, "the default depends on the case", entry.name)
     elif not _is_definite(parameter.default, actual, documented):
         yield Undecided(
             start, f"the default `{parameter.default[:40]}` is worked out elsewhere", entry.name
@@ -79,7 +81,7 @@ def _value(text: str) -> Value:
     if number := NUMBER.fullmatch(text):
         return float(number[1])
     if string := STRING.fullmatch(text):
-        inner = (string[1] or string[2] or "").lower()
+        inner = (string[1] or string[2] or "").lower().strip("`")
         return float(inner) if re.fullmatch(_NUMBER, inner) else WORDS.get(inner, inner)
     return WORDS.get(text.lower(), text)
 

@@ -40,7 +40,8 @@ HARMLESS = re.compile(
     r"method|property|setter|register|cache|context|overrid|_grad|export|jit|only"
 )
 NOT_A_NAME = frozenset(
-    "none None void self cls Note Notes Returns Return Example Examples Default TODO".split()
+    """none None void self cls Note Notes Returns Return Example Examples Default TODO
+    Warning Shape""".split()
 )
 TEMPLATE_ENTRY = re.compile(r"[@\\]tparam[ \t]++(\w++)")
 TEMPLATE_PARAMETER = re.compile(r"\b(?:typename|class)[ .]++(\w++) *+[,>=]")

@@ -39,13 +39,16 @@ def judge(signature: Signature) -> Iterator[Verdict]:
     if signature.is_python or "p " not in doc.text or OTHER_SUBJECT.search(doc.text):
         return
     mentions = list(MENTION.finditer(doc.text))
+    # LLVM capitalises its parameters. Elsewhere such a name is a type.
+    capitalised = any(re.match("[A-Z][a-z]", name) for name in signature.parameters)
+    style = r"[A-Z][a-z]\w*" if capitalised else r"[a-z]\w*"
     mentioned = {mention[1] for mention in mentions}
     for mention in mentions:
         name, start = mention[1], doc.start + mention.start(1)
         if name in signature.parameters:
             yield Holds(name)
             continue
-        if name in CONSTANTS or not re.fullmatch(r"[a-z]\w*", name):
+        if name in CONSTANTS or not re.fullmatch(style, name):
             continue
         compared = bool(COMPARISON.search(doc.text[max(mention.start() - 40, 0) : mention.start()]))
         new = _meant(name, start, mentioned, signature)

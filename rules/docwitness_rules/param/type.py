@@ -42,7 +42,7 @@ KINDS = {
     for name in names.split()
 }
 WRAPPER = re.compile(r"(?:\w++\.)?(?:Optional|Union)\[(.*)\]")
-SUFFIX = re.compile(r"(?is),\s*+(?:optional|default|required).*|\s*+\(optional\)|\s*+=.*")
+SUFFIX = re.compile(r"(?is),\s*+\*?(?:optional|default|required).*|\s*+\(optional\)|\s*+=.*")
 ARGUMENTS = re.compile(r"\[[^][]*+\]|\([^()]*+\)")
 MAX_CHARACTERS = 200
 
@@ -101,7 +101,7 @@ def _kinds(type_: str) -> set[str] | None:
         text = simpler
     kinds = set()
     for alternative in re.split(r"[|,/]| or ", text.lower()):
-        name = alternative.strip().partition(" of ")[0].removeprefix("typing.")
+        name = alternative.strip(" `*").partition(" of ")[0].removeprefix("typing.")
         if name in KINDS:
             kinds.add(KINDS[name])
         elif name not in ("none", "optional"):

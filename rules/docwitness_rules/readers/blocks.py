@@ -7,25 +7,28 @@ indentation inside a comment, and positions must be exact.
 import re
 from collections.abc import Iterator
 
-from docwitness_rules.readers.guessing import looks_like_code
-from docwitness_rules.readers.parts import Block, Prose
+from docwitness_rules.readers.guessing import looks_like_code, looks_like_prose
+from docwitness_rules.readers.parts import Block, Prose, blank
 
 FENCE = re.compile(
     r"(?m)^[ \t>]*+(?:(?:[-*+]|\d+[.)]) +)?(`{3,}+|~{3,}+)[ \t]*+([^\s`]*+)([^`\n]*+)$"
 )
 LISTING = re.compile(
-    r"(?m)^(?:\[(?:source|listing)?(?:%\w+)*"
+    r"(?m)^(?:\[(?:source|listing)?(?:[%#.][\w-]++)*+"
     r"(?:,[ ]*+(?P<tag>[^,\]\n=]*+)(?=[,\]]))?[^\]\n]*+\][ \t]*+\n"
     r"(?:\.\S[^\n]*+\n)?)?(?P<delimiter>-{4,}+|\.{4,}+)[ \t]*+$"
 )
 DIRECTIVE = re.compile(
-    r"(?m)^(?P<indent>[ \t]*+)(?:\.\. +(?P<name>code-block|code|sourcecode)::"
-    r"[ \t]*+(?P<tag>\S*+)[^\n]*+"
+    r"(?m)^(?P<indent>[ \t]*+)(?:(?:[-*] )?\.\. +"
+    r"(?P<name>code-block|code|sourcecode|highlight)::[ \t]*+(?P<tag>\S*+)[^\n]*+"
     r"(?:\n[ \t]++:[\w-]++:[^\n]*+)*+|(?!\.\. )[^\n]*(?P<literal>::)[ \t]*+$)"
 )
+HTML_COMMENT = re.compile(r"<!--(?<![^\n]<!--)(?:[^-<]|-(?!->)|<(?!!--))*+-->")
 QUOTE = re.compile(r"(?m)^[ \t]*+>")
+BRACED_TAG = re.compile(r"\{(?:\.|code(?:-block|-cell)?\} ++)([\w+-]++)")
 NEXT_TEXT = re.compile(r"\n(?=([ \t]*+)\S)")
-COMMAND = re.compile(r"(?<![\w`\\])[@\\](code|verbatim)\b(?:\{\.?([^}\n]*+)\})?")
+OPENS_BLOCK = re.compile(r"::(?![A-Za-z_])")
+COMMAND = re.compile(r"[@\\](?<![\w`\\{].)(code|verbatim)\b(?:\{\.?([^}\n]*+)\})?")
 COMMAND_END = {name: re.compile(rf"[@\\]end{name}\b") for name in ("code", "verbatim")}
 
 
@@ -37,7 +40,7 @@ def read_blocks(prose: Prose) -> list[Block]:
         found += _fences(prose)
     if markup == "asciidoc":
         found += _listings(prose)
-    elif markup in ("rst", "docstring", "plain") and "::" in text:
+    elif markup in ("rst", "docstring", "plain") and "::" in text and OPENS_BLOCK.search(text):
         found += _directives(prose)
     if markup in ("doxygen", "plain") and ("code" in text or "verbatim" in text):
         found += _commands(prose)
@@ -72,22 +75,32 @@ def _block(
 
 
 def _fences(prose: Prose) -> Iterator[Block]:
-    text = prose.text
+    text = HTML_COMMENT.sub(lambda comment: blank(comment[0]), prose.text)
     fences = (f for f in FENCE.finditer(text) if prose.markup == "markdown" or f[1][0] == "`")
     fence = next(fences, None)
     if fence and prose.cut_before and not fence[2] and _closes(text, fence):
         yield _block(prose, 0, "", (0, 0), 0, fence.span())
         fence = next(fences, None)
+    # Without its beginning, a bare fence may as well be the end of a block.
+    doubtful = prose.cut_before
     while fence:
         end = next((other for other in fences if _ends(fence, other)), None)
         close = end.span() if end else None
         if end and end[2]:
             close = end.start(), end.start()
-        block = _block(prose, fence.start(1), fence[1], fence.span(2), fence.end(), close)
+        block = _block(prose, fence.start(1), fence[1], _tag_span(fence), fence.end(), close)
         if ">" in text[fence.start() : fence.start(1)]:
             block = block._replace(text=QUOTE.sub(lambda marks: " " * len(marks[0]), block.text))
-        yield block._replace(closed=False) if end and end[2] else block
+        block = block._replace(closed=False) if end and end[2] else block
+        doubtful = doubtful and not fence[2]
+        yield block._replace(closed=None) if doubtful and not block.closed else block
         fence = end if end and end[2] else next(fences, None)
+
+
+def _tag_span(fence: re.Match[str]) -> tuple[int, int]:
+    """Also where MyST puts it, as in `{code-block} python`, and Pandoc, as in `{.python}`."""
+    braced = BRACED_TAG.match(fence.string, fence.start(2), fence.end())
+    return braced.span(1) if braced else fence.span(2)
 
 
 def _ends(fence: re.Match[str], other: re.Match[str]) -> bool:
@@ -96,14 +109,16 @@ def _ends(fence: re.Match[str], other: re.Match[str]) -> bool:
         return False
     deeper = other.start(1) - other.start() - (fence.start(1) - fence.start())
     # Four more spaces make a fence part of the block's content.
-    return not other[2] or (deeper < 4 and fence[2].lower() not in ("md", "markdown"))
+    return deeper < 4 and not (other[2] and fence[2].lower() in ("md", "markdown"))
 
 
 def _closes(text: str, delimiter: re.Match[str]) -> bool:
     """Whether the first delimiter of a fragment ends a block that began before it."""
     above = text[: delimiter.start()].removesuffix("\n").rpartition("\n")[2]
     below = text[delimiter.end() + 1 :].partition("\n")[0]
-    return not below.strip() or (bool(above.strip()) and looks_like_code(above))
+    if not below.strip() or looks_like_code(above):
+        return True
+    return bool(above.strip()) and not above.endswith((":", ".")) and looks_like_prose(below)
 
 
 def _listings(prose: Prose) -> Iterator[Block]:

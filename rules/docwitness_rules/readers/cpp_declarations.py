@@ -16,6 +16,8 @@ SCOPE = re.compile(
     r"(?:[A-Z][A-Z0-9]*_[A-Z0-9_]*+\s++(?=\w)(?!final\b))*(?P<name>\w++(?:::\w++)*+)\s*+(?:final\s*+)?(?::[^;{}()]{0,500}+)?\{"
 )
 MACRO = re.compile(r"\s*+#[ \t]*+define[ \t]++(\w++)\(")
+OBJECTIVE_C = re.compile(r"\s*+[-+@]")
+BRACKETED_NAME = re.compile(r"\((?:\s*+\w++(?=\s++\w))*+\s*+(\w++)\s*+\)\s*+(?=\()")
 CLASS = re.compile(
     r"\s*+(?:template\s*+<[^;{}]{0,500}>\s*+)?(?:typedef\s++)?(?:class|struct|union|enum)\s++"
     r"(?:[A-Z][A-Z0-9]*_[A-Z0-9_]*+\s++(?=\w))*(\w++)[^;{}()]{0,500}+\{"
@@ -78,7 +80,7 @@ def _declaration(code: str, doc: Prose, scope: tuple[str, ...]) -> Declaration |
         listed = split_list(code, match.end() - 1, angles=False)
         names = listed and tuple(_macro_parameter(code, *span) for span in listed[0])
         return Declaration("macro", match[1], match.start(1), (), names, doc, read_entries(doc))
-    if not (head := _function_head(code, doc.end)):
+    if OBJECTIVE_C.match(code, doc.end) or not (head := _function_head(code, doc.end)):
         return None
     name, start, opening = head
     if qualifier := QUALIFIER.search(code[max(doc.end, start - 200) : start]):
@@ -99,8 +101,8 @@ def _function_head(code: str, start: int) -> tuple[str, int, int] | None:
             continue
         if not name or name in STATEMENTS:
             return None
-        if pointer := POINTER_NAME.match(code, opening):
-            return pointer[1], pointer.start(1), pointer.end()
+        if pointer := POINTER_NAME.match(code, opening) or BRACKETED_NAME.match(code, opening):
+            return (pointer[1], pointer.start(1), pointer.end()) if pointer[1] else None
         listed = split_list(code, opening, angles=False)
         is_macro = name.isupper() and ("_" in name or not code[start : match.start()].strip())
         if (

@@ -3,34 +3,51 @@
 import re
 from collections.abc import Iterator
 
-from docwitness_rules.readers.parts import Entry, Prose
+from docwitness_rules.readers.blocks import read_blocks
+from docwitness_rules.readers.parts import Entry, Prose, blanked
 
 DOXYGEN = re.compile(
-    r"(?<![\w`])[@\\]param\b[ \t]*+(?:\[[^\]\n]*+\])?[ \t]*+(?P<names>[*&]*\w++(?:,\w++)*+|\.\.\.)"
+    r"param(?<=[@\\]param)(?<![\w`].param)\b"
+    r"[ \t]*+(?:\[[^\]\n]*+\])?[ \t]*+(?P<names>[*&]*\w++(?:,\w++)*+|\.\.\.)"
 )
 DOXYGEN_END = re.compile(
     r"\n[ \t]*+\n"
     r"|[@\\](?:t?param|returns?|retval|note|brief|see|sa|throws?|warning|code|remarks?)\b"
 )
 SPHINX = re.compile(
-    r"(?m)^(?P<indent>[ \t]*+):(?:param|parameter|arg|argument)[ \t]++(?:(?P<type>[^:\n]+)[ \t])?"
+    r"(?m)^(?P<indent>[ \t]*+):(?:param|parameter|arg|argument|keyword)"
+    r"[ \t]++(?:(?P<type>[^:\n]+)[ \t])?"
     r"[\\*]*+(?P<names>\w++)[ \t]*+:"
 )
 SPHINX_TYPE = re.compile(r"(?m)^[ \t]*+:type[ \t]++(\w++)[ \t]*+:[ \t]*+([^\n]*+)")
 SECTION = re.compile(
     r"(?m)^(?P<indent>[ \t]*+)"
-    r"(?:Args|Arguments|Parameters|Params|Keyword Arg(?:ument)?s|Other Parameters)"
+    r"(?:Args|Arguments|Parameters|Params|Keyword [Aa]rg(?:ument)?s|Other Parameters)"
     r"(?:[ \t]*+:?[ \t]*+\n[ \t]*+(?P<rule>-{3,}+)|[ \t]*+:)[ \t]*+$"
 )
-_NAMES = r"[\\*]*+(?P<names>[A-Za-z_]\w*+(?:, ?[\\*]*+[A-Za-z_]\w*+)*+)"
-GOOGLE = re.compile(rf"{_NAMES}[ \t]*+(?:\((?P<type>(?:[^()]|\([^()]*+\))*+)\))?[ \t]*+:(?!:)")
-NUMPY = re.compile(rf"{_NAMES}[ \t]*+(?::(?!:)[ \t]*+(?P<type>[^\n]*+)|(?=\n))")
-NUMPY_HEADING = re.compile(r"[^\n]*+\n[ \t]*+[-=]{3}|(?:Returns?|Yields|Raises|Examples?|Notes?)\b")
+_NAMES = r"[\\*`]*+(?P<names>[A-Za-z_]\w*+(?:, ?[\\*]*+[A-Za-z_]\w*+)*+)`?"
+GOOGLE = re.compile(rf"{_NAMES}[ \t]*+(?:\((?P<type>(?:[^()]|\([^()]*+\))*+)\))?[ \t]*+:(?![:/])")
+NUMPY = re.compile(rf"{_NAMES}[ \t]*+(?::(?![:/])[ \t]*+(?P<type>[^\n]*+)|(?=\n))")
+HEADING = re.compile(
+    r"[^\n]*+\n[ \t]*+[-=~^]{3}|(?=[A-Z])(?i:returns?|yields|raises|examples?|notes?|attributes"
+    r"|references?|warnings?|see also|shape)[ \t]*+:?[ \t]*+\n"
+)
 LINE = re.compile(r"\n([ \t]*+)(?=\S)")
 NAME = re.compile(r"\w+|\.\.\.")
 
 
 def read_entries(doc: Prose) -> tuple[Entry, ...]:
+    entries = _read(doc)
+    # An example may hold a doc comment of its own.
+    if entries and (blocks := read_blocks(doc)):
+        spans = [
+            (block.start - doc.start, block.end - doc.start) for block in blocks if block.closed
+        ]
+        return _read(doc._replace(text=blanked(doc.text, spans)))
+    return entries
+
+
+def _read(doc: Prose) -> tuple[Entry, ...]:
     if doc.markup == "docstring":
         return (*_sphinx(doc), *_sections(doc))
     return tuple(_doxygen(doc))
@@ -57,7 +74,7 @@ def _dedent_at(text: str, start: int, indent: int) -> int:
 
 
 def _sphinx(doc: Prose) -> Iterator[Entry]:
-    if ":param" not in doc.text and ":arg" not in doc.text:
+    if not any(field in doc.text for field in (":param", ":arg", ":keyword")):
         return
     types = {match[1]: match for match in SPHINX_TYPE.finditer(doc.text)}
     for match in SPHINX.finditer(doc.text):
@@ -81,7 +98,7 @@ def _sections(doc: Prose) -> Iterator[Entry]:
                 continue
             if indent < level or SECTION.match(text, line.start(1)):
                 break
-            if section["rule"] and NUMPY_HEADING.match(text, line.end()):
+            if HEADING.match(text, line.end()):
                 break
             if not section["rule"] and indent <= len(section["indent"]) and section.start():
                 break

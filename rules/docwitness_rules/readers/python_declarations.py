@@ -33,7 +33,9 @@ def read_python_declarations(text: str, passages: list[Prose]) -> list[Declarati
         if listed and keyword == "def" and (doc or owner is not None):
             parameters = _parameters(code, listed[0])
         if owner is not None:
-            found[owner] = found[owner]._replace(parameters=parameters)
+            # Overloads share the class's docstring.
+            both = parameters and (*(found[owner].parameters or ()), *parameters)
+            found[owner] = found[owner]._replace(parameters=both)
         if doc:
             scope = tuple(outer for _, outer, _ in enclosing)
             start, entries = header.start(3) - 1, read_entries(doc)

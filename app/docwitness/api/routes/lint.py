@@ -53,6 +53,7 @@ async def _submitted(request: Request) -> tuple[bytes | str | None, LintRequest]
     if media_type != "multipart/form-data":
         return await request.body(), LintRequest()
     async with request.form(max_part_size=limit("MAX_REQUEST_BYTES")) as form:
-        if (upload := form.get("patch")) is None:
-            raise InputError("the form has no field `patch`")
+        if len(uploads := form.getlist("patch")) != 1:
+            raise InputError(f"the form needs one field `patch`, and has {len(uploads)}")
+        [upload] = uploads
         return upload if isinstance(upload, str) else await upload.read(), LintRequest()
