@@ -1,21 +1,25 @@
-"""Add or remove one type in seeded guards of Arm Compute Library, and lint each change.
+"""Add or remove one type in seeded guards of Arm Compute Library, and check its header again.
 
 The right comment is found without the analysis: it is in the header with the source file's name,
 documents a parameter with the guarded variable's name, and lists exactly the guard's types.
+When an added type is not reported, it is added to the comment too. If that is reported as too wide,
+another guard still refuses the type, so the comment was still true.
 """
 
 import argparse
-import difflib
 import random
 import re
+import tempfile
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from pathlib import PurePosixPath
+from itertools import cycle, islice
+from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from harness import git
 
 import docwitness
+from docwitness_rules.report import Finding
 
 GUARD = re.compile(r"DATA_TYPE\w*_NOT_IN\(\s*&?(\w+),\s*(?:\d,\s*)?((?:DataType::\w+,?\s*)+)\)")
 CLAIM = re.compile(
@@ -57,41 +61,53 @@ def sites(repo: str, rev: str) -> Iterator[Site]:
                 yield Site(path, source, match.span(2), types, min(found)[0], lines)
 
 
-def mutate(site: Site, rng: random.Random) -> tuple[str, str, str]:
-    """The kind of change, the type that it concerns, and the patch."""
+def findings_on(site: Site, clone: Path, edits: dict[str, str]) -> list[Finding]:
+    """The findings on the site's comments while these files have this text."""
+    for path, text in edits.items():
+        (clone / path).write_text(text)
+    report = docwitness.scan(clone, paths=[site.header], select=["dtype"])
+    git(clone, "checkout", "-q", "--", *edits)
+    return [finding for finding in report.findings if finding.line in site.lines]
+
+
+def trial(site: Site, clone: Path, rng: random.Random) -> tuple[str, str]:
+    """The kind of change, and what came of it."""
     if len(site.types) > 1 and rng.random() < 0.5:
         kind, changed = "remove", rng.choice(site.types)
     else:
         kind, changed = "add", rng.choice([name for name in TYPES if name not in site.types])
     listed = ", ".join(f"DataType::{name}" for name in sorted({*site.types} ^ {changed}))
-    after = site.source[: site.span[0]] + listed + site.source[site.span[1] :]
-    sides = site.source.splitlines(True), after.splitlines(True)
-    return kind, changed, "".join(difflib.unified_diff(*sides, f"a/{site.path}", f"b/{site.path}"))
+    edits = {site.path: site.source[: site.span[0]] + listed + site.source[site.span[1] :]}
+    if findings_on(site, clone, edits):
+        return kind, "reported"
+    header = (clone / site.header).read_text()
+    edits[site.header] = re.sub(r"(ata types? supported: *)", rf"\1{changed}/", header)
+    refusals = [f for f in findings_on(site, clone, edits) if f"rejects {changed}" in f.message]
+    line = site.source.count("\n", 0, site.span[0]) + 1
+    if kind == "add" and refusals:
+        print(f"{changed} at {site.path}:{line} is still refused by", *refusals[0].witness)
+        return kind, "still refused by another guard"
+    print(f"missed: {kind} {changed} at {site.path}:{line}")
+    return kind, "missed"
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("repo")
-    parser.add_argument("--rev", default="HEAD")
     parser.add_argument("--count", type=int, default=200)
     parser.add_argument("--seed", type=int, default=0)
     arguments = parser.parse_args()
-    rng, tally = random.Random(arguments.seed), Counter[tuple[str, bool]]()
-    candidates = list(sites(arguments.repo, arguments.rev))
-    rng.shuffle(candidates)
-    for number in range(arguments.count):
-        site = candidates[number % len(candidates)]
-        kind, changed, patch = mutate(site, rng)
-        report = docwitness.lint(patch, repo=arguments.repo, base=arguments.rev, select=["dtype"])
-        found = any(f.path == site.header and f.line in site.lines for f in report.findings)
-        tally[kind, found] += 1
-        if not found:
-            line = site.source.count("\n", 0, site.span[0]) + 1
-            notes = {note.reason for note in report.notes if note.path == site.header}
-            print(f"silent: {kind} {changed} at {site.path}:{line}", *notes, flush=True)
+    rng = random.Random(arguments.seed)
+    with tempfile.TemporaryDirectory() as clone:
+        git(".", "clone", "-q", "--shared", "--no-checkout", arguments.repo, clone)
+        git(clone, "checkout", "-q", "HEAD", "--", "*.h", "*.cpp")
+        candidates = list(sites(clone, "HEAD"))
+        rng.shuffle(candidates)
+        chosen = islice(cycle(candidates), arguments.count)
+        tally = Counter(trial(site, Path(clone), rng) for site in chosen)
     print(f"{len(candidates)} guards have a comment that holds")
-    for kind in ("remove", "add"):
-        print(f"{kind}: {tally[kind, True]} of {tally[kind, True] + tally[kind, False]} reported")
+    for (kind, result), count in sorted(tally.items()):
+        print(f"{kind}: {count} {result}")
 
 
 if __name__ == "__main__":

@@ -33,7 +33,7 @@ def judge_comments(
                 verdict = Judge(claim, comment, code, dialect).verdict()
                 judged.append(Judged(comment, claim, code, verdict))
             else:
-                yield Undecided(claim.entry.start, f"{name} is not a parameter", name)
+                yield Undecided(claim.entry.start, f"{name} is no parameter to follow", name)
         for table in comment.tables:
             yield from judge_table(table, comment, code)
         for sentence in comment.sentences:
