@@ -14,7 +14,6 @@ from docwitness.home import private_folder
 SCHEMA = """
 PRAGMA auto_vacuum = INCREMENTAL;
 PRAGMA journal_mode = WAL;
-PRAGMA synchronous = OFF;
 CREATE TABLE IF NOT EXISTS entries (key BLOB NOT NULL UNIQUE, checksum INTEGER, value BLOB);
 """
 LOCK_WAIT_SECONDS = 2
@@ -96,7 +95,9 @@ class Cache:
             private_folder(os.path.dirname(self._folder))
             private_folder(self._folder)
             self._connection = sqlite3.connect(self._path, timeout=LOCK_WAIT_SECONDS)
-            self._connection.executescript(SCHEMA)
+            self._connection.execute("PRAGMA synchronous = OFF")
+            if not self._connection.execute("PRAGMA table_info(entries)").fetchall():
+                self._connection.executescript(SCHEMA)
         return self._connection
 
     def _disconnect(self) -> None:

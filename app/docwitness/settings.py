@@ -1,12 +1,15 @@
 """The service's settings, from the environment."""
 
 from pathlib import Path
+from typing import Any, TypeVar
 
 from pydantic import Field, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from docwitness.home import home_folder
 from docwitness_rules.errors import InputError
+
+S = TypeVar("S", bound=BaseSettings)
 
 
 class Settings(BaseSettings):
@@ -24,11 +27,15 @@ class Settings(BaseSettings):
         return f"sqlite:///{self.home / 'docwitness.sqlite'}"
 
 
-def load_settings() -> Settings:
+def from_environment(kind: type[S], **fixed: Any) -> S:
     try:
-        return Settings(home=Path(home_folder()))
+        return kind(**fixed)
     except ValidationError as error:
         # Not the whole error, which quotes the value.
         fault = error.errors()[0]
-        name = "_".join(map(str, fault["loc"])).upper()
-        raise InputError(f"DOCWITNESS_{name}: {fault['msg']}") from None
+        name = f"{kind.model_config['env_prefix']}{fault['loc'][0]}".upper()
+        raise InputError(f"{name}: {fault['msg'].removeprefix('Value error, ')}") from None
+
+
+def load_settings() -> Settings:
+    return from_environment(Settings, home=Path(home_folder()))

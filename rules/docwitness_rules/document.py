@@ -33,7 +33,15 @@ class Document:
     @cached_property
     def text(self) -> str:
         """Without a BOM and with LF line ends, neither of which moves a line or a column."""
-        return self.data.decode("utf-8-sig", "surrogateescape").replace("\r\n", "\n")
+        text = self.data.decode("utf-8-sig", "surrogateescape")
+        return text.replace("\r\n", "\n") if "\r" in text else text
+
+    @cached_property
+    def triggers(self) -> frozenset[bytes]:
+        """Those that it contains, of the triggers that any check declares."""
+        from docwitness_rules.triggers import triggers_in
+
+        return triggers_in(self.data)
 
     @cached_property
     def passages(self) -> list[Prose]:

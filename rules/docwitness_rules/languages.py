@@ -70,6 +70,8 @@ def why_unreadable(data: bytes) -> str | None:
         return f"it has a line longer than {most} bytes (DOCWITNESS_MAX_LINE_BYTES)"
     if data.startswith((b"\xff\xfe", b"\xfe\xff")):
         return "it is saved as UTF-16; save it as UTF-8"
+    if b"\n" not in data and b"\r" in data.rstrip() and b"\0" not in data:
+        return "its lines end in bare carriage returns; save it with LF"
     if data == NOT_SHOWN:
         return "the patch calls it binary; if it is text, use `git diff --text`"
     return "binary" if b"\0" in data[:BINARY_PROBE_BYTES] else None

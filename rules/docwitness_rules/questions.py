@@ -28,10 +28,6 @@ class Question(Generic[T]):
         self.answer = function
 
 
-class Habit(Question[T]):
-    habit = True
-
-
 class Fact(Generic[T]):
     """Decorates a function of a whole `Document`; its result is cached for the blob.
 

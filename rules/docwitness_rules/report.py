@@ -13,6 +13,11 @@ class Excerpt(NamedTuple):
     column: int
     text: str
 
+    def line_at(self, number: int) -> tuple[str, int]:
+        """One of its lines, and the column at which our part of that line starts."""
+        row = number - self.line
+        return "".join(self.text.split("\n")[row : row + 1]), 1 if row else self.column
+
 
 class Finding(NamedTuple):
     rule: str

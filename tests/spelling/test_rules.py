@@ -168,3 +168,7 @@ def test_a_bare_patch_inside_a_docstring():
 )
 def test_a_fix_is_safe_only_where_it_is_sure_and_changes_no_name(path, content, safe):
     assert [finding.safe for finding in scan_files({path: content}, "spelling").findings] == [safe]
+
+
+def test_a_command_with_a_sign_in_it_is_no_misspelling():
+    assert scan_files({"a.h": "/** @param$lhs First. */\n"}, "spelling").findings == []

@@ -4,6 +4,7 @@ import argparse
 import os
 
 from docwitness.configuration.files import OWN_FILES
+from docwitness.sources.opening import is_repository
 from docwitness_rules.errors import InputError
 from docwitness_rules.report import Report
 from docwitness_rules.verdicts import Place
@@ -22,7 +23,7 @@ def locate(paths: list[str]) -> tuple[str, list[str]]:
     real = [_real(path) for path in paths]
     root = _find_root(os.path.commonpath(real))
     # Two repositories may have nothing but `/` in common, and all of the root is read.
-    if not _is_repository(root) and root != _find_root(real[0]):
+    if not is_repository(root) and root != _find_root(real[0]):
         raise InputError("these paths share no repository: scan them one by one, or give --repo")
     return root, real
 
@@ -41,7 +42,7 @@ def _find_root(start: str) -> str:
     upwards = [start]
     while (parent := os.path.dirname(upwards[-1])) != upwards[-1]:
         upwards.append(parent)
-    repository = next((folder for folder in upwards if _is_repository(folder)), None)
+    repository = next((folder for folder in upwards if is_repository(folder)), None)
     if repository == start or (repository and not ignored_by_git(start)):
         return repository
     if repository:
@@ -50,11 +51,6 @@ def _find_root(start: str) -> str:
         if any(os.path.exists(os.path.join(folder, name)) for name in OWN_FILES):
             return folder
     return os.getcwd() if os.getcwd() in upwards else start
-
-
-def _is_repository(folder: str) -> bool:
-    is_bare = all(os.path.exists(f"{folder}/{name}") for name in ("HEAD", "objects", "refs"))
-    return is_bare or os.path.exists(f"{folder}/.git")
 
 
 def ignored_by_git(path: str) -> bool:

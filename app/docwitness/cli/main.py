@@ -1,7 +1,6 @@
 """Finds the command, and turns errors into one line and an exit status."""
 
 import argparse
-import gc
 import io
 import os
 import sys
@@ -61,6 +60,8 @@ def main() -> NoReturn:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     status = run(sys.argv[1:])
-    # Spares the collector a last walk over everything that the run loaded.
-    gc.freeze()
+    if sys.argv[1:2] in (["lint"], ["scan"]):
+        # Their files are closed by now, and freeing all that they loaded is a tenth of a warm run.
+        sys.stderr.flush()
+        os._exit(status)
     sys.exit(status)

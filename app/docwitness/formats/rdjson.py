@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from docwitness.formats.wording import excerpt_line, explained, troubles
+from docwitness.formats.wording import explained, troubles
 from docwitness_rules.report import Finding, Report, as_unicode
 from docwitness_rules.suppression import how_to_silence
 
@@ -43,7 +43,7 @@ def _diagnostic(finding: Finding) -> Json:
 
 def _position(finding: Finding, line: int, column: int) -> Json:
     """Reviewdog counts columns in bytes, which we know only if the excerpt has the line's start."""
-    text, first_column = excerpt_line(finding.excerpt, line)
+    text, first_column = finding.excerpt.line_at(line)
     if first_column > 1 or len(text) < column - 1:
         return {"line": line}
     return {"line": line, "column": len(text[: column - 1].encode(errors="surrogateescape")) + 1}

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterator
 from unicodedata import combining, east_asian_width
 
-from docwitness.formats.wording import excerpt_line, printable, summary, troubles
+from docwitness.formats.wording import printable, summary, troubles
 from docwitness_rules.report import Finding, Report
 from docwitness_rules.suppression import how_to_silence
 from docwitness_rules.verdicts import Counterexample, Place
@@ -40,7 +40,7 @@ def _finding(finding: Finding, colour: bool) -> Iterator[str]:
     title = paint(f"{finding.severity}[{finding.rule}]", finding.severity)
     yield f"{title}: {paint(printable(finding.message), 'bold')}"
     yield framed("-->", printable(f"{finding.path}:{finding.line}:{finding.column}"))
-    source, first_column = excerpt_line(finding.excerpt, finding.line)
+    source, first_column = finding.excerpt.line_at(finding.line)
     start = finding.column - first_column
     end = finding.end_column - first_column if finding.end_line == finding.line else len(source)
     marks = paint("^" * max(_width(source[start:end]), 1), finding.severity)
@@ -50,7 +50,7 @@ def _finding(finding: Finding, colour: bool) -> Iterator[str]:
         yield framed(":::", printable(f"{witness.path}:{witness.line}"))
         if finding.witness_excerpt:
             yield framed(
-                "|", printable(excerpt_line(finding.witness_excerpt, witness.line)[0]), witness.line
+                "|", printable(finding.witness_excerpt.line_at(witness.line)[0]), witness.line
             )
     elif isinstance(witness, Counterexample):
         yield from (
@@ -64,4 +64,6 @@ def _finding(finding: Finding, colour: bool) -> Iterator[str]:
 
 
 def _width(text: str) -> int:
+    if text.isascii():
+        return len(printable(text))
     return sum(0 if combining(c) else 1 + (east_asian_width(c) in "WF") for c in printable(text))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
-from docwitness_rules.report import Excerpt, Report
+from docwitness_rules.report import Report
 from docwitness_rules.verdicts import Severity
 
 
@@ -36,12 +36,6 @@ def explained(finding: Mapping[str, Any]) -> str:
     if finding["fix"]:
         lines.append(f"fix: {finding['fix']}")
     return "\n".join(map(printable, lines))
-
-
-def excerpt_line(excerpt: Excerpt, number: int) -> tuple[str, int]:
-    """A line of an excerpt, and the column at which the excerpt's part of it starts."""
-    row = number - excerpt.line
-    return "".join(excerpt.text.split("\n")[row : row + 1]), 1 if row else excerpt.column
 
 
 def printable(text: str) -> str:

@@ -5,9 +5,10 @@ from pathlib import Path
 from typing import Annotated
 from urllib.parse import urlsplit
 
-from pydantic import AfterValidator, SecretStr, ValidationError
+from pydantic import AfterValidator, SecretStr
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
+from docwitness.settings import from_environment
 from docwitness_rules.errors import InputError
 
 PREFIX = "DOCWITNESS_GITHUB_"
@@ -55,13 +56,7 @@ class GitHubSettings(BaseSettings):
 
 def load_github_settings() -> GitHubSettings:
     """Afterwards `private_key` is a sound key exactly if `app_id` is set."""
-    try:
-        settings = GitHubSettings()
-    except ValidationError as error:
-        # Not the whole error, which quotes the value.
-        fault = error.errors()[0]
-        cause = fault["msg"].removeprefix("Value error, ")
-        raise InputError(f"{PREFIX}{str(fault['loc'][0]).upper()}: {cause}") from None
+    settings = from_environment(GitHubSettings)
     if bool(settings.app_id) != bool(settings.private_key or settings.private_key_file):
         raise InputError(f"an App needs both {PREFIX}APP_ID and {PREFIX}PRIVATE_KEY(_FILE)")
     if settings.app_id:

@@ -16,17 +16,21 @@ if TYPE_CHECKING:
     from docwitness.sources.repository import Repository
 
 
+def is_repository(folder: str) -> bool:
+    is_bare = all(os.path.exists(f"{folder}/{name}") for name in ("HEAD", "objects", "refs"))
+    return is_bare or os.path.exists(f"{folder}/.git")
+
+
 def open_snapshot(stack: ExitStack, folder: str, rev: str | None) -> tuple[Snapshot, str]:
     """The snapshot, and a name for its repository."""
     if not os.path.isdir(folder):
         raise InputError(f"there is no folder {folder!r}")
-    is_bare = all(os.path.exists(f"{folder}/{name}") for name in ("HEAD", "objects", "refs"))
-    if not (rev or is_bare or os.path.exists(f"{folder}/.git")):
+    if not (rev or is_repository(folder)):
         return FolderSnapshot(folder, walk(folder)), os.path.realpath(folder)
     from docwitness.sources.repository import Repository
 
     repository = stack.enter_context(Repository(folder))
-    if rev or is_bare or not repository.work_tree:
+    if rev or not repository.work_tree:
         return repository.snapshot(rev or "HEAD"), repository.name
     return _Uncommitted(repository, staged=False).snapshot, repository.name
 

@@ -33,6 +33,9 @@ class Result(NamedTuple):
     cacheable: bool = True
 
 
+NOTHING = Result(None)
+
+
 def check_file(tree: Tree, path: str, checks: list[Check]) -> list[Result]:
     try:
         documents = tree.documents(path)
@@ -52,9 +55,9 @@ def _unreadable(path: str, error: UnreadableError) -> Result:
 
 def _run(tree: Tree, check: Check, documents: list[Document]) -> Result:
     if check.triggers:
-        documents = [d for d in documents if any(map(d.data.__contains__, check.triggers))]
+        documents = [d for d in documents if not d.triggers.isdisjoint(check.triggers)]
     if not documents:
-        return Result(None)
+        return NOTHING
     evidence = Evidence(tree, drifts=check.drifts)
     try:
         outcome = _collect(check, documents, evidence)

@@ -132,8 +132,7 @@ def _surroundings(finding: Finding) -> str:
 
 
 def _own_line(finding: Finding) -> str:
-    row = finding.line - finding.excerpt.line
-    return "".join(finding.excerpt.text.split("\n")[row : row + 1]).strip()
+    return finding.excerpt.line_at(finding.line)[0].strip()
 
 
 def _lost_coverage(was: Outcome, now: Outcome) -> Iterator[UndecidedClaim]:

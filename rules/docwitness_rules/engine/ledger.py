@@ -2,9 +2,9 @@
 
 import functools
 from collections.abc import Collection, Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
-from docwitness_rules.engine.checking import Outcome, check_file
+from docwitness_rules.engine.checking import Outcome, Result, check_file
 from docwitness_rules.engine.tree import Tree
 from docwitness_rules.engine.workspace import BATCH_FILES, digest, versioned
 from docwitness_rules.evidence import Asked
@@ -12,7 +12,14 @@ from docwitness_rules.questions import Question
 from docwitness_rules.rule import Check, resolve
 
 Outcomes = dict[str, dict[Check, Outcome]]  # by path
-Entry = tuple[str, Asked | None, Outcome | None]  # blob id first
+
+
+class Entries(NamedTuple):
+    """By path. Most files ask nothing and have no outcome, and so stand only in `blobs`."""
+
+    blobs: dict[str, str]
+    asked: dict[str, Asked]
+    outcomes: dict[str, Outcome]
 
 
 @functools.cache
@@ -29,29 +36,47 @@ class Ledger:
         circumstances = digest((check.rules, config, tree.snapshot.complete))
         self._key = f"{versioned(check.run)} {circumstances} {tree.workspace.repository}"
         self._stored = stored
-        self._loaded = (tree.workspace.get_summary(self._key) if stored else None) or {}
-        self.entries: dict[str, Entry] = dict(self._loaded)
+        loaded = tree.workspace.get_summary(self._key) if stored else None
+        self.entries = Entries(*map(dict, loaded or ((), (), ())))
+        self._unsaved = 0
 
-    def stale(self, tree: Tree, paths: Collection[str]) -> set[str]:
+    def stale(self, tree: Tree, paths: set[str]) -> set[str]:
         """Those of the paths that this check reads, and whose entry does not fit the tree."""
-        files, entries, ask = tree.files_in(self.check.languages), self.entries, tree.ask
-        stale = set()
-        for path in files.keys() & paths:
-            blob, asked, _ = entries.get(path) or (None, None, None)
-            if blob != files[path]:
+        files = tree.files_in(self.check.languages)
+        if len(paths) < BATCH_FILES:
+            files = {path: files[path] for path in paths if path in files}
+        stale = {path for path, _ in files.items() - self.entries.blobs.items() if path in paths}
+        for path, asked in self.entries.asked.items():
+            if path in paths and path in files and path not in stale and not _stands(asked, tree):
                 stale.add(path)
-            elif asked:
-                for (name, arguments), answer in asked.items():
-                    if ask(_question(name), arguments) != answer:
-                        stale.add(path)
-                        break
         return stale
 
+    def record(self, path: str, blob: str, result: Result) -> None:
+        self.forget(path)
+        self.entries.blobs[path] = blob if result.cacheable else ""
+        if result.asked:
+            self.entries.asked[path] = result.asked
+        if result.outcome:
+            self.entries.outcomes[path] = result.outcome
+        self._unsaved += 1
+
+    def forget(self, path: str) -> None:
+        for column in self.entries:
+            column.pop(path, None)
+
     def save(self, tree: Tree) -> None:
-        files = tree.snapshot.files
-        if self._stored and self.entries != self._loaded:
-            kept = {path: entry for path, entry in self.entries.items() if path in files}
-            self._workspace.put_summary(self._key, kept)
+        if self._stored and self._unsaved:
+            for path in self.entries.blobs.keys() - tree.snapshot.files.keys():
+                self.forget(path)
+            self._workspace.put_summary(self._key, self.entries)
+
+
+def _stands(asked: Asked, tree: Tree) -> bool:
+    # Files share most of their questions, so the tree has often answered all of these.
+    return asked.items() <= tree.answers.items() or all(
+        tree.ask(_question(name), arguments) == answer
+        for (name, arguments), answer in asked.items()
+    )
 
 
 def refresh(tree: Tree, stale: Mapping[Ledger, Collection[str]]) -> None:
@@ -60,30 +85,28 @@ def refresh(tree: Tree, stale: Mapping[Ledger, Collection[str]]) -> None:
     paths = sorted({path for ledger in ledgers for path in stale[ledger]})
     if len(paths) > BATCH_FILES:
         # Otherwise each worker process would build its own.
-        tree.prepare(resolve(name) for ledger in ledgers for name in ledger.check.tables)
-        if any(ledger.check.history for ledger in ledgers):
-            tree.snapshot.former_paths()
+        tables = [resolve(name) for ledger in ledgers for name in ledger.check.tables]
+        tree.prepare(tables, history=any(ledger.check.history for ledger in ledgers))
 
-    def work(batch: Sequence[str]) -> list[tuple[int, str, Entry]]:
+    def work(batch: Sequence[str]) -> list[tuple[str, list[int], list[Result]]]:
         tree.snapshot.prefetch(batch)
-        entries = []
+        results = []
         for path in batch:
             due = [number for number, ledger in enumerate(ledgers) if path in stale[ledger]]
-            results = check_file(tree, path, [ledgers[number].check for number in due])
-            for number, (outcome, asked, cacheable) in zip(due, results, strict=True):
-                blob = tree.snapshot.files[path] if cacheable else ""
-                entries.append((number, path, (blob, asked, outcome)))
-        return entries
+            results.append((path, due, check_file(tree, path, [ledgers[n].check for n in due])))
+        return results
 
-    for number, path, entry in tree.workspace.map(work, paths):
-        ledgers[number].entries[path] = entry
+    for path, due, results in tree.workspace.map(work, paths):
+        for number, result in zip(due, results, strict=True):
+            ledgers[number].record(path, tree.snapshot.files[path], result)
 
 
-def outcomes(tree: Tree, wanted: Mapping[Ledger, Collection[str]]) -> Outcomes:
+def outcomes(tree: Tree, wanted: Mapping[Ledger, set[str]]) -> Outcomes:
     """What the refreshed ledgers say about these files."""
     found: Outcomes = {}
     for ledger, paths in wanted.items():
-        for path in tree.files_in(ledger.check.languages).keys() & paths:
-            if outcome := ledger.entries[path][2]:
-                found.setdefault(path, {})[ledger.check] = outcome
+        files, said = tree.files_in(ledger.check.languages), ledger.entries.outcomes
+        for path in said.keys() & paths:
+            if path in files:
+                found.setdefault(path, {})[ledger.check] = said[path]
     return found

@@ -66,10 +66,15 @@ class _Update:
         return entries
 
 
-def build_tables(tree: Tree, tables: Sequence[Table[Any]]) -> dict[str, dict[str, Any]]:
+def build_tables(
+    tree: Tree, tables: Sequence[Table[Any]], *, history: bool
+) -> dict[str, dict[str, Any]]:
     updates = [_Update(tree, table) for table in tables]
 
     def read(paths: Sequence[str]) -> list[tuple[int, str, str | Failure | None]]:
+        if history and paths[0] == unread[0]:
+            # One worker leaves it in the cache while the others read files.
+            tree.snapshot.former_paths()
         tree.snapshot.prefetch(paths)
         return [
             (number, path, update.read(path))

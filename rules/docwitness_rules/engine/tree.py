@@ -39,7 +39,7 @@ class Tree:
         self.memo: dict[Hashable, Any] = {}
         self.documents = lru_cache(OPEN_DOCUMENTS)(self._documents)
         self._tables: dict[str, dict[str, Any]] = {}
-        self._answers: dict[tuple[str, tuple[Hashable, ...]], Any] = {}
+        self.answers: dict[tuple[str, tuple[Hashable, ...]], Any] = {}
         self._files_in: dict[frozenset[str] | None, dict[str, str]] = {}
 
     @cached_property
@@ -102,19 +102,22 @@ class Tree:
             self.prepare([table])
         return self._tables[table.name]
 
-    def prepare(self, tables: Iterable[Table[Any]]) -> None:
-        """Build several tables in one pass over the files."""
+    def prepare(self, tables: Iterable[Table[Any]], *, history: bool = False) -> None:
+        """Build several tables in one pass over the files, and read history beside them."""
         missing = {table.name: table for table in tables if table.name not in self._tables}
         if self._head:
             self._head.prepare(table for table in missing.values() if table.habit)
         own = [table for table in missing.values() if not (self._head and table.habit)]
-        self._tables.update(build_tables(self, own))
+        self._tables.update(build_tables(self, own, history=history))
+        if history:
+            self.snapshot.former_paths()
 
     def ask(self, question: Question[T], arguments: tuple[Hashable, ...]) -> T:
-        if question.habit and self._head:
-            return self._head.ask(question, arguments)
         key = question.name, arguments
-        if key not in self._answers:
-            self._answers[key] = question.answer(self, *arguments)
-        answer: T = self._answers[key]
+        if key not in self.answers:
+            if question.habit and self._head:
+                self.answers[key] = self._head.ask(question, arguments)
+            else:
+                self.answers[key] = question.answer(self, *arguments)
+        answer: T = self.answers[key]
         return answer

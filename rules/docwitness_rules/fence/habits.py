@@ -19,7 +19,7 @@ def style_of(block: Block) -> str:
 
 @tally()
 def uses(document: Document) -> Iterator[str]:
-    if any(map(document.data.__contains__, TRIGGERS)):
+    if not document.triggers.isdisjoint(TRIGGERS):
         for block in document.blocks:
             if tag := tag_of(block):
                 yield f"{style_of(block)} {tag.name}"

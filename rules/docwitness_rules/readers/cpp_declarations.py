@@ -11,9 +11,14 @@ from docwitness_rules.readers.brackets import split_list
 from docwitness_rules.readers.entries import read_entries
 from docwitness_rules.readers.parts import Declaration, Parameter, Prose, blanked
 
+# Each choice starts with a literal, which lets `re` skip all other characters.
 SCOPE = re.compile(
-    r""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)'|[{}]|\b(?:namespace|class|struct)\s++"""
-    r"(?:[A-Z][A-Z0-9]*_[A-Z0-9_]*+\s++(?=\w)(?!final\b))*(?P<name>\w++(?:::\w++)*+)\s*+(?:final\s*+)?(?::[^;{}()]{0,500}+)?\{"
+    r""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)'|\{|\}|"""
+    + "|".join(
+        rf"{keyword}(?<!\w{keyword})\s++(?:[A-Z][A-Z0-9]*_[A-Z0-9_]*+\s++(?=\w)(?!final\b))*"
+        r"(\w++(?:::\w++)*+)\s*+(?:final\s*+)?(?::[^;{}()]{0,500}+)?\{"
+        for keyword in ("namespace", "class", "struct")
+    )
 )
 MACRO = re.compile(r"\s*+#[ \t]*+define[ \t]++(\w++)\(")
 OBJECTIVE_C = re.compile(r"\s*+[-+@]")
@@ -66,7 +71,7 @@ def _scopes(code: str, docs: list[Prose]) -> Iterator[tuple[str, ...]]:
     for doc in docs:
         for match in SCOPE.finditer(code, position, doc.start):
             if match[0][-1] == "{":
-                stack.append(match["name"] or "")
+                stack.append(match[match.lastindex] if match.lastindex else "")
             elif match[0] == "}" and stack:
                 stack.pop()
         position = doc.start

@@ -68,10 +68,6 @@ def anchors(document: Document) -> Anchors:
     return Anchors((*_slugs(text), *named), bool(INCLUDES.search(document.text)))
 
 
-def anchor_names(document: Document) -> tuple[str, ...]:
-    return anchors.read(document).names
-
-
 def linked_anchor(evidence: Evidence, page: str, written: str) -> Ruling:
     name = unquote(written)
     if BUILT_IN.fullmatch(name):

@@ -40,6 +40,7 @@ DIRECTIVES = frozenset(
     toctree versionadded versionchanged warning""".split()
 )
 FIELDS = frozenset("param raise raises return returns rtype type yield yields".split())
+NAME = re.compile(r"[\w-]{4,20}")
 DIRECTIVE = re.compile(r"\.\. ([a-z][a-z_-]{3,20})::")
 FIELD = re.compile(r":([a-z]{4,8})(?: [\w*]+)?:(?=\s)")
 LETTERS_FOR_TWO_SLIPS = 9
@@ -76,7 +77,7 @@ def _rest_names(
 @functools.lru_cache(CACHED_WORDS)
 def _meant(name: str, known: frozenset[str]) -> str:
     """Empty if the name is right, or near none of these."""
-    if name in known or name in OTHER_COMMANDS or not 4 <= len(name) <= 20:
+    if name in known or name in OTHER_COMMANDS or not NAME.fullmatch(name):
         return ""
     # A real word is more likely a project's own command, unless it is only the wrong form of ours.
     if is_english(name) and entry(name).uses > 50:
