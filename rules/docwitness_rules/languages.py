@@ -70,11 +70,17 @@ def why_unreadable(data: bytes) -> str | None:
         return f"it has a line longer than {most} bytes (DOCWITNESS_MAX_LINE_BYTES)"
     if data.startswith((b"\xff\xfe", b"\xfe\xff")):
         return "it is saved as UTF-16; save it as UTF-8"
-    if b"\n" not in data and b"\r" in data.rstrip() and b"\0" not in data:
-        return "its lines end in bare carriage returns; save it with LF"
     if data == NOT_SHOWN:
         return "the patch calls it binary; if it is text, use `git diff --text`"
     return "binary" if b"\0" in data[:BINARY_PROBE_BYTES] else None
+
+
+def why_unchecked(data: bytes) -> str | None:
+    """Why no check reads the content, which may be of use all the same."""
+    has_bare_returns = b"\n" not in data and b"\r" in data.rstrip()
+    return why_unreadable(data) or (
+        "its lines end in bare carriage returns" if has_bare_returns else None
+    )
 
 
 def is_generated(data: bytes, language: str) -> bool:

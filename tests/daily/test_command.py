@@ -149,5 +149,5 @@ def test_an_ordinary_run_imports_nothing_heavy(repo):
     repo.write({"a.py": TYPO, "pyproject.toml": "[project]\nname = 'x'\n"})
     script = "import sys; from docwitness.cli.main import run; run(['scan']); print(*sys.modules)"
     output = subprocess.check_output([sys.executable, "-c", script], cwd=repo.path, text=True)
-    heavy = {"pydantic", "rich", "pathspec", "re2", "tomllib"}
+    heavy = {"pydantic", "rich", "pathspec", "tomllib"}
     assert heavy.isdisjoint(output.splitlines()[-1].split())

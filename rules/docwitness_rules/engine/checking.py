@@ -8,7 +8,7 @@ from docwitness_rules.document import Document
 from docwitness_rules.engine.tree import Tree
 from docwitness_rules.errors import InputError, UnreadableError
 from docwitness_rules.evidence import Asked, Evidence
-from docwitness_rules.languages import is_generated, why_unreadable
+from docwitness_rules.languages import is_generated, why_unchecked
 from docwitness_rules.report import Excerpt, Failure, Finding, Skipped, UndecidedClaim
 from docwitness_rules.rule import Check, resolve
 from docwitness_rules.verdicts import Contradicted, Holds, Place
@@ -42,7 +42,7 @@ def check_file(tree: Tree, path: str, checks: list[Check]) -> list[Result]:
     except UnreadableError as error:
         return [_unreadable(path, error)] * len(checks)
     for document in documents:
-        reason = why_unreadable(document.data)
+        reason = why_unchecked(document.data)
         if reason or (document.first_line == 1 and is_generated(document.data, document.language)):
             skipped = Skipped(path, reason or "generated", routine=reason in (None, "binary"))
             return [Result(Outcome(skipped=skipped), cacheable=skipped.routine)] * len(checks)
