@@ -122,9 +122,8 @@ class Bench:
         )
         yield "`docwitness lint` of a small patch, whole process", ours, "codespell", theirs
 
-    def commits(self, repo: Path) -> Iterator[Row]:
-        tree = self.checkout(repo)
-        cold = self.command(DOCWITNESS, "scan", "--repo", tree, before=self.forget)
+    def commits(self, tree: Path) -> Iterator[Row]:
+        cold = self.command(DOCWITNESS, "scan", "--repo", tree, "--rev", "HEAD", before=self.forget)
         pairs = last_commits(tree, 101)
         seconds = [
             timed(lambda b=b, h=h: docwitness.lint(repo=tree, base=b, head=h)) for b, h in pairs

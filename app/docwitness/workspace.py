@@ -15,7 +15,7 @@ from docwitness_rules.limits import limit
 Progress = Callable[[int, int], None]  # files done, and files in all, in the current pass
 MIN_BATCHES_TO_FORK = 4
 # Checks build many objects and few cycles, so the collector's default pace wastes a fifth of a run.
-ALLOCATIONS_BETWEEN_COLLECTIONS = 100_000
+ALLOCATIONS_BETWEEN_COLLECTIONS = 1_000_000
 MAX_PROCESSES = 8
 MAX_REMEMBERED_SUMMARIES = 64
 
@@ -58,14 +58,14 @@ class LocalWorkspace(Workspace):
     def get_summary(self, key: str) -> Any | None:
         if (value := _summaries.get((self._home, key))) is None:
             value = self.get(key)
-        self._remember(key, value)
+        self.remember_summary(key, value)
         return value
 
     def put_summary(self, key: str, value: Any) -> None:
         self.put(key, value)
-        self._remember(key, value)
+        self.remember_summary(key, value)
 
-    def _remember(self, key: str, value: Any) -> None:
+    def remember_summary(self, key: str, value: Any) -> None:
         if self._cache and value is not None:
             with _summaries_lock:
                 _summaries.pop((self._home, key), None)

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, count
+from operator import add
 from typing import TYPE_CHECKING
 
 from docwitness_rules.report import Excerpt
@@ -74,7 +75,8 @@ class Document:
 
     @cached_property
     def _line_starts(self) -> list[int]:
-        return list(accumulate(map((1).__add__, map(len, self.text.split("\n"))), initial=0))
+        # The characters of the lines above, and their line breaks.
+        return list(map(add, accumulate(map(len, self.text.split("\n")), initial=0), count()))
 
     def line_of(self, offset: int) -> int:
         return self.position(offset)[0]

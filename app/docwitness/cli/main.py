@@ -1,6 +1,7 @@
 """Finds the command, and turns errors into one line and an exit status."""
 
 import argparse
+import gc
 import io
 import os
 import sys
@@ -9,6 +10,7 @@ from typing import NoReturn
 
 import docwitness
 from docwitness.formats.wording import printable
+from docwitness.workspace import ALLOCATIONS_BETWEEN_COLLECTIONS
 from docwitness_rules.errors import InputError
 
 WRONG_CALL = 2
@@ -59,8 +61,11 @@ def main() -> NoReturn:
     # A pipe on Windows, or a legacy locale, cannot encode every character that we quote.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+    is_brief = sys.argv[1:2] in (["lint"], ["scan"])
+    if is_brief:
+        gc.set_threshold(ALLOCATIONS_BETWEEN_COLLECTIONS)
     status = run(sys.argv[1:])
-    if sys.argv[1:2] in (["lint"], ["scan"]):
+    if is_brief:
         # Their files are closed by now, and freeing all that they loaded is a tenth of a warm run.
         sys.stderr.flush()
         os._exit(status)

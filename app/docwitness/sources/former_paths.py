@@ -137,7 +137,8 @@ def _renames_in(repository: Repository, commit: str) -> dict[str, str]:
     key, compared = f"renames {repository.name}", (f"{commit}^", commit)
     with LocalWorkspace(repository.name) as workspace:
         known: dict[str, dict[str, str]] = workspace.get_summary(key) or {}
-        if commit in known:
+        # Another process may have added it since this one last looked.
+        if commit in known or commit in (known := workspace.get(key) or known):
             return known[commit]
         try:
             options = *DIFF_OPTIONS, "--diff-filter=R", "-M", "-l1000"

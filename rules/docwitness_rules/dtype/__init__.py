@@ -15,6 +15,7 @@ CHECKS = (
         languages=LANGUAGES,
         triggers=TRIGGERS,
         drifts=True,
+        tables=(f"{__name__}.code.cpp_outline:definitions",),
     ),
     Check(
         f"{__name__}.restated:check",

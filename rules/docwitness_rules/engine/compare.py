@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
+from operator import itemgetter
 
 from docwitness_rules.engine.checking import Outcome
 from docwitness_rules.engine.ledger import Outcomes
@@ -26,7 +27,7 @@ def report_state(outcomes: Outcomes, rules: frozenset[str]) -> Report:
                 row = coverage.setdefault(
                     check.family, {"holds": 0, "contradicted": 0, "undecided": 0}
                 )
-                row["holds"] += sum(claims for _, claims in outcome.holds)
+                row["holds"] += sum(map(itemgetter(1), outcome.holds))
                 row["contradicted"] += sum(finding.rule in rules for finding in outcome.findings)
                 row["undecided"] += len(outcome.undecided)
                 undecided += outcome.undecided

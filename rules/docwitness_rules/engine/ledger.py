@@ -1,6 +1,7 @@
 """The last result of each check on each file, reused while its blob and its answers stand."""
 
 import functools
+import time
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -11,6 +12,8 @@ from docwitness_rules.evidence import Asked
 from docwitness_rules.questions import Question
 from docwitness_rules.rule import Check, resolve
 
+# Doing this much work again is cheaper than writing the ledgers after every small edit.
+SECONDS_WORTH_WRITING = 0.05
 Outcomes = dict[str, dict[Check, Outcome]]  # by path
 
 
@@ -38,7 +41,8 @@ class Ledger:
         self._stored = stored
         loaded = tree.workspace.get_summary(self._key) if stored else None
         self.entries = Entries(*map(dict, loaded or ((), (), ())))
-        self._unsaved = 0
+        self._is_new = not loaded
+        self.unsaved_seconds = 0.0
 
     def stale(self, tree: Tree, paths: set[str]) -> set[str]:
         """Those of the paths that this check reads, and whose entry does not fit the tree."""
@@ -58,17 +62,20 @@ class Ledger:
             self.entries.asked[path] = result.asked
         if result.outcome:
             self.entries.outcomes[path] = result.outcome
-        self._unsaved += 1
 
     def forget(self, path: str) -> None:
         for column in self.entries:
             column.pop(path, None)
 
     def save(self, tree: Tree) -> None:
-        if self._stored and self._unsaved:
-            for path in self.entries.blobs.keys() - tree.snapshot.files.keys():
-                self.forget(path)
+        if not (self._stored and self.unsaved_seconds):
+            return
+        for path in self.entries.blobs.keys() - tree.snapshot.files.keys():
+            self.forget(path)
+        if self._is_new or self.unsaved_seconds > SECONDS_WORTH_WRITING:
             self._workspace.put_summary(self._key, self.entries)
+        else:
+            self._workspace.remember_summary(self._key, self.entries)
 
 
 def _stands(asked: Asked, tree: Tree) -> bool:
@@ -96,9 +103,12 @@ def refresh(tree: Tree, stale: Mapping[Ledger, Collection[str]]) -> None:
             results.append((path, due, check_file(tree, path, [ledgers[n].check for n in due])))
         return results
 
+    start = time.perf_counter()
     for path, due, results in tree.workspace.map(work, paths):
         for number, result in zip(due, results, strict=True):
             ledgers[number].record(path, tree.snapshot.files[path], result)
+    for ledger in ledgers:
+        ledger.unsaved_seconds += time.perf_counter() - start
 
 
 def outcomes(tree: Tree, wanted: Mapping[Ledger, set[str]]) -> Outcomes:

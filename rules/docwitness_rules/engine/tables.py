@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from docwitness_rules.engine.workspace import versioned
 from docwitness_rules.errors import InputError, UnreadableError
@@ -18,28 +18,33 @@ if TYPE_CHECKING:
 FILES_BETWEEN_CHECKPOINTS = 24
 
 
+class Checkpoint(NamedTuple):
+    """A table's entries, and by path the blobs and the keys that they were made from."""
+
+    entries: dict[str, Any]
+    blobs: dict[str, str]
+    keys: dict[str, str]
+
+
 class _Update:
     """The difference between a table's stored checkpoint and one tree."""
 
     def __init__(self, tree: Tree, table: Table[Any]) -> None:
         self.tree, self.table = tree, table
         self.key = f"{versioned(table.name)} {tree.workspace.repository}"
-        self.files = dict(tree.files_in(table.languages))
-        known: dict[str, str]
-        self.entries: dict[str, Any]
-        known, self.entries = tree.workspace.get_summary(self.key) or ({}, {})
-        gone = dict(known.items() - self.files.items())
-        self.removed = self._cached(gone) if 2 * len(gone) < len(known) else {}
-        if len(self.removed) < len(gone):
-            known, self.entries, self.removed = {}, {}, {}
-        new = dict(self.files.items() - known.items())
-        self.added = self._cached(new)
-        self.unread = new.keys() - self.added.keys()
+        self.files = tree.files_in(table.languages)
+        self.known: Checkpoint = tree.workspace.get_summary(self.key) or Checkpoint({}, {}, {})
+        gone = self.known.blobs.items() - self.files.items()
+        self.removed = {path: self.known.keys[path] for path, _ in gone}
+        new = {path for path, _ in self.files.items() - self.known.blobs.items()}
+        # Between checkpoints, the keys of each new blob are cached on their own.
+        self.is_due = max(len(new), len(gone)) > FILES_BETWEEN_CHECKPOINTS or not self.known.blobs
+        cached = {} if self.is_due else {p: tree.workspace.get(self._blob_key(p)) for p in new}
+        self.added: dict[str, str] = {p: keys for p, keys in cached.items() if keys is not None}
+        self.unread = new - self.added.keys()
 
-    def _cached(self, files: dict[str, str]) -> dict[str, str]:
-        get, key_of = self.tree.workspace.get, self.tree.cache_key
-        found = {path: get(key_of(self.table.name, path, blob)) for path, blob in files.items()}
-        return {path: keys for path, keys in found.items() if keys is not None}
+    def _blob_key(self, path: str) -> str:
+        return self.tree.cache_key(self.table.name, path, self.files[path])
 
     def read(self, path: str) -> str | Failure | None:
         try:
@@ -51,18 +56,19 @@ class _Update:
             raise
         except Exception as error:  # noqa: BLE001 - one file must not cost the others their results
             return Failure.of(self.table.family, path, self.table.name, error)
-        self.tree.workspace.put(self.tree.cache_key(self.table.name, path, self.files[path]), keys)
+        if not self.is_due:
+            self.tree.workspace.put(self._blob_key(path), keys)
         return keys
 
     def finish(self) -> dict[str, Any]:
         if not (self.added or self.removed):
-            return self.entries
-        entries = dict(self.entries)
+            return self.known.entries
+        entries = dict(self.known.entries)
         self.table.update(entries, self.removed, self.added)
-        if len(self.added) > FILES_BETWEEN_CHECKPOINTS or not self.entries:
-            for path in self.unread - self.added.keys():
-                del self.files[path]
-            self.tree.workspace.put_summary(self.key, (self.files, entries))
+        if self.is_due:
+            keys = {p: k for p, k in self.known.keys.items() if p not in self.removed} | self.added
+            blobs = {path: self.files[path] for path in keys}
+            self.tree.workspace.put_summary(self.key, Checkpoint(entries, blobs, keys))
         return entries
 
 

@@ -37,6 +37,10 @@ class Workspace:
     def put_summary(self, key: str, value: Any) -> None:
         self.put(key, value)
 
+    def remember_summary(self, key: str, value: Any) -> None:
+        """As `put_summary`, but it need not outlast this process."""
+        self.put_summary(key, value)
+
     def map(self, work: Callable[[Sequence[T]], list[R]], items: Sequence[T]) -> Iterable[R]:
         """The results of `work` on batches of the items, in order."""
         return [result for batch in batches(items) for result in work(batch)]

@@ -44,6 +44,8 @@ def read_blocks(prose: Prose) -> list[Block]:
         found += _directives(prose)
     if markup in ("doxygen", "plain") and ("code" in text or "verbatim" in text):
         found += _commands(prose)
+    if not found:
+        return found
     outermost: list[Block] = []
     for block in sorted(found, key=lambda block: block.opening):
         if not outermost or block.opening >= outermost[-1].end:

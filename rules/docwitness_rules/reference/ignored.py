@@ -7,8 +7,10 @@ from typing import TYPE_CHECKING
 
 from docwitness_rules.errors import InputError, UnreadableError
 from docwitness_rules.patterns import PathList
+from docwitness_rules.questions import Fact
 
 if TYPE_CHECKING:
+    from docwitness_rules.document import Document
     from docwitness_rules.engine.tree import Tree
 
 
@@ -17,23 +19,23 @@ def ignores(tree: Tree, folder: str, relative: str) -> bool:
     key = ignores, folder
     try:
         if key not in tree.memo:
-            document = tree.whole_document(f"{folder}/.gitignore".lstrip("/"))
-            tree.memo[key] = _patterns(document.text if document else "")
+            path = f"{folder}/.gitignore".lstrip("/")
+            found = tree.fact(patterns_in, path) if path in tree.snapshot.files else None
+            tree.memo[key] = PathList(found or ())
         return bool(tree.memo[key].verdict(f"{relative}/") or tree.memo[key].verdict(relative))
     except (UnreadableError, InputError):
         return False
 
 
-def _patterns(text: str) -> PathList:
-    if not text:
-        return PathList()
+@Fact
+def patterns_in(document: Document) -> list[tuple[str, bool]]:
     from pathspec.patterns.gitignore.basic import GitIgnoreBasicPattern
 
     patterns = []
-    for line in text.split("\n"):
+    for line in document.text.split("\n"):
         # Git skips a line that it cannot read, too.
         with contextlib.suppress(ValueError):
             regex, ignored = GitIgnoreBasicPattern.pattern_to_regex(line)
             if isinstance(regex, str) and ignored is not None:
                 patterns.append((f".*(?:{regex}).*", ignored))
-    return PathList(patterns)
+    return patterns
