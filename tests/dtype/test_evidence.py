@@ -245,3 +245,12 @@ def test_a_list_counts_though_a_helper_has_said_the_same():
     body = "pad(x)\ncheck_dtype(x.dtype, 'x', ['float32', 'int8'], 'op')"
     files = python(body, "Of dtype float32.", f"import paddle\n{top}")
     assert outcome(files) == [("too-narrow", "x", "int8 or float32")]
+
+
+@pytest.mark.parametrize(
+    ("label", "expected"),
+    [("$F32", ("undecided", "src")), ("Layout::NHWC", ("too-narrow", "src", "All"))],
+)
+def test_a_kernel_that_switches_on_types_as_it_runs_does_not_take_all(label, expected):
+    run = f"void Op::run() {{ switch (_kind) {{ case {label}: break; default: abort(); }} }}"
+    assert outcome(arm("DENY(src->data_type() == $UNKNOWN);", run, src="F32")) == [expected]

@@ -15,6 +15,7 @@ from docwitness_rules.readers.parts import Declaration
 
 TENSOR = re.compile(r"Tensor(?!Shape|Pack)|Mat$|Array|Image$|^(?:T|auto)$")
 # A name that more files define cannot be told apart without a build.
+CASE_LABEL = re.compile(r"\bcase\s++(?:\w++::)*+(\w++)\s*+:")
 MAX_FILES = 8
 MAX_ANCESTORS = 8
 NOTHING = Outline({}, {}, {}, {})
@@ -75,6 +76,16 @@ class CppProgram:
             ancestors = self._ancestors(caller.path, owner)
             owner = next((c.members[member] for _, c in ancestors if member in c.members), "")
         return owner or None
+
+    def case_labels_beside(self, routine: Routine) -> list[str]:
+        scope = routine.definition.scope
+        others = {
+            other.source
+            for namesakes in self._outline(routine.path).functions.values()
+            for other in namesakes
+            if other.scope[: len(scope)] == scope and other != routine.definition
+        }
+        return [label for source in others for label in CASE_LABEL.findall(source)]
 
     def constant(self, caller: Routine, name: str) -> Expression | None:
         source = self._outline(caller.path).constants.get(name)

@@ -35,6 +35,9 @@ class Program(Protocol):
     def owner_of(self, caller: Routine, path: str) -> str | None:
         """The class or module that a path such as `self` or `_impl.kernel` stands for."""
 
+    def case_labels_beside(self, routine: Routine) -> list[str]:
+        """The `case` labels of the functions that share its file and its scope."""
+
     def constant(self, caller: Routine, name: str) -> Expression | None: ...
 
 

@@ -51,6 +51,9 @@ class PythonProgram:
         dot = "" if module.endswith(".") else "."
         return self._module_file(caller.path, f"{module}{dot}{name}") if name else None
 
+    def case_labels_beside(self, routine: Routine) -> list[str]:
+        return []
+
     def constant(self, caller: Routine, name: str) -> Expression | None:
         path, name = self._origin(caller.path, name)
         source = self._outline(path).constants.get(name)

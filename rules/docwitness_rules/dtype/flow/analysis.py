@@ -1,6 +1,6 @@
 """Which types a documented function accepts, and which lines say so."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple
 
 from docwitness_rules.dtype.code.outline import Routine
@@ -99,8 +99,17 @@ class Analysis:
             return f"no path through {declaration.name} succeeds"
         guards = tuple(guard for summary in summaries for guard in summary.guards)
         doubts = tuple(doubt for summary in summaries for doubt in summary.doubts.items())
+        doubts += tuple(self._later_switches(guards))
         self.diagrams.steps = 0
         return Acceptance(self.logic, slots, accepted, guards, doubts)
+
+    def _later_switches(self, guards: tuple[Guard, ...]) -> Iterator[tuple[int, Doubt]]:
+        """A kernel that lets every known type in may still pick among a few when it runs."""
+        for guard in guards:
+            if guard.before & ~guard.after == UNSET and guard.after & OTHER:
+                labels = self.program.case_labels_beside(guard.routine)
+                if any(map(self.dialect.vocabulary.in_code, labels)):
+                    yield guard.slot, Doubt(OTHER, "the kernel switches on a type when it runs")
 
     def _is_reordered(self, declaration: Declaration, routine: Routine) -> bool:
         documented = self.program.positions(declaration, routine)
