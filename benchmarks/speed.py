@@ -48,6 +48,8 @@ class Bench:
     def checkout(self, repo: Path) -> Path:
         copy = Path(tempfile.mkdtemp(dir=self.scratch))
         git(".", "clone", "--quiet", "--shared", str(repo), str(copy))
+        # Otherwise the kernel writes the copy to disk while some tool is being timed.
+        os.sync()
         return copy
 
     def forget(self) -> None:
@@ -207,7 +209,7 @@ def main() -> None:
     parser.add_argument(
         "--patch", type=Path, default=Path(__file__).parent.parent / "examples/stale-docs.patch"
     )
-    parser.add_argument("--repeats", type=int, default=3)
+    parser.add_argument("--repeats", type=int, default=5)
     parser.add_argument(
         "--only", nargs="+", help="of scans, service, patch, commits, growth, parts"
     )

@@ -61,11 +61,12 @@ class _Update:
         return keys
 
     def finish(self) -> dict[str, Any]:
-        if not (self.added or self.removed):
-            return self.known.entries
-        entries = dict(self.known.entries)
-        self.table.update(entries, self.removed, self.added)
-        if self.is_due:
+        entries = self.known.entries
+        # Most edits leave a file's keys as they were.
+        if self.added != self.removed:
+            entries = dict(entries)
+            self.table.update(entries, self.removed, self.added)
+        if self.is_due and (self.added or self.removed):
             keys = {p: k for p, k in self.known.keys.items() if p not in self.removed} | self.added
             blobs = {path: self.files[path] for path in keys}
             self.tree.workspace.put_summary(self.key, Checkpoint(entries, blobs, keys))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_left
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -59,6 +60,10 @@ class Layout:
         return self.tree.snapshot.former_paths()
 
     @cached_property
+    def _sorted_history(self) -> list[str]:
+        return sorted(self._history)
+
+    @cached_property
     def former(self) -> Paths:
         return Paths(self._history)
 
@@ -83,7 +88,9 @@ class Layout:
         return path
 
     def _follow_folder(self, folder: str) -> str | None:
-        inside = sorted(path for path in self._history if path.startswith(f"{folder}/"))
+        # `0` is the character after `/`.
+        first, last = (bisect_left(self._sorted_history, folder + end) for end in "/0")
+        inside = self._sorted_history[first:last]
         homes = set()
         for path in inside[:: len(inside) // FOLDER_SAMPLE + 1]:
             tail = path.removeprefix(folder)
