@@ -141,11 +141,9 @@ def _renames_in(repository: Repository, commit: str) -> dict[str, str]:
         if commit in known or commit in (known := workspace.get(key) or known):
             return known[commit]
         try:
-            options = *DIFF_OPTIONS, "--diff-filter=R", "-M", "-l1000"
-            fields = repository.run("diff", *options, *compared, "--").split("\0")
+            renames = repository.diff_renames("--ignore-submodules=none", "-M", "-l1000", *compared)
         except InputError:
             # Blobs are missing. They may arrive later, so this answer is not kept.
             return repository.renames(*compared)
-        renames = dict(zip(fields[1::3], fields[2::3], strict=False))
         workspace.put_summary(key, known | {commit: renames})
     return renames

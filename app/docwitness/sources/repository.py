@@ -115,12 +115,16 @@ class Repository:
 
     def renames(self, *compared: str) -> dict[str, str]:
         """Old path -> new path, between what `git diff` would compare."""
-        options = "-z", "--name-status", "--diff-filter=R", "--no-ext-diff", "--no-textconv"
         try:
-            fields = self.run("diff", *options, "-M", *compared, "--").split("\0")
+            return self.diff_renames("-M", *compared)
         except InputError:
             # Similarity needs every blob; a partial clone can still show exact renames.
-            fields = self.run("diff", *options, "-M100%", *compared, "--").split("\0")
+            return self.diff_renames("-M100%", *compared)
+
+    def diff_renames(self, *arguments: str) -> dict[str, str]:
+        """The renames that `git diff` lists, given these options and revisions."""
+        options = "-z", "--name-status", "--diff-filter=R", "--no-ext-diff", "--no-textconv"
+        fields = self.run("diff", *options, *arguments, "--").split("\0")
         return dict(zip(fields[1::3], fields[2::3], strict=False))
 
     def blobs(self, ids: Sequence[str]) -> dict[str, bytes | UnreadableError]:
