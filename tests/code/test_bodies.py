@@ -107,3 +107,9 @@ def test_lines_that_only_some_builds_have():
 )
 def test_the_class_behind_a_type(written):
     assert class_named(written) == "Kernel"
+
+
+def test_a_throw_names_the_class_that_it_constructs():
+    first, second = cpp.lower_function('{ throw std::out_of_range("n");\n throw saved; }')
+    assert first.exception == Name("out_of_range", ("std",))
+    assert second.exception == OPAQUE

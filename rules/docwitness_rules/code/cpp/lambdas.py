@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from docwitness_rules.code import bodies
-from docwitness_rules.code.bodies import OPAQUE, Block, Expression, Literal, Name, Statement
+from docwitness_rules.code.bodies import OPAQUE, Block, Call, Expression, Literal, Name, Statement
 
 
 class Lambda(NamedTuple):
@@ -31,6 +31,13 @@ def inlined(
         yield bodies.Assign(line, flag, Literal(False))
         yield bodies.Loop(line, "", OPAQUE, tuple(_breaking(function.body, result, flag)))
     yield from (bodies.Assign(line, name, Name(f"outer {name}")) for name in names)
+
+
+def runs_callback(call: Expression) -> bool:
+    """An algorithm runs its lambda on elements, if on any, and a thread runs it later."""
+    return not (
+        isinstance(call, Call) and isinstance(call.callee, Name) and "std" in call.callee.qualifier
+    )
 
 
 def _returns(block: Block) -> bool:

@@ -1,7 +1,6 @@
-"""Lowers the body of a C++ function, as tree-sitter parses it."""
+"""Lowers the statements of a C++ function, as tree-sitter parses it."""
 
 import functools
-import re
 from collections.abc import Iterator
 
 from tree_sitter import Node
@@ -28,23 +27,22 @@ from docwitness_rules.code.cpp.expressions import (
     text_of,
     unwrapped,
 )
-from docwitness_rules.code.cpp.lambdas import Lambda, inlined
+from docwitness_rules.code.cpp.failures import ERROR_LABEL, gives_up, streamed, thrown
+from docwitness_rules.code.cpp.lambdas import Lambda, inlined, runs_callback
+from docwitness_rules.code.cpp.variables import (
+    bound_names,
+    declared_name,
+    is_scalar,
+    map_keys,
+    unsteady_in,
+)
 from docwitness_rules.code.grammars import children, parse
 from docwitness_rules.lazy_regex import lazy_regex
 
 LOOPS = frozenset(("for_statement", "while_statement", "do_statement", "for_range_loop"))
-IDENTIFIER = lazy_regex(r"\w+")
-# What takes a message through `<<`, and never returns. `abort` stands for any such function.
-THROWS = lazy_regex(r"\b(?:k?FATAL|kFatal)\b|THROW\w*\(|\babort\(")
 # The grammar does not know how CUDA launches a kernel. The kernel is no code that refuses.
 LAUNCH = lazy_regex(r"<<<(?>[^;>]++|>(?!>>))*+>>>")
 CALL_OPERATOR = lazy_regex(r"(?:->|\.)operator\(\)(?=\()")
-# A variable that is counted, read into, or handed to a call, which may take it by reference.
-MAY_CHANGE = lazy_regex(
-    r"[(,]\s*+(\w++)\s*+(?=[,)])|(?:(?<!&)&|\+\+|--|>>\s*+)(\w++)|\b(\w++)(?:\+\+|--)"
-)
-TESTED = lazy_regex(r"\b(?:if|while|switch)\s*+\(")
-ERROR_LABEL = lazy_regex(r"(?i)err|fail|invalid|unsupported")
 # A lambda is copied to each call, and a label's statements to each `goto`.
 MAX_COPIES = 64
 
@@ -80,8 +78,7 @@ class _Lowering:
         self._copies = 0
         # A tuple that has been unpacked may be filled through the names of its items.
         self._tuples: dict[Expression, Expression] = {}
-        found = MAY_CHANGE.findall(TESTED.sub("", text_of(body)))
-        self._unsteady = {name for groups in found for name in groups}
+        self._unsteady = unsteady_in(text_of(body))
 
     def block(self, node: Node | None, depth: int) -> Block:
         return tuple(self._statements(node, depth + 1)) if node else ()
@@ -119,7 +116,7 @@ class _Lowering:
         if node.type == "return_statement":
             yield from self._return(next(iter(children(node)), None), line, depth)
         elif node.type == "throw_statement":
-            yield bodies.Fail(line)
+            yield thrown(node, line)
         elif node.type in ("break_statement", "continue_statement"):
             yield bodies.Break(line)
         elif node.type == "goto_statement":
@@ -145,7 +142,7 @@ class _Lowering:
         body = self.block(node.child_by_field_name("body"), depth)
         handlers = [self.block(h.child_by_field_name("body"), depth) for h in children(node)[1:]]
         # Handlers that only throw again, or turn the exception into a status, accept nothing.
-        if all(handler and _gives_up(handler[-1]) for handler in handlers):
+        if all(handler and gives_up(handler[-1]) for handler in handlers):
             yield from body
         else:
             yield bodies.If(line, OPAQUE, body, handlers[-1])
@@ -157,7 +154,7 @@ class _Lowering:
             # Macros write `while (!ok) fail()`, which leaves no `if` for an `else` to take.
             return bodies.If(line, expression(field("condition"), 0), body)
         over = expression(field("right"), 0)
-        return bodies.Loop(line, _declared_name(field("declarator")), over, body)
+        return bodies.Loop(line, declared_name(field("declarator")), over, body)
 
     def _condition(self, clause: Node | None, line: int, depth: int) -> tuple[Block, Expression]:
         """What a condition declares or assigns, and what it then tests."""
@@ -166,7 +163,7 @@ class _Lowering:
             return (), OPAQUE
         first = tuple(one for part in parts[:-1] for one in self.block(part, depth))
         if (last := parts[-1]).type == "declaration":
-            name = _declared_name(last)
+            name = declared_name(last)
             value = expression(last.child_by_field_name("value"), 0)
             return (*first, bodies.Assign(line, name, value, "auto")), Name(name)
         left = unwrapped(last.child_by_field_name("left") or last)
@@ -195,7 +192,7 @@ class _Lowering:
             )
             yield bodies.If(line, expression(field("condition"), 0), then, otherwise)
         elif node.type == "binary_expression":
-            yield _streamed(node, line)
+            yield streamed(node, line)
         elif text_of(node).startswith("abort("):
             yield bodies.Fail(line)
         else:
@@ -234,13 +231,13 @@ class _Lowering:
             return OPAQUE, [(called, expressions(arguments, 0))]
         handed = [found for one in children(arguments) if (found := self._lambda(one, depth))]
         # Of several, as in `visit(on_int, on_float)`, we cannot tell which runs.
-        return value, [(handed[0], ())] if len(handed) == 1 and _runs_callback(value) else []
+        return value, [(handed[0], ())] if len(handed) == 1 and runs_callback(value) else []
 
     def _lambda(self, node: Node | None, depth: int) -> Lambda | None:
         if node and (node := unwrapped(node)).type == "lambda_expression":
             declarator = node.child_by_field_name("declarator")
             listed = children(declarator and declarator.child_by_field_name("parameters"))
-            names = tuple(_declared_name(one.child_by_field_name("declarator")) for one in listed)
+            names = tuple(declared_name(one.child_by_field_name("declarator")) for one in listed)
             return Lambda(names, self.block(node.child_by_field_name("body"), depth + 1))
         if self._lambdas and node and node.type == "identifier":
             found = self._lambdas.get(text_of(node))
@@ -252,8 +249,8 @@ class _Lowering:
         declared = class_named(text_of(node.child_by_field_name("type")))
         for declarator in node.children_by_field_name("declarator"):
             initial = declarator.child_by_field_name("value")
-            draft = bodies.Assign(line, _declared_name(declarator), OPAQUE, declared)
-            if initial and (names := _bound_names(declarator)):
+            draft = bodies.Assign(line, declared_name(declarator), OPAQUE, declared)
+            if initial and (names := bound_names(declarator)):
                 yield from self._unpack(names, expression(initial, 0), line)
             elif declarator.type == "function_declarator":
                 # The grammar reads `Image copy(source)` as the declaration of a function.
@@ -265,12 +262,12 @@ class _Lowering:
             elif initial and (function := self._lambda(initial, depth)):
                 self._lambdas[draft.target] = function
                 yield draft
-            elif initial and "map" in declared.lower() and (keys := _keys(initial)):
+            elif initial and "map" in declared.lower() and (keys := map_keys(initial)):
                 yield draft._replace(value=keys)
             else:
                 if initial and declared == "auto":
                     draft = draft._replace(declared=cast_of(initial) or declared)
-                if initial and initial.type == "initializer_list" and _is_scalar(node, declarator):
+                if initial and initial.type == "initializer_list" and is_scalar(node, declarator):
                     initial = next(iter(children(initial)), None)
                 if any("const" in text_of(c) for c in node.children if c.type == "type_qualifier"):
                     self._unsteady.discard(draft.target)
@@ -283,63 +280,3 @@ class _Lowering:
         for number, name in enumerate(names):
             item = Operation("index", (Name("unpacked value"), Literal(number)))
             yield bodies.Assign(line, name, item, "auto")
-
-
-def _bound_names(declarator: Node) -> list[str]:
-    """Those of `auto &[a, b] = pair`."""
-    written = text_of(declarator.child_by_field_name("declarator")).lstrip("& ")
-    return IDENTIFIER.findall(written) if written.startswith("[") else []
-
-
-def _is_scalar(declaration: Node, declarator: Node) -> bool:
-    """Whether braces hold its one value, as in `int count{n}`."""
-    type_, name = declaration.child_by_field_name("type"), declarator.named_children[0]
-    return type_ is not None and type_.type == "primitive_type" and name.type == "identifier"
-
-
-def _keys(initial: Node) -> Expression | None:
-    """Of `{{key, value}, ...}`."""
-    pairs = [children(pair) for pair in children(initial) if pair.type == "initializer_list"]
-    if not pairs or len(pairs) != len(children(initial)) or any(len(pair) != 2 for pair in pairs):
-        return None
-    return Operation("keys", tuple(expression(key, 0) for key, _ in pairs))
-
-
-def _runs_callback(call: Expression) -> bool:
-    """An algorithm runs its lambda on elements, if on any, and a thread runs it later."""
-    return not (
-        isinstance(call, Call) and isinstance(call.callee, Name) and "std" in call.callee.qualifier
-    )
-
-
-def _gives_up(statement: Statement) -> bool:
-    if isinstance(statement, bodies.Return):
-        value = statement.value
-        source = value.callee if isinstance(value, Call) else value
-        name = source.name if isinstance(source, Name | bodies.Member) else ""
-        return bool(re.search(r"(?i)err|fail|status|exception", name))
-    return isinstance(statement, bodies.Fail)
-
-
-def _streamed(node: Node, line: int) -> Statement:
-    """`CHECK(condition) << "message"`, or `condition || fail()`."""
-    field = node.child_by_field_name
-    if (symbol := text_of(field("operator"))) in ("||", "&&"):
-        condition = expression(field("left"), 0)
-        if not THROWS.search(text_of(field("right"))):
-            return bodies.Evaluate(line, condition)
-        fails = Operation("not", (condition,)) if symbol == "||" else condition
-        return bodies.If(line, fails, (bodies.Fail(line),))
-    whole = text_of(node)
-    while node.type == "binary_expression" and (left := node.child_by_field_name("left")):
-        node = left
-    if THROWS.search(whole.partition("<<")[0]):
-        return bodies.Fail(line)
-    return bodies.Evaluate(line, expression(node, 0))
-
-
-def _declared_name(node: Node | None) -> str:
-    while node and (inner := node.child_by_field_name("declarator")):
-        node = inner
-    match = IDENTIFIER.search(text_of(node))
-    return match[0] if match else ""

@@ -1,0 +1,178 @@
+"""Lowers Python expressions."""
+
+from collections.abc import Iterable
+
+from tree_sitter import Node
+
+from docwitness_rules.code.bodies import (
+    MAX_NESTING,
+    OPAQUE,
+    Call,
+    Expression,
+    Literal,
+    Member,
+    Name,
+    Operation,
+)
+from docwitness_rules.code.grammars import children
+from docwitness_rules.lazy_regex import lazy_regex
+
+COMPARISONS = {"is": "==", "is not": "!=", "<>": "!="}
+LITERALS = {"true": Literal(True), "false": Literal(False), "none": Literal(None)}
+SEQUENCES = frozenset(
+    "list tuple set expression_list pattern_list tuple_pattern list_pattern".split()
+)
+COMPREHENSIONS = frozenset(("generator_expression", "list_comprehension", "set_comprehension"))
+# To join sets is, for our purposes, to add lists.
+ARITHMETIC = {"+": "+", "|": "+", "-": "-", "*": "*", "/": "/", "//": "//"}
+NAMED_ARGUMENTS = frozenset(("keyword_argument", "dictionary_splat"))
+INTEGER = lazy_regex(r"\d{1,18}")
+FLOAT = lazy_regex(r"[\d.]{1,30}(?:[eE][-+]?\d{1,2})?")
+
+
+def first_of(node: Node | None) -> Node | None:
+    return next(iter(children(node)), None)
+
+
+def field_of(node: Node | None, name: str) -> Node | None:
+    return node.child_by_field_name(name) if node else None
+
+
+class Expressions:
+    def __init__(self, text: str) -> None:
+        self.text = text
+
+    def text_of(self, node: Node | None) -> str:
+        return self.text[node.start_byte : node.end_byte] if node else ""
+
+    def expression(self, node: Node | None, depth: int = 0) -> Expression:
+        if node is None or depth > MAX_NESTING:
+            return OPAQUE
+        kind, field, depth = node.type, node.child_by_field_name, depth + 1
+        if kind == "identifier":
+            return Name(self.text_of(node))
+        if kind == "attribute":
+            return Member(self.expression(field("object"), depth), self.text_of(field("attribute")))
+        if kind == "call":
+            return self._call(node, depth)
+        if kind == "string":
+            return self._string(node)
+        if kind == "integer":
+            digits = INTEGER.fullmatch(self.text_of(node))
+            return Literal(int(digits[0])) if digits else OPAQUE
+        if kind == "float":
+            return (
+                Literal(float(digits[0]))
+                if (digits := FLOAT.fullmatch(self.text_of(node)))
+                else OPAQUE
+            )
+        if kind == "parenthesized_expression":
+            return self.expression(first_of(node), depth)
+        return LITERALS.get(kind) or self._operation(node, depth)
+
+    def _expressions(self, nodes: Iterable[Node | None], depth: int) -> tuple[Expression, ...]:
+        return tuple([self.expression(node, depth) for node in nodes])
+
+    def _string(self, node: Node) -> Expression:
+        start, *parts, end = children(node)
+        is_plain = not set(self.text_of(start).lower()) & set("bft")
+        if is_plain and not any(part.named_child_count for part in parts):
+            return Literal(self.text[start.end_byte : end.start_byte])
+        return OPAQUE
+
+    def _call(self, node: Node, depth: int) -> Expression:
+        listed = field_of(node, "arguments")
+        # A generator expression may stand in place of the list.
+        arguments = [listed] if listed and listed.type != "argument_list" else children(listed)
+        named = [argument for argument in arguments if argument.type in NAMED_ARGUMENTS]
+        positional = [argument for argument in arguments if argument.type not in NAMED_ARGUMENTS]
+        values = self._expressions([*positional, *(field_of(a, "value") for a in named)], depth)
+        keywords = tuple(self.text_of(field_of(argument, "name")) for argument in named)
+        callee = self.expression(field_of(node, "function"), depth)
+        if splat := next((n for n, one in enumerate(positional, 1) if self._is_splat(one)), 0):
+            # Nothing shows where the later arguments land, or which parameters keep their defaults.
+            values = (*values[: splat - 1], *values[len(positional) :], OPAQUE)
+            keywords += ("",)
+        match callee, values:
+            case Name("super"), _:
+                return callee
+            case Member(Name(owner)), [Name("self"), *rest] if owner.lstrip("_")[:1].isupper():
+                # `Base.method(self, x)` passes what `self.method(x)` does.
+                return Call(callee, tuple(rest), keywords)
+        return Call(callee, values, keywords)
+
+    def _operation(self, node: Node, depth: int) -> Expression:
+        kind, subnodes = node.type, children(node)
+        if kind == "comparison_operator":
+            return self._comparison(node, self._expressions(subnodes, depth))
+        if kind == "boolean_operator":
+            return self._chain(node, depth)
+        if kind == "not_operator":
+            return Operation("not", self._expressions(subnodes, depth))
+        if kind == "binary_operator":
+            return self.arithmetic(node, depth)
+        if kind == "conditional_expression":
+            then, condition, otherwise = self._expressions(subnodes, depth)
+            return Operation("if", (condition, then, otherwise))
+        if kind == "subscript":
+            owner, *keys = self._expressions(subnodes, depth)
+            key = keys[0] if len(keys) == 1 else Operation("list", tuple(keys))
+            return Operation("index", (owner, key))
+        if kind in SEQUENCES:
+            items = Operation("list", self._expressions(subnodes, depth))
+            has_splat = any(map(self._is_splat, subnodes))
+            return Operation("altered", (items,)) if has_splat else items
+        if kind == "unary_operator" and self.text_of(node).startswith("-"):
+            operand = self.expression(subnodes[0], depth)
+            if isinstance(operand, Literal) and isinstance(operand.value, int | float):
+                return Literal(-operand.value)
+            return Operation("negative", (operand,))
+        if kind == "slice":
+            return self._slice(node, depth)
+        if kind in COMPREHENSIONS and len(subnodes) == 2:
+            parts = field_of(subnodes[1], "left"), field_of(subnodes[1], "right"), subnodes[0]
+            return Operation("each", self._expressions(parts, depth))
+        if kind == "dictionary":
+            return Operation(
+                "keys", self._expressions((field_of(c, "key") for c in subnodes), depth)
+            )
+        return OPAQUE
+
+    def arithmetic(self, node: Node, depth: int) -> Expression:
+        if not (symbol := ARITHMETIC.get(self.text_of(field_of(node, "operator")).rstrip("="))):
+            return OPAQUE
+        return Operation(
+            symbol, self._expressions((field_of(node, "left"), field_of(node, "right")), depth)
+        )
+
+    def _is_splat(self, node: Node) -> bool:
+        """By its text, as the grammar may put the star of `*f(x)` inside the call."""
+        return self.text[node.start_byte] == "*"
+
+    def _slice(self, node: Node, depth: int) -> Expression:
+        colons = [child for child in node.children if child.type == ":"]
+        if len(colons) > 1:
+            return OPAQUE
+        ends: list[Expression] = [Literal(None), Literal(None)]
+        for child in children(node):
+            ends[child.start_byte > colons[0].start_byte] = self.expression(child, depth)
+        return Operation("slice", tuple(ends))
+
+    def _chain(self, node: Node, depth: int) -> Expression:
+        """`a or b or c` is one operation, however long."""
+        operator, operands = self.text_of(field_of(node, "operator")), []
+        left: Node | None = node
+        while left and self.text_of(field_of(left, "operator")) == operator:
+            operands.append(field_of(left, "right"))
+            left = field_of(left, "left")
+        return Operation(operator, self._expressions((left, *reversed(operands)), depth))
+
+    def _comparison(self, node: Node, operands: tuple[Expression, ...]) -> Expression:
+        parts = []
+        for number, sign in enumerate(node.children_by_field_name("operators")):
+            pair = operands[number : number + 2]
+            if sign.type == "not in":
+                parts.append(Operation("not", (Operation("in", pair),)))
+            else:
+                parts.append(Operation(COMPARISONS.get(sign.type, sign.type), pair))
+        return Operation("and", tuple(parts))
