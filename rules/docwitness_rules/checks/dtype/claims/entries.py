@@ -14,6 +14,7 @@ from docwitness_rules.checks.dtype.claims.mentions import (
     unquoted,
 )
 from docwitness_rules.packs.vocabulary import Vocabulary, union
+from docwitness_rules.text.hedges import DEFAULT, OPEN_ENDED
 from docwitness_rules.text.parts import Entry, blanked
 
 # Types are named early in a description, and reading costs the square of its length.
@@ -78,7 +79,7 @@ def read_claim(entry: Entry, names: Collection[str], vocabulary: Vocabulary) -> 
     )
     ends = [match.end() for match in phrases.SENTENCE_END.finditer(text)]
     for start, end in pairwise((0, *ends, len(text))):
-        if default := phrases.DEFAULT.search(text, start, end):
+        if default := DEFAULT.search(text, start, end):
             end = default.start()
         claim = _with_sentence(claim, " " * start + text[start:end], names, vocabulary)
     if channels := channel_mask(text, vocabulary):
@@ -130,7 +131,7 @@ def _with_lists(claim: Claim, text: str, runs: list[Run], names: Collection[str]
         runs=(*claim.runs, *stated),
         cases=(*claim.cases, *cases),
         is_conditional=claim.is_conditional or bool(conditions),
-        is_open=claim.is_open or bool(phrases.OPEN_ENDED.search(plain, start)),
+        is_open=claim.is_open or bool(OPEN_ENDED.search(plain, start)),
         varies_by_device=claim.varies_by_device or bool(phrases.DEVICE.search(text, start)),
     )
 

@@ -1,6 +1,7 @@
 """The wordings with which a parameter's description speaks of types."""
 
 from docwitness_rules.lazy_regex import lazy_regex
+from docwitness_rules.text.hedges import NEGATION
 
 HEADING = r"(?:data[ _-]?types?|\bdtypes?|\btypes?(?=\s++supported)|supported\s++types?)"
 # What may stand between a heading and the claim: "Data types and layouts supported: ".
@@ -45,15 +46,11 @@ CONDITION = lazy_regex(
     r"(?>(?!\botherwise\b|\belse\b)(?:[^,()]|\([^()]*+\))){0,200}+"
 )
 ON_PARAMETER = lazy_regex(rf"(?i)(?:if|when){NAMED}\s++is\s++")
-DEFAULT = lazy_regex(r"(?i)\bdef[au]{2}lt(?:s|ed)?\b")
-OPEN_ENDED = lazy_regex(
-    r"(?i)\b(?:etc|e\.g|such\s++as|for\s++example|like|usually|typically|and\s++so\s++on"
-    r"|others?|any|recommended)\b|\.\.\."
-)
 # A further type, in a spelling that we do not know.
 ADDITION = lazy_regex(r"(?i)\d[^.]{0,40}?\b(?:also\s++(?:accept|support|allow|work)|works?\s++too)")
 DEVICE = lazy_regex(r"\b(?:[A-Z]PUs?|CUDA)\b")
-NEGATED = lazy_regex(r"(?i)\b(?:not|cannot|except|excluding|but|no|unsupported)\b|n't|!=")
+# "Any type but bool" takes one away.
+NEGATED = lazy_regex(rf"{NEGATION.pattern}|\bbut\b")
 # The types that follow these belong to the result, or to a step on the way.
 ELSEWHERE = lazy_regex(
     r"(?i)\b(?:output|result|return|convert|cast|promot|comput|accumulat|internal)"

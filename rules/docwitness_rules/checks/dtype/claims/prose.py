@@ -1,24 +1,25 @@
 """Reads claims in the running text of a doc comment, such as "convert a from U8 to int32"."""
 
-from __future__ import annotations
-
-import functools
-from collections.abc import Callable, Collection, Iterator
-from typing import TYPE_CHECKING, Any, NamedTuple
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
 
 from docwitness_rules.checks.dtype.claims.mentions import Run, read_runs
 from docwitness_rules.checks.dtype.claims.tables import OUTPUT
 from docwitness_rules.code.declarations import Declaration
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.packs.vocabulary import Vocabulary
-
-if TYPE_CHECKING:
-    from spacy.matcher import Matcher
-    from spacy.tokens import Doc
+from docwitness_rules.text.sentences import (
+    CLAIM,
+    SUBJECT,
+    Token,
+    any_of,
+    fits,
+    without_markup,
+    word,
+)
 
 CONVERTS = ["convert", "converts", "cast", "casts", "widen", "widens", "dequantize", "dequantizes"]
 QUANTIZES = ["quantize", "quantizes", "requantize", "requantizes"]
-MODALS = ["must", "should"]
 VERB = lazy_regex(
     rf"(?i)\b(?:(?:{'|'.join(CONVERTS)})\b[^.\n]{{1,60}}?\bfrom|(?:{'|'.join(QUANTIZES)})\s++to|(?:must|should)\s++(?:be|have))\s"
 )
@@ -26,7 +27,6 @@ WORTH_READING = lazy_regex(r"[Cc]onvert|[Cc]ast|[Ww]iden|uantize|must|should")
 SENTENCE = lazy_regex(r"(?>[^.\n]|\.(?=\w)|\n(?![ \t]*+(?:[-*@\\\n]|\d\.)))++")
 HEDGE = lazy_regex(r"(?i)\b(?:if|when|unless|for|otherwise|or\s++else|case)\b")
 WORD = lazy_regex(r"\w+")
-MARKUP = lazy_regex(r"[@\\][pac]\b|:attr:|[`*]")
 # Anything longer is a list or a formula that lacks full stops.
 MAX_SENTENCE_CHARACTERS = 400
 
@@ -51,7 +51,7 @@ def candidates(
     for sentence in SENTENCE.finditer(text) if WORTH_READING.search(text) else ():
         if not WORTH_READING.search(sentence[0].lower()):
             continue
-        words = MARKUP.sub(lambda match: " " * len(match[0]), sentence[0])
+        words = without_markup(sentence[0])
         if len(words) > MAX_SENTENCE_CHARACTERS or not (verb := VERB.search(words)):
             continue
         run, *more = [r for r in read_runs(words, vocabulary) if r[0].start >= verb.end()] or [[]]
@@ -66,53 +66,22 @@ def candidates(
         if quantizes:
             subjects = [name for name in names if OUTPUT.match(name)]
         else:
-            subjects = [word for word in WORD.findall(words, 0, verb.end()) if word in names]
+            subjects = [one for one in WORD.findall(words, 0, verb.end()) if one in names]
         if len(subjects) == 1 and (quantizes or not HEDGE.search(words)):
             yield Candidate(doc.start + sentence.start(), words, subjects[0], run, quantizes)
 
 
 def is_claim(candidate: Candidate) -> bool:
     """Whether the sentence's grammar gives the types to the subject."""
-    tokenizer, matcher = _reader()
-    first, last = candidate.run[0].outer_start, candidate.run[-1].end
-    tokens = tokenizer(" ".join(f"{candidate.text[:first]} TYPES {candidate.text[last:]}".split()))
-    for token in tokens:
-        token.tag_ = "SUBJECT" if token.text == candidate.subject else "WORD"
-    return bool(matcher(tokens))
+    span = candidate.run[0].outer_start, candidate.run[-1].end
+    return fits(_grammar, candidate.text, candidate.subject, span)
 
 
-@functools.cache
-def _reader() -> tuple[Callable[[str], Doc], Matcher]:
-    from spacy.lang.en import English
-    from spacy.matcher import Matcher
-
-    def word(*words: str, repeat: str | None = None) -> dict[str, Any]:
-        return {"LOWER": {"IN": list(words)}} | ({"OP": repeat} if repeat else {})
-
-    subject, types = {"TAG": "SUBJECT"}, {"ORTH": "TYPES"}
-    nouns = word(
-        "the",
-        "'s",
-        "of",
-        "input",
-        "tensor",
-        "matrix",
-        "image",
-        "array",
-        "values",
-        "elements",
-        "data",
-        "type",
-        "dtype",
-        repeat="*",
-    )
-    typed = word("a", "an", "of", "either", "one", "data", "type", "dtype", "depth", repeat="*")
-    language = English()
-    matcher = Matcher(language.vocab)
-    patterns = [
-        [word(*CONVERTS), nouns, subject, nouns, word("from"), types],
-        [subject, nouns, word(*MODALS), word("be", "have"), typed, types],
-        [word(*QUANTIZES), word("to"), types],
+def _grammar() -> list[list[Token]]:
+    nouns = any_of("the 's of input tensor matrix image array values elements data type dtype")
+    typed = any_of("a an of either one data type dtype depth")
+    return [
+        [word(" ".join(CONVERTS)), nouns, SUBJECT, nouns, word("from"), CLAIM],
+        [SUBJECT, nouns, word("must should"), word("be have"), typed, CLAIM],
+        [word(" ".join(QUANTIZES)), word("to"), CLAIM],
     ]
-    matcher.add("claim", patterns)
-    return language.tokenizer, matcher

@@ -5,6 +5,7 @@ from docwitness_rules.checks.dtype.claims.entries import Claim
 from docwitness_rules.checks.dtype.claims.mentions import Mention, Run, read_runs
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.packs.vocabulary import Vocabulary, union
+from docwitness_rules.text.hedges import DEFAULT
 from docwitness_rules.text.parts import Entry
 
 _TENSOR = r"(?:nd-?)?array(?:[_-]like)?|tensor"
@@ -47,7 +48,7 @@ def _run(entry: Entry, vocabulary: Vocabulary, is_type_line: bool) -> Run | None
         lead = text[:start]
         lists_types = is_type_line and lead == "{" and entry.name.endswith("dtype")
         is_typed = BEFORE.search(lead) or AFTER.match(text, end) or lists_types
-        hedges = phrases.NEGATED, phrases.ELSEWHERE, phrases.DEFAULT, phrases.CONDITION
+        hedges = phrases.NEGATED, phrases.ELSEWHERE, DEFAULT, phrases.CONDITION
         is_hedged = any(pattern.search(lead) for pattern in hedges)
         is_nested = BEFORE.search(lead) and NOT_ELEMENTS.match(text, end)
         if is_typed and not (is_hedged or is_nested) and all(mention.mask for mention in run):
