@@ -4,6 +4,7 @@ import itertools
 import os
 import shutil
 import statistics
+import subprocess
 import tempfile
 import time
 from collections.abc import Callable, Iterator
@@ -48,7 +49,11 @@ class Bench:
     def add(self, repository: Path) -> None:
         name = repository.parent.name if repository.name in ("repo", ".git") else repository.name
         self.checkouts[name] = copy = self.scratch / "checkouts" / name
-        git(".", "clone", "--quiet", "--shared", str(repository), str(copy))
+        git(".", "clone", "--quiet", "--shared", "--no-checkout", str(repository), str(copy))
+        git(copy, "read-tree", "HEAD")
+        # A clone may lack its largest files. Git names them, and they are left out.
+        subprocess.run(["git", "-C", copy, "checkout-index", "--all"], check=False)
+        git(copy, "add", "--update")
         # Otherwise the kernel writes the copy to disk while some tool is being timed.
         os.sync()
 
