@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from docwitness_rules.code.adapters import ADAPTERS
-from docwitness_rules.code.resolution import resolver_for
+from docwitness_rules.code.resolution import Resolver, resolver_for
 from docwitness_rules.code.symbols import Definition, Outline, Parameter, Scope, outline_of
 from docwitness_rules.rule import resolve
 
@@ -51,6 +52,7 @@ class Wrapper(NamedTuple):
 
 
 # How well parameters of these classes suit what the caller knows of its arguments; more is better.
+# Equal ones must score alike, as a choice is kept for all files.
 Preference = Callable[[Sequence[str]], int]
 # What the caller knows of a macro: a pack describes it, its name suggests a meaning, or nothing.
 Knowledge = Literal["given", "guessed", ""]
@@ -66,8 +68,11 @@ class Program(ABC):
 
     def __init__(self, evidence: Evidence) -> None:
         self.evidence = evidence
-        self.resolver = resolver_for(self.language, evidence)
         self._outlines: dict[str, Outline] = {}
+
+    @cached_property
+    def resolver(self) -> Resolver:
+        return resolver_for(self.language, self.evidence)
 
     @abstractmethod
     def implementations(self, path: str, declaration: Declaration) -> list[Function]:

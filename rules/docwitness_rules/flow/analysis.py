@@ -1,6 +1,7 @@
 """Which values a documented function accepts, and which lines say so."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from functools import partial
 from typing import NamedTuple
 
 from docwitness_rules.code.bodies import Block
@@ -12,13 +13,16 @@ from docwitness_rules.flow.focus import using, without_switches
 from docwitness_rules.flow.following import MAX_CANDIDATES, PREDICATE
 from docwitness_rules.flow.frame import Doubt, Fields, Frame, Guard, Summary
 from docwitness_rules.flow.logic import Logic
-from docwitness_rules.flow.pruning import pruned
+from docwitness_rules.flow.pruning import Pruned, pruned
 from docwitness_rules.flow.samples import Sampling
+from docwitness_rules.flow.stack import on_roomy_stack
 from docwitness_rules.flow.statements import Statements, is_refusal
 from docwitness_rules.flow.values import (
     NO_SLOTS,
     UNKNOWN,
     Argument,
+    Choice,
+    Truth,
     Value,
     is_error,
     slots_in,
@@ -89,6 +93,7 @@ class Analysis:
             tuple[str, int, str, tuple[Value, ...]], list[tuple[int, Summary]]
         ] = {}
         self._stack: list[Frame] = []
+        self._sources: dict[tuple[str, int, str], str] = {}
 
     def acceptance(
         self, path: str, declaration: Declaration, names: Collection[str]
@@ -110,7 +115,9 @@ class Analysis:
             return f"the definition of {declaration.name} has its parameters in another order"
         self.diagrams.steps = 0
         try:
-            summaries = [self._root(declaration, function, slots) for function in functions]
+            summaries = [
+                on_roomy_stack(partial(self._root, declaration, one, slots)) for one in functions
+            ]
             for method in self.program.later_methods(path, declaration) if self.sampling else ():
                 summaries = [self._then(summary, method) for summary in summaries]
         except (TooComplexError, RecursionError):
@@ -178,6 +185,9 @@ class Analysis:
         self, function: Function, values: tuple[Value, ...], state: int
     ) -> Summary | None:
         """None for a call that is not followed: it recurs, or lies too deep."""
+        if not function.decorators and (cut := self._pruned(function, values)):
+            pairs = zip(function.parameters, values, strict=True)
+            values = tuple(value if p.name in cut.names else UNKNOWN for p, value in pairs)
         # Only each parameter's own bounds go in, so that similar calls share one summary.
         bounds = self.diagrams.bounds(state) if state else {}
         caller = self._stack[-1] if self._stack else None
@@ -225,7 +235,7 @@ class Analysis:
         statements = Statements(
             Calls(frame, self.program, self.conventions, self._summarise), self._stack
         )
-        body = self._body(frame)
+        body = self._body(frame, values)
         self._stack.append(frame)
         summary = statements.summarise(body)
         self._stack.pop()
@@ -233,12 +243,33 @@ class Analysis:
         del statements.calls.expressions.call
         return summary
 
-    def _body(self, frame: Frame) -> Block:
-        source = self.program.expanded(
-            frame.function, self.conventions.knowledge, self.conventions.macros
-        )
-        lower = self.program.lower_function
-        body = lower(source) if self.sampling else pruned(lower, source, self.conventions)
+    def _pruned(self, function: Function, values: tuple[Value, ...]) -> Pruned | None:
+        """None for a run that needs the whole function."""
+        if self.sampling and (self.is_python or self.sampling.has_topics):
+            return None
+        is_tensor, carriers, others = self.conventions.is_tensor, [], []
+        for parameter, class_, value in zip(
+            function.parameters, function.classes, values, strict=True
+        ):
+            # With all tensors among them, most calls of a function share one pruned body.
+            carries = is_tensor(class_) or isinstance(value, Choice | Truth) or slots_in(value)
+            (carriers if carries else others).append(parameter.name or "")
+        about = self.sampling.by_slot[0].property if self.sampling else "type"
+        names = frozenset(carriers), frozenset(others)
+        lower, source = self.program.lower_function, self._source(function)
+        return pruned(lower, source, self.conventions, about, *names)
+
+    def _source(self, function: Function) -> str:
+        key = function.path, function.line, function.name
+        if key not in self._sources:
+            self._sources[key] = self.program.expanded(
+                function, self.conventions.knowledge, self.conventions.macros
+            )
+        return self._sources[key]
+
+    def _body(self, frame: Frame, values: tuple[Value, ...]) -> Block:
+        source, cut = self._source(frame.function), self._pruned(frame.function, values)
+        body = cut.body if cut else self.program.lower_function(source)
         if not self.is_python:
             return body
         if self._stack:

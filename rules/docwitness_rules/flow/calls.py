@@ -36,7 +36,6 @@ from docwitness_rules.packs.conventions import Conventions
 
 # `cudaGetLastError()` and `CheckError(status)` make no error.
 READS_STATUS = re.compile(r"(?i)get|last|peek|check|translate|process|handle|on_?err|if_?err")
-CHANGES = ("retype", "initialise", "create")
 AT_LEAST = {"atleast_1d": 1, "atleast_2d": 2, "atleast_3d": 3}
 
 
@@ -179,7 +178,7 @@ class Calls:
         return target
 
     def _known(self, call: Call, name: str, role: str, values: list[Value]) -> Value:
-        if role in CHANGES and not call.arguments:
+        if role in known_calls.CHANGES and not call.arguments:
             return UNKNOWN
         returns = self.conventions.returns_error(name)
         if role in known_calls.GUARDS:
@@ -189,7 +188,7 @@ class Calls:
         elif role == "create" and self._is_output(call):
             known_calls.apply_guard(self.frame, "same", values, returns=returns)
             return values[0]
-        elif role in CHANGES:
+        elif role in known_calls.CHANGES:
             return self._retype(call, role, values)
         else:
             return known_calls.read_role(self.logic, role, values)

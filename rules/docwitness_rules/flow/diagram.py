@@ -53,14 +53,15 @@ class Diagrams:
             a, b = b, a
         if a <= ALWAYS or a == b:
             return b if a else NEVER
-        return self._combine(True, a, b)
+        known = self._results.get((True, a, b))
+        return self._combine(True, a, b) if known is None else known
 
     def either(self, a: int, b: int) -> int:
         if a > b:
             a, b = b, a
         if a <= ALWAYS or a == b:
             return ALWAYS if a == ALWAYS else b
-        return self._combine(False, a, b)
+        return self._results.get((False, a, b)) or self._combine(False, a, b)
 
     def all_of(self, diagrams: Iterable[int]) -> int:
         return reduce(self.both, diagrams, ALWAYS)
@@ -90,9 +91,6 @@ class Diagrams:
         return self._bounds[diagram]
 
     def _combine(self, conjunction: bool, a: int, b: int) -> int:
-        key = conjunction, a, b
-        if key in self._results:
-            return self._results[key]
         self.step()
         (slot_a, edges_a), (slot_b, edges_b) = self._nodes[a], self._nodes[b]
         if slot_a < slot_b:
@@ -108,7 +106,7 @@ class Diagrams:
                     edges[child] = edges.get(child, 0) | types
                     if types == types_a:
                         break
-        result = self._results[key] = self._node(min(slot_a, slot_b), edges)
+        result = self._results[conjunction, a, b] = self._node(min(slot_a, slot_b), edges)
         return result
 
     def _node(self, slot: int, edges: dict[int, int]) -> int:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Sequence
-from functools import partial
 
 from docwitness_rules.code.bodies import (
     Call,
@@ -17,6 +16,7 @@ from docwitness_rules.code.program import Function
 from docwitness_rules.flow.dispatch import translated
 from docwitness_rules.flow.expressions import Expressions
 from docwitness_rules.flow.frame import Summary
+from docwitness_rules.flow.overloads import Arguments, kind_of
 from docwitness_rules.flow.values import (
     DEFAULTED,
     UNKNOWN,
@@ -43,8 +43,6 @@ ABOUT_TYPES = re.compile(r"(?i)support|^_?(?:is|has)\w*(?:type|float|int|complex
 # The results of functions that do or decide something, and do not work out a value.
 ACTS = re.compile(r"(?i)\b(?:void|bool)$|status|error|result")
 MEMBER_NAME = re.compile(r"^m_|^_?p?[iI]mpl_?$")
-# What stands for any class in a C++ declaration.
-DEDUCED = frozenset(("T", "auto"))
 # More candidates than this are no longer one function in several builds or subclasses.
 MAX_CANDIDATES = 6
 
@@ -108,8 +106,8 @@ class Follower:
         self, call: Call, name: str, receiver: Value, values: list[Value]
     ) -> list[Function]:
         frame = self.frame
-        classes = [frame.declared.get(path_of(source) or "", "") for source in call.arguments]
-        prefer = partial(self._fit, values, classes)
+        classes = tuple([frame.declared.get(path_of(one) or "", "") for one in call.arguments])
+        overload = Arguments(self.conventions, classes, tuple(map(kind_of, values)))
         callee = call.callee
         is_variable = frame.declared.get(name) or MEMBER_NAME.search(name)
         if self.program.language == "cpp" and callee == Name(name) and is_variable:
@@ -117,25 +115,11 @@ class Follower:
         found = [
             function
             for owner in self._owners(callee, receiver)
-            for function in self.program.callees(frame.function, owner, name, classes, prefer)
+            for function in self.program.callees(
+                frame.function, tuple(owner), name, classes, overload
+            )
         ]
         return found if len(found) <= MAX_CANDIDATES else []
-
-    def _fit(self, values: list[Value], classes: list[str], wanted: Sequence[str]) -> int:
-        """How well an overload takes the tensors. One misfit outweighs several fits."""
-
-        def may_be_tensor(name: str) -> bool:
-            return name in DEDUCED or self.conventions.is_tensor(name)
-
-        score = 0
-        for value, given, parameter in zip(values, classes, wanted, strict=False):
-            if is_tensor(value):
-                score += 2 if may_be_tensor(parameter) else -8
-            elif slots_in(value) and parameter not in DEDUCED and may_be_tensor(parameter):
-                score -= 2
-            if given and may_be_tensor(given) != may_be_tensor(parameter):
-                score -= 4
-        return score
 
     def _owners(self, callee: Expression, receiver: Value) -> Sequence[Sequence[str]]:
         if not isinstance(callee, Member):

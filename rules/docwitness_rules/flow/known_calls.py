@@ -25,6 +25,7 @@ from docwitness_rules.flow.values import (
 from docwitness_rules.packs.vocabulary import ABSENT, union
 
 ASPECTS = frozenset(("type", "depth", "channels", "size"))
+CHANGES = frozenset(("retype", "initialise", "create"))
 GUARDS = frozenset(("allow", "same", "equal", "require", "reject", "propagate"))
 
 

@@ -67,11 +67,15 @@ class Logic:
         self.sampling = sampling
         self.diagrams = Diagrams(EVERY_SAMPLE if sampling else vocabulary.everything)
         self._sampled: dict[int, Value] = {}
+        self._tests: dict[tuple[int, int], Truth] = {}
         self._relations: dict[tuple[int, int, str], Truth] = {}
 
     def having(self, slot: int, types: int) -> Truth:
-        yes, no = self.diagrams.having(slot, types), self.diagrams.having(slot, ~types)
-        return Truth(yes, no, named=0 if types & OTHER else types & self.vocabulary.named)
+        if not (truth := self._tests.get((slot, types))):
+            yes, no = self.diagrams.having(slot, types), self.diagrams.having(slot, ~types)
+            named = 0 if types & OTHER else types & self.vocabulary.named
+            truth = self._tests[slot, types] = Truth(yes, no, named=named)
+        return truth
 
     def sampled(self, slot: int) -> Value:
         """The sampled property of a parameter, which is one sample or another."""

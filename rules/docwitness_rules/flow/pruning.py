@@ -1,9 +1,10 @@
-"""Drops from a function what cannot bear on types. Most of a kernel's code is about shapes."""
+"""Drops from a function what cannot bear on a run, which is most of a kernel's code."""
 
 import functools
 import re
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
 from docwitness_rules.code import bodies
 from docwitness_rules.code.bodies import (
@@ -16,8 +17,9 @@ from docwitness_rules.code.bodies import (
     Name,
     Operation,
     Statement,
+    names_in,
 )
-from docwitness_rules.flow.known_calls import ASPECTS, GUARDS
+from docwitness_rules.flow.known_calls import ASPECTS, CHANGES, GUARDS
 from docwitness_rules.flow.values import ERROR_NAME
 from docwitness_rules.flow.views import is_view
 from docwitness_rules.packs.conventions import Conventions
@@ -26,13 +28,51 @@ COUNT = re.compile(r"(?i)(?:samples|batch(?:_?size)?|num_?(?:images|elements)|ne
 SUCCESS = re.compile(r"(?i)success|ok$")
 # With one opaque operand, these are opaque.
 STRICT = frozenset(("==", "!=", "<", "<=", ">", ">=", "-", "not", "negative"))
+ON_TYPES = frozenset(("type", "depth", "allow", "same"))
+# For what a run is about, the roles of the calls that tell it nothing.
+BLIND = {
+    "type": frozenset(("layout", "rank", "shape")),
+    "layout": ON_TYPES | {"rank", "channels"},
+    "channels": ON_TYPES | {"rank", "layout"},
+    "shape": ON_TYPES | {"layout", "channels"},
+    "value": frozenset[str](),
+}
+
+
+class Pruned(NamedTuple):
+    # Each `If` has a `reading` operation: its condition, and the names that this had.
+    body: Block
+    # The variables that still matter.
+    names: frozenset[str]
 
 
 @functools.lru_cache(2**12)
-def pruned(lower: Callable[[str], Block], source: str, conventions: Conventions) -> Block:
-    """Each `If` then has a `reading` operation: its condition, and the names that this had."""
+def pruned(
+    lower: Callable[[str], Block],
+    source: str,
+    conventions: Conventions,
+    about: str,
+    carriers: frozenset[str],
+    others: frozenset[str],
+) -> Pruned:
+    """`carriers` are the parameters that may stand for a documented one, and `others` the rest."""
     body = lower(source)
-    return _Pruner(conventions, Counter(bodies.assigned_in(body))).block(body)
+    assignments = Counter((*bodies.assigned_in(body), *carriers, *others))
+    body = _Pruner(conventions, BLIND[about], assignments, set(carriers)).block(body)
+    is_read = not any(isinstance(one, bodies.Unreadable) for one in bodies.statements_in(body))
+    return Pruned(body, frozenset(_names_of(body)) if is_read else carriers | others)
+
+
+def _names_of(block: Block) -> Iterator[str]:
+    for statement in bodies.statements_in(block):
+        match statement:
+            case bodies.Assign(_, target, value) | bodies.Loop(_, target, value):
+                yield from (target.partition(".")[0], *names_in(value))
+            case bodies.Evaluate(_, value) | bodies.If(_, value) | bodies.Return(_, value):
+                yield from names_in(value)
+            case bodies.Switch(_, value, cases):
+                labels = [case.label for case in cases if case.label]
+                yield from names_in(Operation("list", (value, *labels)))
 
 
 def _is_idle(condition: Expression, result: Expression) -> bool:
@@ -47,11 +87,21 @@ def _is_idle(condition: Expression, result: Expression) -> bool:
 
 
 class _Pruner:
-    def __init__(self, conventions: Conventions, assignments: Counter[str]) -> None:
+    def __init__(
+        self,
+        conventions: Conventions,
+        blind: frozenset[str],
+        assignments: Counter[str],
+        carriers: set[str],
+    ) -> None:
         self.conventions = conventions
+        self.blind = blind
         self.assignments = assignments
-        # Local numbers and flags that are set once, to something opaque.
-        self.opaque: set[str] = set()
+        # The variables whose value may depend on a documented parameter.
+        self.carriers = carriers
+        # Those that are set once, to something opaque. Only an object's class still matters.
+        self.opaque_numbers: set[str] = set()
+        self.opaque_objects: set[str] = set()
 
     def block(self, block: Block) -> Block:
         return tuple(filter(None, map(self._statement, block)))
@@ -61,39 +111,62 @@ class _Pruner:
             case bodies.Evaluate(line, value):
                 value = self._expression(value)
                 return None if value is OPAQUE else bodies.Evaluate(line, value)
-            case bodies.Assign(line, target, value, declared):
-                value = self._expression(value)
-                if value is OPAQUE and declared.islower() and self.assignments[target] == 1:
-                    self.opaque.add(target)
-                    return None
-                return bodies.Assign(line, target, value, declared)
+            case bodies.Assign():
+                return self._assign(statement._replace(value=self._expression(statement.value)))
             case bodies.If(_, condition, (bodies.Return(_, value),), ()) if _is_idle(
                 condition, value
             ):
                 return None
             case bodies.If(line, condition, then, otherwise):
-                kept = self._expression(condition), self.block(then), self.block(otherwise)
-                if kept == (OPAQUE, (), ()):
+                test = self._expression(condition)
+                test = OPAQUE if self._is_opaque(test) else test
+                blocks = self.block(then), self.block(otherwise)
+                only_throws = not blocks[1] and all(isinstance(s, bodies.Fail) for s in blocks[0])
+                if test is OPAQUE and only_throws:
                     return None
-                names = map(Name, dict.fromkeys(bodies.names_in(condition)))
-                return bodies.If(line, Operation("reading", (kept[0], *names)), *kept[1:])
+                names = map(Name, dict.fromkeys(names_in(condition)))
+                return bodies.If(line, Operation("reading", (test, *names)), *blocks)
             case bodies.Switch(line, subject, cases):
+                subject = self._expression(subject)
                 cases = tuple(case._replace(body=self.block(case.body)) for case in cases)
-                return bodies.Switch(line, self._expression(subject), cases)
+                return bodies.Switch(line, subject, cases)
             case bodies.Loop(line, target, over, body):
+                if self._carries(over):
+                    self.carriers.add(target)
                 body = self.block(body)
                 return bodies.Loop(line, target, over, body) if body else None
         return statement
 
+    def _assign(self, statement: bodies.Assign) -> Statement | None:
+        _, target, value, declared = statement
+        is_set_once = self.assignments[target] == 1
+        if not self._is_opaque(value):
+            # One that is set in several branches may tell which of them ran.
+            if not is_set_once or self._carries(value):
+                self.carriers.add(target.partition(".")[0])
+        elif is_set_once and declared.islower():
+            self.opaque_numbers.add(target)
+            return None
+        elif is_set_once:
+            self.opaque_objects.add(target)
+        return statement
+
+    def _is_opaque(self, expression: Expression) -> bool:
+        is_object = isinstance(expression, Name) and expression.name in self.opaque_objects
+        return expression is OPAQUE or is_object
+
+    def _carries(self, expression: Expression) -> bool:
+        return not self.carriers.isdisjoint(names_in(expression))
+
     def _expression(self, expression: Expression) -> Expression:
         if isinstance(expression, Name):
-            return OPAQUE if expression.name in self.opaque else expression
+            return OPAQUE if expression.name in self.opaque_numbers else expression
         if isinstance(expression, Call):
             return self._call(expression)
         if not isinstance(expression, Operation) or expression.operator in ("list", "lambda"):
             return expression
         operands = tuple(map(self._expression, expression.operands))
-        opaque = [operand is OPAQUE for operand in operands]
+        opaque = list(map(self._is_opaque, operands))
         has_call = any(isinstance(operand, Call) and operand.arguments for operand in operands)
         if all(opaque) or (any(opaque) and expression.operator in STRICT and not has_call):
             return OPAQUE
@@ -104,7 +177,7 @@ class _Pruner:
         if not isinstance(callee, Name | Member):
             return call
         name, role = callee.name, self.conventions.role(callee.name)
-        if role == "ignore":
+        if role == "ignore" or role in self.blind:
             return OPAQUE
         if isinstance(callee, Member) and not call.arguments and name != "clone":
             if role == "copy":
@@ -112,16 +185,43 @@ class _Pruner:
             if role in ASPECTS:
                 return Member(self._expression(callee.owner), name)
         arguments = tuple(map(self._expression, call.arguments))
-        if isinstance(callee, Member) and not role and is_view(name):
-            return call._replace(arguments=arguments)
-        is_known = role or name in self.conventions.predicates or ERROR_NAME.search(name)
-        if role in GUARDS or not is_known:
-            plain = all(one is OPAQUE or isinstance(one, Literal) for one in arguments)
-            if plain and (not role or OPAQUE in arguments[:1]) and not self._is_on_type(callee):
-                return OPAQUE
-        return call._replace(arguments=arguments)
+        call = call._replace(arguments=arguments)
+        if role in GUARDS:
+            return OPAQUE if OPAQUE in arguments[:1] and self._are_plain(arguments) else call
+        if role or name in self.conventions.predicates or ERROR_NAME.search(name):
+            self._note_changes(call, role)
+            return call
+        if self._is_on_type(callee) or (isinstance(callee, Member) and is_view(name)):
+            return call
+        if self._are_plain(arguments) and name not in self.carriers:
+            return OPAQUE
+        # The constructor of a status may make an error.
+        makes_error = not name.islower() and any(map(_may_be_error, arguments[:2]))
+        if self._carries(call):
+            self._note_changes(call, role)
+            return call
+        # What is worked out from defaults alone counts as a default.
+        return call if makes_error or all(isinstance(one, Name) for one in arguments) else OPAQUE
+
+    def _are_plain(self, arguments: tuple[Expression, ...]) -> bool:
+        return all(self._is_opaque(one) or isinstance(one, Literal) for one in arguments)
+
+    def _note_changes(self, call: Call, role: str | None) -> None:
+        """A call may fill its receiver or an argument, as in `init(descriptor, tensor)`."""
+        changed = [one.name for one in call.arguments if isinstance(one, Name)]
+        changed = [name for name in changed if name in self.opaque_objects]
+        if role in CHANGES:
+            changed += names_in(call.callee if isinstance(call.callee, Member) else call)
+        self.opaque_objects.difference_update(changed)
+        self.carriers.update(changed)
 
     def _is_on_type(self, callee: Expression) -> bool:
         """As in `x.dtype.is_integer()`, which may hide a test of the type."""
         owner = callee.owner if isinstance(callee, Member) else None
         return isinstance(owner, Member) and self.conventions.role(owner.name) == "type"
+
+
+def _may_be_error(expression: Expression) -> bool:
+    if isinstance(expression, Name | Member):
+        return bool(ERROR_NAME.search(expression.name))
+    return isinstance(expression, Operation) and expression.operator == "negative"

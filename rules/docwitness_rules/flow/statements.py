@@ -48,11 +48,12 @@ class Statements:
         self._returns: list[Path] = []
         # The slots that the nearest open condition depends on.
         self._tested = NO_SLOTS
+        sampling = calls.logic.sampling
+        self._skips_idle = calls.is_python and sampling is not None and not sampling.has_topics
 
     def summarise(self, body: Block) -> Summary:
         frame = self.frame
-        sampling = self.logic.sampling
-        if sampling and self.calls.is_python and not sampling.has_topics:
+        if self._skips_idle:
             self._run_while_tracked(body)
         else:
             self._run(body)
@@ -85,7 +86,7 @@ class Statements:
 
     def _statement(self, statement: Statement) -> None:
         frame = self.frame
-        if self._is_idle(statement):
+        if self._skips_idle and self._is_idle(statement):
             if isinstance(statement, bodies.Assign):
                 frame.assign(statement.target, UNKNOWN)
                 frame.declared.setdefault(statement.target, "")
@@ -125,9 +126,7 @@ class Statements:
 
     def _is_idle(self, statement: Statement) -> bool:
         """In Python, a call of a method or a module's function on nothing that we know."""
-        sampling, variables = self.logic.sampling, self.frame.variables
-        if not sampling or sampling.has_topics or not self.calls.is_python:
-            return False
+        variables = self.frame.variables
         value = statement.value if isinstance(statement, bodies.Evaluate | bodies.Assign) else None
         if not (isinstance(value, bodies.Call) and isinstance(value.callee, bodies.Member)):
             return False
@@ -250,6 +249,9 @@ class Statements:
 
     def _join(self, paths: list[Path]) -> None:
         frame, live = self.frame, [path for path in paths if path[0]]
+        if len(live) == 1:
+            frame.state, frame.variables = live[0][0], dict(live[0][1])
+            return
         frame.state = self.diagrams.any_of([state for state, _ in live])
         first = live[0][1] if live else {}
         frame.variables = dict(first)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 from docwitness_rules.flow.diagram import ALWAYS, Diagrams
 
@@ -97,6 +97,7 @@ class Unknown:
 
 
 Value = Argument | Untried | Types | Constant | Items | Instance | Truth | Choice | Unknown
+COMPOUND = Choice, Items
 UNKNOWN = Unknown()
 DEFAULTED = Unknown(is_default=True)
 MAYBE = Truth(ALWAYS, ALWAYS)
@@ -128,10 +129,15 @@ def choose(diagrams: Diagrams, options: Iterable[tuple[int, Value]]) -> Value:
 def slots_in(value: Value) -> frozenset[int]:
     """The parameters that a value stands for."""
     if isinstance(value, Argument):
-        return NO_SLOTS if value.aspect == "size" else frozenset((value.slot,))
+        return NO_SLOTS if value.aspect == "size" else _only(value.slot)
     if isinstance(value, Untried):
-        return frozenset((value.slot,))
-    return value.slots if isinstance(value, Choice | Items) else NO_SLOTS
+        return _only(value.slot)
+    return value.slots if isinstance(value, COMPOUND) else NO_SLOTS
+
+
+@cache
+def _only(slot: int) -> frozenset[int]:
+    return frozenset((slot,))
 
 
 def size_of(value: Value) -> int:

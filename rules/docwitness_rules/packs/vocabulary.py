@@ -105,6 +105,7 @@ class Vocabulary:
         self.depths = [self.union([name]) for name in depths]
         self._first_lanes = union(mask & -mask for mask in self.canonical.values())
         self.in_code = functools.lru_cache(2**14)(self._in_code)
+        self.in_name = functools.lru_cache(2**14)(self._in_name)
 
     def _add_usual_types(self) -> None:
         self._add_types({type_.name: type_.name for type_ in USUAL_TYPES})
@@ -163,7 +164,7 @@ class Vocabulary:
         is_sure = named and TYPE_PREFIX.search(named.prefix) and not named.is_packed
         return self._mask(named.type) if named and is_sure else 0
 
-    def in_name(self, name: str) -> tuple[int, bool]:
+    def _in_name(self, name: str) -> tuple[int, bool]:
         """For a constant that is compared with a type, and so needs no telling prefix.
 
         Gives the type, or 0, and whether the constant also has a number of channels.

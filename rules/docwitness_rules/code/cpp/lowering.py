@@ -32,7 +32,7 @@ from docwitness_rules.code.cpp.lambdas import Lambda, inlined, runs_callback
 from docwitness_rules.code.cpp.variables import (
     bound_names,
     declared_name,
-    is_scalar,
+    holds_one_value,
     map_keys,
     unsteady_in,
 )
@@ -106,7 +106,7 @@ class _Lowering:
             cases = tuple(self._case(child, depth) for child in children(field("body")))
             yield bodies.Switch(line, subject, cases)
         elif kind in LOOPS:
-            yield self._loop(node, line, depth)
+            yield from self._loop(node, line, depth)
         elif kind == "try_statement":
             yield from self._try(node, line, depth)
         else:
@@ -147,14 +147,17 @@ class _Lowering:
         else:
             yield bodies.If(line, OPAQUE, body, handlers[-1])
 
-    def _loop(self, node: Node, line: int, depth: int) -> Statement:
+    def _loop(self, node: Node, line: int, depth: int) -> Block:
         field = node.child_by_field_name
         body = self.block(field("body"), depth)
+        is_once = node.type == "do_statement" and expression(field("condition"), 0) == Literal(0)
+        if is_once and not _breaks(body):
+            return body
         if node.type == "while_statement" and body and isinstance(body[0], bodies.Fail):
             # Macros write `while (!ok) fail()`, which leaves no `if` for an `else` to take.
-            return bodies.If(line, expression(field("condition"), 0), body)
+            return (bodies.If(line, expression(field("condition"), 0), body),)
         over = expression(field("right"), 0)
-        return bodies.Loop(line, declared_name(field("declarator")), over, body)
+        return (bodies.Loop(line, declared_name(field("declarator")), over, body),)
 
     def _condition(self, clause: Node | None, line: int, depth: int) -> tuple[Block, Expression]:
         """What a condition declares or assigns, and what it then tests."""
@@ -267,7 +270,11 @@ class _Lowering:
             else:
                 if initial and declared == "auto":
                     draft = draft._replace(declared=cast_of(initial) or declared)
-                if initial and initial.type == "initializer_list" and is_scalar(node, declarator):
+                if (
+                    initial
+                    and initial.type == "initializer_list"
+                    and holds_one_value(node, declarator)
+                ):
                     initial = next(iter(children(initial)), None)
                 if any("const" in text_of(c) for c in node.children if c.type == "type_qualifier"):
                     self._unsteady.discard(draft.target)
@@ -280,3 +287,12 @@ class _Lowering:
         for number, name in enumerate(names):
             item = Operation("index", (Name("unpacked value"), Literal(number)))
             yield bodies.Assign(line, name, item, "auto")
+
+
+def _breaks(block: Block) -> bool:
+    """Whether a `break` leaves it, and not a loop or a switch inside it."""
+    return any(
+        isinstance(one, bodies.Break)
+        or (isinstance(one, bodies.If) and _breaks(one.then + one.otherwise))
+        for one in block
+    )

@@ -1,8 +1,8 @@
 """Finds the C++ definitions behind declarations and calls, without a build."""
 
-import functools
 import re
 from collections.abc import Callable, Sequence
+from typing import Any
 
 from docwitness_rules.code.bodies import Expression
 from docwitness_rules.code.cpp.bindings import lambda_parameters
@@ -30,8 +30,6 @@ class CppProgram(Program):
         super().__init__(evidence)
         self.lower_function, self.lower_expression = lower_function, lower_expression
         self.definitions = Definitions(evidence)
-        self._methods = functools.cache(self.definitions.methods)
-        self._free = functools.cache(self.definitions.free)
 
     def implementations(self, path: str, declaration: Declaration) -> list[Function]:
         if declaration.kind != "function" or declaration.parameters is None:
@@ -52,7 +50,9 @@ class CppProgram(Program):
             found = fitting(list(self.definitions.overrides(scope[-1], name))) if is_virtual else []
             found = found or fitting(self.definitions.defined(path, scope[-1], name))
         else:
-            found = [d for d in fitting(self._free(path, scope, name)) if _within(d, scope)]
+            found = [
+                d for d in fitting(self.definitions.free(path, scope, name)) if _within(d, scope)
+            ]
         # Aliases let the two spell some classes differently, but hardly most of them.
         found = best([d for d in found if 2 * likeness(d) >= len(declared)], likeness)
         return self.definitions.functions(nearest(found, path, scope))
@@ -70,8 +70,8 @@ class CppProgram(Program):
             found = [Definition(path, binding._replace(parameters=parameters))]
         else:
             *owner, name = binding.type.split("::")
-            found = self._methods(path, "".join(owner[-1:]), name)
-            found = nearest(found or self._free(path, tuple(owner), name), path, owner)
+            found = self.definitions.methods(path, "".join(owner[-1:]), name)
+            found = nearest(found or self.definitions.free(path, tuple(owner), name), path, owner)
         count = len(binding.parameters or ())
         fitting = [d for d in found if len(d.symbol.parameters or ()) - count in (0, 1)]
         return self.definitions.functions(best(fitting, lambda d: -len(d.symbol.parameters or ())))
@@ -84,6 +84,11 @@ class CppProgram(Program):
         classes: Sequence[str],
         prefer: Preference,
     ) -> list[Function]:
+        return self.evidence.shared(_callees, caller, tuple(owner), name, tuple(classes), prefer)
+
+    def find_callees(
+        self, caller: Function, owner: Scope, name: str, classes: Sequence[str], prefer: Preference
+    ) -> list[Function]:
         def fit(definition: Definition) -> int:
             wanted = classes_of(definition.symbol)
             same = SAME_CLASS_SCORE * _same_classes(classes, wanted)
@@ -92,11 +97,11 @@ class CppProgram(Program):
             return (len(wanted) == len(classes)) + same + akin + prefer(wanted)
 
         scope = caller.scope
-        found = self._methods(caller.path, (owner or scope or [""])[-1], name)
+        found = self.definitions.methods(caller.path, (owner or scope or [""])[-1], name)
         if not found and (owner or scope):
             found = list(self.definitions.overrides((owner or scope)[-1], name))
         if not found:
-            free = self._free(caller.path, tuple(owner) or scope, name)
+            free = self.definitions.free(caller.path, tuple(owner) or scope, name)
             found = [d for d in free if _visible(d, caller, owner)]
             # `using namespace` may have brought it in.
             found = found or [d for d in free if not owner and self._is_used(caller.path, d)]
@@ -117,14 +122,7 @@ class CppProgram(Program):
         return self.member_class(caller, "".join(caller.scope[-1:]), path)
 
     def member_class(self, caller: Function, owner: str, path: str) -> str | None:
-        for name in [] if path == "this" else path.split("."):
-            members = (
-                member
-                for home, ancestor in self.definitions.ancestors(caller.path, owner, caller.scope)
-                for member in self.outline(home).find(ancestor.inner_scope, name)
-            )
-            owner = next((class_named(m.type) for m in members if m.kind == "variable"), "")
-        return owner or None
+        return self.evidence.shared(_member_class, caller.path, caller.scope, owner, path) or None
 
     def constant(self, caller: Function, name: str) -> Expression | None:
         return self.evidence.shared(constant_named, caller.path, name)
@@ -151,6 +149,22 @@ class CppProgram(Program):
         )
         sources = (self.text(other) for other in others if not _is(other, function))
         return [label for source in sources for label in CASE_LABEL.findall(source)]
+
+
+def _callees(evidence: Evidence, *call: Any) -> list[Function]:
+    return CppProgram(evidence).find_callees(*call)
+
+
+def _member_class(evidence: Evidence, home: str, scope: Scope, owner: str, path: str) -> str:
+    definitions = Definitions(evidence)
+    for name in [] if path == "this" else path.split("."):
+        members = (
+            member
+            for file, ancestor in definitions.ancestors(home, owner, scope)
+            for member in definitions.outline(file).find(ancestor.inner_scope, name)
+        )
+        owner = next((class_named(m.type) for m in members if m.kind == "variable"), "")
+    return owner
 
 
 def _nothing_known(name: str) -> Knowledge:

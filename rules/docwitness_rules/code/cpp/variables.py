@@ -7,6 +7,7 @@ from docwitness_rules.code.cpp.expressions import expression, text_of
 from docwitness_rules.code.grammars import children
 from docwitness_rules.lazy_regex import lazy_regex
 
+CONTAINER = lazy_regex(r"(?i)<|list|set$|vec|arr|types$|^auto$")
 IDENTIFIER = lazy_regex(r"\w+")
 # A variable that is counted, read into, or handed to a call, which may take it by reference.
 MAY_CHANGE = lazy_regex(
@@ -33,10 +34,11 @@ def bound_names(declarator: Node) -> list[str]:
     return IDENTIFIER.findall(written) if written.startswith("[") else []
 
 
-def is_scalar(declaration: Node, declarator: Node) -> bool:
-    """Whether braces hold its one value, as in `int count{n}`."""
-    type_, name = declaration.child_by_field_name("type"), declarator.named_children[0]
-    return type_ is not None and type_.type == "primitive_type" and name.type == "identifier"
+def holds_one_value(declaration: Node, declarator: Node) -> bool:
+    """Whether its braces hold no list, as in `int count{n}` or `Descriptor copy{*tensor}`."""
+    type_ = text_of(declaration.child_by_field_name("type"))
+    is_plain = declarator.named_children[0].type == "identifier" and not CONTAINER.search(type_)
+    return is_plain and len(children(declarator.child_by_field_name("value"))) < 2
 
 
 def map_keys(initial: Node) -> Expression | None:
