@@ -127,7 +127,7 @@ def _in_passage(passage: Prose, blocks: list[Block]) -> Iterator[Snippet]:
         # Other programs prompt like this too.
         others = [b for b in blocks if _language(b.tag) not in ("", "python", "text", "console")]
         openings = [block.opening for block in others]
-        for snippet in _doctests(passage):
+        for snippet in read_doctests(passage):
             number = bisect_right(openings, snippet.start)
             if not number or others[number - 1].end < snippet.start:
                 yield snippet
@@ -148,7 +148,7 @@ def _indented(passage: Prose, head: re.Pattern[str], language: str) -> list[tupl
     return found
 
 
-def _doctests(passage: Prose) -> Iterator[Snippet]:
+def read_doctests(passage: Prose) -> Iterator[Snippet]:
     text, position = passage.text, 0
     while prompt := PROMPT.search(text, position):
         lines = LINE.finditer(text, prompt.start())
