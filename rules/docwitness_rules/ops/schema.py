@@ -119,6 +119,10 @@ class OpSchema(NamedTuple):
         return f"{self.dialect}.{self.name}" if self.dialect else self.name
 
     @property
+    def cpp_class(self) -> str:
+        return self.record.split("_", 1)[-1]
+
+    @property
     def names(self) -> list[str]:
         return [member.name for member in self.members]
 

@@ -66,6 +66,12 @@ def read_script_comments(text: str, strings: str = "") -> list[Prose]:
     return [_comment(match) for match in _script(strings).finditer(text) if match["passage"]]
 
 
+def read_long_strings(text: str) -> list[tuple[int, str]]:
+    """The offset and the content of each string in triple quotes, docstring or not."""
+    found = ((x.start("passage"), x["passage"]) for x in PYTHON.finditer(text) if x["passage"])
+    return [(start + 3, source[3:-3]) for start, source in found if source[0] != "#"]
+
+
 def read_python(text: str, fragment: bool, cut: bool) -> list[Prose]:
     passages, resume = _opening_docstring(text) if cut else ([], 0)
     has_short_docstrings = SHORT_DOCSTRING.search(text)

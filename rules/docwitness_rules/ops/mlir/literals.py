@@ -39,6 +39,10 @@ def read_tensor(literal: Token, declared: TensorType) -> Array:
     return np.full(declared.sizes, values[0]) if splat else values.reshape(bounded(shape))
 
 
+def literal_shape(literal: Token) -> tuple[int, ...]:
+    return _layout(literal)[0]
+
+
 def scalars(literal: Token) -> list[Token]:
     """The elements in order. A complex number is one element."""
     return _layout(literal)[1]

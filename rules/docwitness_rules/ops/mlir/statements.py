@@ -1,16 +1,17 @@
 """Finds single ops in text that need not be MLIR as a whole: sketches, comments, descriptions."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.ops.interpreter.limits import LimitError
 from docwitness_rules.ops.mlir.defects import DefectError
-from docwitness_rules.ops.mlir.tokens import MAX_DEPTH, TOKEN, Token, read_tokens
+from docwitness_rules.ops.mlir.tokens import MAX_DEPTH, TOKEN, Token, Tokens, read_tokens
 
 _VALUE = r"%[\w$.-]++(?::\d++)?"
 _BINDING = rf"(?P<binding>{_VALUE}(?>,\s*+{_VALUE}){{0,50}}+)\s*+=\s*+"
-_NAME = r'(?P<quote>"?)(?P<name>[a-z_]\w*+(?>\.\w++)++)(?P=quote)(?![-*.])'
+_NAME = r'(?P<quote>"?)(?P<name>[A-Za-z_]\w*+(?>\.\w++)++)(?P=quote)(?![-*.])'
 START = lazy_regex(rf"(?m)^[ \t]*+(?:{_BINDING})?{_NAME}")
 NEXT_STATEMENT = lazy_regex(rf'{_BINDING}|"?[a-z_]\w*+\.\w|return\b|\^|\.\.\.|[}})\]`]|[#!]\w++ *=')
 CONTINUES = frozenset({"=", ",", ":", "->"})
@@ -56,6 +57,18 @@ def find_statements(text: str, offset: int) -> Iterator[Statement]:
             text[match.end() : match.end() + MAX_CHARACTERS],
             offset + match.end(),
         )
+
+
+def read_parameters(text: str, position: int, offset: int) -> Tokens:
+    """What the angle brackets at this position hold; nothing if they do not match."""
+    depth = 0
+    for match in TOKEN.finditer(text, position, position + MAX_CHARACTERS):
+        depth += bool(match["open"]) - bool(match["close"])
+        if not depth:
+            with suppress(DefectError, LimitError):
+                return read_tokens(text[position : match.end()], offset + position)[0].inner or ()
+            break
+    return ()
 
 
 def _own_text(text: str) -> str:

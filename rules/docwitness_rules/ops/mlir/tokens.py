@@ -19,7 +19,7 @@ _WORD = r"[-+%^@#!]?\w(?>[\w$]|\.(?!\.))*+(?:#\d++)?"
 _DASHED_VALUE = r"%c-\d\w*+"
 _ARROW = r"[-=]>|<-(?=\s)"
 # Angles that compare or shift, and are no brackets: the spaces around them tell.
-_OPERATOR = r"(?<=\s)(?:[<>]=|<<|<=>)|(?<=[\w)\]])<=|(?<=\s)>>(?= [%\w])|<(?= )(?<=\s<)"
+_OPERATOR = r"(?<=\s)(?:[<>]=|<<(?=[\s=])|<=>)|(?<=[\w)\]])<=|(?<=\s)>>(?= [%\w])|<(?= )(?<=\s<)"
 TOKEN = re.compile(
     rf"(?P<comment>{_COMMENT})|{_STRING}|{_SIGNED_EXPONENT}|{_DASHED_VALUE}|{_WORD}"
     rf"|\.\.\.|{_ARROW}|{_OPERATOR}"

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from docwitness_rules.errors import UnreadableError
 from docwitness_rules.lazy_regex import lazy_regex
+from docwitness_rules.ops.mlir.parsers import parsed_formats, parser_files
 from docwitness_rules.ops.schema import Doc, Kind, OpSchema, Topic
 from docwitness_rules.questions import Fact, Question, View, index, presence
 
@@ -91,6 +92,14 @@ def _inventory(view: View) -> Inventory:
     return Inventory(Project(sources, includes), list(sources), complete)
 
 
+def _inventory_before(view: View) -> Inventory | None:
+    """None unless a change edits TableGen."""
+    tablegen = frozenset({"tablegen"})
+    if view.base and view.base.files_in(tablegen) != view.files_in(tablegen):
+        return view.base.derived(_inventory)
+    return None
+
+
 class Names(NamedTuple):
     names: tuple[str, ...]
     # Whether the dialect has no others of this kind.
@@ -131,6 +140,34 @@ def member_names(view: View, dialect: str) -> tuple[str, ...]:
 
 
 @Question
+def parsed_format(view: View, full_name: str) -> str:
+    """What the op's C++ parser demands, in the variables of `parsers.MEMBERS`, or nothing."""
+    inventory = view.derived(_inventory)
+    ops, origin = inventory.named(full_name, "op"), inventory.origin(full_name, "op")
+    if len(ops) != 1 or not origin:
+        return ""
+    name = ops[0].cpp_class
+    # Many dialects have a `ConstantOp`. Code lies in a folder named as that of the definitions.
+    folder = f"/{posixpath.basename(posixpath.dirname(origin.path).removesuffix('/IR'))}/"
+    paths = view.ask(parser_files, (name,))
+    if len(inventory.with_class(name)) > 1:
+        paths = tuple(path for path in paths if folder in f"/{path}")
+    return (view.fact(parsed_formats, paths[0]) or {}).get(name, "") if len(paths) == 1 else ""
+
+
+@Question
+def dialect_spellings(view: View) -> dict[str, str]:
+    """Each dialect by the name of its record, as `plain_name` gives it: `tritongpu` for `ttg`."""
+    inventory = view.derived(_inventory)
+    dialects = [x for y in inventory.names("", "dialect")[0] for x in inventory.named(y, "dialect")]
+    return {plain_name(name): x.name for x in dialects for name in (x.record, x.name)}
+
+
+def plain_name(dialect: str) -> str:
+    return dialect.lower().replace("_", "").removesuffix("dialect")
+
+
+@Question
 def defined_at(view: View, full_name: str, kind: Kind) -> tuple[str, int] | None:
     """The path and the line. Ask only for a finding: any edit above it changes the answer."""
     origin = view.derived(_inventory).origin(full_name, kind)
@@ -141,16 +178,16 @@ def defined_at(view: View, full_name: str, kind: Kind) -> tuple[str, int] | None
 @Question
 def renamed_to(view: View, full_name: str, kind: Kind) -> str | None:
     """The full name that the change gave to the record that had this one."""
-    if not view.base:
+    if not (before := view.derived(_inventory_before)):
         return None
-    records = {schema.record for schema in view.base.derived(_inventory).named(full_name, kind)}
+    records = {schema.record for schema in before.named(full_name, kind)}
     return view.derived(_inventory).name_of(records, kind)
 
 
 @Question
 def before_change(view: View, full_name: str, kind: Kind) -> tuple[OpSchema, ...]:
     """For the wording of a message and its fix, never for a verdict."""
-    return view.base.derived(_inventory).named(full_name, kind) if view.base else ()
+    return before.named(full_name, kind) if (before := view.derived(_inventory_before)) else ()
 
 
 @Question

@@ -45,7 +45,8 @@ MAX_WRAPPERS = 8
 
 def identify(record: Record) -> OpSchema | None:
     """Its kind and its names, which cost little to evaluate."""
-    kind = next((kind for name, kind in KINDS.items() if name in record.classes), None)
+    classes = record.classes
+    kind = next((kind for name, kind in KINDS.items() if name in classes), None)
     if not kind:
         return None
     name_field, dialect_field = NAMING[kind]
@@ -70,7 +71,7 @@ def describe(record: Record, named: OpSchema) -> OpSchema:
     elif named.kind == "enum":
         members = [Member(case, "attribute") for case in _cases(record)]
     elif isinstance(dag := record.get("parameters") or record.get("discardableAttrs"), Dag):
-        members = [Member(name, "attribute", _written(value)) for value, name in dag.arguments]
+        members = [_parameter(value, name) for value, name in dag.arguments]
     switches = [name for name in SWITCHES if named.kind == "dialect" and record.get(name)]
     return named._replace(
         members=tuple(members),
@@ -94,7 +95,7 @@ def doc_origins(record: Record) -> Iterator[tuple[Topic, Origin]]:
 def _text(record: Record, field: str) -> str:
     value = record.get(field)
     # A plain copy: answers are stored.
-    return "".join(value) if isinstance(value, str) else ""
+    return str(value) if isinstance(value, str) else ""
 
 
 def _records(value: Any) -> list[Record]:
@@ -104,7 +105,7 @@ def _records(value: Any) -> list[Record]:
 def _written(value: Any) -> str:
     if isinstance(value, Record):
         return value.name or next(reversed(value.classes), "")
-    return "".join(value) if isinstance(value, str) else ""
+    return str(value) if isinstance(value, str) else ""
 
 
 def _wrapped(value: Record) -> list[Record]:
@@ -121,12 +122,27 @@ def _wrapped(value: Record) -> list[Record]:
     return chain
 
 
+def _parameter(value: Any, name: str) -> Member:
+    choices = _cases(value) if isinstance(value, Record) else ()
+    return Member(name, "attribute", _written(value), choices=choices)
+
+
 def _member(value: Any, name: str, role: Role) -> Member:
-    description = ""
-    if isinstance(value, Record) and "OpVariable" in value.classes:
-        description, value = _text(value, "summary"), value.get("constraint")
     if not isinstance(value, Record):
         return Member(name, role)
+    # Most members share a few constraints.
+    if role not in value.derived:
+        value.derived[role] = _constrained(value, role)
+    unnamed: Member = value.derived[role]
+    return Member(name, *unnamed[1:])
+
+
+def _constrained(value: Any, role: Role) -> Member:
+    description = ""
+    if "OpVariable" in value.classes:
+        description, value = _text(value, "summary"), value.get("constraint")
+    if not isinstance(value, Record):
+        return Member("", role)
     chain = _wrapped(value)
     classes = [*value.classes, value.name] if value.absent else list(value.classes)
     typed = "TypeConstraint" in classes
@@ -135,7 +151,7 @@ def _member(value: Any, name: str, role: Role) -> Member:
     default = _text(value, "defaultValue")
     optional = any(map(OPTIONAL_NAME.search, (*classes, *(link.name for link in chain))))
     return Member(
-        name,
+        "",
         role,
         _written(chain[-1]),
         variadic=any(class_.startswith("Variadic") for class_ in classes),

@@ -97,6 +97,8 @@ class Evaluator:
         self.spend()
         found = self._globals.find_class(parent.name, scope.path)
         if not found:
+            if self._is_op_class(parent, scope):
+                self.inherit(record, Instance("Op", parent.arguments[:2]), scope)
             record.classes[parent.name] = [self.lazy(x, scope) for x in parent.arguments]
             record.absent_classes.append(parent.name)
             return
@@ -105,6 +107,15 @@ class Evaluator:
         arguments = self.bind(class_.parameters, parent, scope, inner)
         self.fill(record, class_.parents, lets, class_.body, inner)
         record.classes[parent.name] = arguments
+
+    def _is_op_class(self, absent: Instance, scope: Scope) -> bool:
+        """Such as `LLVM_OpBase<My_Dialect, "name">`: its arguments tell what it must be."""
+        if len(absent.arguments) < 2 or not absent.name.endswith(("_Op", "OpBase")):
+            return False
+        dialect, mnemonic = (self._or_absent(x, scope) for x in absent.arguments[:2])
+        is_dialect = isinstance(dialect, Record) and "Dialect" in dialect.classes
+        # The classes of intrinsics put a prefix before the mnemonic.
+        return is_dialect and isinstance(mnemonic, str) and "Intr" not in absent.name
 
     def bind(
         self, parameters: Iterable[Binding], call: Instance, caller: Scope, callee: Scope

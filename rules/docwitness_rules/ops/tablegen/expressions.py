@@ -13,7 +13,8 @@ MAX_DEPTH = 60
 NUMBER = lazy_regex(r"[-+]?\d{1,20}|0x[\da-fA-F]{1,32}|0b[01]{1,128}")
 ESCAPE = lazy_regex(r"\\(.)")
 ESCAPED = {"n": "\n", "t": "\t"}
-CONSTANTS = {"true": 1, "false": 0, "?": None}
+CONSTANTS: dict[str, int | None] = {"true": 1, "false": 0, "?": None}
+VALUE_ENDS = frozenset(",:;)]>")
 
 
 class ParseError(Exception):
@@ -45,9 +46,10 @@ class ExpressionParser:
             raise ParseError(f"expected {token}")
 
     def name(self) -> str:
-        if not self.peek().lstrip("0123456789").isidentifier():
+        if not (token := self.tokens[self.at]).lstrip("0123456789").isidentifier():
             raise ParseError("expected a name")
-        return self.take()
+        self.at += 1
+        return token
 
     def descend(self) -> None:
         self.depth += 1
@@ -56,10 +58,14 @@ class ExpressionParser:
 
     def listed(self, item: Callable[[], T], closer: str) -> tuple[T, ...]:
         items = []
-        while not self.accept(closer):
+        tokens = self.tokens
+        while tokens[self.at] != closer:
             items.append(item())
-            if self.peek() != closer:
-                self.expect(",")
+            if tokens[self.at] == ",":
+                self.at += 1
+            elif tokens[self.at] != closer:
+                raise ParseError(f"expected {closer}")
+        self.at += 1
         return tuple(items)
 
     def type(self) -> str:
@@ -72,6 +78,11 @@ class ExpressionParser:
 
     def value(self, *, before_body: bool = False) -> Expression:
         """With `before_body`, a brace opens a record's body, and selects no bits."""
+        token = self.tokens[self.at]
+        # Most values are a bare name.
+        if token.isidentifier() and self.tokens[self.at + 1] in VALUE_ENDS:
+            self.at += 1
+            return CONSTANTS.get(token, token)
         self.descend()
         parts = [self._with_suffixes(before_body)]
         while self.accept("#"):
@@ -91,7 +102,9 @@ class ExpressionParser:
 
     def instance(self) -> Instance:
         name = self.name()
-        arguments = self.listed(self._argument, ">") if self.accept("<") else ()
+        if not self.accept("<"):
+            return Instance(name)
+        arguments = self.listed(self._argument, ">")
         return Instance(
             name,
             tuple(value for key, value in arguments if not key),
@@ -149,7 +162,9 @@ class ExpressionParser:
         parts = []
         while self.peek().startswith('"'):
             start, token = self.starts[self.at], self.take()
-            text = ESCAPE.sub(lambda match: ESCAPED.get(match[1], match[1]), token[1:-1])
+            text = token[1:-1]
+            if "\\" in text:
+                text = ESCAPE.sub(lambda match: ESCAPED.get(match[1], match[1]), text)
             parts.append(Quoted(text, start + 1, start + len(token) - 1))
         return parts[0] if len(parts) == 1 else Operator("strconcat", tuple(parts))
 

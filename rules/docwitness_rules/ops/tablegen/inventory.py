@@ -14,6 +14,7 @@ class Inventory:
         self._by_path: dict[str, list[Record]] = {}
         self._by_name: dict[tuple[str, Kind], list[Record]] = {}
         self._by_dialect: dict[tuple[str, Kind], set[str]] = {}
+        self._by_class: dict[str, list[str]] = {}
         self._identities: dict[Record, OpSchema] = {}
         self._described: dict[Record, OpSchema] = {}
         # Dialects that may have more than we can see.
@@ -34,6 +35,7 @@ class Inventory:
                 continue
             self._identities[record] = schema
             self._by_path.setdefault(path, []).append(record)
+            self._by_class.setdefault(schema.cpp_class, []).append(record.name)
             if schema.name:
                 self._by_name.setdefault((schema.full_name, schema.kind), []).append(record)
                 self._by_dialect.setdefault((schema.dialect, schema.kind), set()).add(schema.name)
@@ -61,6 +63,10 @@ class Inventory:
 
     def origin(self, full_name: str, kind: Kind) -> Origin | None:
         return next((record.origin for record in self._by_name.get((full_name, kind), ())), None)
+
+    def with_class(self, name: str) -> list[str]:
+        """The records that MLIR makes a C++ class of this name from."""
+        return self._by_class.get(name, [])
 
     def name_of(self, records: Collection[str], kind: Kind) -> str | None:
         names = {

@@ -1,35 +1,73 @@
 """Splits TableGen into tokens, after LLVM's "TableGen Programmer's Reference"."""
 
-from docwitness_rules.lazy_regex import lazy_regex
+from itertools import accumulate
 
-_CODE = r"\[\{(?s:.*?)(?:\}\]|\Z)"
+from docwitness_rules.lazy_regex import lazy_regex
+from docwitness_rules.text.parts import blanked
+
+_CODE = r"\[\{(?>[^}]++|\}(?!\]))*+(?:\}\])?"
 _STRING = r'"(?>[^"\\\n]++|\\.)*+"?'
+_COMMENT = r"//[^\n]*+|/\*(?>[^*]++|\*(?!/))*+(?:\*/)?"
 _DIRECTIVE = r"#(?:ifdef|ifndef|define|else|endif)\b[^\n]*+"
 # A name may begin with digits, as `1DTensorOf` does.
 _WORD = r"[$!]?\w++|[-+]\d++"
-TOKEN = lazy_regex(
-    rf"(?>\s++|//[^\n]*+)*+({_WORD}|{_CODE}|{_STRING}|{_DIRECTIVE}|/\*|\.\.\.|\S|\Z)"
+# Half of all tokens go to C++ and to rewrite patterns, which no check reads.
+_CPP_FIELDS = (
+    r"builders|methods|extra\w*(?:Declarations?|Definitions?)|constructor|dependentDialects"
+    r"|has(?:Folder|Verifier|RegionVerifier|Canonicaliz\w++)|llvmBuilder|mlirBuilder|availability"
 )
+# `in` and `{` follow a `let` around other statements; a keyword follows a lost semicolon.
+_TO_THE_END = (
+    rf"""(?>{_CODE}|{_STRING}|{_COMMENT}|[^;{{}}"\[/\w]++|(?!(?:in|let|def)\b)\w++|[\[/])*+;"""
+)
+_UNREAD = rf"(?:let\s++(?:{_CPP_FIELDS})\s*+=|def\s*+:\s*+Pat(?:tern)?\s*+<){_TO_THE_END}"
+TOKEN = lazy_regex(
+    rf"((?>\s++|{_COMMENT}|{_DIRECTIVE}|{_UNREAD})*+)({_WORD}|{_CODE}|{_STRING}|\.\.\.|\S|\Z)"
+)
+NESTED_COMMENT = lazy_regex(r"/\*(?>[^*/]++|\*(?!/)|/(?!\*))*+/\*")
 COMMENT_MARK = lazy_regex(r"/\*|\*/")
+PREPROCESSED = lazy_regex(rf"{_CODE}|{_STRING}|//[^\n]*+|/\*|{_DIRECTIVE}|;")
 END = ""
 
 
 def read_tokens(text: str) -> tuple[list[str], list[int]]:
     """The tokens and their offsets. The last one is `END`."""
-    tokens: list[str] = []
-    starts: list[int] = []
-    conditions = _Conditions()
-    position = 0
-    while token := (match := TOKEN.match(text, position)) and match[1]:
-        position = match.end()
-        if token == "/*":
-            position = _comment_end(text, position)
-        elif token[0] == "#" and len(token) > 1:
-            conditions.follow(token)
-        elif not conditions.skipped:
-            tokens.append(token)
-            starts.append(position - len(token))
-    return [*tokens, END], [*starts, len(text)]
+    if "#else" in text or NESTED_COMMENT.search(text):
+        text = blanked(text, _skipped(text))
+    # For each token: nothing, the gap before it, and itself.
+    pieces = TOKEN.split(text)
+    tokens, starts = pieces[2::3], list(accumulate(map(len, pieces)))[1::3]
+    count = tokens.index(END) + 1
+    return tokens[:count], starts[:count]
+
+
+def _skipped(text: str) -> list[tuple[int, int]]:
+    """Block comments, and the branches that are not read.
+
+    We do not know what a build defines, so of each condition the first branch with a statement is
+    read. That is right for include guards, and keeps the ops that only some builds have.
+    """
+    spans: list[tuple[int, int]] = []
+    # For each open condition, how many statements there were before it.
+    conditions: list[int] = []
+    statements = position = skipped_depth = skipped_from = 0
+    while mark := PREPROCESSED.search(text, position):
+        position = _comment_end(text, mark.end()) if mark[0] == "/*" else mark.end()
+        if mark[0] == "/*" and not skipped_depth:
+            spans.append((mark.start(), position))
+        elif mark[0][0] in ';"':
+            statements += 1
+        elif mark[0].startswith("#if"):
+            conditions.append(statements)
+        elif mark[0].startswith("#else") and conditions and not skipped_depth:
+            if statements > conditions[-1]:
+                skipped_depth, skipped_from = len(conditions), position
+        elif mark[0].startswith("#endif") and conditions:
+            if len(conditions) == skipped_depth:
+                spans.append((skipped_from, mark.start()))
+                skipped_depth = 0
+            conditions.pop()
+    return [*spans, (skipped_from, len(text))] if skipped_depth else spans
 
 
 def _comment_end(text: str, position: int) -> int:
@@ -39,23 +77,3 @@ def _comment_end(text: str, position: int) -> int:
         if not depth:
             return mark.end()
     return len(text)
-
-
-class _Conditions:
-    """We do not know what a build defines, so the first branch of every condition is read.
-
-    That is right for include guards, and keeps the ops that only some builds have.
-    """
-
-    def __init__(self) -> None:
-        self._in_else: list[bool] = []
-        self.skipped = 0
-
-    def follow(self, directive: str) -> None:
-        if directive.startswith("#if"):
-            self._in_else.append(False)
-        elif directive.startswith("#else") and self._in_else[-1:] == [False]:
-            self._in_else[-1] = True
-            self.skipped += 1
-        elif directive.startswith("#endif") and self._in_else:
-            self.skipped -= self._in_else.pop()

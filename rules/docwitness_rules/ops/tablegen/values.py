@@ -79,32 +79,33 @@ class Record:
 
     @property
     def fields(self) -> dict[str, Lazy]:
-        self._ensure_built()
+        if self._build:
+            self._finish(self._build)
         return self._fields
 
     @property
     def classes(self) -> dict[str, list[Lazy]]:
         """Each class that it derives from, parents first, with its template arguments."""
-        self._ensure_built()
+        if self._build:
+            self._finish(self._build)
         return self._classes
 
-    def _ensure_built(self) -> None:
-        if build := self._build:
-            self._build = None
-            build(self)
+    def _finish(self, build: Callable[[Record], None]) -> None:
+        self._build = None
+        build(self)
 
     def field(self, name: str) -> Any:
         if name not in self.fields:
             raise UnknownError
         return self._fields[name].get()
 
-    def get(self, name: str, default: Any = None) -> Any:
+    def get(self, name: str) -> Any:
         """The field, unless it is unset or unknown."""
         try:
-            value = self.field(name)
+            value = field.get() if (field := self.fields.get(name)) else None
         except UnknownError:
-            return default
-        return default if value is None else value
+            return None
+        return value
 
     def argument(self, class_name: str, position: int) -> Any:
         """What it passes to one of its classes, or None if that is not known."""

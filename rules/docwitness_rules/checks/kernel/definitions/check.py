@@ -18,15 +18,19 @@ def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
     from docwitness_rules.checks.kernel.definitions.constraints import check_stated_types
     from docwitness_rules.checks.kernel.definitions.context import Context
     from docwitness_rules.checks.kernel.definitions.forms import check_forms
+    from docwitness_rules.checks.kernel.definitions.identity import check_identities
     from docwitness_rules.checks.kernel.definitions.members import check_members
     from docwitness_rules.checks.kernel.definitions.names import check_names
+    from docwitness_rules.checks.kernel.definitions.parameters import check_parameters
     from docwitness_rules.checks.kernel.definitions.passes import check_passes
 
     context = Context(document, evidence)
     yield from check_names(context)
     yield from check_forms(context)
+    yield from check_parameters(context)
     yield from check_passes(context)
     if document.language == "tablegen":
+        yield from check_identities(context)
         yield from check_members(context)
         yield from check_stated_types(context)
 

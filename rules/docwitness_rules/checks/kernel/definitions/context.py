@@ -2,7 +2,6 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
 from functools import cached_property
 
 from docwitness_rules.dialects.definitions import documented_in
@@ -15,10 +14,18 @@ from docwitness_rules.ops.tablegen import catalog
 from docwitness_rules.questions import presence
 from docwitness_rules.records import is_record
 from docwitness_rules.sentences import why_not_current
-from docwitness_rules.text.parts import Block
+from docwitness_rules.text.parts import Block, Prose
 from docwitness_rules.verdicts import Place
 
 MLIR_TAGS = frozenset({"", "mlir", "llvm", "text", "txt", "none", "plaintext"})
+# Those of MLIR, and of the projects that most compilers import from.
+UPSTREAM_DIALECTS = frozenset(
+    """
+    acc affine amdgpu arith arm async bufferization builtin cf complex emitc func gpu index linalg
+    llvm math memref mesh nvgpu nvvm omp quant rocdl scf shape shard spirv tensor test tosa
+    transform ub vector xegpu chlo mhlo hlo stablehlo vhlo sdy torch onnx tf tfl xla
+    """.split()
+)
 PLANS = lazy_regex(
     r"(?i)\b(?:future|proposed|proposals?|alternatives?|todo|open questions?|non-goals?|roadmap"
     r"|planned|rejected|history|deprecated|migration|not (?:yet )?implemented)\b"
@@ -31,6 +38,7 @@ IMAGINES = lazy_regex(
 # On a page this may introduce a design; in a description, only a use.
 MIGHT = lazy_regex(r"\b(?:could|might|would)\b")
 WISHED = lazy_regex(r"\b(?:be (?:useful|nice|better)|eventually|ideally)\b(?>[^.]|\.\w)*+\Z")
+QUALIFIED = lazy_regex(r"[.<]\w")
 LITERAL = lazy_regex(rb'"([A-Za-z_][\w.-]{0,80}+)"')
 # It repeats the name of a pass, and defines none.
 DEBUG_TYPE = lazy_regex(rb'DEBUG_TYPE ++"[^"\n]*+"')
@@ -93,26 +101,41 @@ class Context:
         return self._blocks[index] if index >= 0 and offset < self._blocks[index].end else None
 
     @cached_property
-    def statements(self) -> list[Statement]:
-        """The ops of the repository's own dialects in its examples."""
-        return list(self._statements())
+    def passages(self) -> list[Prose]:
+        """Those that may name something of a dialect. Most comments do not."""
+        return [passage for passage in self.document.passages if QUALIFIED.search(passage.text)]
 
-    def _statements(self) -> Iterator[Statement]:
-        for passage in self.document.passages:
-            for statement in find_statements(passage.text, passage.start):
-                if statement.name.partition(".")[0] in self.dialects and self._is_mlir(statement):
-                    yield statement
+    @cached_property
+    def statements(self) -> list[Statement]:
+        """The ops in its examples, in order, whatever their dialect."""
+        found = (x for part in self.passages for x in find_statements(part.text, part.start))
+        return list(filter(self._is_mlir, found))
+
+    def statements_in(self, doc: Doc) -> list[Statement]:
+        first, last = (
+            bisect_right(self.statements, offset, key=lambda statement: statement.name_start)
+            for offset in (doc.start, doc.end)
+        )
+        return self.statements[first:last]
 
     def _is_mlir(self, statement: Statement) -> bool:
         if statement.binding or (statement.quoted and statement.rest.startswith("(%")):
             return True
+        line = statement.rest.partition("\n")[0]
+        # A comment in C++ seldom has a block, and finding its blocks costs more than all the rest.
+        if self.document.language == "cpp" and not line.lstrip().startswith(("%", "@", "(%")):
+            return False
         block = self.block_at(statement.name_start)
         if not block or block.tag not in MLIR_TAGS:
             return False
-        line = statement.rest.partition("\n")[0]
         if line.lstrip().startswith(("=", ",", ":", "}")) and not line.lstrip().startswith(": "):
             return False
         return block.tag == "mlir" or "%" in line or line.startswith((" @", ' "'))
+
+    def is_loose(self, statement: Statement) -> bool:
+        """Comments in code sketch IR freely; one that has types means it."""
+        untyped = not statement.quoted and ":" not in statement.rest.partition("\n")[0]
+        return untyped and self.document.language == "cpp"
 
     def in_cpp(self, text: str) -> bool:
         return bool(self.evidence.ask(cpp_strings, text))

@@ -11,6 +11,7 @@ from docwitness_rules.checks.kernel.definitions.context import Context
 from docwitness_rules.checks.kernel.rules import op_form, op_type
 from docwitness_rules.dialects.registry import find_kernel
 from docwitness_rules.lazy_regex import lazy_regex
+from docwitness_rules.ops.mlir import parsers
 from docwitness_rules.ops.mlir.formats import Element, read_format
 from docwitness_rules.ops.mlir.matching import (
     A_REGION,
@@ -52,7 +53,8 @@ class SketchError(Exception):
 
 def check_forms(context: Context) -> Iterator[Verdict]:
     for statement in context.statements:
-        ops = context.evidence.ask(catalog.named, statement.name, "op")
+        own = statement.name.partition(".")[0] in context.dialects
+        ops = context.evidence.ask(catalog.named, statement.name, "op") if own else ()
         if not ops:
             continue
         try:
@@ -79,6 +81,8 @@ def _faults(context: Context, statement: Statement, op: OpSchema) -> Iterator[Fa
         raise SketchError("the example, or the op's definition, cannot be read whole")
     bound = statement.bound_results
     if statement.binding and not _allows(op.results, bound):
+        if context.is_loose(statement):
+            raise SketchError("the example is a sketch")
         message = f"`{op.full_name}` has {_count(op.results, 'result')}, not {bound}"
         yield Fault(statement.binding.start, statement.name_end, message)
         return
@@ -89,7 +93,23 @@ def _faults(context: Context, statement: Statement, op: OpSchema) -> Iterator[Fa
     elif elements is not None and not statement.quoted:
         yield from _custom_faults(context, statement, op, elements, tokens)
     else:
-        raise SketchError(f"`{op.full_name}` has no format that we can read")
+        yield _parser_fault(context, statement, op, tokens)
+
+
+def _parser_fault(context: Context, statement: Statement, op: OpSchema, tokens: Tokens) -> Fault:
+    """We read only a part of what C++ parses, so a match proves nothing."""
+    parsed = op.has_parser and not statement.quoted
+    syntax = context.evidence.ask(catalog.parsed_format, op.full_name) if parsed else ""
+    if elements := read_format(syntax):
+        op = op._replace(syntax=syntax, members=parsers.MEMBERS)
+        result = match_format(elements, op, tokens)
+        if isinstance(result, Mismatch) and not _is_call(statement, tokens):
+            return _mismatch(context, statement, op, tokens, result)
+    raise SketchError(f"`{op.full_name}` has no format that we can read whole")
+
+
+def _is_call(statement: Statement, tokens: Tokens) -> bool:
+    return bool(tokens) and tokens[0].bracket == "(" and tokens[0].start == statement.name_end
 
 
 def _allows(members: list[Member], number: int) -> bool:
@@ -152,7 +172,7 @@ def _custom_faults(
 ) -> Iterator[Fault]:
     result = match_format(elements, op, tokens)
     if isinstance(result, Mismatch):
-        if tokens and tokens[0].bracket == "(" and tokens[0].start == statement.name_end:
+        if _is_call(statement, tokens):
             yield from _generic_faults(context, statement, op, tokens)
         else:
             yield _mismatch(context, statement, op, tokens, result)
@@ -161,7 +181,7 @@ def _custom_faults(
     yield from _attribute_faults(context, op, groups, generic=False)
     members = {member.name: member for member in op.members}
     captured = [(members[name], token) for name, token in result if name in members]
-    yield from (x for member, token in captured for x in _case_faults(op, member, token))
+    yield from (x for member, token in captured for x in case_faults(op, member, token))
     typed = [pair for pair in captured if pair[0].role != "attribute"]
     for name, listed in (("operands", op.operands), ("results", op.results)):
         if name not in members:
@@ -172,7 +192,7 @@ def _custom_faults(
     yield from _type_faults(op, typed)
 
 
-def _case_faults(op: OpSchema, member: Member, token: Token) -> Iterator[Fault]:
+def case_faults(op: OpSchema, member: Member, token: Token) -> Iterator[Fault]:
     word = token.text.strip('"')
     stands_in = word.lower() in f"{member.name} {member.type}".lower()
     if member.choices and KEYWORD.fullmatch(word) and word not in member.choices and not stands_in:
@@ -202,6 +222,8 @@ def _mismatch(
         raise SketchError("the example leaves a part of the op out")
     if METAVARIABLE.search(outline):
         raise SketchError("the example has a placeholder")
+    if found.text[0] == "%" and following and following.text == "=" and THE_END in expected:
+        raise SketchError("the example's lines were joined")
     keywords = [x.strip("`") for x in expected if KEYWORD.fullmatch(x.strip("`"))]
     is_word = bool(KEYWORD.fullmatch(found.text))
     other_word = is_word and bool(keywords)

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from docwitness_rules.changes.renames import in_place_of
 from docwitness_rules.checks.kernel.definitions.context import Context
-from docwitness_rules.checks.kernel.definitions.mentions import Mention, find_mentions
+from docwitness_rules.checks.kernel.definitions.mentions import Mention, after_list, find_mentions
 from docwitness_rules.checks.kernel.rules import operand_name
 from docwitness_rules.dialects.onnx.catalog import versions
 from docwitness_rules.lazy_regex import lazy_regex
@@ -34,12 +34,16 @@ _AND = r"(?:,\s*+|,?\s++and\s++)"
 LISTED_BEFORE = lazy_regex(rf"[`'](\w++)[`']{_AND}\Z")
 LISTED_AFTER = lazy_regex(rf"{_AND}[`'](\w++)[`']")
 BUILTIN_TYPES = frozenset({"index", "tensor", "vector", "memref", "tuple", "complex", "none"})
+OPERAND_WORDS = frozenset({"operand", "input", "lhs", "rhs"})
+RESULT_WORDS = frozenset({"result", "output"})
 TYPE_BEFORE = lazy_regex(r"\btypes?\s++\Z")
 OPTIONAL_BEFORE = lazy_regex(r"(?i)\b(?:an|the)\s++optional\s++\Z")
 OP_CLASS = lazy_regex(r"\b[A-Z]\w+Op\b")
 SYSTEM_TASKS = lazy_regex(r"(?i)verilog|\bSV\b|system (?:task|function)|shell")
 COMPOUND = lazy_regex(r"[a-z]++(?:(?>[A-Z][a-z]++)++|(?>_[a-z]++)++)")
-OWNED_BEFORE = lazy_regex(r"(?:'s|s'|\btheir|\bwhose|\bwith an?|\bno)\s++(?:\w++\s++)?\Z")
+OWNED_BEFORE = lazy_regex(
+    r"(?:'s|s'|\btheir|\bwhose|\bwith an?|`\s++has an?|\bno)\s++(?:\w++\s++)?\Z"
+)
 OWNED_AFTER = lazy_regex(r"(?:\s++\w++){0,2}?\s++(?:of|on|in|from)\s++(?!th(?:is|e) op)")
 OTHER_OP = lazy_regex(r"\b[a-z_]\w*+(?>\.\w++)++")
 # Enough for "the optional" and an owner.
@@ -89,6 +93,8 @@ class _Description:
 
     def _reads_as_member(self, mention: Mention) -> bool:
         name, text = mention.name, self._doc.text
+        if self._is_one_of_several(mention):
+            return False
         if mention.listed_under:
             results = mention.listed_under.startswith(("output", "result", "return"))
             unnamed = any(not x.name for x in self._members if x.is_result == results)
@@ -96,14 +102,15 @@ class _Description:
             of_members = any(x.listed_under and x.name in self._names for x in self._mentions)
             return self._op.kind == "op" and of_members and not unnamed and name.islower()
         before = text[max(mention.outer[0] - LOOK_BACK, 0) : mention.outer[0]]
-        role = ROLE_AFTER.match(text, mention.outer[1]) or ROLE_BEFORE.search(before)
+        after = after_list(text, mention.outer[1])
+        role = ROLE_AFTER.match(text, after) or ROLE_BEFORE.search(before)
         if self._op.kind == "pass":
             value = any(name in member.description for member in self._members)
             return bool(role and role[1] == "option") and not (value or self._context.in_cpp(name))
         owned = OWNED_BEFORE.search(before) or (role and OWNED_AFTER.match(text, mention.outer[1]))
         if owned or len(name) < 3 or "-" in name or name.isupper() or self._is_implicit(name):
             return False
-        if OTHER_NOUN_AFTER.match(text, mention.outer[1]) or self._has_other_meaning(name):
+        if OTHER_NOUN_AFTER.match(text, after) or self._has_other_meaning(name):
             return False
         if not role and self._is_type(name, before):
             return False
@@ -114,6 +121,20 @@ class _Description:
                 role[1].lower() != "attribute" or not self._context.in_cpp(name)
             )
         return bool(self._unmentioned) and self._may_be_former_name(mention, before)
+
+    def _is_one_of_several(self, mention: Mention) -> bool:
+        """Ops that share a class with a variadic `inputs` still speak of their `lhs` and `rhs`."""
+        name, op = mention.name, self._op
+        for members, words in ((op.operands, OPERAND_WORDS), (op.results, RESULT_WORDS)):
+            lists = [member.name for member in members if member.variadic]
+            if f"{name}s" in lists:
+                # "The `operand` tensor" says that there is one.
+                return name in RESULT_WORDS or not NOUN_AFTER.match(
+                    self._doc.text, mention.outer[1]
+                )
+            if name in words and lists and len(lists) == len(members):
+                return True
+        return False
 
     def _is_implicit(self, name: str) -> bool:
         """What MLIR calls members that the definition leaves unnamed, or that a trait adds."""

@@ -16,6 +16,7 @@ ENTRY = lazy_regex(
 _TITLES = "inputs?|outputs?|operands?|attributes?|results?|arguments?|args|parameters?|returns"
 HEADING = lazy_regex(rf"(?im)^[ #*]*+(?P<title>{_TITLES})[:* ]*+$")
 SECTION_END = lazy_regex(r"\n\s*\n *+(?![-*\s])|\n *+\w[\w ]*+: *+\n")
+MORE_NAMES = lazy_regex(r"(?>[`'\"]?(?:,?\s++(?:and|or)|,)\s++[`'\"][\w.$-]++[`'\"])*+")
 
 
 class Mention(NamedTuple):
@@ -43,3 +44,9 @@ def find_mentions(text: str) -> list[Mention]:
             start = entry.start("name")
             found[start] = Mention(entry["name"], start, entry.span(), heading["title"].lower())
     return list(found.values())
+
+
+def after_list(text: str, position: int) -> int:
+    """Where the noun of a name would stand, as in "the `a`, `b` and `c` ops"."""
+    more = MORE_NAMES.match(text, position)
+    return more.end() if more else position

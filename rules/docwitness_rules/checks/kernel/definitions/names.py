@@ -4,17 +4,23 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from docwitness_rules.checks.kernel.definitions.context import MLIR_TAGS, Context, python_modules
+from docwitness_rules.checks.kernel.definitions.context import (
+    MLIR_TAGS,
+    UPSTREAM_DIALECTS,
+    Context,
+    python_modules,
+)
+from docwitness_rules.checks.kernel.definitions.mentions import after_list
 from docwitness_rules.checks.kernel.rules import op_name
 from docwitness_rules.languages import language_of
 from docwitness_rules.lazy_regex import lazy_regex
-from docwitness_rules.ops.schema import Kind, OpSchema
+from docwitness_rules.ops.schema import Kind
 from docwitness_rules.ops.tablegen import catalog
 from docwitness_rules.similarity import nearest
 from docwitness_rules.verdicts import Contradicted, Holds, Undecided, Verdict
 
 DOTTED = lazy_regex(
-    r"(?<![\w./@%$:\\-])(?P<sigil>[!#]?)(?P<name>[a-z_]\w*+(?>\.\w++)++)(?![*/{]|\.[*<{$\[])"
+    r"(?<![\w./@%$:\\-])(?P<sigil>[!#]?)(?P<name>[A-Za-z_]\w*+(?>\.\w++)++)(?![*/{]|\.[*<{$\[])"
 )
 HYPHENATED = lazy_regex(r"(?>-\w++)++")
 SIGILS: dict[str, Kind] = {"!": "type", "#": "attribute", "": "op"}
@@ -35,7 +41,10 @@ NO_OP_BEFORE = lazy_regex(
     r"|attributes?|module|should be an?)\s++|\[)`?\Z"
 )
 LOOK_BACK = 30
-OPENING = lazy_regex(r"\s*+(?:The|This|An?)\s++[`'\"](?P<name>[\w.]++)[`'\"]\s++op(?:eration)?\b")
+ATTRIBUTE_WORDS = lazy_regex(r"(?i)\b(?:attributes?|attach\w*+|annotat\w++)\b")
+SENTENCE_END = lazy_regex(r"[.!?]\s|\n\s*?\n|\n *+[-*] ")
+# About three lines each way.
+NEARBY = 240
 NOT_OPS = frozenset({"mlir", "td", "inc", "exe", "so", "org", "com", "io", "html", "json", "log"})
 # Op names are short, so one lost word already brings two of them down to this.
 LIKE = 0.75
@@ -49,7 +58,11 @@ class Mention(NamedTuple):
     start: int
     full_name: str
     kind: Kind
-    setting: Literal["example", "code span", "text"]
+    setting: Literal["example", "sketch", "code span", "text"]
+
+    @property
+    def is_code(self) -> bool:
+        return self.setting in ("example", "sketch")
 
     @property
     def end(self) -> int:
@@ -60,19 +73,35 @@ def check_names(context: Context) -> Iterator[Verdict]:
     for mention in _mentions(context):
         if verdict := _judge(context, mention):
             yield verdict
-    if context.document.language == "tablegen":
-        for doc, schemas in context.docs:
-            if len(schemas) == 1 and (opening := OPENING.match(doc.text)):
-                start = doc.start + opening.start("name")
-                yield from _introduces_another(
-                    context, schemas[0], doc.text, opening["name"], start
-                )
+    yield from _misspelt_prefixes(context)
+
+
+def _misspelt_prefixes(context: Context) -> Iterator[Verdict]:
+    """Such as `AIE.tile` for `aie.tile`: a dialect's record keeps the name that it once had."""
+    for statement in context.statements:
+        prefix, _, name = statement.name.partition(".")
+        if prefix in context.dialects or prefix in UPSTREAM_DIALECTS or context.is_loose(statement):
+            continue
+        dialect = context.evidence.ask(catalog.dialect_spellings).get(catalog.plain_name(prefix))
+        if not dialect or name not in context.evidence.ask(catalog.names_in, dialect, "op").names:
+            continue
+        start, end, meant = statement.name_start, statement.name_end, f"{dialect}.{name}"
+        described = context.documented_at(start)
+        # `identity` speaks of the op that is described.
+        if not (described and described[1].full_name == meant) and not context.why_spared(
+            start, end
+        ):
+            message = f"there is no dialect `{prefix}`; there is `{meant}`"
+            witness = context.witness(dialect, "dialect")
+            yield Contradicted(
+                op_name.RULE.id, start, end, message, meant, statement.name, witness, cause=prefix
+            )
 
 
 def _mentions(context: Context) -> Iterator[Mention]:
     document = context.document
-    statements = {statement.name_start for statement in context.statements}
-    texts = {passage.start: passage.text for passage in document.passages}
+    statements = {statement.name_start: statement for statement in context.statements}
+    texts = {passage.start: passage.text for passage in context.passages}
     if document.language == "tablegen":
         texts |= {doc.start: doc.text for doc, _ in context.docs if doc.topic == "summary"}
     for offset, text in texts.items():
@@ -83,7 +112,9 @@ def _mentions(context: Context) -> Iterator[Mention]:
             if hyphenated := HYPHENATED.match(text, match.end()):
                 name += hyphenated[0]
             quoted = text[match.start() - 1 : match.start()] == "`"
-            if start in statements or match["sigil"]:
+            if start in statements and context.is_loose(statements[start]):
+                yield Mention(start, name, "op", "sketch")
+            elif start in statements or match["sigil"]:
                 yield Mention(start, name, SIGILS[match["sigil"]], "example")
             elif not text.startswith("(", match.end()):
                 yield Mention(start, name, "op", "code span" if quoted else "text")
@@ -98,7 +129,9 @@ def _judge(context: Context, mention: Mention) -> Verdict | None:
     if not known or PLACEHOLDER.search(name) or _is_something_else(context, mention, known):
         return None
     meant = _meant(context, mention, known)
-    if setting != "example" and not _reads_as_op(context, mention, known):
+    if setting == "sketch" and not meant:
+        return Undecided(start, f"`{full_name}` may be made up for a sketch", full_name)
+    if not mention.is_code and not _reads_as_op(context, mention, known, meant):
         return None
     if not complete:
         return Undecided(start, f"we cannot see all that `{dialect}` defines", full_name)
@@ -121,7 +154,7 @@ def _judge(context: Context, mention: Mention) -> Verdict | None:
 def _is_something_else(context: Context, mention: Mention, known: tuple[str, ...]) -> bool:
     """Prose also names types without their sigil, families of ops, members and files."""
     dialect, _, name = mention.full_name.partition(".")
-    if mention.setting == "example":
+    if mention.is_code:
         return False
     kinds: tuple[Kind, ...] = ("type", "attribute")
     others = [x for kind in kinds for x in context.evidence.ask(catalog.names_in, dialect, kind)[0]]
@@ -140,7 +173,9 @@ def _is_something_else(context: Context, mention: Mention, known: tuple[str, ...
     )
 
 
-def _reads_as_op(context: Context, mention: Mention, known: tuple[str, ...]) -> bool:
+def _reads_as_op(
+    context: Context, mention: Mention, known: tuple[str, ...], meant: str | None
+) -> bool:
     """A variable, a Python module or a discardable attribute may share the dialect's prefix."""
     text, (dialect, _, name) = context.document.text, mention.full_name.partition(".")
     block = context.block_at(mention.start)
@@ -148,21 +183,31 @@ def _reads_as_op(context: Context, mention: Mention, known: tuple[str, ...]) -> 
     if block and (text[mention.start - 1] == '"' or not (described or block.tag in MLIR_TAGS)):
         return False
     before = text[max(mention.start - LOOK_BACK, 0) : mention.start]
-    if CALLED_OTHERWISE.match(text, mention.end) or NO_OP_BEFORE.search(before) or "attr" in name:
+    after = after_list(text, mention.end)
+    if CALLED_OTHERWISE.match(text, after) or NO_OP_BEFORE.search(before) or "attr" in name:
         return False
-    if CALLED_AN_OP.match(text, mention.end) or OP_BEFORE.search(before):
+    if CALLED_AN_OP.match(text, after) or OP_BEFORE.search(before):
         return bool(described) or not context.evidence.ask(python_modules, dialect)
+    abbreviates = sum(other.startswith(name) for other in known) == 1
+    misspelt = abbreviates or name.removesuffix("_op") in known or nearest(name, known, MISSPELT)
     if mention.setting == "text":
-        abbreviates = sum(other.startswith(name) for other in known) == 1
-        return bool(described and (abbreviates or nearest(name, known, MISSPELT)))
-    return text.startswith(("`", " %"), mention.end) and not context.evidence.ask(
-        python_modules, dialect
-    )
+        return bool(described and misspelt)
+    if not text.startswith(("`", " %"), mention.end):
+        return False
+    if context.evidence.ask(python_modules, dialect):
+        return bool(described and name.removesuffix("_op") in known)
+    return bool(misspelt or meant) or not _speaks_of_attributes(text, mention)
+
+
+def _speaks_of_attributes(text: str, mention: Mention) -> bool:
+    before = SENTENCE_END.split(text[max(mention.start - NEARBY, 0) : mention.start])[-1]
+    after = SENTENCE_END.split(text[mention.end : mention.end + NEARBY])[0]
+    return bool(ATTRIBUTE_WORDS.search(f"{before} {after}"))
 
 
 def _defined_in_cpp(context: Context, mention: Mention, meant: str | None) -> str | None:
     dialect, _, name = mention.full_name.partition(".")
-    if mention.kind == "op" and mention.setting == "example":
+    if mention.kind == "op" and mention.is_code:
         return "is an op that C++ defines" if context.in_cpp(f"op {mention.full_name}") else None
     if mention.kind == "op":
         # It may be a type that C++ parses, written without its `!`.
@@ -197,8 +242,10 @@ def _meant(context: Context, mention: Mention, known: tuple[str, ...]) -> str | 
         return f"{dialect}.{close}"
     if described := context.documented_at(mention.start):
         doc, own = described
+        if (own.name, own.kind) == (name, mention.kind):
+            return own.full_name
         unshown = not re.search(rf"{re.escape(own.full_name)}(?![\w.])", doc.text)
-        shown_here = mention.setting == "example" and doc.text.count(f"{dialect}.") == 1
+        shown_here = mention.is_code and doc.text.count(f"{dialect}.") == 1
         alike = nearest(name, [own.name], LIKE / 2)
         if (own.dialect, own.kind) == (dialect, mention.kind) and unshown and (shown_here or alike):
             return own.full_name
@@ -206,28 +253,8 @@ def _meant(context: Context, mention: Mention, known: tuple[str, ...]) -> str | 
     # Many dialects have a `group` or a `mul`.
     if len(elsewhere) == 1 and len(name) >= DISTINCTIVE:
         return f"{elsewhere[0]}.{name}"
+    if name.removesuffix("_op") in known:
+        return mention.full_name.removesuffix("_op")
     longer = [other for other in known if other.startswith(name)]
     close = longer[0] if len(longer) == 1 else nearest(name, known, LIKE)
     return f"{dialect}.{close}" if close else None
-
-
-def _introduces_another(
-    context: Context, op: OpSchema, text: str, written: str, start: int
-) -> Iterator[Verdict]:
-    """A description that was copied from a neighbour, and still opens with its name."""
-    name = written.removeprefix(f"{op.dialect}.")
-    if op.kind != "op" or name == op.name:
-        return
-    known = context.evidence.ask(catalog.names_in, op.dialect, "op").names
-    # Quoted again, the other op is a partner, as in "The `if` op ends with `yield`".
-    names_itself = re.search(rf"[`'\"](?:{op.dialect}\.)?{re.escape(op.name)}[`'\"](?!\()", text)
-    # Prose shortens names, and spells them as the class or the source language does.
-    plain, own = name.replace("_", ""), f"{op.record} {op.name}".lower().replace("_", "")
-    invented = name.islower() and "." not in written and "_" in name and plain not in own
-    if (name in known or invented) and not names_itself:
-        fix = written.removesuffix(name) + op.name
-        message = f"this describes `{op.full_name}`, and calls it `{written}`"
-        witness = context.witness(op.full_name, "op")
-        yield Contradicted(
-            op_name.RULE.id, start, start + len(written), message, fix, op.full_name, witness
-        )

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from docwitness_rules.changes.renames import in_place_of
-from docwitness_rules.checks.kernel.definitions.context import Context
+from docwitness_rules.checks.kernel.definitions.context import UPSTREAM_DIALECTS, Context
 from docwitness_rules.checks.kernel.rules import pass_name
 from docwitness_rules.document import Document
 from docwitness_rules.lazy_regex import lazy_regex
@@ -37,14 +37,12 @@ DRIVER = lazy_regex(
 )
 PLACEHOLDER = lazy_regex(r"\b(?:foo|bar|baz|my|your|some|name|example|new|xxx?)\b")
 # First words that say nothing about whose a pass is: verbs, and other projects' dialects.
-SHARED_WORDS = frozenset(
+SHARED_WORDS = UPSTREAM_DIALECTS | frozenset(
     """
     convert lower test legalize canonicalize inline remove strip expand fold flatten normalize
     finalize reconcile promote optimize buffer one loop symbol control view generate set drop
     enable disable eliminate resolve empty ownership scalar sparse composite topological
-    acc affine amdgpu arith arm async bufferization cf emitc func gpu linalg llvm math memref mesh
-    nvgpu nvvm omp quant scf shape shard spirv tensor tosa transform vector xegpu
-    chlo mhlo hlo stablehlo vhlo sdy torch onnx tf tfl xla iree triton
+    bufferize finalizing duplicate int ensure snapshot iree triton
     """.split()
 )
 RUN_LINE = lazy_regex(rb"RUN:([^\n]*+)")
@@ -93,7 +91,7 @@ def _uses(text: str, offset: int) -> Iterator[Use]:
                 yield from (_use(match, use.options_start) for match in inner)
             else:
                 yield use._replace(tool=command["tool"])
-    for match in IN_PROSE.finditer(text):
+    for match in IN_PROSE.finditer(text) if "`" in text else ():
         called = match["called"] or PASS_BEFORE.search(
             text, max(match.start() - 9, 0), match.start()
         )

@@ -1,4 +1,4 @@
-"""Values that a whole function in an example uses and never defines."""
+"""Values that an example uses and never defines."""
 
 import re
 from collections import Counter
@@ -13,26 +13,75 @@ from docwitness_rules.ops.interpreter.limits import LimitError
 from docwitness_rules.ops.mlir.defects import DefectError
 from docwitness_rules.ops.mlir.tokens import Token, Tokens, read_tokens
 from docwitness_rules.similarity import one_edit_apart
-from docwitness_rules.text.parts import Block
+from docwitness_rules.text.hash_comments import read_long_strings
 from docwitness_rules.verdicts import Contradicted, Holds, Undecided, Verdict
 
 # Among more, a near miss is chance; and comparing costs the square of their number.
 MAX_VALUES = 200
+# With its `%`. Shorter names are one letter apart by chance.
+DISTINCTIVE = 6
+BINDING = lazy_regex(r"%[\w.]++ ?[=:]")
+TUTORIAL = lazy_regex(r"(?:^|/)(?:docs?|examples?|tutorials?|notebooks?)/")
+PROGRAM = lazy_regex(r"\\?\s*+(?:func\.func @|(?:builtin\.)?module \{)")
 ELISION = lazy_regex(r"\.\.|…|(?i:omitted|elided|\bsnip\b)")
 
 
 def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
     for block in document.blocks:
-        if block.closed and block.tag in ("mlir", "") and "@" in block.text and "%" in block.text:
-            yield from _check_block(block)
+        if block.closed and block.tag in ("mlir", "") and BINDING.search(block.text):
+            yield from _check_code(block.text, block.start, parsed=False)
 
 
-def _check_block(block: Block) -> Iterator[Verdict]:
+def check_python(document: Document, evidence: Evidence) -> Iterator[Verdict]:
+    """A tutorial holds its programs in strings. A test may hold wrong ones on purpose."""
+    if not document.fragment and TUTORIAL.search(document.path) and "test" not in document.path:
+        for start, text in read_long_strings(document.text):
+            if PROGRAM.match(text) and "f" not in document.text[max(start - 5, 0) : start].lower():
+                yield from _check_code(text.replace("\\\n", " \n"), start, parsed=True)
+
+
+def _check_code(text: str, start: int, *, parsed: bool) -> Iterator[Verdict]:
+    """What is `parsed` by a program can leave nothing out."""
     try:
-        tokens = read_tokens(block.text, block.start)
+        lines = list(_lines(read_tokens(text, start)))
     except (DefectError, LimitError):
         return
-    lines = list(_lines(tokens))
+    if "@" in text:
+        yield from _check_functions(lines, parsed)
+    if not any(_functions(lines)):
+        yield from _check_excerpt(lines)
+
+
+def _check_excerpt(lines: list[list[Token]]) -> Iterator[Verdict]:
+    """Its inputs are free, but not one that is a slip of a name defined above and never used."""
+    defined, uses = _scan(lines)
+    used = set(map(_name, uses))
+    results = [x[0] for x in lines if x[0].text[0] == "%" and x[0].text not in used]
+    if len(defined | used) > MAX_VALUES:
+        return
+    for use in {_name(x): x for x in reversed(uses) if _name(x) not in defined}.values():
+        above = (x.text for x in results if x.start < use.start and _is_slip(_name(use), x.text))
+        own = next((x[0].text for x in reversed(lines) if x[0].start <= use.start), "")
+        if (meant := next(above, None)) and meant != own:
+            yield _finding(use, meant)
+
+
+def _is_slip(name: str, other: str) -> bool:
+    """A letter is lost or two are swapped. Authors number, prefix and pluralise on purpose."""
+    short, long = sorted((name, other), key=len)
+    slipped = len(short) < len(long) or sorted(name) == sorted(other)
+    affixed = long.startswith(short) or long.endswith(short[1:])
+    alike = re.sub(r"\D", "", name) == re.sub(r"\D", "", other) and one_edit_apart(name, other)
+    return len(short) >= DISTINCTIVE and slipped and alike and not affixed
+
+
+def _finding(use: Token, meant: str | None) -> Contradicted:
+    name = _name(use)
+    message = f"the example never defines `{name}`" + (f"; it defines `{meant}`" if meant else "")
+    return Contradicted(value_name.RULE.id, use.start, use.start + len(name), message, meant)
+
+
+def _check_functions(lines: list[list[Token]], parsed: bool) -> Iterator[Verdict]:
     outside = {x for line in lines if not _is_function(line) for x in _scan([line])[0]}
     for line in _functions(lines):
         if ELISION.search(line[-1].text):
@@ -46,11 +95,9 @@ def _check_block(block: Block) -> Iterator[Verdict]:
         if not missing:
             yield Holds()
         for name, use in list(missing.items())[:MAX_VALUES]:
-            if meant := _meant(name, defined, arguments, used, alone=len(missing) == 1):
-                message = f"the example never defines `{name}`; it defines `{meant}`"
-                yield Contradicted(
-                    value_name.RULE.id, use.start, use.start + len(name), message, meant
-                )
+            meant = _meant(name, defined, arguments, used, alone=len(missing) == 1)
+            if meant or parsed:
+                yield _finding(use, meant)
             else:
                 yield Undecided(use.start, f"`{name}` may be defined outside the example")
 

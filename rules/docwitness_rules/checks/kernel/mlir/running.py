@@ -25,8 +25,8 @@ from docwitness_rules.document import Document
 from docwitness_rules.ops.interpreter.limits import FaultError, UndecidedError
 from docwitness_rules.ops.kernels import InvalidInputError
 from docwitness_rules.ops.kernels.tensors import tensor_type
-from docwitness_rules.ops.mlir.defects import DefectError
-from docwitness_rules.ops.mlir.literals import write_value
+from docwitness_rules.ops.mlir.defects import DefectError, MisfitError
+from docwitness_rules.ops.mlir.literals import literal_shape, write_value
 from docwitness_rules.ops.mlir.operations import Operation, all_operations
 from docwitness_rules.ops.mlir.running import Values
 from docwitness_rules.verdicts import Contradicted, Counterexample, Holds, Undecided, Verdict
@@ -81,9 +81,23 @@ def _check_worked(
             if wrong := [verdict for verdict in verdicts if isinstance(verdict, Contradicted)]:
                 yield from _blame_operands(document, step, values, used, wrong)
         except DefectError as defect:
-            yield finding(defect, op.short_name)
+            yield finding(_wrong_signature(step) or defect, op.short_name)
         except NOT_RUN as error:
             yield Undecided(op.name_token.start, str(error), op.short_name)
+
+
+def _wrong_signature(step: Step) -> MisfitError | None:
+    """Where operands and results agree on a shape, and their one type has another, it is wrong."""
+    types = [*(step.op.operand_types or ()), *step.op.result_types]
+    if not (step.given and step.claimed) or len({token.text for token in types}) != 1:
+        return None
+    with suppress(DefectError, *NOT_RUN):
+        shape, *others = {literal_shape(value.literal) for value in (*step.given, *step.claimed)}
+        declared = tensor_type(types[0].text)
+        if shape and not others and declared and declared.shape not in (shape, None):
+            message = f"the values have shape {'x'.join(map(str, shape))}, their type is {declared}"
+            return MisfitError(types[0], types[-1], message)
+    return None
 
 
 def _check_step(document: Document, step: Step, values: Values) -> list[Verdict]:
