@@ -123,6 +123,10 @@ def multiply_add(a: Array, b: Array, c: Array) -> Array:
     return np.asarray(a * b + c)
 
 
+def normalize(x: Array, mean: Any, variance: Any, epsilon: Any) -> Array:
+    return np.asarray((x - mean) / np.sqrt(variance + epsilon))
+
+
 class Function(NamedTuple):
     compute: Kernel
     arity: int

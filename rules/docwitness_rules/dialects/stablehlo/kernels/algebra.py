@@ -12,9 +12,9 @@ from docwitness_rules.ops.kernels.arguments import (
     per_axis,
     same_shape,
 )
-from docwitness_rules.ops.kernels.elementwise import Array
+from docwitness_rules.ops.kernels.convolution import convolve
+from docwitness_rules.ops.kernels.elementwise import Array, normalize
 from docwitness_rules.ops.kernels.tensors import TensorType, bounded
-from docwitness_rules.ops.kernels.windows import padded_windows
 
 
 def dot_general(
@@ -73,26 +73,20 @@ def convolution(
     lhs = lhs.transpose(_layout("input", source, rank)).astype(result_type.dtype)
     rhs = rhs.transpose(_layout("kernel", [*kernel, kernel_output_feature_dimension], rank))
     rhs = np.flip(rhs, tuple(np.flatnonzero(window_reversal))).astype(lhs.dtype)
-    [groups] = bounded([max(feature_group_count, batch_group_count)])
     require(min(feature_group_count, batch_group_count) == 1, "one group count must be 1")
     require(lhs.shape[-1] == rhs.shape[-2] * feature_group_count, "the input features differ")
-    uneven = lhs.shape[0] % batch_group_count or rhs.shape[-1] % groups
-    require(not uneven, "the groups are uneven")
-    results = []
-    parts = np.split(lhs, groups, 0 if batch_group_count > 1 else -1)
-    for part, weights in zip(parts, np.split(rhs, groups, -1), strict=True):
-        windows = padded_windows(
-            part,
-            np.zeros((), lhs.dtype),
-            [1, *weights.shape[:-1]],
-            [1, *per_axis("window_strides", window_strides, spatial), 1],
-            None if padding is None else np.pad(padding, ((1, 1), (0, 0))),
-            [1, *per_axis("lhs_dilation", lhs_dilation, spatial), 1],
-            [1, *per_axis("rhs_dilation", rhs_dilation, spatial), 1],
-        )
-        bounded([*windows.shape[:rank], rhs.shape[-1]])
-        results.append(np.tensordot(windows.squeeze((rank - 1, rank)), weights, rank - 1))
-    return np.concatenate(results, -1).transpose(np.argsort(_layout("output", target, rank)))
+    require(len(lhs) % batch_group_count == 0, "the groups are uneven")
+    result = convolve(
+        # Groups of the batch become groups of features.
+        np.concatenate(np.split(lhs, *bounded([batch_group_count])), -1),
+        rhs,
+        per_axis("window_strides", window_strides, spatial),
+        np.zeros((spatial, 2), int) if padding is None else padding,
+        per_axis("rhs_dilation", rhs_dilation, spatial),
+        feature_group_count * batch_group_count,
+        per_axis("lhs_dilation", lhs_dilation, spatial),
+    )
+    return result.transpose(np.argsort(_layout("output", target, rank)))
 
 
 def _layout(name: str, order: list[int], rank: int) -> list[int]:
@@ -143,8 +137,8 @@ def batch_norm_inference(
     feature_index: int,
 ) -> Array:
     features = _features_last(operand, feature_index, scale, offset, mean, variance)
-    normalized = (features - mean) / np.sqrt(variance + epsilon)
-    return np.asarray(np.moveaxis(normalized * scale + offset, -1, feature_index))
+    result = normalize(features, mean, variance, epsilon) * scale + offset
+    return np.asarray(np.moveaxis(result, -1, feature_index))
 
 
 def batch_norm_training(
@@ -169,13 +163,13 @@ def batch_norm_grad(
     feature_index: int,
 ) -> tuple[Array, ...]:
     same_shape(operand, grad_output)
-    deviation = np.sqrt(variance + epsilon)
-    normalized = (_features_last(operand, feature_index, scale, mean, variance) - mean) / deviation
+    features = _features_last(operand, feature_index, scale, mean, variance)
+    normalized = normalize(features, mean, variance, epsilon)
     gradient = np.moveaxis(grad_output, feature_index, -1)
     batch = tuple(range(operand.ndim - 1))
     grad_scale, grad_offset = (gradient * normalized).sum(batch), gradient.sum(batch)
     correction = (grad_offset + normalized * grad_scale) * scale.size / operand.size
-    grad_operand = (gradient - correction) * scale / deviation
+    grad_operand = (gradient - correction) * scale / np.sqrt(variance + epsilon)
     return np.moveaxis(grad_operand, -1, feature_index), grad_scale, grad_offset
 
 

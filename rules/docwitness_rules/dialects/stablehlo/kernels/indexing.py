@@ -16,6 +16,7 @@ from docwitness_rules.ops.kernels.arguments import (
     same_shape,
 )
 from docwitness_rules.ops.kernels.elementwise import Array
+from docwitness_rules.ops.kernels.indexing import gather_nd
 from docwitness_rules.ops.kernels.tensors import bounded
 
 Index = tuple[int, ...]
@@ -110,10 +111,11 @@ def gather(
     require(np.all(last_start >= 0), "a slice is larger than the operand")
     collapsed = sizes.keys() - windows.extents.keys()
     require(all(sizes[axis] <= 1 for axis in collapsed), "a collapsed slice is larger than 1")
-    result = np.empty(windows.stack_shape(sizes), operand.dtype)
-    for index, start, offset in windows.positions(result.shape, operand.ndim):
-        result[index] = operand[tuple(np.clip(start, 0, last_start) + offset)]
-    return result
+    shape = windows.stack_shape(sizes)
+    places = np.empty((*shape, operand.ndim), np.int64)
+    for index, start, offset in windows.positions(shape, operand.ndim):
+        places[index] = np.clip(start, 0, last_start) + offset
+    return gather_nd(operand, places)
 
 
 def scatter(

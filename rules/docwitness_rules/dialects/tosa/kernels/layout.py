@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from docwitness_rules.ops.kernels import Kernel, layout, require
+from docwitness_rules.ops.kernels import Kernel, indexing, layout, require
 from docwitness_rules.ops.kernels.elementwise import Array
 
 
@@ -49,7 +49,7 @@ def gather(values: Array, indices: Array) -> Array:
 def row_gather(values: Array, indices: Array, *, row_count: int) -> Array:
     rows = (indices[:, :, None] + np.arange(row_count)).reshape(len(indices), -1)
     require(row_count > 0 and 0 <= rows.min() <= rows.max() < values.shape[1], "no such row")
-    return np.take_along_axis(values, rows[:, :, None], axis=1)
+    return indexing.take(values, rows, axis=1, batch_dims=1)
 
 
 def row_gather_block_scaled(
@@ -63,9 +63,7 @@ def row_gather_block_scaled(
 def scatter(values: Array, indices: Array, updates: Array) -> Array:
     require(0 <= indices.min() <= indices.max() < values.shape[1], "no such row")
     require(all(len(set(batch)) == len(batch) for batch in indices), "a row is written twice")
-    result = values.copy()
-    np.put_along_axis(result, indices[:, :, None].astype(int), updates, axis=1)
-    return result
+    return indexing.scatter(values, indexing.along_axis(indices.astype(int), 1), updates)
 
 
 KERNELS: dict[str, Kernel] = {

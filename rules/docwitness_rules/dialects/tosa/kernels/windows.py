@@ -3,7 +3,7 @@
 `pad` has the amounts before and after each spatial axis in turn.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -19,27 +19,20 @@ from docwitness_rules.dialects.tosa.kernels.arithmetic import (
 )
 from docwitness_rules.dialects.tosa.kernels.conversions import unblock
 from docwitness_rules.ops.kernels import Kernel, layout, require
+from docwitness_rules.ops.kernels.convolution import convolve, convolve_transposed
 from docwitness_rules.ops.kernels.elementwise import Array, is_integer
 from docwitness_rules.ops.kernels.windows import sliding_windows
 
 Sizes = Sequence[int]
 
 
-def _windows(
-    x: Array, kernel: Sizes, pad: Sizes, stride: Sizes, dilation: Sizes, fill: float = 0
-) -> Array:
-    """With the axes: batch, output position, channel, place in the window."""
+def _check_windows(x: Array, kernel: Sizes, pad: Sizes, stride: Sizes, dilation: Sizes) -> None:
     require(min(pad) >= 0 and min(*stride, *dilation) >= 1, "an attribute is out of range")
-    before, after = pad[::2], pad[1::2]
-    sizes = [sum(parts) for parts in zip(before, x.shape[1:-1], after, strict=True)]
-    spans = [(size - 1) * gap + 1 for size, gap in zip(kernel, dilation, strict=True)]
-    for size, span, step in zip(sizes, spans, stride, strict=True):
-        require(size >= span and (size - span) % step == 0, "the windows do not fit the input")
-    padded = layout.pad(x, np.array(fill, x.dtype), [0, *before, 0], [0, *after, 0], [0] * x.ndim)
-    return sliding_windows(padded, range(1, x.ndim - 1), kernel, stride, dilation)
+    spare = np.add(pad[::2], pad[1::2]) + x.shape[1:-1] - np.subtract(kernel, 1) * dilation - 1
+    require(spare.min() >= 0 and not np.any(spare % stride), "the windows do not fit the input")
 
 
-def _convolution(kernel_axes: slice, contract: Callable[[Array, Array], Array]) -> Kernel:
+def _convolution(depthwise: bool) -> Kernel:
     def kernel(
         x: Array,
         weight: Array,
@@ -52,22 +45,19 @@ def _convolution(kernel_axes: slice, contract: Callable[[Array, Array], Array]) 
         input_zp: int = 0,
         weight_zp: int = 0,
     ) -> Array:
-        windows = _windows(centre(x, input_zp), weight.shape[kernel_axes], pad, stride, dilation)
-        return narrow(contract(windows, centre(weight, weight_zp)) + widen(bias), out_type)
+        values, weight = centre(x, input_zp), centre(weight, weight_zp)
+        groups = weight.shape[2] if depthwise else 1
+        weight = (
+            weight.reshape(*weight.shape[:2], 1, -1) if depthwise else np.moveaxis(weight, 0, -1)
+        )
+        _check_windows(x, weight.shape[:-2], pad, stride, dilation)
+        sums = convolve(values, weight, stride, np.reshape(pad, (-1, 2)), dilation, groups)
+        return narrow(sums + widen(bias), out_type)
 
     return kernel
 
 
-def _across_channels(windows: Array, weight: Array) -> Array:
-    return np.tensordot(windows, np.swapaxes(weight, 0, -1), weight.ndim - 1)
-
-
-def _within_channels(windows: Array, weight: Array) -> Array:
-    sums = (windows[..., None] * weight.transpose(2, 0, 1, 3)).sum(axis=(4, 5))
-    return np.asarray(sums.reshape(*windows.shape[:3], -1))
-
-
-conv = _convolution(slice(1, -1), _across_channels)
+conv = _convolution(depthwise=False)
 
 
 def conv2d_block_scaled(
@@ -103,17 +93,16 @@ def transpose_conv2d(
     kernel, before, after = np.array(weight.shape[1:3]), out_pad[::2], out_pad[1::2]
     sizes = (np.array(x.shape[1:3]) - 1) * stride + kernel + before + after
     require(np.all(np.minimum(before, after) > -kernel) and sizes.min() > 0, "too much is cropped")
-    sums = np.zeros((len(x), *sizes, len(weight)), values.dtype)
-    for y, x_, ky, kx in np.ndindex(*x.shape[1:3], *kernel):
-        row, column = y * stride[0] + ky + before[0], x_ * stride[1] + kx + before[1]
-        if 0 <= row < sizes[0] and 0 <= column < sizes[1]:
-            sums[:, row, column] += values[:, y, x_] @ weight[:, ky, kx].T
+    padding = np.reshape(out_pad, (2, 2))
+    sums = convolve_transposed(values, np.moveaxis(weight, 0, -1), stride, padding, (1, 1))
     return narrow(sums + widen(bias), out_type)
 
 
 def _pooled(x: Array, kernel: Sizes, stride: Sizes, pad: Sizes, fill: float = 0) -> Array:
     require(np.all(np.repeat(kernel, 2) > pad), "a window holds only padding")
-    windows = _windows(x, kernel, pad, stride, (1, 1), fill)
+    _check_windows(x, kernel, pad, stride, (1, 1))
+    padded = layout.pad(x, np.array(fill, x.dtype), [0, *pad[::2], 0], [0, *pad[1::2], 0], [0] * 4)
+    windows = sliding_windows(padded, (1, 2), kernel, stride, (1, 1))
     return windows.reshape(*windows.shape[:4], -1)
 
 
@@ -169,7 +158,7 @@ KERNELS: dict[str, Kernel] = {
     "CONV2D": conv,
     "CONV2D_BLOCK_SCALED": conv2d_block_scaled,
     "CONV3D": conv,
-    "DEPTHWISE_CONV2D": _convolution(slice(0, 2), _within_channels),
+    "DEPTHWISE_CONV2D": _convolution(depthwise=True),
     "MAX_POOL2D": max_pool2d,
     "RESIZE": resize,
     "TRANSPOSE_CONV2D": transpose_conv2d,

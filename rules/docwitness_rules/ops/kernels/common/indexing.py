@@ -4,14 +4,15 @@ from typing import Any
 
 import numpy as np
 
-from docwitness_rules.ops.kernels import require
+from docwitness_rules.ops.kernels import indexing, require
 from docwitness_rules.ops.kernels.common.arguments import ints, one_int, whole
 from docwitness_rules.ops.kernels.common.op import Catalog
 from docwitness_rules.ops.kernels.elementwise import Array
 from docwitness_rules.ops.kernels.tensors import bounded
 
 OPS = Catalog()
-COMBINE = {
+COMBINE: dict[str, np.ufunc | None] = {
+    "none": None,
     **dict.fromkeys(("add", "sum"), np.add),
     **dict.fromkeys(("mul", "prod", "multiply"), np.multiply),
     **dict.fromkeys(("max", "amax"), np.maximum),
@@ -46,31 +47,18 @@ def slice_(
 
 @OPS.op("take index_select embedding_lookup")
 def take(x: Array, indices: Any, axis: Any = 0, batch_dims: Any = 0) -> Any:
-    index, along = whole(indices), range(x.ndim)[one_int(axis)]
-    bounded([index.size, x.size // x.shape[along]])
-    batches = one_int(batch_dims)
+    index, batches = whole(indices), one_int(batch_dims)
     batches += index.ndim * (batches < 0)
-    if not batches:
-        return np.take(x, index, along)
-    require(along >= batches, "the axis is a batch dimension")
-    pairs = zip(x, index, strict=True)
-    return np.stack([take(row, picks, along - 1, batches - 1) for row, picks in pairs])
+    return indexing.take(x, index, range(x.ndim)[one_int(axis)], batches)
 
 
 OPS.add("embedding", lambda indices, weight: take(np.asarray(weight), indices))
 
 
-def _along(indices: Array, axis: Any) -> tuple[Array, ...]:
-    """Each element's own position, but for the index on one axis."""
-    grid: list[Array] = list(np.indices(indices.shape, sparse=True))
-    grid[one_int(axis)] = indices
-    return tuple(grid)
-
-
 @OPS.op("gather_elements take_along_axis")
 def gather_elements(x: Array, indices: Any, axis: Any = 0) -> Any:
     require(np.ndim(indices) == x.ndim, "the ranks differ")
-    return x[_along(whole(indices), axis)]
+    return x[indexing.along_axis(whole(indices), one_int(axis))]
 
 
 @OPS.op("gather", by_element=(False, True))
@@ -80,18 +68,7 @@ def gather(x: Array, indices: Any, axis: Any = 0, batch_dims: Any = 0, *, by_ele
 
 @OPS.op("gather_nd")
 def gather_nd(x: Array, indices: Any, batch_dims: Any = 0) -> Any:
-    index, batches = whole(indices), one_int(batch_dims)
-    bounded([*index.shape[:-1], *x.shape[batches + index.shape[-1] :]])
-    return x[(*np.indices(index.shape[:-1], sparse=True)[:batches], *np.moveaxis(index, -1, 0))]
-
-
-def _update(x: Array, index: tuple[Array, ...], updates: Any, reduction: str) -> Array:
-    result = x.astype(np.result_type(x, np.asarray(updates)))
-    if reduction == "none":
-        result[index] = updates
-    else:
-        COMBINE[reduction.lower()].at(result, index, updates)
-    return result
+    return indexing.gather_nd(x, whole(indices), one_int(batch_dims))
 
 
 @OPS.op("scatter_elements scatter scatter_elements_update")
@@ -99,7 +76,8 @@ def scatter_elements(
     x: Array, indices: Any, updates: Any, axis: Any = 0, *, reduction: str = "none"
 ) -> Any:
     require(np.ndim(indices) == x.ndim, "the ranks differ")
-    return _update(x, _along(whole(indices), axis), updates, reduction)
+    places = indexing.along_axis(whole(indices), one_int(axis))
+    return indexing.scatter(x, places, np.asarray(updates), COMBINE[reduction.lower()])
 
 
 @OPS.op("scatter_nd tensor_scatter_update tensor_scatter_nd_update scatter_nd_update")
@@ -107,7 +85,8 @@ def scatter_nd(x: Array, indices: Any, updates: Any, *, reduction: str = "none")
     index = whole(indices)
     touched = bounded([*index.shape[:-1], *x.shape[index.shape[-1] :]])
     require(np.shape(updates) == touched, "the updates do not fit")
-    return _update(x, tuple(np.moveaxis(index, -1, 0)), updates, reduction)
+    places = tuple(np.moveaxis(index, -1, 0))
+    return indexing.scatter(x, places, np.asarray(updates), COMBINE[reduction.lower()])
 
 
 @OPS.op("one_hot")

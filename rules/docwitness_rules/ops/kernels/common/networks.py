@@ -7,7 +7,7 @@ import numpy as np
 from docwitness_rules.ops.kernels import require
 from docwitness_rules.ops.kernels.common.arguments import axes_of, ints, one_int, whole
 from docwitness_rules.ops.kernels.common.op import Catalog
-from docwitness_rules.ops.kernels.elementwise import Array, round_half_away
+from docwitness_rules.ops.kernels.elementwise import Array, normalize, round_half_away
 from docwitness_rules.ops.kernels.tensors import bounded
 
 OPS = Catalog()
@@ -63,7 +63,7 @@ def _along(values: Any, axis: int, rank: int) -> Array:
 
 
 def _standardized(x: Array, axes: tuple[int, ...] | None, epsilon: Any) -> Any:
-    return (x - x.mean(axes, keepdims=True)) / np.sqrt(x.var(axes, keepdims=True) + epsilon)
+    return normalize(x, x.mean(axes, keepdims=True), x.var(axes, keepdims=True), epsilon)
 
 
 @OPS.op("batch_norm batch_normalization batch_norm_inference", axis=(1, -1), epsilon=EPSILONS)
@@ -73,7 +73,7 @@ def batch_norm(
     scale, bias, mean, variance = (
         _along(values, one_int(axis), x.ndim) for values in (scale, bias, mean, variance)
     )
-    return (x - mean) / np.sqrt(variance + epsilon) * scale + bias
+    return normalize(x, mean, variance, epsilon) * scale + bias
 
 
 def _last_axes(x: Array, axis: Any, normalized_shape: Any) -> tuple[int, ...]:
@@ -105,7 +105,7 @@ def rms_norm(
     epsilon: Any,
 ) -> Any:
     squares = np.mean(x * x, _last_axes(x, axis, normalized_shape), keepdims=True)
-    return x / np.sqrt(squares + epsilon) * scale + bias
+    return normalize(x, 0, squares, epsilon) * scale + bias
 
 
 @OPS.op("group_norm group_normalization", axis=(1, -1), epsilon=EPSILONS)

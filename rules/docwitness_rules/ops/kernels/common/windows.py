@@ -9,6 +9,7 @@ import numpy as np
 from docwitness_rules.ops.kernels import Kernel, require
 from docwitness_rules.ops.kernels.common.arguments import ints, is_unknown, one_int, unknown
 from docwitness_rules.ops.kernels.common.op import Catalog
+from docwitness_rules.ops.kernels.convolution import convolve, convolve_transposed
 from docwitness_rules.ops.kernels.elementwise import Array
 from docwitness_rules.ops.kernels.layout import pad
 from docwitness_rules.ops.kernels.tensors import bounded
@@ -192,17 +193,14 @@ OPS.add(
 )
 
 
-def _convolve(x: Array, weight: Array, bias: Any, windows: list[Window], groups: int) -> Array:
-    """In NCHW and OIHW."""
-    require(x.shape[1] == weight.shape[1] * groups, "the channels differ")
-    shape = [len(x), len(weight), *map(Window.count, windows, x.shape[2:])]
-    if is_unknown(x):
-        return unknown(shape)
-    bounded(shape)
-    within = range(-len(windows), 0)
-    parts = zip(np.split(_slide(x, windows, 0), groups, 1), np.split(weight, groups), strict=True)
-    products = [np.tensordot(a, b, ([1, *within], [1, *within])) for a, b in parts]
-    return np.asarray(np.moveaxis(np.concatenate(products, -1) + np.ravel(bias), -1, 1))
+def _convolved(
+    kernel: Kernel, x: Array, weight: Array, bias: Any, windows: list[Window], groups: int
+) -> Array:
+    """From NCHW and OIHW, to NCHW."""
+    _, strides, dilations, lows, highs = zip(*windows, strict=True)
+    x, weight = np.moveaxis(x, 1, -1).astype(float), np.moveaxis(weight, (0, 1), (-1, -2))
+    sums = kernel(x, weight, strides, np.transpose([lows, highs]), dilations, groups)
+    return np.asarray(np.moveaxis(sums + np.ravel(bias), -1, 1))
 
 
 @OPS.op(_ranks("conv", "convolution"), weight_axes=WEIGHTS, **IMAGES)
@@ -227,7 +225,12 @@ def conv(
     pads = pads if auto_pad.lower() in ("notset", "explicit") else auto_pad
     steps = weight.shape[2:], strides, dilations
     windows = _windows(x.shape[2:], layout, steps, pads, pads_in_pairs)
-    return np.moveaxis(_convolve(x, weight, bias, windows, one_int(groups)), 1, _channels(layout))
+    require(x.shape[1] == weight.shape[1] * one_int(groups), "the channels differ")
+    if is_unknown(x):
+        result = unknown([len(x), len(weight), *map(Window.count, windows, x.shape[2:])])
+    else:
+        result = _convolved(convolve, x, weight, bias, windows, one_int(groups))
+    return np.moveaxis(result, 1, _channels(layout))
 
 
 @OPS.op(
@@ -250,7 +253,7 @@ def conv_transpose(
     pads_in_pairs: bool,
     weight_axes: tuple[int, int],
 ) -> Any:
-    """A convolution of the spread-out image with the mirrored weights."""
+    """Its pads crop the result."""
     require(not isinstance(pads, str), "the padding is not in numbers")
     x, weight = np.moveaxis(x, _channels(layout), 1), np.moveaxis(weight, weight_axes, (0, 1))
     require(x.shape[1] == len(weight), "the channels differ")
@@ -258,18 +261,17 @@ def conv_transpose(
     stated = _windows(x.shape[2:], layout, (image, strides, dilations), pads, pads_in_pairs)
     extras = np.broadcast_to(ints(output_padding), len(stated))
     windows = [
-        Window(w.size, 1, w.dilation, w.span - 1 - w.low, w.span - 1 - w.high + int(extra))
+        w._replace(low=-w.low, high=int(extra) - w.high)
         for w, extra in zip(stated, extras, strict=True)
     ]
     if is_unknown(x):
-        lengths = [(n - 1) * w.stride + 1 for n, w in zip(x.shape[2:], stated, strict=True)]
-        result = unknown([len(x), weight.shape[1] * count, *map(Window.count, windows, lengths)])
+        pairs = zip(x.shape[2:], windows, strict=True)
+        lengths = [(n - 1) * w.stride + w.span + w.low + w.high for n, w in pairs]
+        result = unknown([len(x), weight.shape[1] * count, *lengths])
     else:
-        gaps, none = [0, 0, *(w.stride - 1 for w in stated)], [0] * x.ndim
-        spread = pad(x, np.zeros((), x.dtype), none, none, gaps)
-        mirrored = np.flip(weight, tuple(range(2, x.ndim))).reshape(count, -1, *weight.shape[1:])
-        filters = mirrored.swapaxes(1, 2).reshape(-1, len(weight) // count, *image)
-        result = _convolve(spread, filters, bias, windows, count)
+        grouped = weight.reshape(count, -1, *weight.shape[1:]).swapaxes(1, 2)
+        filters = grouped.reshape(-1, len(weight) // count, *image)
+        result = _convolved(convolve_transposed, x, filters, bias, windows, count)
     return np.moveaxis(result, 1, _channels(layout))
 
 
