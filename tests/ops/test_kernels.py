@@ -3,6 +3,8 @@ import pytest
 from numpy.lib.stride_tricks import sliding_window_view
 
 from docwitness_rules.ops.kernels import InvalidInputError, elementwise
+from docwitness_rules.ops.kernels.common.lookup import OPS
+from docwitness_rules.ops.kernels.common.names import known_names
 from docwitness_rules.ops.kernels.tensors import COMPUTABLE, tensor_type, type_of
 from docwitness_rules.ops.kernels.windows import sliding_windows
 
@@ -38,3 +40,8 @@ def test_a_printed_type_reads_back(dtype):
 @pytest.mark.parametrize("word", ["u8", "float", "half", "F32", "int32"])
 def test_only_mlirs_spelling_is_a_scalar_type(word):
     assert tensor_type(word) is None
+
+
+def test_the_list_of_names_is_that_of_the_common_ops():
+    """To mend it, write `sorted(OPS)` to names.txt, one a line."""
+    assert known_names() == OPS.keys()

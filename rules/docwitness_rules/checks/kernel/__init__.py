@@ -19,6 +19,12 @@ DEFINITION_RULES = (
     "kernel/pass-name",
 )
 FORMULA_RULES = ("kernel/formula-syntax", "kernel/formula-name", "kernel/formula-value")
+MLIR_MARKS = (b"```mlir", b"``` mlir", b'"(%')
+LATEX_MARKS = (b"f$", b"\\f[", b"@f[", b":math:", b"math::", b"$$", b"^{", b"```math")
+EQUATION_MARKS = (
+    *(b"(x) =", b"`y =", b"`output_s", b"][j] = ", b"][k] = ", b"loss = m", b"`loss = "),
+    *(b"`` elementwise", b"` element-wise", b"the expression `", b"otherwise return `"),
+)
 
 CHECKS = (
     Check(
@@ -74,19 +80,19 @@ CHECKS = (
         triggers=(TABLES_MARK, b"Supported Data Types"),
     ),
     Check(
-        f"{__name__}.mlir.check:check",
-        RULES,
-        ("kernel/example-syntax", "kernel/example-type", "kernel/example-value"),
-        languages=frozenset({"markdown", "tablegen"}),
-        triggers=(b"```mlir", b"``` mlir", b'"(%'),
-    ),
-    Check(
         f"{__name__}.worked.check:check",
         RULES,
-        ("kernel/example-type", "kernel/example-value"),
+        ("kernel/example-syntax", "kernel/example-type", "kernel/example-value"),
         languages=frozenset({"markdown", "rst", "tablegen"}),
-        triggers=(b"ensor", b"let description"),
+        triggers=(b"ensor", b"let description", *MLIR_MARKS),
         drifts=True,
+    ),
+    Check(
+        f"{__name__}.worked.doctests:check",
+        RULES,
+        ("kernel/example-type", "kernel/example-value"),
+        languages=frozenset({"python"}),
+        triggers=(b">>>",),
     ),
     Check(
         f"{__name__}.worked.check:check_schemas",
@@ -113,18 +119,11 @@ CHECKS = (
         drifts=True,
     ),
     Check(
-        f"{__name__}.formulas.check:check_docstrings",
+        f"{__name__}.formulas.check:check_text",
         RULES,
-        ("kernel/formula-value",),
-        languages=frozenset({"python"}),
-        triggers=(b"math::", b":math:", b"(x) =", b"`y =", b"`output_s", b"][j] = ", b"][k] = "),
-    ),
-    Check(
-        f"{__name__}.formulas.check:check_pages",
-        RULES,
-        ("kernel/formula-value",),
-        languages=frozenset({"markdown", "rst"}),
-        triggers=(b"math::", b":math:", b"$$", b"\\f[", b"```math"),
+        FORMULA_RULES,
+        languages=frozenset({"cpp", "doxygen", "markdown", "python", "rst"}),
+        triggers=(*LATEX_MARKS, *EQUATION_MARKS),
     ),
     Check(
         f"{__name__}.stablehlo.check:check",
@@ -132,13 +131,6 @@ CHECKS = (
         FORMULA_RULES,
         languages=frozenset({"markdown"}),
         triggers=(b"# Constraints", b"# Semantics", b"* (C"),
-    ),
-    Check(
-        f"{__name__}.latex:check",
-        RULES,
-        ("kernel/formula-syntax",),
-        languages=frozenset({"cpp", "doxygen", "markdown", "python", "rst"}),
-        triggers=(b"f$", b"\\f[", b"@f[", b":math:"),
     ),
     Check(
         f"{__name__}.lowerings.check:check",

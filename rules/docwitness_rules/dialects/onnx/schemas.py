@@ -129,7 +129,9 @@ class _Reader:
         if len(arguments) < 2 or not (name := code.string(arguments[0])):
             self._complete = False
             return
-        self._member_docs += code.literals(arguments[1])
+        # A long doc is held in a variable.
+        held = code.assignments.get(code.written(arguments[1]), [arguments[1]])
+        self._member_docs += code.literals(held[0])
         type_, option = [*map(code.written, arguments[2:4]), "", ""][:2]
         if role == "attribute":
             optional, default = option not in ("", "true"), "" if option in NO_DEFAULT else option

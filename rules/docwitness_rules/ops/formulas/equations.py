@@ -16,7 +16,7 @@ LEAD = 200
 SUBSCRIPTS = r"\[(?>[^][\n=]|\[(?>[^][\n=]|\[[^][\n=]{0,80}+\]){0,80}+\]){0,120}+\]"
 NAME = r"(?<![\w%$@./\\^'<-])[A-Za-z]\w{0,60}+(?:\{\w++\})?"
 TARGET = lazy_regex(
-    rf"({NAME}(?:\([\w, ]{{1,80}}+\)|(?>{SUBSCRIPTS}){{1,6}}+)?) *+([+*]?)=(?![=>])\s*+"
+    rf"({NAME}(?:\([\w, ]{{1,80}}+\)|(?>{SUBSCRIPTS}){{1,6}}+)?) *+(?:([+*])|:)?=(?![=>])\s*+"
 )
 # Brackets, and what ends a formula outside them.
 MARK = lazy_regex(
@@ -44,8 +44,15 @@ EQUALS = lazy_regex(r"(?<![<>=!])=(?!=)(?![^()]*\))")
 KEYWORD_ARGUMENT = lazy_regex(r", *+(?:axis|axes|dims?|keepdims?) *+= *+[-\w]++|<\w++=\w++>")
 SHAPE_PART = rf"\b\w{{1,40}}+\.shape(?:{SUBSCRIPTS})?"
 JOINED_SHAPES = lazy_regex(rf"{SHAPE_PART}(?>\s*+\+\+?\s*+{SHAPE_PART}){{1,8}}+(?!\s*+[-+*])")
+REGION = lazy_regex(rf"\{{ *+(\w++{SUBSCRIPTS}) *+[|:] ([^{{}}\n]{{1,200}}+)\}}")
 SHAPED = lazy_regex(r"(?i)\b(updates|output|result)\b")
-ROW_END = lazy_regex(r"\\\\|\n[ \t]*+\n|\Z")
+ROW_END = lazy_regex(r"\\\\|\n[ \t]*+\n|,\s*+\\q?quad(?=\s*+[\w\\{}]++ *+=)|\Z")
+# As in `dst(n, c)`, where a pair of parentheses holds subscripts.
+_LETTERS = r" *+\( *+([a-z]{1,2}(?>, *+[a-z]{1,2})*+) *+\)"
+ELEMENT = lazy_regex(rf"\s*+(?:dst|out|output){_LETTERS}\s*+=")
+SUBSCRIPTED = lazy_regex(rf"(?<=\w){_LETTERS}")
+# As in `x, \quad x > 0`.
+BARE_CONDITION = lazy_regex(r"[\s,]*+(?=[^\n,=]{1,30}[<>])")
 
 
 class Equation(NamedTuple):
@@ -61,6 +68,8 @@ class Equation(NamedTuple):
     reserved: bool = False
     # Its line, up to the target.
     label: str = ""
+    # True if words stand for its left side, as in "Computes `x + y`".
+    implied: bool = False
 
     @property
     def name(self) -> str:
@@ -103,12 +112,20 @@ def shape_equations(text: str, offset: int) -> Iterator[Equation]:
             yield _with_condition(found, before, text[match.end() : match.end() + LEAD])
 
 
+def regions(text: str, offset: int) -> Iterator[Equation]:
+    """A set of elements, as in `{x[i] | 0 <= i < n}`. The target is the element."""
+    for match in REGION.finditer(text):
+        element, condition = parse_mathematics(plain(match[1])), _condition(match[2])
+        if element and condition:
+            yield Equation(offset + match.start(), offset + match.end(), element, (), condition)
+
+
 def equations_in_latex(formula: str, offset: int, before: str) -> Iterator[Equation]:
     """Each row of the formula is one. `before` is the prose that leads to it."""
     if len(formula) > 4 * MAX_LENGTH:
         return
     # Outside a raw string, each backslash is doubled.
-    doubled = "\\" in formula and not re.search(r"(?<!\\)\\[a-zA-Z]", formula)
+    doubled = re.search(r"\\[a-zA-Z]", formula) and not re.search(r"(?<!\\)\\[a-zA-Z]", formula)
     masked = formula.replace("\\\\", " \\") if doubled else formula
     masked = re.sub(r"\\ \\", r"\\\\ ", masked) if doubled else masked
     source, start = masked, 0
@@ -117,16 +134,26 @@ def equations_in_latex(formula: str, offset: int, before: str) -> Iterator[Equat
         row = source[start : row_end.start()]
         first = offset + start + len(row) - len(row.lstrip())
         span, start = (first, first + len(row.strip())), row_end.end()
-        left, *right = EQUALS.split(plain(row).replace("&", " ").strip(" \n,.;"), maxsplit=1)
+        left, *right = EQUALS.split(_plain_row(row), maxsplit=1)
         if right and (target := parse_mathematics(_target(left))):
             body = " ".join(right[0].split())
             end = _extent(body)
             found = Equation(*span, target, _sides(body[:end]))
-            yield _with_condition(found, before, body[end:])
+            after = body[end:]
+            if bare := BARE_CONDITION.match(after) if not CONDITION.match(after) else None:
+                after = "if " + after[bare.end() :]
+            yield _with_condition(found, before, after)
+
+
+def _plain_row(row: str) -> str:
+    text = plain(row).replace("&", " ").strip(" \n,.;")
+    return SUBSCRIPTED.sub(r"[\1]", text) if ELEMENT.match(text) else text
 
 
 def _target(text: str) -> str:
     """Without the subscript of `softmax(x)_i`. Here, `y(x)` is no product."""
+    if re.fullmatch(r"\s*+sigma *+\^ *+\(?2\)?\s*+", text):
+        return "variance"
     return re.sub(r"^\s*+[a-zA-Z] *+\(", "f(", re.sub(r"\)_\w\s*+$", ")", text))
 
 

@@ -1,5 +1,7 @@
 """Reads mathematics as people write it: `2x`, `|x|`, `e^-x`, `ln x`, `a if c else b`."""
 
+from collections.abc import Callable
+
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.ops.formulas.parser import NUMBER, Parser, is_name
 from docwitness_rules.ops.interpreter import tree
@@ -7,8 +9,9 @@ from docwitness_rules.ops.interpreter.limits import UndecidedError
 
 # Before a bracket, these are factors. Other names are functions.
 FACTOR = lazy_regex(r"[a-eA-Ei-zI-Z](?:_\w)?|alpha|beta|gamma|lambd|pi")
-NEEDS_NO_BRACKETS = lazy_regex(r"sqrt|cbrt|exp|ln|log|(?:sin|cos|tan)h?")
-SUM = lazy_regex(r"sum(?:_[a-z])?")
+NEEDS_NO_BRACKETS = lazy_regex(r"sqrt|cbrt|exp|erf|ln|log(?:2|10)?|(?:sin|cos|tan)h?")
+# With a subscript, such a sign takes the whole product that follows it.
+REDUCTION = lazy_regex(r"(sum|prod|max|min)_[a-z]")
 
 
 class MathParser(Parser):
@@ -34,7 +37,7 @@ class MathParser(Parser):
                 if operator == "/":
                     raise UndecidedError("it is not clear where the divisor ends")
                 operator = "*"
-            elif not (operator := self.take("*", "/", "%")):
+            elif not (operator := self.take("*", "/", "%", "@")):
                 return node
             elif operator == "/" and self.take("/"):
                 operator = "//"
@@ -59,13 +62,13 @@ class MathParser(Parser):
         name = node.name
         if name in ("frac", "dfrac", "tfrac"):
             return tree.Binary("/", self._atom(), self._atom())
-        if SUM.fullmatch(name) and self.peek() != "(":
-            return tree.Call("sum", (self._product(),))
+        if reduction := REDUCTION.fullmatch(name):
+            return tree.Call(reduction[1], (self._product(),))
         if not FACTOR.fullmatch(name) and self.take("("):
             arguments = self._items(")")
             if name == "integral":
                 return _integral(arguments)
-            return tree.Call("sum" if SUM.fullmatch(name) else name, arguments)
+            return tree.Call(name, arguments)
         if NEEDS_NO_BRACKETS.fullmatch(name):
             argument = self._power()
             if is_name(self.peek()) and NUMBER.fullmatch(str(getattr(argument, "value", ""))):
@@ -78,7 +81,10 @@ class MathParser(Parser):
             node = self.sum()
             self.expect("|")
             return tree.Call("abs", (node,))
-        return super()._atom()
+        match node := super()._atom():
+            case tree.Call("list", (grouped,)):
+                return grouped
+        return node
 
 
 def _integral(arguments: tuple[tree.Node, ...]) -> tree.Node:
@@ -108,3 +114,23 @@ def free_names(node: tree.Node) -> list[str]:
     return list(
         dict.fromkeys(x.name for x in parts if isinstance(x, tree.Name) and x.name not in bound)
     )
+
+
+def rewritten(node: tree.Node, replace: Callable[[tree.Node], tree.Node | None]) -> tree.Node:
+    """With each part that `replace` knows exchanged, from the top down."""
+    if (new := replace(node)) is not None:
+        return new
+    match node:
+        case tree.Call(name, arguments):
+            return tree.Call(name, tuple(rewritten(x, replace) for x in arguments))
+        case tree.Binary(sign, left, right):
+            return tree.Binary(sign, rewritten(left, replace), rewritten(right, replace))
+        case tree.Unary(sign, operand):
+            return tree.Unary(sign, rewritten(operand, replace))
+    return node
+
+
+def subscripts_in(node: tree.Node) -> list[str]:
+    """The names that stand in a subscript."""
+    indexed = (x for x in tree.walk(node) if isinstance(x, tree.Call) and x.name == "[]")
+    return free_names(tree.ListOf(tuple(i for x in indexed for i in x.arguments[1:])))

@@ -13,6 +13,7 @@ from docwitness_rules.ops.interpreter.limits import UndecidedError
 from docwitness_rules.ops.interpreter.notation import BINARY, Notation, Operation
 from docwitness_rules.ops.kernels import InvalidInputError
 from docwitness_rules.ops.kernels.common.lookup import find_op
+from docwitness_rules.ops.kernels.common.spellings import normal
 
 CONSTANTS = {"e": math.e, "pi": math.pi, "inf": math.inf}
 # An integral is a sum over this many points, and infinity lies where `e^-t` has died out.
@@ -21,6 +22,8 @@ OPERATORS: Mapping[str, Operation] = {
     "+": np.add,
     "-": np.subtract,
     "*": np.multiply,
+    # Products of matrices are run on scalars.
+    "@": np.multiply,
     "/": np.divide,
     "//": np.floor_divide,
     "%": np.mod,
@@ -86,7 +89,7 @@ def prepare(
     """A function of the variables. All its runs share one budget. It raises `UndecidedError`."""
     known = {**FUNCTIONS, **functions}
     called = {x.name for x in tree.walk(node) if isinstance(x, tree.Call)}
-    table = {name: known.get(name.lower()) or _common(name) for name in called}
+    table = {name: known.get(normal(name.rpartition(".")[2])) or _common(name) for name in called}
     run = Interpreter(Notation(table, CONSTANTS, OPERATORS, SIGNS)).prepare(node, names)
 
     def evaluate(variables: Mapping[str, Any]) -> Any:

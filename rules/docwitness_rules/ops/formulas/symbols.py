@@ -18,11 +18,33 @@ BRACED_CASES = lazy_regex(r"\{(?=[^{}]*\b(?:if|for|when) )([^{}]*+)\}")
 CASE = lazy_regex(r"(?s)(.+?)(?:\b(?:if|for|when)\b|&|(?=\b(?:otherwise|else)\b))(.*)")
 OTHERWISE = lazy_regex(r"(?i)otherwise|others?|else(?:where)?")
 CASE_FILLER = lazy_regex(r"&|\b(?:if|for|when)\b")
-FONT = lazy_regex(r"\\(?:text\w*+|math(?!bb)[a-z]++|operatorname|mbox|boldsymbol) *+\{([^{}]*+)\}")
+FONT = lazy_regex(r"\\(?:text\w*+|math[a-z]++|operatorname|mbox|boldsymbol|rm|bm) *+\{([^{}]*+)\}")
 LAYOUT = lazy_regex(
     r"\\(?:left|right|[bB]igg?[lr]?|q?quad|displaystyle|limits)(?![a-zA-Z])|\\[,;:! ]"
     r"|\\(?:begin|end)\{\w++\*?\}(?:\{[lcr]++\})?"
 )
+# A sum, a product or a maximum over a whole axis, with or without its limits.
+_LIMITS = r"(?: *+_ *+(?:\{ *+[a-z](?: *+= *+[01])? *+\}|[a-z]))?"
+_UPPER_LIMIT = r"(?: *+\^ *+(?:\{ *+[A-Znmd](?: *+- *+1)? *+\}|[A-Znmd]))?"
+_NORM = r"(?:\\[lr]?Vert|\\\||‖|\|\|)"
+# What means the same as something that the parser reads, applied in this order.
+SYNONYMS = (
+    (r"\\(?:left|[bB]igg?l?) *+\[", "("),
+    (r"\\(?:right|[bB]igg?r?) *+\]", ")"),
+    (r"\\(?:left|right|limits)(?![a-zA-Z]|\s*+(?:\\\{|\.))", ""),
+    # The index of any element, as in `src(\overline{x})`.
+    (r"(?<=\w)\(\\overline\{\w\}\)", ""),
+    (r"\\(?:bar|overline) *+\{(\w)\}", r" mean(\1)"),
+    (r"\\hat *+\{(\w)\}", r" \1hat"),
+    (r"(?<![a-z])log_(?:e|\{e\})", "log "),
+    (r"\\?\blog_\{?(2|10)\b\}?", r" log\1 "),
+    (rf"(?:\\sum|∑|Σ){_LIMITS}{_UPPER_LIMIT}", " sum_i "),
+    (rf"(?:\\prod|∏){_LIMITS}{_UPPER_LIMIT}", " prod_i "),
+    (rf"{_NORM}([^|‖=<>]{{1,80}}?){_NORM}(?: *+_ *+(?:2|\{{2\}}))?", r" norm(\1)"),
+    (r"(?<![\w.])(\d++)e([-+]?\d)", r"\1.0e\2"),
+    (r":=|\\coloneqq", "="),
+)
+STATISTIC = lazy_regex(r"\b(E|Var) *+\[([^][]++)\]")
 SUBSCRIPT = lazy_regex(r"_\{ *+([\w, ]++)\}")
 COMMAND = lazy_regex(r"\\([a-zA-Z]++)")
 COMMANDS = {
@@ -40,10 +62,11 @@ COMMANDS = {
     "lfloor": "floor(",
     "lceil": "ceil(",
     "varepsilon": "epsilon",
+    "top": "T",
 }
 SIGNS = str.maketrans(
     {"\N{MULTIPLICATION SIGN}": "*", "\N{MINUS SIGN}": "-", "·": "*", "⋅": "*", "÷": "/"}
-    | {"≤": "<=", "≥": ">=", "≠": "!=", "∞": " inf ", "√": " sqrt ", "∛": " cbrt ", "∑": " sum "}
+    | {"≤": "<=", "≥": ">=", "≠": "!=", "∞": " inf ", "√": " sqrt ", "∛": " cbrt "}
     | {"⌊": " floor(", "⌋": ")", "⌈": " ceil(", "⌉": ")"}
 )
 RAISED = lazy_regex("[⁰¹²³⁴-⁹⁻ˣ]++")
@@ -57,10 +80,13 @@ INTEGRAL = lazy_regex(rf"(?:∫|\bint) *+_ *+{BOUND} *+\^ *+{BOUND}([^=]+?)\bd *
 def plain(formula: str) -> str:
     """Piecewise forms become `cases(value, condition, ...)`. What we do not know stays."""
     text = RUN.sub(_spell_out, formula.replace("\\_", "_"))
+    for pattern, synonym in SYNONYMS:
+        text = re.sub(pattern, synonym, text)
     text = re.sub(r" *+_ ++(?=\{)", "_", text)
     text = FONT.sub(
         r" \1 ", SUBSCRIPT.sub(_subscript, re.sub(rf"(?<=_)\{{{FONT.pattern}\}}", r"\1", text))
     )
+    text = STATISTIC.sub(lambda x: f" {'mean' if x[1] == 'E' else 'var'}({x[2]})", text)
     text = CASES.sub(lambda match: _cases(match[1].split("\\\\")), text)
     text = BRACED_CASES.sub(lambda match: _cases(re.split("[\n;]", match[1])), text)
     text = LAYOUT.sub(" ", text).replace("{", "(").replace("}", ")")

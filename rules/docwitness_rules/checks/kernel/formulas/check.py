@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from docwitness_rules.checks.kernel.formulas import form
-from docwitness_rules.checks.kernel.formulas.refutation import RESULT
+from docwitness_rules.checks.kernel import LATEX_MARKS
+from docwitness_rules.checks.kernel.formulas import form, latex
 from docwitness_rules.checks.kernel.formulas.subjects import (
-    OUTPUT_SIZE,
+    WINDOWED,
     Subject,
     described_ops,
     documented_functions,
@@ -15,6 +15,7 @@ from docwitness_rules.document import Document
 from docwitness_rules.evidence import Evidence
 from docwitness_rules.ops.formulas.equations import Equation
 from docwitness_rules.ops.interpreter import tree
+from docwitness_rules.ops.kernels.common.names import find_name, name_for
 from docwitness_rules.verdicts import Verdict
 
 
@@ -23,8 +24,10 @@ def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
         schema, start, text, equations = subject
         for equation in equations:
             yield from form.unbalanced(text, start, equation)
+            yield from form.unnumbered(text, start, equation)
+        yield from form.unbound_subscripts(text, start, equations)
         yield from form.undefined(text, start, equations, schema.names)
-        yield from _run(subject)
+        yield from (verdict for _, verdict in _run(subject))
 
 
 def check_schemas(document: Document, evidence: Evidence) -> Iterator[Verdict]:
@@ -32,31 +35,27 @@ def check_schemas(document: Document, evidence: Evidence) -> Iterator[Verdict]:
     return check(document, evidence)
 
 
-def check_docstrings(document: Document, evidence: Evidence) -> Iterator[Verdict]:
+def check_text(document: Document, evidence: Evidence) -> Iterator[Verdict]:
+    """Docstrings, doc comments and pages. A formula that is run is not also counted as unread."""
+    judged: list[Equation] = []
+    is_page = document.language in ("markdown", "rst", "doxygen")
     if not document.fragment:
-        for subject in documented_functions(document):
-            yield from _run(subject)
+        for subject in op_sections(document) if is_page else documented_functions(document):
+            for equation, verdict in _run(subject):
+                judged.append(equation)
+                yield verdict
+    if not document.triggers.isdisjoint(LATEX_MARKS):
+        yield from latex.check(document, sorted(x.start for x in judged))
 
 
-def check_pages(document: Document, evidence: Evidence) -> Iterator[Verdict]:
-    if not document.fragment:
-        for subject in op_sections(document):
-            yield from _run(subject)
-
-
-def _run(subject: Subject) -> Iterator[Verdict]:
-    if any(_may_define(x, subject) for x in subject.equations):
+def _run(subject: Subject) -> Iterator[tuple[Equation, Verdict]]:
+    is_known = name_for(subject.schema) or WINDOWED.search(subject.schema.name)
+    if any(x.sides and (is_known or _defines_activation(x)) for x in subject.equations):
         # NumPy is slow to import, and most files define no op.
         from docwitness_rules.checks.kernel.formulas.verdicts import judge
 
         yield from judge(subject)
 
 
-def _may_define(equation: Equation, subject: Subject) -> bool:
-    name = equation.name
-    is_named = name.lower() == subject.schema.name.lower() or name in subject.schema.names
-    is_result = is_named or RESULT.fullmatch(name) or OUTPUT_SIZE.fullmatch(name)
-    return bool(
-        equation.sides
-        and (is_result or name.endswith(".shape") or isinstance(equation.target, tree.Call))
-    )
+def _defines_activation(equation: Equation) -> bool:
+    return isinstance(equation.target, tree.Call) and bool(find_name(equation.name))

@@ -3,12 +3,13 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
+from itertools import pairwise
 
 from docwitness_rules.checks.kernel.rules import formula_name, formula_syntax
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.ops.formulas.brackets import bracket_fault
 from docwitness_rules.ops.formulas.equations import MAX_LENGTH, Equation
-from docwitness_rules.ops.formulas.mathematics import free_names
+from docwitness_rules.ops.formulas.mathematics import free_names, subscripts_in
 from docwitness_rules.similarity import one_edit_apart
 from docwitness_rules.verdicts import Contradicted
 
@@ -18,6 +19,9 @@ ALONE = lazy_regex(r"(?:.*[|:])?[-* \t`]*+")
 # Values, code and elided text, which other rules read or nobody can.
 NO_FORMULA = lazy_regex(r"= *+[\[{]|[%;\\]|//|\{\s*+\n")
 PARAGRAPH_END = lazy_regex(r"\n[ \t]*+\n|```")
+NAME = lazy_regex(r"(?<![\w-])[A-Za-z_]\w*+")
+SUBSCRIPTED = lazy_regex(r"\b(\w++)\[([a-z])\]")
+REDUCES = lazy_regex(r"(?i)sum|prod|mean|max|min|reduce|[+*]=")
 # In fewer steps, most names are inputs that the reader is expected to know.
 MIN_STEPS = 3
 
@@ -62,6 +66,41 @@ def undefined(
             message = f"`{name}` is never defined; an earlier step defines `{min(meant)}`"
             fix = re.sub(rf"\b{re.escape(name)}\b", min(meant), written)
             yield Contradicted(formula_name.RULE.id, step.start, step.end, message, fix)
+
+
+def unnumbered(text: str, offset: int, equation: Equation) -> Iterator[Contradicted]:
+    """As `term` beside `term1`, where the text speaks of a `term2` that the formula lacks."""
+    written = text[equation.start - offset : equation.end - offset]
+    names = NAME.findall(written)
+    for first in dict.fromkeys(x for x in names if x.endswith("1") and len(x) > 2):
+        bare, second = first[:-1], first[:-1] + "2"
+        is_lost = second not in names and re.search(rf"\b{re.escape(second)}\b", text)
+        # The other operand's name has the number too, as in `a1[term1] * a2[term]`.
+        beside = re.search(rf"2[\[(] *+({re.escape(bare)}) *+[\])]", written)
+        if is_lost and beside:
+            start, message = equation.start + beside.start(1), f"`{bare}` is never defined"
+            message += f"; the text has `{first}` and `{second}`"
+            yield Contradicted(formula_name.RULE.id, start, start + len(bare), message, second)
+
+
+def unbound_subscripts(
+    text: str, offset: int, equations: Sequence[Equation]
+) -> Iterator[Contradicted]:
+    """As `i` in `out[d] = scale * size[i]`, where the step before has `size[d]`."""
+    for before, step in pairwise(equations):
+        bound = subscripts_in(step.target)
+        if len(bound) != 1 or not step.sides or step.condition or step.start - before.end > 2:
+            continue
+        written = text[step.start - offset : step.end - offset]
+        earlier = text[before.start - offset : before.end - offset]
+        if bound[0] in free_names(step.sides[0]) or REDUCES.search(written):
+            continue
+        for use in SUBSCRIPTED.finditer(written):
+            right = f"{use[1]}[{bound[0]}]"
+            if use[2] != bound[0] and use[0] not in earlier and right in earlier:
+                message = f"the left side does not bind `{use[2]}`; the step before has `{right}`"
+                start, end = (step.start + x for x in use.span())
+                yield Contradicted(formula_name.RULE.id, start, end, message, right)
 
 
 def _runs(text: str, offset: int, equations: Sequence[Equation]) -> Iterator[list[Equation]]:

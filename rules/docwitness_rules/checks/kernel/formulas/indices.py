@@ -8,7 +8,7 @@ import numpy as np
 
 from docwitness_rules.checks.kernel.formulas.refutation import Refutation, closest, number
 from docwitness_rules.ops.formulas.equations import Equation
-from docwitness_rules.ops.formulas.mathematics import free_names
+from docwitness_rules.ops.formulas.mathematics import free_names, subscripts_in
 from docwitness_rules.ops.formulas.numeric import prepare
 from docwitness_rules.ops.interpreter import tree
 from docwitness_rules.ops.interpreter.limits import UndecidedError
@@ -42,7 +42,7 @@ def needed_steps(equation: Equation, earlier: Sequence[Equation]) -> list[Equati
     used = {name for side in equation.sides for name in free_names(side)} - {equation.name}
     steps = {x.name: x for x in earlier if x.name in used and x.sides}
     # An example may give values to the operands and attributes.
-    return [*(x for x in steps.values() if _subscripted(x.sides[0])), equation]
+    return [*(x for x in steps.values() if ranks_in(x.sides[0])), equation]
 
 
 def refute(steps: Sequence[Equation], op: CommonOp) -> Refutation | None:
@@ -58,7 +58,7 @@ def refute(steps: Sequence[Equation], op: CommonOp) -> Refutation | None:
                 except InvalidInputError:
                     break
                 stated = _run(steps, tensors, attributes, op)
-                found.append([_compare(tensors, attributes, x[0], stated) for x in results])
+                found.append([compare(tensors, attributes, x[0], stated) for x in results])
             # A variant of the op must agree for all the settings.
             for outcomes in zip(*found, strict=True):
                 yield next(filter(None, outcomes), None)
@@ -66,7 +66,7 @@ def refute(steps: Sequence[Equation], op: CommonOp) -> Refutation | None:
     return closest(readings())
 
 
-def _subscripted(node: tree.Node) -> dict[str, int]:
+def ranks_in(node: tree.Node) -> dict[str, int]:
     """Each tensor's name, with its rank."""
     ranks: dict[str, int] = {}
     for part in tree.walk(node):
@@ -79,7 +79,7 @@ def _subscripted(node: tree.Node) -> dict[str, int]:
 
 def _operands(steps: Sequence[Equation], op: CommonOp) -> dict[str, Any]:
     whole = tree.ListOf(tuple(node for x in steps for node in (x.target, x.sides[0])))
-    ranks, names = _subscripted(whole), free_names(whole)
+    ranks, names = ranks_in(whole), free_names(whole)
     if max(ranks.values()) > MAX_SUBSCRIPTS:
         raise UndecidedError("it has too many subscripts")
     tensors = {}
@@ -124,13 +124,7 @@ def _run(
     known: dict[str, Any] = {**attributes, **tensors, "C": LENGTH}
     whole = tree.ListOf(tuple(node for x in steps for node in (x.target, x.sides[0])))
     letters = [x for x in free_names(whole) if x not in known and all(x != s.name for s in steps)]
-    in_subscripts = {
-        name
-        for part in tree.walk(whole)
-        if isinstance(part, tree.Call) and part.name == "[]"
-        for name in free_names(tree.ListOf(part.arguments[1:]))
-    }
-    if len(letters) > MAX_SUBSCRIPTS or not set(letters) <= in_subscripts:
+    if len(letters) > MAX_SUBSCRIPTS or not set(letters) <= set(subscripts_in(whole)):
         raise UndecidedError("we do not know all of its names")
     known |= zip(letters, np.indices((LENGTH,) * len(letters)), strict=True)
     first = next(iter(tensors.values()))
@@ -165,7 +159,7 @@ def _evaluate(node: tree.Node, step: Equation, known: dict[str, Any], letters: l
     return prepare(node, known, {**functions, "f": reduction})(known)
 
 
-def _compare(
+def compare(
     tensors: dict[str, Any], attributes: dict[str, Any], computed: Any, stated: Any
 ) -> Refutation | None:
     usual = ("batch_dims", 0), ("reduction", "none")

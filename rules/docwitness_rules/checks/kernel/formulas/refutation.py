@@ -7,7 +7,7 @@ from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.ops.interpreter.limits import UndecidedError
 from docwitness_rules.verdicts import Counterexample
 
-RESULT = lazy_regex(r"(?i)(?:[yzf]|out|output|res|result|dst)(?:_[a-z])?")
+RESULT = lazy_regex(r"(?i)(?:[yzfo]|out|output|res|result|dst)(?:_[a-z]|_[ijk]{2,3})?")
 
 
 class Refutation(NamedTuple):

@@ -10,7 +10,7 @@ import numpy as np
 
 from docwitness_rules.checks.kernel.formulas.refutation import Refutation, closest, number
 from docwitness_rules.ops.formulas.equations import Equation
-from docwitness_rules.ops.formulas.mathematics import free_names
+from docwitness_rules.ops.formulas.mathematics import free_names, rewritten
 from docwitness_rules.ops.formulas.numeric import prepare
 from docwitness_rules.ops.interpreter import tree
 from docwitness_rules.ops.interpreter.limits import UndecidedError
@@ -43,7 +43,7 @@ class Axis(NamedTuple):
 
 
 def refute(equation: Equation, side: tree.Node, transposed: bool) -> Refutation | None:
-    side = _without_subscripts(side)
+    side = rewritten(side, _as_name)
     roles = {name: _role(name) for name in free_names(side)}
     used = list(roles.values())
     if "size" not in used or len(set(used)) < len(used):
@@ -75,20 +75,12 @@ def refute(equation: Equation, side: tree.Node, transposed: bool) -> Refutation 
     return found
 
 
-def _without_subscripts(node: tree.Node) -> tree.Node:
+def _as_name(node: tree.Node) -> tree.Node | None:
     """`pads[start_i]` becomes a name. Other subscripts pick the axis, of which there is one."""
     match node:
-        case tree.Call("[]", (tree.Name(name), tree.Name(subscript))):
+        case tree.Call("[]", (tree.Name(name), tree.Name(subscript) | tree.Constant(subscript))):
             return tree.Name(f"{name}[{subscript}]")
-        case tree.Call("[]", (tree.Name(name), tree.Constant(subscript))):
-            return tree.Name(f"{name}[{subscript}]")
-        case tree.Call(name, arguments):
-            return tree.Call(name, tuple(_without_subscripts(x) for x in arguments))
-        case tree.Binary(sign, left, right):
-            return tree.Binary(sign, *(_without_subscripts(x) for x in (left, right)))
-        case tree.Unary(sign, operand):
-            return tree.Unary(sign, _without_subscripts(operand))
-    return node
+    return None
 
 
 def _role(name: str) -> str:

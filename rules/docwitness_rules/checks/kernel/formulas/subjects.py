@@ -2,22 +2,25 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from itertools import chain, islice
+from itertools import islice
 from typing import NamedTuple
 
+from docwitness_rules.code.declarations import Declaration
 from docwitness_rules.dialects.definitions import documented_in
 from docwitness_rules.document import Document
 from docwitness_rules.evidence import Evidence
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.ops.formulas.equations import (
+    EQUALS,
     LEAD,
-    TARGET,
     Equation,
     equations_in_latex,
     equations_in_prose,
     shape_equations,
 )
+from docwitness_rules.ops.formulas.phrases import stated_results
 from docwitness_rules.ops.interpreter import tree
+from docwitness_rules.ops.kernels.common.names import find_name, name_for
 from docwitness_rules.ops.schema import Member, OpSchema
 from docwitness_rules.text.elements import Formula
 
@@ -31,12 +34,26 @@ OUTPUT_SIZE = lazy_regex(
     r"|(?:[dhwl]|height|width|depth|length)_?out|o[dhw]"
 )
 MAY_HAVE_FORMULA = lazy_regex(r"=|\.shape")
+# TensorFlow's marks for LaTeX, and the dollar before an operand's name in TableGen.
+MARKED_LATEX = lazy_regex(r"(?s)\\\\[(\[] *+(.{1,800}?)\\\\[)\]]")
+SIGIL = lazy_regex(r"\$(?=\w)")
+# In a method or in C++, these often mean something else, such as a product in fixed point.
+EVERYDAY = lazy_regex(
+    r"(?i)_*+(?:add|plus|sub|mul|div|mod|rem|neg|exp(?!m1)|log(?![1s_i])|pow|round|floor|ceil|sign"
+    r"|abs|square$|max$|min$|mean|sum|prod|dot|var|std|lerp|frac|cl[ai]|linear|dense|gemm|quant|deq)"
+)
 # What C++ has between two parts of one string.
 SEAM = lazy_regex(r'"\s*+"')
 # A docstring's examples are code, in which `y = f(x)` is no claim.
-EXAMPLES = lazy_regex(r"(?m)^\s*+(?:>>>|Examples?\b|\.\. (?:code|testcode|doctest)|```py)")
+EXAMPLES = lazy_regex(r"(?m)^\s*+(?:>>>|Examples?\b|\.\. (?:code|testcode|doctest))")
+ANNOUNCED = lazy_regex(r"(?i)\b(?:formula|defined as|computed as|computes)::?\s*+(?:```\w*+\s*+)?$")
 MATH_OPENER = lazy_regex(r"(?:(?:\.\. |:)math::?|\$|[\\@]f[$\[])[$`\s]*+$")
-OP_HEADING = lazy_regex(r"[*`]*+([A-Za-z][\w.]*+(?:-\d++)?)[*`]*+ *+(?:\{.*)?")
+OP_HEADING = lazy_regex(r"[*`]*+([A-Za-z][\w.]*+(?:-\d++)?)[*`]*+ *+(?:[{<].*)?")
+# Headings under which an op's definition goes on.
+OWN_SECTION = lazy_regex(
+    r"(?i)general|summary|(?:detailed )?description|definition|semantics|forward"
+    r"|(?:math\w*+ )?formula\w*+"
+)
 SPEAKS_OF_OP = lazy_regex(r"(?i)\b(?:op(?:erator|eration)?|activation|element-?wise)\b")
 # More than any op's description has. Each may be compared with all the others.
 MAX_EQUATIONS = 100
@@ -52,20 +69,17 @@ class Subject(NamedTuple):
 def described_ops(document: Document, evidence: Evidence) -> Iterator[Subject]:
     """A text that serves several versions of an op is read once, for the last."""
     source = document.plain.text
-    if document.language == "tablegen" and not any(
-        TARGET.search(x.text) or ".shape" in x.text
-        for x in document.plain.passages
-        if x.kind != "comment"
-    ):
-        return
     users: dict[tuple[int, int], list[OpSchema]] = {}
     for schema in documented_in(document, evidence):
         if schema.kind == "op":
             for span in _spans(schema, source):
                 users.setdefault(span, []).append(schema)
+            # The formulas in the doc of an attribute are no definition of the op.
+            for doc in schema.docs:
+                if doc.topic == "member" and "] = " in doc.text:
+                    users[doc.start, doc.end] = [schema._replace(name="", docs=())]
     for (start, end), schemas in users.items():
-        if not MAY_HAVE_FORMULA.search(text := source[start:end]):
-            continue
+        text = source[start:end]
         if source[start - 1 : start] == '"':
             text = SEAM.sub(lambda seam: " " * len(seam[0]), text).replace("\\n", " \n")
         schema = max(schemas, key=lambda x: x.version or 0)
@@ -74,7 +88,9 @@ def described_ops(document: Document, evidence: Evidence) -> Iterator[Subject]:
         kinds = {(bool(WINDOWED.search(x)), bool(TRANSPOSED.search(x))) for x in names}
         if len(names) > 1 and kinds != {(True, False)}:
             schema = schema._replace(name="", docs=())
-        yield Subject(schema, start, text, _in_prose(text, start))
+        has_latex = document.language == "tablegen" and ("$" in text or "```math" in text)
+        formulas = document.plain.page.formulas if has_latex and "=" in text else []
+        yield _subject(schema, start, text, formulas)
 
 
 def _spans(schema: OpSchema, source: str) -> list[tuple[int, int]]:
@@ -88,54 +104,70 @@ def _spans(schema: OpSchema, source: str) -> list[tuple[int, int]]:
 
 
 def documented_functions(document: Document) -> Iterator[Subject]:
-    """A function or a class of Python is taken for the op that it is named after."""
-    formulas = document.plain.page.formulas
+    """A function or a class is taken for the op that it is named after."""
     for declaration in document.declarations:
+        if not _is_op(declaration, document.language):
+            continue
         doc = declaration.doc
-        if MAY_HAVE_FORMULA.search(text := EXAMPLES.split(doc.text, maxsplit=1)[0]):
-            # The parameters of a class are the op's attributes.
-            parameters = () if declaration.kind == "class" else declaration.parameters or ()
-            required = (x.name for x in parameters if x.name and x.default is None)
-            schema = OpSchema(
-                declaration.name, members=tuple(Member(x, "operand") for x in required)
-            )
-            equations = _in_latex(text, doc.start, formulas)
-            equations = equations or list(filter(_is_no_code, _in_prose(text, doc.start)))
-            yield Subject(schema, doc.start, text, equations)
+        text = EXAMPLES.split(doc.text, maxsplit=1)[0]
+        # The parameters of a class are the op's attributes.
+        parameters = () if declaration.kind == "class" else declaration.parameters or ()
+        required = (x.name for x in parameters if x.name and x.default is None)
+        schema = OpSchema(declaration.name, members=tuple(Member(x, "operand") for x in required))
+        formulas = document.plain.page.formulas if "=" in text else []
+        yield _subject(schema, doc.start, text, formulas, shows_code=True)
 
 
-def _is_no_code(equation: Equation) -> bool:
-    """On a line of its own, `y = x * 2` may be part of a program."""
-    if not isinstance(equation.target, tree.Name) or equation.label.endswith("`"):
-        return True
-    return bool(OUTPUT_SIZE.fullmatch(equation.name)) or equation.name.endswith(".shape")
+def _is_op(declaration: Declaration, language: str) -> bool:
+    name = declaration.name
+    if EVERYDAY.match(name) and (language != "python" or declaration.scope):
+        return False
+    return bool(find_name(name) or WINDOWED.search(name))
 
 
 def op_sections(document: Document) -> Iterator[Subject]:
-    """The LaTeX under each heading that is one name, if its first lines speak of an op."""
+    """The text under each heading that is one name, if its first lines speak of an op."""
     page, source = document.plain.page, document.plain.text
-    ends = [*(x.start for x in page.headings[1:]), len(source)]
-    for heading, end in zip(page.headings, ends, strict=False):
+    headings = [x for x in page.headings if not OWN_SECTION.fullmatch(x.title.strip())]
+    ends = [*(x.start for x in headings[1:]), len(source)]
+    for heading, end in zip(headings, ends, strict=False):
         text = source[heading.start : end]
-        if (named := OP_HEADING.fullmatch(heading.title.strip())) and SPEAKS_OF_OP.search(
-            text, 0, 1000
-        ):
-            equations = _in_latex(text, heading.start, page.formulas)
-            yield Subject(OpSchema(named[1]), heading.start, text, equations)
+        named = OP_HEADING.fullmatch(heading.title.strip())
+        is_op = named and (find_name(named[1]) or WINDOWED.search(named[1]))
+        if named and is_op and SPEAKS_OF_OP.search(text, 0, 1000):
+            text = EXAMPLES.split(text, maxsplit=1)[0]
+            yield _subject(OpSchema(named[1]), heading.start, text, page.formulas, shows_code=True)
 
 
-def _in_prose(text: str, offset: int) -> list[Equation]:
-    shapes = shape_equations(text, offset) if ".shape" in text else ()
-    return list(islice(chain(equations_in_prose(text, offset), shapes), MAX_EQUATIONS))
-
-
-def _in_latex(text: str, offset: int, formulas: Sequence[Formula]) -> list[Equation]:
+def _subject(
+    schema: OpSchema, start: int, text: str, formulas: Sequence[Formula], shows_code: bool = False
+) -> Subject:
     first, last = (
-        bisect_left(formulas, x, key=lambda f: f.start) for x in (offset, offset + len(text))
+        bisect_left(formulas, x, key=lambda f: f.start) for x in (start, start + len(text))
     )
-    equations: list[Equation] = []
-    for start, formula in formulas[first:last]:
-        if "=" in formula and len(equations) < MAX_EQUATIONS:
-            before = MATH_OPENER.sub("", text[max(start - offset - LEAD, 0) : start - offset])
-            equations += equations_in_latex(formula, start, before.rstrip())
-    return equations[:MAX_EQUATIONS]
+    latex = [Formula(start + x.start(1), x[1]) for x in MARKED_LATEX.finditer(text)]
+    latex = [x for x in sorted([*formulas[first:last], *latex]) if "=" in x.text][:MAX_EQUATIONS]
+    equations = list(stated_results(text, start)) if name_for(schema) else []
+    prose = text
+    for at, formula in latex:
+        before = MATH_OPENER.sub("", text[max(at - start - LEAD, 0) : at - start])
+        equations += equations_in_latex(formula, at, before.rstrip())
+        # A condition in LaTeX may belong to an equation in the prose.
+        if EQUALS.search(formula):
+            prose = prose[: at - start] + " " * len(formula) + prose[at - start + len(formula) :]
+    if MAY_HAVE_FORMULA.search(prose):
+        found = islice(equations_in_prose(SIGIL.sub(" ", prose), start), MAX_EQUATIONS)
+        equations += (x for x in found if not shows_code or _is_no_code(x, text, start))
+        equations += (
+            islice(shape_equations(prose, start), MAX_EQUATIONS) if ".shape" in text else ()
+        )
+    return Subject(schema, start, text, sorted(equations, key=lambda x: x.start)[:MAX_EQUATIONS])
+
+
+def _is_no_code(equation: Equation, text: str, start: int) -> bool:
+    """On a line of its own, `y = x * 2` may be part of a program."""
+    if not isinstance(equation.target, tree.Name) or equation.label.rstrip().endswith("`"):
+        return True
+    at = equation.start - start
+    is_announced = ANNOUNCED.search(text, max(at - LEAD, 0), at)
+    return bool(is_announced or OUTPUT_SIZE.fullmatch(equation.name))

@@ -1,12 +1,20 @@
 """Tells what kind of formula an equation is, and gives the verdict of that kind's judge."""
 
+import contextlib
 import functools
 import json
 from collections.abc import Callable, Iterator, Sequence
-from itertools import count
-from typing import Any
+from itertools import count, islice
 
-from docwitness_rules.checks.kernel.formulas import definitions, indices, shapes, sizes
+from docwitness_rules.checks.kernel.formulas import (
+    definitions,
+    indices,
+    products,
+    samples,
+    shapes,
+    sizes,
+)
+from docwitness_rules.checks.kernel.formulas.operands import stem
 from docwitness_rules.checks.kernel.formulas.refutation import RESULT, Refutation
 from docwitness_rules.checks.kernel.formulas.subjects import (
     OUTPUT_SIZE,
@@ -15,10 +23,12 @@ from docwitness_rules.checks.kernel.formulas.subjects import (
     Subject,
 )
 from docwitness_rules.checks.kernel.rules.formula_value import RULE
-from docwitness_rules.ops.formulas.equations import Equation, equations_in_prose
+from docwitness_rules.lazy_regex import lazy_regex
+from docwitness_rules.ops.formulas.equations import Equation, equations_in_prose, regions
 from docwitness_rules.ops.formulas.mathematics import free_names
 from docwitness_rules.ops.formulas.numeric import prepare
 from docwitness_rules.ops.formulas.repairs import missing_operator, only_repair
+from docwitness_rules.ops.formulas.steps import in_one
 from docwitness_rules.ops.interpreter import tree
 from docwitness_rules.ops.interpreter.limits import UndecidedError
 from docwitness_rules.ops.kernels.common import activations
@@ -33,20 +43,30 @@ Judge = Callable[[tree.Node], Refutation | None]
 MAX_SHOWN = 40
 # In one text. The search for a fix runs the formula up to 300 times.
 MAX_REPAIRS = 3
+IMPLIED = "result = "
+# What the result of some ops is called, besides the usual names.
+LOSS = lazy_regex(r"(?i)loss|l|ell")
+OWN_RESULTS = {"std": "sigma", "cosine_similarity": "similarity", "gemm": "D"}
+# In characters. A step that lies further from its use is no part of the same passage.
+MAX_GAP = 600
 
 
-def judge(subject: Subject) -> Iterator[Verdict]:
+def judge(subject: Subject) -> Iterator[tuple[Equation, Verdict]]:
     own, searches = op_for(subject.schema), count()
     for at, equation in enumerate(subject.equations):
         try:
             verdict = _judge(subject, at, own)
         except UndecidedError as error:
             verdict = Undecided(equation.start, f"the formula was not run: {error}")
-        if isinstance(verdict, Contradicted) and verdict.start == equation.start:
+        if isinstance(verdict, Contradicted) and verdict[1:3] == equation[:2]:
             fix = _repair(subject, at, own) if next(searches) < MAX_REPAIRS else None
             verdict = verdict._replace(fix=fix)
         if verdict is not None:
-            yield verdict
+            yield equation, verdict
+    if own and own.name in indices.OPERANDS:
+        for region in islice(regions(subject.text, subject.start), MAX_REPAIRS):
+            with contextlib.suppress(UndecidedError):
+                yield region, _region_verdict(region, subject, own)
 
 
 def _judge(subject: Subject, at: int, own: CommonOp | None) -> Verdict | None:
@@ -69,8 +89,11 @@ def _judge(subject: Subject, at: int, own: CommonOp | None) -> Verdict | None:
         )
     if own and own.name in indices.OPERANDS and _is_element(equation, schema):
         return _index_verdict(indices.needed_steps(equation, equations[:at]), own)
-    if (op := _defined(equation, schema, own)) and definitions.is_covered(op):
-        return _definition_verdict(equations, at, op, schema)
+    if own and own.name in products.OPS and (element := products.as_element(equation)):
+        refute = functools.partial(products.refute, element)
+        return _verdict(equation._replace(sides=element.sides), own.name, refute)
+    if (defined := _defined(equation, schema, own)) and (op := samples.op_to_run(defined)):
+        return _definition_verdict(subject, at, op, defined.name)
     return None
 
 
@@ -82,8 +105,9 @@ def _repair(subject: Subject, at: int, own: CommonOp | None) -> str | None:
         return None
 
     def refute(candidate: str) -> Counterexample | None:
-        edited = next(equations_in_prose(candidate, equation.start), None)
-        if edited is None or edited.end != equation.start + len(candidate):
+        source = IMPLIED * equation.implied + candidate
+        edited = next(equations_in_prose(source, 0), None)
+        if edited is None or edited.end != len(source):
             raise UndecidedError("it is no equation")
         equations[at] = equation._replace(target=edited.target, sides=edited.sides)
         if not isinstance(_judge(subject._replace(equations=equations), at, own), Holds):
@@ -106,10 +130,19 @@ def _defined(equation: Equation, schema: OpSchema, own: CommonOp | None) -> Comm
     """The op that it defines. An activation's name means the same in the doc of any op."""
     if not any(map(free_names, equation.sides)) and not (equation.condition or equation.otherwise):
         return None
-    named = find_op(equation.name, operands=len(getattr(equation.target, "arguments", ())))
-    if named and isinstance(equation.target, tree.Call):
+    target = equation.target
+    is_call = isinstance(target, tree.Call) and target.name != "[]"
+    named = find_op(equation.name, operands=len(getattr(target, "arguments", ())))
+    if named and is_call:
         return named if named is own or normal(named.name) in activations.OPS else None
-    return own if _is_result(equation.name, schema) or named is own else None
+    if own is None or named is own or _is_result(equation.name, schema):
+        return own
+    name = stem(equation.name)
+    # As in `a_i = sqrt(a_i)`.
+    in_place = name != equation.name and equation.name in free_names(equation.sides[0])
+    is_loss = samples.is_loss(own) and LOSS.fullmatch(name)
+    is_result = (in_place and own.elementwise == 1) or is_loss or OWN_RESULTS.get(own.name) == name
+    return own if is_result else None
 
 
 def _index_verdict(steps: list[Equation], op: CommonOp) -> Verdict:
@@ -119,10 +152,20 @@ def _index_verdict(steps: list[Equation], op: CommonOp) -> Verdict:
     return _verdict(whole, op.name, lambda side: indices.refute(steps, op))
 
 
-def _definition_verdict(
-    equations: Sequence[Equation], at: int, op: CommonOp, schema: OpSchema
-) -> Verdict:
-    equation = equations[at]
+def _region_verdict(region: Equation, subject: Subject, op: CommonOp) -> Verdict:
+    """The elements that a sum runs over, stated apart. They take the place of its own bounds."""
+    *earlier, last = subject.equations or [region]
+    steps = indices.needed_steps(last, earlier)
+    if not _is_element(last, subject.schema) or not any(x.condition for x in steps):
+        raise UndecidedError("no sum runs over it")
+    steps = [x._replace(condition=x.condition and region.condition) for x in steps]
+    return _verdict(
+        region._replace(sides=last.sides[:1]), op.name, lambda _: indices.refute(steps, op)
+    )
+
+
+def _definition_verdict(subject: Subject, at: int, op: CommonOp, name: str) -> Verdict:
+    equations, equation = subject.equations, subject.equations[at]
     if equation.otherwise:
         remaining = _remaining(equations[:at], equation.name)
         equation = equation._replace(condition=remaining, reserved=remaining is None)
@@ -131,17 +174,23 @@ def _definition_verdict(
         equation.name in free_names(x) for x in later
     ):
         equation = equation._replace(reserved=True)
-    used = {name for side in equation.sides for name in free_names(side)}
+    declared = [x.name for x in subject.schema.operands]
+    # Where a name is the op's own or a statistic, a step may only say how it is obtained.
+    known = next(samples.meanings(op, [x.name for x in equations]))
+    others = [*equations[:at], *equations[at + 1 :]]
+    equation, steps = in_one(equation, others, [*declared, *known, "x"])
+    # The fault may lie in any step.
+    near = [x for x in steps if abs(x.start - equation.start) < MAX_GAP] + [equation]
+    equation = equation._replace(start=min(x.start for x in near), end=max(x.end for x in near))
+    used = {x for side in equation.sides for x in free_names(side)}
     used -= set(free_names(equation.target))
-    constants: dict[str, Any] = {}
-    for other in equations:
-        if other.name in used and other.sides:
-            if free_names(other.sides[0]):
-                raise UndecidedError("it is one of several steps")
-            constants[other.name] = prepare(other.sides[0], ())({})
-    operands = [x.name for x in schema.operands]
+    constants = {
+        x.name: prepare(x.sides[0], ())({})
+        for x in others
+        if x.name in used and x.sides and not free_names(x.sides[0])
+    }
     return _verdict(
-        equation, op.name, lambda side: definitions.refute(equation, side, op, operands, constants)
+        equation, name, lambda side: definitions.refute(equation, side, op, declared, constants)
     )
 
 

@@ -1,7 +1,8 @@
 """Checks each MLIR example: its syntax, then its types and shapes, then its values."""
 
 import re
-from collections.abc import Iterator
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
 
 from docwitness_rules.checks.kernel.mlir.form import (
     finding,
@@ -12,7 +13,6 @@ from docwitness_rules.checks.kernel.mlir.form import (
 from docwitness_rules.checks.kernel.mlir.values import read_stated
 from docwitness_rules.dialects.registry import find_kernel
 from docwitness_rules.document import Document
-from docwitness_rules.evidence import Evidence
 from docwitness_rules.ops.interpreter.limits import FaultError, UndecidedError
 from docwitness_rules.ops.kernels import InvalidInputError
 from docwitness_rules.ops.mlir.defects import DefectError, UnbalancedBraceError
@@ -34,7 +34,8 @@ TRANSCRIPT = re.compile(
 NOT_RUN = (UndecidedError, FaultError, InvalidInputError)
 
 
-def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
+def check_mlir(document: Document, counted: Sequence[int]) -> Iterator[Verdict]:
+    """`counted` has the starts of the worked examples that have a verdict already, in order."""
     document = document.plain
     for block in document.blocks:
         if block.closed and (
@@ -48,7 +49,9 @@ def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
                 continue
             for start, text in split_examples(block):
                 verdicts = list(_check_example(document, text, start))
-                yield from verdicts or [Undecided(start, "only the example's form was checked")]
+                verdicts = verdicts or [Undecided(start, "only the example's form was checked")]
+                is_new = bisect_left(counted, start) == bisect_left(counted, start + len(text))
+                yield from (x for x in verdicts if is_new or not isinstance(x, Undecided))
 
 
 def split_examples(block: Block) -> Iterator[tuple[int, str]]:

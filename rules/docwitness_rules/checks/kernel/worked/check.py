@@ -1,15 +1,19 @@
 """Finds the worked examples in op descriptions and in pages, and the op that each is about."""
 
 from bisect import bisect
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import pairwise
 
+from docwitness_rules.checks.kernel import MLIR_MARKS
+from docwitness_rules.checks.kernel.mlir.check import check_mlir
 from docwitness_rules.checks.kernel.mlir.values import HEADER
+from docwitness_rules.checks.kernel.worked.doctests import judge_doctests
 from docwitness_rules.dialects.definitions import documented_in
 from docwitness_rules.dialects.registry import find_kernel
 from docwitness_rules.document import Document
 from docwitness_rules.evidence import Evidence
 from docwitness_rules.lazy_regex import lazy_regex
+from docwitness_rules.ops.kernels.common.names import find_name, name_for
 from docwitness_rules.ops.schema import OpSchema
 from docwitness_rules.ops.worked.assignments import EXAMPLE, Subject, assigned_examples
 from docwitness_rules.ops.worked.mlir import Call, find_calls, mlir_examples
@@ -27,15 +31,29 @@ Passage = tuple[int, str, OpSchema | None]
 
 
 def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
+    """With the check of MLIR's form, so that an example which both read is counted once."""
+    counted: list[int] = []
+    for start, verdict in _judged(document, evidence):
+        counted.append(start)
+        yield verdict
+    if document.language in ("markdown", "tablegen") and document.triggers & set(MLIR_MARKS):
+        yield from check_mlir(document, sorted(counted))
+
+
+def _judged(document: Document, evidence: Evidence) -> Iterator[tuple[int, Verdict]]:
     if not MAY_HAVE_EXAMPLE.search(document.text):
         return
     is_page = document.language in ("markdown", "rst")
     for start, text, schema in _sections(document) if is_page else _docs(document, evidence):
+        if schema and schema.members and ">>>" in text:
+            verdicts = judge_doctests(document, start, start + len(text), schema)
+            yield from ((start, verdict) for verdict in verdicts)
+            text = text.partition(">>>")[0]
         for example in filter(_says_enough, _examples(text, start, schema)):
             # NumPy is slow to import, and most files have no worked example.
             from docwitness_rules.checks.kernel.worked.verdicts import judge
 
-            yield from judge(document, example, schema)
+            yield from ((example.start, verdict) for verdict in judge(document, example, schema))
 
 
 def check_schemas(document: Document, evidence: Evidence) -> Iterator[Verdict]:
@@ -94,11 +112,7 @@ def _sections(document: Document) -> Iterator[Passage]:
 def _is_op(name: str, text: str, start: int) -> bool:
     """A section called "Sort" is about an op only if its first lines say so."""
     opening = text[start : start + 1000]
-    if not SPECIFIES_OP.search(opening) or "tensor" not in opening.lower():
-        return False
-    from docwitness_rules.ops.kernels.common.lookup import find_op
-
-    return find_op(name) is not None
+    return bool(find_name(name) and SPECIFIES_OP.search(opening) and "tensor" in opening.lower())
 
 
 def _examples(text: str, start: int, schema: OpSchema | None) -> Iterator[WorkedExample]:
@@ -112,11 +126,16 @@ def _examples(text: str, start: int, schema: OpSchema | None) -> Iterator[Worked
         elif schema:
             assigned += find_values(part, offset)
     if schema and assigned:
-        from docwitness_rules.ops.kernels.common.lookup import op_for
-
-        op = op_for(schema)
-        subject = Subject(schema, op.parameter_for if op else lambda name: None)
+        subject = Subject(schema, _parameter_for(schema))
         yield from assigned_examples(text, start, assigned, subject)
+
+
+def _parameter_for(schema: OpSchema) -> Callable[[str], str | None]:
+    if not (name := name_for(schema)):
+        return lambda _: None
+    from docwitness_rules.ops.kernels.common.lookup import OPS
+
+    return OPS[name].parameter_for
 
 
 def _around_ops(text: str, start: int, calls: list[Call]) -> Iterator[WorkedExample]:

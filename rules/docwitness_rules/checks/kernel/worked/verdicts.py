@@ -28,8 +28,8 @@ from docwitness_rules.verdicts import Contradicted, Counterexample, Holds, Undec
 
 # Dialects also give these names to quite other ops, so only a near miss shows a fault.
 AMBIGUOUS = frozenset(
-    """cast compress constant flatten full gather identity linear range repeat reverse
-    scatter_elements shape size slice sort stack take unique where""".split()
+    """cast compress constant diag dot flatten full gather identity linear range repeat reverse
+    scatter_elements shape size slice sort split stack take unique unstack where""".split()
 )
 # Their results depend on the width of an integer.
 NEED_TYPES = frozenset(

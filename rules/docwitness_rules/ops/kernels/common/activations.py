@@ -13,13 +13,18 @@ SELU_ALPHA, SELU_GAMMA = 1.6732632423543772, 1.0507009873554805
 
 OPS.add("relu", lambda x: np.maximum(x, 0), 1)
 OPS.add("relu6", lambda x: np.clip(x, 0, 6), 1)
+OPS.add("relu_n1_to_1", lambda x: np.clip(x, -1, 1), 1)
 OPS.add("prelu", lambda x, slope: np.where(x < 0, slope * x, x), 2)
 OPS.add("sigmoid logistic expit", logistic, 1)
 OPS.add("log_sigmoid", lambda x: -np.logaddexp(0, -x), 1)
 OPS.add("softsign", lambda x: x / (1 + np.abs(x)), 1)
 OPS.add("tanhshrink", lambda x: x - np.tanh(x), 1)
 OPS.add("mish", lambda x: x * np.tanh(np.logaddexp(0, x)), 1)
-OPS.add("hard_swish hswish", lambda x: x * np.clip(x / 6 + 0.5, 0, 1), 1)
+OPS.add("hard_swish hswish hard_silu", lambda x: x * np.clip(x / 6 + 0.5, 0, 1), 1)
+OPS.add("quick_gelu", lambda x, alpha=1.702: x * logistic(alpha * x), 1)
+OPS.add("squareplus", lambda x, b=4.0: (x + np.sqrt(x * x + b)) / 2, 1)
+OPS.add("sparse_plus", lambda x: np.where(x < 1, np.maximum(x + 1, 0) ** 2 / 4, x), 1)
+OPS.add("sparse_sigmoid", lambda x: np.clip(x + 1, 0, 2) / 2, 1)
 
 
 @OPS.op("leaky_relu", 1, alpha=(0.01, 0.2, 0.3, 0.1))
@@ -27,7 +32,7 @@ def leaky_relu(x: Array, alpha: Any) -> Any:
     return np.where(x < 0, alpha * x, x)
 
 
-@OPS.op("thresholded_relu", 1)
+@OPS.op("thresholded_relu threshold_relu", 1)
 def thresholded_relu(x: Array, alpha: Any = 1.0) -> Any:
     return np.where(x > alpha, x, 0)
 
@@ -57,7 +62,7 @@ def softplus(x: Array, beta: Any = 1.0) -> Any:
     return np.logaddexp(0, beta * x) / beta
 
 
-@OPS.op("hard_sigmoid hsigmoid", 1, alpha=(1 / 6, 0.2))
+@OPS.op("hard_sigmoid hsigmoid sigmoid_hard", 1, alpha=(1 / 6, 0.2))
 def hard_sigmoid(x: Array, alpha: Any, beta: Any = 0.5) -> Any:
     return np.clip(alpha * x + beta, 0, 1)
 

@@ -30,15 +30,15 @@ OTHER_NAMES = {
     "is_finite": "",
     "log": "ln natural_logarithm",
     "log1p": "log_plus_one",
-    "maximum": "maxf maximumf maxsi",
-    "minimum": "minf minimumf minsi",
+    "maximum": "maxf maximumf maxsi fmax smax",
+    "minimum": "minf minimumf minsi fmin smin",
     "multiply": "mul mulf muli fmul imul multiplication",
     "negate": "neg negative negf negation",
     "not_equal": "ne neq",
     "population_count": "popcnt popcount ctpop",
     "round_half_away": "round_nearest_afz",
     "round_half_even": "round_even rint round_nearest_even",
-    "rsqrt": "reciprocal_square_root inverse_square_root",
+    "rsqrt": "reciprocal_square_root inverse_square_root inverse_sqrt",
     "shift_left": "left_shift shl shli logical_left_shift bitwise_left_shift",
     "shift_right_arithmetic": "arithmetic_right_shift shrsi ashr",
     "shift_right_logical": "logical_right_shift shrui lshr",
@@ -64,6 +64,7 @@ UFUNCS = {
     "bitwise_or ori": np.bitwise_or,
     "bitwise_xor xori": np.bitwise_xor,
     "cosh": np.cosh,
+    "deg2rad radians": np.deg2rad,
     "exp2": np.exp2,
     "floor_divide floor_div floordivsi": np.floor_divide,
     "floor_mod": np.mod,
@@ -71,6 +72,7 @@ UFUNCS = {
     "gcd": np.gcd,
     "greater gt greater_than": np.greater,
     "greater_equal ge greater_or_equal": np.greater_equal,
+    "heaviside": np.heaviside,
     "hypot": np.hypot,
     "is_inf": np.isinf,
     "is_nan": np.isnan,
@@ -84,6 +86,7 @@ UFUNCS = {
     "logical_not": np.logical_not,
     "logical_or": np.logical_or,
     "logical_xor": np.logical_xor,
+    "rad2deg degrees": np.rad2deg,
     "signbit": np.signbit,
     "sinh": np.sinh,
     "square": np.square,
@@ -102,6 +105,10 @@ OPS.add("lgamma gammaln", np.vectorize(_lgamma, otypes=[float]), 1)
 OPS.add("reciprocal recip rcp", lambda x: 1 / x, 1)
 OPS.add("squared_difference", lambda x, y: (x - y) ** 2, 2)
 OPS.add("ceil_divide ceil_div ceildivsi cdiv", lambda x, y: -(-x // y), 2)
+OPS.add("logit", lambda x: np.log(x / (1 - x)), 1)
+OPS.add("xlogy", lambda x, y: np.where(x == 0, 0, x * np.log(y)), 2)
+OPS.add("lerp", lambda start, end, weight: start + weight * (end - start), 3)
+OPS.add("sinc", lambda x, *, period: np.sinc(2 * x / period), 1, period=(2, 2 * math.pi))
 OPS.add("where select", lambda condition, x, y: np.where(condition, x, y), 3)
 
 

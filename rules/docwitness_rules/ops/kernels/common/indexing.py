@@ -55,10 +55,16 @@ def take(x: Array, indices: Any, axis: Any = 0, batch_dims: Any = 0) -> Any:
 OPS.add("embedding", lambda indices, weight: take(np.asarray(weight), indices))
 
 
-@OPS.op("gather_elements take_along_axis")
-def gather_elements(x: Array, indices: Any, axis: Any = 0) -> Any:
-    require(np.ndim(indices) == x.ndim, "the ranks differ")
-    return x[indexing.along_axis(whole(indices), one_int(axis))]
+@OPS.op("gather_elements take_along_axis", broadcast=(False, True))
+def gather_elements(x: Array, indices: Any, axis: Any = 0, *, broadcast: bool = False) -> Any:
+    """As in NumPy, indices may broadcast along the other axes."""
+    index, along = whole(indices), one_int(axis)
+    require(index.ndim == x.ndim, "the ranks differ")
+    if broadcast:
+        shape = list(x.shape)
+        shape[along] = index.shape[along]
+        index = np.broadcast_to(index, bounded(shape))
+    return x[indexing.along_axis(index, along)]
 
 
 @OPS.op("gather", by_element=(False, True))

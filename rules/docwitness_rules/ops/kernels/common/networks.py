@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from docwitness_rules.ops.kernels import require
-from docwitness_rules.ops.kernels.common.arguments import axes_of, ints, one_int, whole
+from docwitness_rules.ops.kernels.common.arguments import axes_of, ints, one_int
 from docwitness_rules.ops.kernels.common.op import Catalog
 from docwitness_rules.ops.kernels.elementwise import Array, normalize, round_half_away
 from docwitness_rules.ops.kernels.tensors import bounded
@@ -19,6 +19,11 @@ def matmul(a: Array, b: Array, *, transpose_a: Any = False, transpose_b: Any = F
     a, b = a.mT if transpose_a else a, b.mT if transpose_b else b
     bounded([*np.broadcast_shapes(a.shape[:-2], b.shape[:-2]), *a.shape[-2:-1], *b.shape[1:][-1:]])
     return a @ b
+
+
+OPS.add("dot inner_product", lambda a, b: np.dot(a, b))
+OPS.add("outer outer_product", lambda a, b: np.outer(a, b))
+OPS.add("kron", lambda a, b: np.kron(a, b))
 
 
 @OPS.op("gemm")
@@ -35,7 +40,7 @@ def gemm(
     return alpha * matmul(a, b, transpose_a=transpose_a, transpose_b=transpose_b) + beta * c
 
 
-@OPS.op("linear fully_connected", transpose_b=(False, True))
+@OPS.op("linear fully_connected dense", transpose_b=(False, True))
 def linear(
     x: Array, weight: Array, bias: Any = 0, *, transpose_a: Any = False, transpose_b: Any
 ) -> Any:
@@ -49,6 +54,7 @@ def log_softmax(x: Array, axis: Any) -> Any:
 
 
 OPS.add("softmax", lambda x, axis: np.exp(log_softmax(x, axis)), axis=(-1, 1, 0))
+OPS.add("softmin", lambda x, axis: np.exp(log_softmax(-x, axis)), axis=(-1, 1, 0))
 
 
 @OPS.op("hardmax")
@@ -128,13 +134,11 @@ def lp_normalize(x: Array, axis: Any, p: Any = 2) -> Any:
     return x / np.sum(np.abs(x) ** p, axes_of(axis), keepdims=True) ** (1 / p)
 
 
-@OPS.op("negative_log_likelihood_loss nll_loss", reduction=("mean", "sum", "none"))
-def nll_loss(x: Array, target: Any, weight: Any = None, *, reduction: str) -> Any:
-    classes = whole(target)
-    require(classes.shape == (len(x), *x.shape[2:]), "the target does not fit")
-    weights = (np.ones(x.shape[1]) if weight is None else np.asarray(weight))[classes]
-    losses = -np.take_along_axis(x, classes[:, None], 1)[:, 0] * weights
-    return {"none": losses, "sum": losses.sum(), "mean": losses.sum() / weights.sum()}[reduction]
+@OPS.op("cosine_similarity", axis=(-1, 1, 0), negated=(False, True))
+def cosine_similarity(x: Array, y: Array, axis: Any, *, negated: bool) -> Any:
+    """As a loss, it is negated."""
+    products = lp_normalize(x, axis) * lp_normalize(y, axis)
+    return products.sum(axes_of(axis)) * (-1 if negated else 1)
 
 
 @OPS.op("dequantize dequantize_linear", axis=(1, -1, 0))

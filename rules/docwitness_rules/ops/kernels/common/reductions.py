@@ -38,6 +38,14 @@ def _reduction(reduce: Kernel) -> Kernel:
     return kernel
 
 
+def _spread(measure: Kernel) -> Kernel:
+    def kernel(x: Array, axis: Any, keepdims: Any, *, correction: Any) -> Any:
+        require(x.size > one_int(correction), "there are too few elements")
+        return measure(x, axes_of(axis), keepdims=bool(keepdims), ddof=one_int(correction))
+
+    return kernel
+
+
 def _position(find: Kernel) -> Kernel:
     def kernel(x: Array, axis: Any, keepdims: Any, select_last_index: Any = False) -> Any:
         axis = None if axis is None else one_int(axis)
@@ -72,6 +80,8 @@ def _segments(combine: np.ufunc) -> Kernel:
 
 for names, reduce in REDUCTIONS.items():
     OPS.add(names, _reduction(reduce), axis=USUAL_AXES, keepdims=EITHER)
+for names, measure in {"variance var reduce_variance": np.var, "std reduce_std": np.std}.items():
+    OPS.add(names, _spread(measure), axis=USUAL_AXES, keepdims=EITHER, correction=(0, 1))
 OPS.add("argmax", _position(np.argmax), axis=USUAL_AXES, keepdims=EITHER)
 OPS.add("argmin", _position(np.argmin), axis=USUAL_AXES, keepdims=EITHER)
 OPS.add("cumsum cumulative_sum", _scan(np.add), axis=(0, -1, None))

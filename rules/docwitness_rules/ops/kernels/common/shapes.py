@@ -23,6 +23,14 @@ OPS.add("unsqueeze expand_dims", lambda x, axis: np.expand_dims(x, ints(axis)))
 OPS.add("tril", lambda x, diagonal=0: np.tril(x, one_int(diagonal)))
 OPS.add("triu", lambda x, diagonal=0: np.triu(x, one_int(diagonal)))
 OPS.add("roll", lambda x, shift, axis=None: np.roll(x, ints(shift), axes_of(axis)))
+OPS.add("ravel", lambda x: x.ravel())
+OPS.add(
+    "moveaxis movedim",
+    lambda x, source, destination: np.moveaxis(x, ints(source), ints(destination)),
+)
+OPS.add("swapaxes", lambda x, axis1, axis2: np.swapaxes(x, one_int(axis1), one_int(axis2)))
+OPS.add("rot90", lambda x, k=1, axes=(0, 1): np.rot90(x, one_int(k), np.ravel(axes).tolist()))
+OPS.add("unstack unpack unbind", lambda x, axis=0: tuple(np.moveaxis(x, one_int(axis), 0)))
 OPS.add("invert_permutation", lambda x: np.argsort(x))
 OPS.add("constant const", lambda *, value: value)
 
@@ -101,6 +109,22 @@ def stack(*inputs: Array, axis: Any) -> Any:
     return concat(*(np.expand_dims(x, one_int(axis)) for x in inputs), axis=axis)
 
 
+@OPS.op("split", axis=(0, -1), by_size=(True, False))
+def split(x: Array, sections: Any, axis: Any, *, by_size: bool) -> Any:
+    """One number counts the parts, or is their size. A list has their sizes, or their ends."""
+    along, cuts = one_int(axis), whole(sections)
+    if cuts.ndim:
+        return tuple(np.split(x, np.cumsum(cuts)[:-1] if by_size else cuts, along))
+    require(0 < cuts <= x.shape[along], "there are too many parts")
+    return tuple(np.split(x, range(cuts, x.shape[along], cuts) if by_size else int(cuts), along))
+
+
+@OPS.op("diag")
+def diag(x: Array, diagonal: Any = 0) -> Any:
+    bounded([len(x) + abs(one_int(diagonal))] * 2)
+    return np.diag(x, one_int(diagonal))
+
+
 @OPS.op("broadcast_to expand")
 def broadcast_to(x: Array, shape: Any) -> Any:
     sizes = [1 if size == -1 else size for size in ints(shape)]
@@ -165,7 +189,7 @@ def band_part(x: Array, num_lower: Any, num_upper: Any) -> Any:
     return x if upper < 0 else np.tril(x, upper)
 
 
-@OPS.op("depth_to_space", layout=("NCHW", "NHWC"), mode=("DCR", "CRD"))
+@OPS.op("depth_to_space pixel_shuffle", layout=("NCHW", "NHWC"), mode=("DCR", "CRD"))
 def depth_to_space(x: Array, block_size: Any, *, layout: str, mode: str) -> Any:
     size = one_int(block_size)
     x = np.moveaxis(x, layout.index("C"), 1)

@@ -1,11 +1,12 @@
-"""Checks the brackets of LaTeX formulas in Doxygen comments and Sphinx text."""
+"""Checks the form of LaTeX formulas in Doxygen comments and Sphinx text."""
 
 import re
-from collections.abc import Iterator
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
 
+from docwitness_rules.checks.kernel.formulas import slips
 from docwitness_rules.checks.kernel.rules.formula_syntax import RULE
 from docwitness_rules.document import Document
-from docwitness_rules.evidence import Evidence
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.ops.formulas.brackets import bracket_fault
 from docwitness_rules.verdicts import Contradicted, Undecided, Verdict
@@ -23,7 +24,8 @@ PARAGRAPH_END = lazy_regex(r"\n[ \t]*+\n")
 NEARBY = 500
 
 
-def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
+def check(document: Document, judged: Sequence[int]) -> Iterator[Verdict]:
+    """`judged` has the starts of the equations that have a verdict already, in order."""
     page = document.plain.page
     for start, formula in page.formulas:
         prose = page.prose_at(start)
@@ -31,6 +33,9 @@ def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
         before, after = prose.text[max(at - NEARBY, 0) : at], prose.text[end : end + NEARBY]
         # In a fragment, the mark that closes a formula can be taken for one that opens it.
         doubtful = (document.fragment and "\n" in formula) or ":math:" in formula
+        if not doubtful:
+            yield from slips.loose_exponents(formula, start)
+            yield from slips.stray_entries(formula, start) if not document.fragment else ()
         if doubtful or not (opener := OPENER.search(before)):
             continue
         # An inline formula that runs over an empty line has lost its closing mark.
@@ -38,7 +43,7 @@ def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
             continue
         if (fault := _fault(formula)) and not _is_completed_nearby(before, formula, after):
             yield Contradicted(RULE.id, start, start + len(formula), fault)
-        else:
+        elif bisect_left(judged, start) == bisect_left(judged, start + len(formula)):
             yield Undecided(start, "only the formula's brackets were checked")
 
 
