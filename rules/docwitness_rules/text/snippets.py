@@ -33,6 +33,7 @@ EXAMPLE_HEADING = lazy_regex(
     r"(?m)^([ \t]*+)(?:Examples?|(?:Example |Sample )?[Uu]sage):[ \t]*+$(?!\s*+(?:>>>|```|\.\. ))"
 )
 ASSIGNED_DOCSTRING = lazy_regex(r'\n(\w++) = r?"""((?>[^"]++|"(?!""))*+)"""')
+CALL_SPAN = lazy_regex(r"`([A-Za-z_][\w.]*+\([^`\n]+\))`")
 SCRIPT_FOLDER = lazy_regex(
     r"(?i)(?:^|/)(?:(?:\w+[_-])?(?:examples?|tutorials?)|gallery|galleries|demos?|samples?"
     r"|notebooks?|guides|how[_-]?tos?|recipes|docs?)/"
@@ -43,9 +44,9 @@ NOT_A_SCRIPT = lazy_regex(
 
 
 class Snippet(NamedTuple):
-    """One block, one statement of a doctest, or a whole script."""
+    """One block, one statement of a doctest, a whole script, or a call in running text."""
 
-    kind: Literal["doctest", "block", "script"]
+    kind: Literal["doctest", "block", "script", "span"]
     # A key of `LANGUAGES`, else the tag in lower case. Empty for a block without a tag.
     language: str
     # Without prompts, and without the indentation that its lines share.
@@ -102,6 +103,15 @@ def read_snippets(document: Document) -> list[Snippet]:
         for passage in _assigned_docstrings(document.text):
             found += _in_passage(passage, read_blocks(passage))
     return sorted(found, key=lambda snippet: snippet.start)
+
+
+def read_calls(document: Document) -> list[Snippet]:
+    """The code spans that look like a call in Python."""
+    return [
+        Snippet("span", "python", match[1], (prose.start + match.start(1),), prose)
+        for prose in document.prose
+        for match in CALL_SPAN.finditer(prose.text)
+    ]
 
 
 def _assigned_docstrings(text: str) -> Iterator[Prose]:

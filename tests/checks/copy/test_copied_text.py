@@ -136,3 +136,67 @@ def test_words_of_function_names_must_be_alternatives():
     text = "".join(f'def {word}_size(x):\n    """Size of the box."""\n' for word in ("box", "ball"))
     assert found("ops.py", text) == []
     assert found("ops.py", f"{text}box_count = ball_count\n") == ["box"]
+
+
+def documented(**docs):
+    return "".join(f'def {name}(x):\n    """{doc}"""\n' for name, doc in docs.items())
+
+
+def test_a_name_of_one_word_needs_a_third_definition():
+    line = "Step {}.\n\n    The graph before {} is applied."
+    docs = {"fuse": line.format(1, "fuse"), "merge": line.format(2, "fuse")}
+    assert found("ops.py", documented(**docs)) == []
+    assert found("ops.py", documented(**docs, split=line.format(3, "split"))) == ["fuse"]
+
+
+def test_a_name_spelt_as_words():
+    line = "The circuit that gets the cancel inverses pass."
+    text = documented(cancel_inverses=line, merge_rotations=line)
+    assert found("ops.py", text) == ["cancel inverses"]
+
+
+def test_swapped_summaries():
+    rows, columns = "Count each row once.", "Count every column."
+    assert found("a.py", documented(row_count=columns, column_count=rows)) == ["column", "row"]
+    assert found("a.py", documented(row_count=rows, column_count=columns)) == []
+
+
+@pytest.mark.parametrize(("other", "expected"), [("Add", ["Multiply"]), ("Scale", [])])
+def test_comment_of_a_branch(other, expected):
+    branch = "  case Kind::{}:\n    // Multiply both bounds to scale.\n    run();\n"
+    assert found("a.cpp", branch.format("Mul") + branch.format(other)) == expected
+
+
+@pytest.mark.parametrize(("name", "expected"), [("blur", ["Resize tests"]), ("resize_2d", [])])
+def test_section_in_words(name, expected):
+    section = (
+        "\n\n# Resize tests\n# ------------\n\ndef test_{0}_up(): ...\ndef test_{0}_down(): ...\n"
+    )
+    assert found("a.py", section.format("resize") + section.format(name)) == expected
+
+
+@pytest.mark.parametrize(
+    ("path", "expected"), [("ch03.md", ["Chapter 4"]), ("ch04.md", []), ("part3.md", [])]
+)
+def test_number_in_a_title(path, expected):
+    assert found(path, "# Chapter 4: Passes\n") == expected
+
+
+@pytest.mark.parametrize(
+    ("path", "name", "body", "expected"),
+    [
+        ("avg.py", "AveragePooling", "pass", ["Max"]),
+        ("avg.py", "AveragePooling", "reduce = max", []),
+        ("max_3d.py", "AveragePooling", "pass", []),
+    ],
+)
+def test_twin_in_another_file(path, name, body, expected):
+    source = 'class {}:\n    """Max pooling for spatial data."""\n    {}\n'
+    files = {"max.py": source.format("MaxPooling", "pass"), path: source.format(name, body)}
+    assert [finding.text for finding in scan_files(files, "copy").findings] == expected
+
+
+def test_twin_of_the_same_name():
+    source = 'def head(x):\n    """Makes the head of a RegNet."""\n'
+    findings = scan_files({"regnet.py": source, "convnext.py": source}, "copy").findings
+    assert [(f.path, f.witness.path) for f in findings] == [("convnext.py", "regnet.py")]

@@ -37,3 +37,19 @@ def found(tag, code):
 )
 def test_a_block(tag, code, texts):
     assert found(tag, code) == texts
+
+
+@pytest.mark.parametrize(
+    ("header", "expected"),
+    [
+        ("nn/core/tensors.h", ["nn/core/tensors.h"]),
+        ("nn/core/tensor.h", []),
+        ("nn/core/config.h", []),
+        ("eigen/core/tensors.h", []),
+    ],
+)
+def test_included_header(header, expected):
+    line = f'#include "{header}"\n'
+    library = {"include/nn/core/tensor.h": "", "include/nn/core/config.h.in": ""}
+    for files in ({"examples/a.cpp": line}, {"a.md": f"```cpp\n{line}```\n"}):
+        assert [f.text for f in scan_files({**library, **files}, "example").findings] == expected

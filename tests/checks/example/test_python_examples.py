@@ -267,3 +267,86 @@ def test_a_block_may_mean_the_users_import_and_not_the_modules():
     files = docstring("```python\nF.pad(a, 1)\nF.Model(1)\n```") | page("import nn as F")
     files["nn/blur.py"] = "from nn import ops as F\n" + files["nn/blur.py"]
     assert found(files) == []
+
+
+LAYERS = """
+import torch
+
+class Layer(torch.nn.Module):
+    def __new__(cls, *args, **kwargs):
+        layer = super().__new__(cls)
+        return layer
+    def __init__(self, *, name=None, **kwargs):
+        self.shape = kwargs.pop("input_shape", None)
+        if kwargs:
+            raise ValueError(kwargs)
+    def reset_state(self, hard=False): ...
+
+class Dense(Layer):
+    def __init__(self, units: int, bias: bool = True, act: str = "", **kwargs):
+        super().__init__(**kwargs)
+"""
+
+
+@pytest.mark.parametrize(
+    ("code", "expected"),
+    [
+        ("Dense(1, name='a', input_shape=(2,))", []),
+        ("Dense(1, input_length=2)", [("arguments", "input_length")]),
+        ("Dense((1, 2))", [("arguments", "Dense")]),
+        ("Dense(1, 'relu')", [("arguments", "Dense")]),
+        ("Dense(1, act=2)", [("arguments", "act")]),
+        ("Dense(1.0, 0)", []),
+        ("d = Dense(1)\nd.load_state_dict(a)", []),
+        ("d = Dense(1)\nd.reset_states()", []),
+        ("d = Layer()\nd.reset_states()", [("unknown-api", "reset_states")]),
+        ("def f(a, *, b=1): ...\nf(1, c=2)", [("arguments", "c")]),
+        ("def f(a, b): ...\ny = f(1)", [("arguments", "f")]),
+        ("@jit\ndef f(a, b): ...\ny = f(1)", []),
+        ("def f(a, a): ...", [("syntax", "a")]),
+        ("print(1, end='', end='')", [("syntax", "end")]),
+        ("y = print(1)\n    print(y)", [("syntax", "print(y)")]),
+        ("import sys\nsys.exit(0)\nDense(size=1)", []),
+    ],
+)
+def test_layers(code, expected):
+    assert found({"nn/layers.py": LAYERS, **page(f"from nn.layers import *\n{code}")}) == expected
+
+
+def test_a_later_block_may_mean_another_function():
+    assert found(page("def f(a): ...", "y = f(1, 2)")) == []
+
+
+def test_an_import_in_a_function_does_not_hide_the_usual_one():
+    assert found(page("def f():\n    import nn", "nn.ops.crop(a)")) == [("unknown-api", "crop")]
+
+
+def test_the_documented_method_is_misspelt():
+    source = (
+        'class A:\n    def set_rate(self):\n        """\n        >>> make().{}()\n        """\n'
+    )
+    assert found({"nn/a.py": source.format("set_rates")}) == [("unknown-api", "set_rates")]
+    assert found({"nn/a.py": source.format("set_size")}) == []
+
+
+@pytest.mark.parametrize(
+    ("span", "expected"),
+    [
+        ("print(results)", [("undefined-name", "results")]),
+        ("nn.ops.pad(a, size=1)", [("arguments", "size")]),
+        ("nn.ops.pad(a)", []),
+        ("print(table)", []),
+    ],
+)
+def test_calls_in_running_text(span, expected):
+    text = f"```python\nimport nn\nresult = nn.Model(1)\n```\n\nThen `{span}` shows it.\n"
+    assert found({"README.md": text}) == expected
+
+
+def test_only_what_the_set_up_defines_is_given():
+    files = docstring(">>> blur(image)\n>>> image = [1]")
+    files["Makefile"] = "test:\n\tpytest --doctest-modules\n"
+    assert found({**files, "conftest.py": "# The doctests of image code.\n"}) == [
+        ("undefined-name", "image")
+    ]
+    assert found({**files, "conftest.py": "doctest_namespace['image'] = 1\n"}) == []

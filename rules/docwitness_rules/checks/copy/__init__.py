@@ -1,5 +1,6 @@
 """Text that was copied from a sibling and not adapted."""
 
+from docwitness_rules.code.adapters import tables_of
 from docwitness_rules.rule import Check
 
 RULES = f"{__name__}.rules"
@@ -10,9 +11,8 @@ CHECKS = (
         f"{RULES}.section:check",
         RULES,
         ("copy/section",),
-        languages=frozenset({"cpp", "tablegen"}),
-        triggers=(b"//===--",),
-        default=False,
+        languages=frozenset({"cpp", "tablegen", "python", "java"}),
+        triggers=(b"//===-", b"--------", b"========", b"########", b"////////"),
     ),
     Check(
         f"{RULES}.endif:check",
@@ -53,13 +53,19 @@ CHECKS = (
         RULES,
         ("copy/name",),
         languages=frozenset({"cpp", "java", "python"}),
-        default=False,
     ),
     Check(
         f"{RULES}.comment:check",
         RULES,
         ("copy/comment",),
         languages=frozenset({"cpp", "java", "python"}),
-        default=False,
+    ),
+    Check(
+        f"{RULES}.other_file:check",
+        RULES,
+        ("copy/other-file",),
+        languages=frozenset({"cpp", "python"}),
+        drifts=True,
+        tables=tuple(t for t in tables_of(["cpp", "python"]) if t.endswith(":candidates")),
     ),
 )

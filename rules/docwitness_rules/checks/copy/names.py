@@ -1,5 +1,8 @@
 """Compares names by their words."""
 
+import functools
+import re
+
 from docwitness_rules.lazy_regex import lazy_regex
 
 WORD = lazy_regex(r"[0-9]++[dD](?![a-z])|[A-Z]?[a-z]++|[A-Z]+(?![a-z])|[0-9]++")
@@ -9,6 +12,12 @@ NOT_ALPHANUMERIC = lazy_regex(r"[\W_]++")
 def words_of(text: str) -> list[str]:
     """`maxPool2d` and `MAX_POOL_2D` both have `max`, `pool` and `2d`."""
     return [word.lower() for word in WORD.findall(text)]
+
+
+@functools.lru_cache(maxsize=256)
+def spelt_out(name: str) -> re.Pattern[str]:
+    """Finds `max_pool` also as `MaxPool` and as "max pool"."""
+    return re.compile(rf"(?i)(?<![\w.:-]){'[ _-]?'.join(words_of(name))}(?![\w-])")
 
 
 def letters_of(name: str) -> str:

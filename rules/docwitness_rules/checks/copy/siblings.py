@@ -12,6 +12,7 @@ from docwitness_rules.code.symbols import Symbol
 from docwitness_rules.document import Document
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.similarity import one_edit_apart
+from docwitness_rules.text.parts import Prose
 from docwitness_rules.verdicts import Contradicted, Place
 
 # A text that more definitions have is shared on purpose.
@@ -27,6 +28,7 @@ OPPOSITES = frozenset(
     increment/decrement add/subtract add/sub multiply/divide gather/scatter min/max minimum/maximum
     first/last left/right forward/backward floor/ceil row/column input/output width/height
     real/imag host/device cpu/gpu static/dynamic lower/upper signed/unsigned zeros/ones max/avg
+    with/without
     """.split()
 )
 VERB = lazy_regex(
@@ -35,7 +37,10 @@ VERB = lazy_regex(
 # Prose has these words for other reasons, and a name that has one stands for its siblings too.
 VAGUE = lazy_regex(
     r"\d++|an?|the|to|from|of|in|on|at|as|by|for|with|if|is|it|this|no|not|new|one|all|and|or"
-    r"|common|base|default|generic|impl|simple|basic|helper|operator|internal|test"
+    r"|common|base|default|generic|impl|simple|basic|helper|operator|internal|tests?"
+)
+SUMMARY = lazy_regex(
+    r"\s*+(?:[@\\]brief\s)?((?!\w++:\n)(?>[^.\n]++|\.(?!\s)|\n(?![ \t]*+[\n@\\:]))*+)"
 )
 NAME = lazy_regex(r"\b\w{1,100}+\b")
 
@@ -46,6 +51,11 @@ class Copy(NamedTuple):
     start: int
     text: str
     owner: Symbol
+
+
+def summary_of(doc: Prose) -> re.Match[str] | None:
+    """Its first sentence or paragraph is the first group, unless that is a section."""
+    return SUMMARY.match(doc.text)
 
 
 def not_adapted(copies: Sequence[Copy], document: Document) -> Iterator[tuple[Copy, Copy, slice]]:
@@ -69,14 +79,18 @@ def finding(
 
 def code_of(symbol: Symbol, document: Document) -> str:
     """Its head and its body, without their comments."""
-    done, end = symbol.head[0], (symbol.body or symbol.head)[1]
+    code = code_between(symbol.head[0], (symbol.body or symbol.head)[1], document)
+    return " ".join((*symbol.scope, *symbol.bases, code))
+
+
+def code_between(done: int, end: int, document: Document) -> str:
     passages, parts = document.passages, []
     for index in range(bisect_left(passages, done, key=lambda p: p.start), len(passages)):
         if passages[index].start >= end:
             break
         parts.append(document.text[done : passages[index].start])
         done = passages[index].end
-    return " ".join((*symbol.scope, *symbol.bases, *parts, document.text[done:end]))
+    return " ".join((*parts, document.text[done:end]))
 
 
 def names_of(own: Symbol, sibling: Symbol) -> tuple[str, str]:

@@ -24,8 +24,6 @@ CHECKS = (
         triggers=(*_BLOCKS, *_PYTHON, *_SIGNATURES),
         drifts=True,
         tables=(f"{__name__}.python.conventions:imports", *tables_of(["python"])),
-        # Right only about three times in four.
-        opt_in=("example/sibling",),
     ),
     Check(
         f"{__name__}.cpp:check",
@@ -36,5 +34,14 @@ CHECKS = (
         drifts=True,
         tables=tables_of(["cpp"]),
     ),
-    Check(f"{__name__}.data:check", RULES, ("example/syntax",), triggers=_BLOCKS),
+    Check(f"{__name__}.data:check", RULES, ("example/syntax", "example/shell"), triggers=_BLOCKS),
+    Check(
+        f"{__name__}.includes:check",
+        RULES,
+        ("example/unknown-api",),
+        languages=frozenset({"cpp", "markdown", "rst", "asciidoc", "doxygen"}),
+        triggers=(b"#include",),
+        drifts=True,
+        history=True,
+    ),
 )

@@ -16,7 +16,7 @@ from docwitness_rules.checks.example.rules import (
 from docwitness_rules.code.python.resolver import PythonResolver
 from docwitness_rules.document import Document
 from docwitness_rules.evidence import Evidence
-from docwitness_rules.text.snippets import is_script, read_snippets
+from docwitness_rules.text.snippets import is_script, read_calls, read_snippets
 from docwitness_rules.verdicts import Undecided, Verdict
 
 MARKS = b">>>", b"```", b"::", b"Example", b"sage:"
@@ -41,24 +41,27 @@ def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
     if not evidence.complete:
         return
     resolver = PythonResolver(evidence)
-    sessions = _sessions(examples, resolver, document.path, is_library)
+    # Calls in running text have the names of the examples around them.
+    spans = list(parse_all(read_calls(document))) if examples and not is_library else []
+    in_order = sorted([*examples, *spans], key=lambda parsed: parsed.snippet.start)
+    sessions = _sessions(in_order, resolver, document, is_library)
     for session in sessions:
         verdicts = (
             *unknown_api.check_python(session),
             *arguments.check(session),
-            *undefined_name.check_python(session, document),
+            *undefined_name.check_python(session),
         )
         for parsed, verdict in verdicts:
-            yield in_context(verdict, document, parsed.snippet)
-    if is_library:
-        yield from sibling.check(sessions, document, resolver)
-    else:
+            if parsed.snippet.kind != "span" or not isinstance(verdict, Undecided):
+                yield in_context(verdict, document, parsed.snippet)
+        yield from sibling.check(session)
+    if not is_library:
         for shown, verdict in signature.check(examples, document, resolver):
             yield in_context(verdict, document, shown)
 
 
 def _sessions(
-    examples: list[Parsed], resolver: PythonResolver, path: str, is_library: bool
+    examples: list[Parsed], resolver: PythonResolver, document: Document, is_library: bool
 ) -> list[Session]:
     """All examples of a page share their names; in a library, those of one docstring."""
     sessions: dict[int, Session] = {}
@@ -66,6 +69,6 @@ def _sessions(
         passage = parsed.snippet.passage
         key = passage.start if is_library and passage else 0
         if key not in sessions:
-            sessions[key] = Session(resolver, path, in_module=is_library)
+            sessions[key] = Session(resolver, document, in_module=is_library)
         sessions[key].add(parsed)
     return list(sessions.values())

@@ -12,7 +12,8 @@ from docwitness_rules.verdicts import Contradicted, Place, Undecided, Verdict
 
 _PAST = (
     r"before(?=\W*+$)|old(?:er)?|previous(?:ly| versions?)|formerly|legacy|deprecated|removed"
-    r"|no longer|used to|instead of(?=\W*+$)|prior to v?\d|migrat\w+"
+    r"|no longer|instead of(?=\W*+$)|prior to v?\d|migrat\w+"
+    r"|(?<!\bis )(?<!\bare )(?<!\bbe )(?<!, )used to"
 )
 _WRONG = (
     r"wrong|incorrect|bad|invalid|illegal|broken|crash(?:es)?|fails?|raises?"

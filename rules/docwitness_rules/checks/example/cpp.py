@@ -38,6 +38,7 @@ MAX_DECLARED = 40
 # Every project has these, and so has every sample of its style guide.
 ANYBODYS = frozenset(("detail", "details", "internal", "impl", "util", "utils", "test"))
 STAND_IN = lazy_regex(r"\w+_NAME|[A-Z]|X{2,}\w*+")
+IN_TESTS = lazy_regex(r"(?:^|/)(?:unit)?tests?/")
 # Fewer files may only add to the namespace of another project.
 MIN_FILES = 3
 # Many files of other projects add to these.
@@ -150,19 +151,26 @@ def _undefined(
         return
     for match in NAME.finditer(code):
         name = match[0]
-        if name in declared or len(name) < MIN_LENGTH or evidence.ask(words, name):
+        if name in declared or len(name) < MIN_LENGTH:
             continue
         line = code.rfind("\n", 0, match.start())
         earlier = [other for other, start in own.items() if start < line]
         in_order = undefined_name.sorted_words
         reordered = [other for other in earlier if in_order(other) == in_order(name)]
         unused = [other for other in earlier if counts[other] == 1]
-        if meant := undefined_name.like(name, reordered or unused):
+        meant = undefined_name.like(name, reordered or unused)
+        if meant and not _is_public(name, evidence):
             start = snippet.offset(match.start())
             message = f"{name} is never declared; did you mean {meant}?"
             yield Contradicted(
                 undefined_name.RULE.id, start, start + len(name), message, meant, name
             )
+
+
+def _is_public(name: str, evidence: Evidence) -> bool:
+    """An example cannot mean a class that only tests define."""
+    classes = evidence.ask(candidates, f"class {name}")
+    return not all(map(IN_TESTS.search, classes)) if classes else bool(evidence.ask(words, name))
 
 
 @Question

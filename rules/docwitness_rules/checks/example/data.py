@@ -1,9 +1,10 @@
-"""Parses blocks of JSON, TOML and YAML that plainly mean to be whole, and reads shell quotes."""
+"""Parses blocks of JSON, TOML and YAML that plainly mean to be whole, and reads shell blocks."""
 
 import re
 from collections.abc import Callable, Iterator
 
 from docwitness_rules.checks.example.context import in_context
+from docwitness_rules.checks.example.rules import shell
 from docwitness_rules.checks.example.rules.syntax import at_line
 from docwitness_rules.document import Document
 from docwitness_rules.evidence import Evidence
@@ -33,6 +34,9 @@ def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
     for snippet in read_snippets(document):
         if snippet.kind != "block" or snippet.language not in READERS:
             continue
+        if snippet.language == "shell" and document.language != "python":
+            for fault_found in shell.check(snippet, document):
+                yield in_context(fault_found, document, snippet)
         name, read = READERS[snippet.language]
         try:
             if "\\" in snippet.code and document.language == "python":
@@ -121,4 +125,4 @@ READERS: dict[str, tuple[str, Callable[[str], Fault]]] = {
     "yaml": ("YAML", _yaml),
     "shell": ("shell", _shell),
 }
-TAGS = frozenset((*READERS, "yml", "sh", "bash", "zsh"))
+TAGS = frozenset((*READERS, "yml", "sh", "bash", "zsh", "console"))

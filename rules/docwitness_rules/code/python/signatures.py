@@ -21,6 +21,7 @@ PROPERTIES = "property", "setter", "getter", "deleter"
 DECORATORS_RESULT = lazy_regex(r"\bwraps\(|\bupdate_wrapper\(|\breturn (?:f|fn|func\w*|cls|obj)\s")
 # A wrapper that touches the arguments may supply some, or take some of its own.
 PASSES_ON = lazy_regex(r"\*args, \*\*(?:kwargs|kwds|kw)\)")
+NEW_OBJECT = lazy_regex(r"(\w++) = super\([\w, ]*+\)\.__new__\(cls\b")
 TOUCHES = lazy_regex(r"\b(?:args|kwargs|kwds|kw)\b|\b(?:exec|eval|compile|partial)\(")
 
 
@@ -76,6 +77,19 @@ def inherited(
     return inherited(resolver, bases[0], name, depth + 1) if bases else []
 
 
+def makes_itself(resolver: PythonResolver, owner: Definition) -> bool:
+    """Whether its `__new__` takes arguments of its own, or may give an object of another class."""
+    for path, hook in inherited(resolver, owner, "__new__") or ():
+        body = masked(resolver.source(path, hook.body), 0)
+        made = NEW_OBJECT.search(body)
+        takes_any = all(parameter.variadic for parameter in (hook.parameters or ())[1:])
+        if not (made and takes_any and body.rstrip().endswith(f"return {made[1]}")):
+            return True
+        if re.search(r"\bcls\s*+=|\bif cls\b", body):
+            return True
+    return False
+
+
 def may_have(resolver: PythonResolver, owner: Definition, name: str, depth: int = 0) -> bool:
     """For a member that no text of a class shows: whether its decorators or bases may make it."""
     outline, symbol, bases = resolver.outline(owner.path), owner.symbol, _bases(resolver, owner)
@@ -125,12 +139,12 @@ def _constructors(
     if outline is None or symbol.open or depth > MAX_DEPTH:
         return None
     if own := outline.find(symbol.inner_scope, "__init__"):
-        if outline.find(symbol.inner_scope, "__new__") or inherited(resolver, owner, "__new__"):
+        if makes_itself(resolver, owner):
             return None
         each = [signatures(resolver, Definition(owner.path, s), bound=True) for s in own]
         every = [s for overloads in each for s in overloads or ()]
         return None if None in each else [_with_base(resolver, owner, s, depth) for s in every]
-    if outline.find(symbol.inner_scope, "__new__"):
+    if makes_itself(resolver, owner):
         return None
     is_tuple = [base.rpartition(".")[2] for base in symbol.bases] == ["NamedTuple"]
     bases = [] if is_tuple else _bases(resolver, owner)
@@ -145,18 +159,28 @@ def _constructors(
 def _with_base(
     resolver: PythonResolver, owner: Definition, signature: Signature, depth: int
 ) -> Signature:
-    """With the base's keywords in place of a `**kwargs` that only goes to its constructor."""
+    """With the keywords that a `**kwargs` can take, if it only goes to the base or is refused."""
     last = signature.parameters[-1] if signature.parameters else None
     if not last or last.passing != "more keywords":
         return signature
-    body = masked(resolver.source(owner.path, signature.definition.symbol.body), 0)
+    source = resolver.source(owner.path, signature.definition.symbol.body)
+    taken_out = (
+        rf"""\b{last.name}\.(?:pop|get)\(\s*+["'](\w++)["']|["'](\w++)["'] in {last.name}\b"""
+    )
+    names = sorted({"".join(groups) for groups in re.findall(taken_out, source)})
+    own = (
+        *signature.parameters[:-1],
+        *(Parameter(n, last.start, "", "...", "keyword") for n in names),
+    )
+    body = masked(re.sub(taken_out, "(", source), 0)
+    uses = [use.start() for use in re.finditer(rf"\b(?:{last.name}|locals)\b", body)]
+    if uses and re.compile(rf"if {last.name}:\s++raise ").match(body, uses[0] - len("if ")):
+        return signature._replace(parameters=own)
     passed_on = rf"super\([\w, ]*+\)\.__init__\([^()]*\*\*{last.name}\b"
-    is_only_use = len(re.findall(rf"\b(?:{last.name}|locals)\b", body)) == 1
-    bases = _bases(resolver, owner) if is_only_use and re.search(passed_on, body) else None
+    bases = _bases(resolver, owner) if len(uses) == 1 and re.search(passed_on, body) else None
     theirs = _constructors(resolver, bases[0], depth + 1) if bases and len(bases) == 1 else None
     if not theirs or len(theirs) > 1 or theirs[0].decorators:
         return signature
-    own = signature.parameters[:-1]
     taken = {parameter.name for parameter in own}
     keywords = [
         p if p.variadic else p._replace(passing="keyword", default="...")

@@ -1,7 +1,8 @@
 """The banner at the top of a file names another file.
 
 That is LLVM's `//===- Name.cpp - ... -===//`, a field such as `File: name.c`, or a name that stands
-alone at the start of a comment. `reference/wrong-file` checks Doxygen's command for it.
+alone at the start of a comment. A page called `chapter3` whose title is "Chapter 4" counts too.
+`reference/wrong-file` checks Doxygen's command for it.
 """
 
 import re
@@ -34,14 +35,36 @@ NAMED = lazy_regex(
     rf"^[ \t/*#!\"]*+(?P<label>{_RULE_LINE}|{_FIELD})?{_NAME}{_END}",
     re.MULTILINE,
 )
+_PARTS = "chapter|part|tutorial|lesson|step|lab|example|exercise|lecture"
+NUMBERED_FILE = lazy_regex(rf"(?i)(?<![a-z])({_PARTS}|ch|chap|ex)[_-]?(\d++)(?![_.-]?\d)")
+NUMBERED_TITLE = lazy_regex(rf"(?i)\b({_PARTS}) (\d++)(?!\.\d)")
 LETTER = lazy_regex(r"[A-Za-z]")
 # Room for a licence above the banner.
 HEAD_CHARACTERS = 1500
 
 
 def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
-    if document.first_line > 1 or document.language in PAGES or document.path.endswith(".ipynb"):
+    if document.first_line > 1:
         return
+    if document.language in PAGES:
+        yield from _title(document)
+    elif not document.path.endswith(".ipynb"):
+        yield from _banner(document)
+
+
+def _title(document: Document) -> Iterator[Verdict]:
+    file = NUMBERED_FILE.search(name_of(document.path))
+    for heading in document.page.headings[:1] if file else ():
+        said = NUMBERED_TITLE.match(heading.title)
+        if file and said and said[1].lower().startswith(file[1].lower()):
+            if said[2].lstrip("0") == file[2].lstrip("0"):
+                yield Holds()
+            else:
+                message = f"the title says {said[0]}, but this file is {name_of(document.path)}"
+                yield Contradicted(RULE.id, heading.start, heading.start + said.end(), message)
+
+
+def _banner(document: Document) -> Iterator[Verdict]:
     head = document.text[: document.text.rfind("\n", 0, HEAD_CHARACTERS) + 1]
     match = next((m for m in NAMED.finditer(head) if language_of(m["name"])), None)
     if not match:

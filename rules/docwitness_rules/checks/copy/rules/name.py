@@ -1,14 +1,16 @@
 """A line in which a definition's doc names the definition also stands in the doc of a sibling.
 
-`rms_norm` and `group_norm` both say "Input to which rms_norm is applied". A line that refers the
-reader to the sibling is left alone, and so is a definition whose code uses the sibling.
+`rms_norm` and `group_norm` both say "Input to which rms_norm is applied". If the name is one word,
+a third definition must have the line with its own name in that place. A line that refers the reader
+to the sibling is left alone, and so is a definition that uses the sibling.
 """
 
+import re
 from collections.abc import Iterator
-from itertools import permutations
 
-from docwitness_rules.checks.copy.names import letters_of
+from docwitness_rules.checks.copy.names import are_alike, letters_of, spelt_out, words_of
 from docwitness_rules.checks.copy.siblings import MAX_COPIES, MIN_WORDS, Copy, code_of, finding
+from docwitness_rules.code.symbols import Symbol
 from docwitness_rules.document import Document
 from docwitness_rules.evidence import Evidence
 from docwitness_rules.lazy_regex import lazy_regex
@@ -29,54 +31,64 @@ RULE = Rule(
         Example({"norms.py": SOURCE.format("group_norm")}),
     ),
 )
-# A name of one word may be a word of the sentence, and a qualified one is a reference.
-COMPOUND = lazy_regex(r"(?<![.:])\b(?=\w*?(?:[a-z0-9]_[a-z0-9]|[a-z][A-Z]))\w++")
 # An example's code is left to `example/sibling`.
+CODE = lazy_regex(r">>>|\.\.\. | = |\w\(\w")
 REFERS = lazy_regex(
-    r"(?i)>>>|\.\.\. | = |\b(?:see|sa|ref|copydoc|use[sd]?|using|like|same|similar|equivalent|alias"
+    r"(?i)\b(?:see|sa|ref|copydoc|use[sd]?|using|like|same|similar|equivalent|alias"
     r"|instead|call(?:s|ed|ing)?|after|via|by|from|with|and|or|overload\w*|deprecated)\b"
 )
-# How far from its doc a definition's name may stand.
-NEAR_CHARACTERS = 600
 
 
 def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
+    docs = [passage for passage in document.passages if passage.kind == "doc"]
     by_line: dict[str, list[Prose]] = {}
-    for passage in document.passages:
-        if passage.kind == "doc":
-            for line in dict.fromkeys(map(str.strip, passage.text.split("\n"))):
-                by_line.setdefault(line, []).append(passage)
-    shared = {
-        line: docs
-        for line, docs in by_line.items()
-        if 1 < len(docs) <= MAX_COPIES and _may_name_its_owner(line, docs, document.text)
-    }
+    for doc in docs if len(docs) > 1 else ():
+        for line in set(map(str.strip, doc.text.split("\n"))):
+            by_line.setdefault(line, []).append(doc)
+    shared = sorted(line for line, its in by_line.items() if 1 < len(its) <= MAX_COPIES)
+    shared = [line for line in shared if line.count(" ") >= MIN_WORDS and not CODE.search(line)]
     owners = {each.doc.start: each.symbol for each in document.declarations} if shared else {}
-    for line, docs in shared.items():
-        copies = [
-            Copy(doc.start + doc.text.index(line), line, owners[doc.start])
-            for doc in docs
-            if doc.start in owners
-        ]
-        names = {name[0]: slice(*name.span()) for name in COMPOUND.finditer(line)}
-        if len({copy.owner.name for copy in copies} & names.keys()) != 1:
+    letters = {start: letters_of(owner.name) for start, owner in owners.items()}
+    for line in shared:
+        said = letters_of(line)
+        owned = [doc for doc in by_line[line] if doc.start in owners]
+        named = [doc for doc in owned if letters[doc.start] in said]
+        if len({letters[doc.start] for doc in named}) != 1:
             continue
-        for own, sibling in permutations(copies, 2):
-            if (name := names.get(sibling.owner.name)) and _is_unrelated(own, sibling, document):
-                found = finding(RULE.id, "line", own, sibling, name, document)
-                yield found._replace(fix=own.owner.name)
+        sibling, *copies = (
+            Copy(doc.start + doc.text.index(line), line, owners[doc.start])
+            for doc in (named[0], *(doc for doc in owned if doc not in named))
+        )
+        name = spelt_out(sibling.owner.name).search(line) if copies else None
+        if name and (_is_plain(name) or _is_pattern(name, sibling, by_line, owners)):
+            for own in copies:
+                if _is_unrelated(own, sibling, document):
+                    found = finding(RULE.id, "line", own, sibling, slice(*name.span()), document)
+                    is_name = name[0] == sibling.owner.name
+                    yield found._replace(fix=own.owner.name if is_name else None)
 
 
-def _may_name_its_owner(line: str, docs: list[Prose], text: str) -> bool:
-    names = COMPOUND.findall(line) if len(line.split()) > MIN_WORDS else []
-    if not names or REFERS.search(line):
-        return False
-    near = "\n".join(
-        text[max(doc.start - NEAR_CHARACTERS, 0) : doc.start]
-        + text[doc.end : doc.end + NEAR_CHARACTERS]
+def _is_plain(name: re.Match[str]) -> bool:
+    """A name of several words is seldom in a sentence by chance."""
+    return len(words_of(name[0])) > 1 and not REFERS.search(name.string)
+
+
+def _is_pattern(
+    name: re.Match[str], sibling: Copy, by_line: dict[str, list[Prose]], owners: dict[int, Symbol]
+) -> bool:
+    """Whether a third definition has the line with its own name in that place."""
+    before, after = name.string[: name.start()], name.string[name.end() :]
+    # "The expression to match" is true of more than `match`.
+    is_verb = before.endswith(" to ") and name[0].isalpha() and name[0].islower()
+    return not is_verb and any(
+        doc.start in owners
+        and letters_of(owners[doc.start].name)
+        == letters_of(line[len(before) : len(line) - len(after)])
+        and owners[doc.start].name != sibling.owner.name
+        for line, docs in by_line.items()
+        if line.startswith(before) and line.endswith(after)
         for doc in docs
     )
-    return any(f"{name}(" in near or f"class {name}" in near for name in names)
 
 
 def _is_unrelated(own: Copy, sibling: Copy, document: Document) -> bool:
@@ -85,7 +97,7 @@ def _is_unrelated(own: Copy, sibling: Copy, document: Document) -> bool:
     if (mine.kind, mine.scope) != (theirs.kind, theirs.scope):
         return False
     return (
-        letters_of(mine.name) not in letters_of(own.text)
+        not are_alike(mine.name, theirs.name)
         and letters_of(theirs.name) not in letters_of(code_of(mine, document))
         and mine.name not in code_of(theirs, document)
     )

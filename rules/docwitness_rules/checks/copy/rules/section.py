@@ -1,18 +1,23 @@
 """A section's banner repeats that of another section, and names what only that one defines.
 
-That is LLVM's title between two ruled lines, if it is one name such as `AddOp`.
+A banner is a comment of a title and ruled lines. The title is one name such as `AddOp`, or has a
+word that the names of the other section's definitions share.
 """
 
+import re
 from collections.abc import Iterator
+from itertools import permutations
+from typing import NamedTuple
 
 from docwitness_rules.checks.copy.names import letters_of, words_of
+from docwitness_rules.checks.copy.siblings import MAX_COPIES, VAGUE
 from docwitness_rules.document import Document
 from docwitness_rules.evidence import Evidence
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.rule import Example, Rule
-from docwitness_rules.verdicts import Contradicted, Holds, Place, Verdict
+from docwitness_rules.verdicts import Contradicted, Place, Verdict
 
-SECTION = "//===-----===//\n// {}\n//===-----===//\n\nvoid {}::verify();\n\n"
+SECTION = "\n\n//===-----===//\n// {}\n//===-----===//\n\nvoid {}::verify();"
 FIRST = SECTION.format("AddOp", "AddOp")
 RULE = Rule(
     "copy/section",
@@ -23,29 +28,58 @@ RULE = Rule(
         Example({"Ops.cpp": FIRST + SECTION.format("SubOp", "SubOp")}),
     ),
 )
-_RULED = r"//===-++(?:===//)?\n"
-BANNER = lazy_regex(rf"{_RULED}// ?([^\n]*+)\n(?>//(?!===)[^\n]*+\n)*+{_RULED}")
+_RULED = r"(?://|#) ?[-=#/*~]{8,}+\n"
+_TITLE = r"(?://++|#++) *+(\w[^\n]*+)\n"
+BANNER = lazy_regex(rf"\n\n(?:{_RULED})?{_TITLE}(?>(?!{_RULED})//[^\n]*+\n){{0,9}}+{_RULED}")
 CLASS_NAME = lazy_regex(r"\b(?>[A-Z]++[a-z0-9]*+){2,}+\b")
+# One name may have a word by chance.
+MIN_NAMES = 2
+
+
+class Section(NamedTuple):
+    title: re.Match[str]
+    end: int
 
 
 def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
-    text = document.text
-    banners = list(BANNER.finditer(text))
-    ends = [banner.start() for banner in banners[1:]] + [len(text)]
-    fitting, suspects = {}, []
+    if document.fragment:
+        return
+    banners = list(BANNER.finditer(document.text))
+    ends = [banner.start() for banner in banners[1:]] + [len(document.text)]
+    by_title: dict[str, list[Section]] = {}
     for banner, end in zip(banners, ends, strict=False):
-        if CLASS_NAME.fullmatch(title := banner[1]):
-            if letters_of(title) in letters_of(text[banner.end() : end]):
-                fitting[title] = banner
-                yield Holds()
-            elif end < len(text) or not document.fragment:
-                suspects.append((banner, end))
-    for banner, end in suspects:
-        title, names = banner[1], CLASS_NAME.findall(text, banner.end(), end)
-        # Of the same kind: `SubOp` for `AddOp`.
-        peers = [name for name in names if words_of(name)[-1] == words_of(title)[-1]]
-        if title in fitting and peers:
-            witness = Place(document.path, document.line_of(fitting[title].start(1)))
-            message = f"{title} has a section of its own, and this one never names it"
-            fix = peers[0] if len(set(peers)) == 1 else None
-            yield Contradicted(RULE.id, *banner.span(1), message, fix, witness=witness)
+        by_title.setdefault(banner[1], []).append(Section(banner, end))
+    for title, sections in by_title.items():
+        compare = _by_class if CLASS_NAME.fullmatch(title) else _by_word
+        for own, other in permutations(sections if len(sections) <= MAX_COPIES else (), 2):
+            if (fixes := compare(title, own, other, document)) is not None:
+                witness = Place(document.path, document.line_of(other.title.start(1)))
+                message = f'"{title}" has a section of its own, and this one defines other things'
+                fix = fixes.pop() if len(fixes) == 1 else None
+                yield Contradicted(RULE.id, *own.title.span(1), message, fix, witness=witness)
+
+
+def _by_class(title: str, own: Section, other: Section, document: Document) -> set[str] | None:
+    """The titles that would fit, if this one fits the other section alone."""
+    mine, theirs = (document.text[section.title.end() : section.end] for section in (own, other))
+    if letters_of(title) in letters_of(mine) or letters_of(title) not in letters_of(theirs):
+        return None
+    # Of the same kind: `SubOp` for `AddOp`.
+    return {n for n in CLASS_NAME.findall(mine) if words_of(n)[-1] == words_of(title)[-1]} or None
+
+
+def _by_word(title: str, own: Section, other: Section, document: Document) -> set[str] | None:
+    mine, theirs = (_defined(section, document) for section in (own, other))
+    words = {word for word in words_of(title) if not VAGUE.fullmatch(word)}
+    if min(len(mine), len(theirs)) < MIN_NAMES or any(w[:4] in n for w in words for n in mine):
+        return None
+    is_theirs = any(sum(word in name for name in theirs) > len(theirs) / 2 for word in words)
+    return set() if is_theirs else None
+
+
+def _defined(section: Section, document: Document) -> list[str]:
+    return [
+        letters_of("".join((*symbol.scope, symbol.name)))
+        for symbol in document.outline.symbols
+        if symbol.kind in ("function", "class") and section.title.end() < symbol.start < section.end
+    ]

@@ -1,25 +1,29 @@
 """A summary is that of a sibling, and names the sibling where the two names differ.
 
 `min_pool` and `max_pool` both say "Takes the max of each window". The word that sets the sibling
-apart is nowhere in this definition's code, and its own word is nowhere in its summary.
+apart is nowhere in this definition's code, and its own word is nowhere in its summary. Two
+summaries that were swapped are reported too.
 """
 
 import re
 from collections.abc import Iterator
 
-from docwitness_rules.checks.copy.names import words_of
+from docwitness_rules.checks.copy.names import WORD, words_of
 from docwitness_rules.checks.copy.siblings import (
     MAX_COPIES,
     MIN_WORDS,
+    OPPOSITES,
+    SUMMARY,
     Copy,
     finding,
     names_of,
     not_adapted,
+    summary_of,
 )
+from docwitness_rules.code.declarations import Declaration
 from docwitness_rules.code.symbols import Symbol
 from docwitness_rules.document import Document
 from docwitness_rules.evidence import Evidence
-from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.rule import Example, Rule
 from docwitness_rules.text.parts import Prose
 from docwitness_rules.verdicts import Verdict
@@ -37,16 +41,16 @@ RULE = Rule(
         Example({"pool.h": SOURCE.format("min")}),
     ),
 )
-# Its first sentence or paragraph, unless that is a section such as `Args:`.
-SUMMARY = lazy_regex(
-    r"\s*+(?:[@\\]brief\s)?((?!\w++:\n)(?>[^.\n]++|\.(?!\s)|\n(?![ \t]*+[\n@\\:]))*+)"
-)
+OPPOSITE = {
+    word: sorted(other for pair in OPPOSITES if word in pair for other in pair - {word})
+    for word in frozenset().union(*OPPOSITES)
+}
 
 
 def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
     by_text: dict[str, list[tuple[Prose, re.Match[str]]]] = {}
     for passage in document.passages:
-        summary = SUMMARY.match(passage.text) if passage.kind == "doc" else None
+        summary = summary_of(passage) if passage.kind == "doc" else None
         if summary and len(words := summary[1].split()) >= MIN_WORDS:
             by_text.setdefault(" ".join(words), []).append((passage, summary))
     groups = [group for group in by_text.values() if 1 < len(group) <= MAX_COPIES]
@@ -60,6 +64,29 @@ def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
         for found in not_adapted(copies, document):
             if _is_plain_to_see(*found[:2]):
                 yield finding(RULE.id, "summary", *found, document)
+    if len(by_text) > 1:
+        yield from _swapped(document)
+
+
+def _swapped(document: Document) -> Iterator[Verdict]:
+    """Two names differ in a pair of opposites, and each summary has the other's word alone."""
+    by_name = {(d.scope, tuple(words_of(d.name))): d for d in document.declarations}
+    for (scope, words), own in by_name.items():
+        for at, mine in enumerate(words):
+            for theirs in OPPOSITE.get(mine, ()):
+                if sibling := by_name.get((scope, (*words[:at], theirs, *words[at + 1 :]))):
+                    one, other = _saying(own, theirs, mine), _saying(sibling, mine, theirs)
+                    if one and other:
+                        yield finding(RULE.id, "summary", one[0], other[0], one[1], document)
+
+
+def _saying(declaration: Declaration, word: str, but_not: str) -> tuple[Copy, slice] | None:
+    summary = summary_of(declaration.doc)
+    if not summary or but_not in words_of(summary[1]):
+        return None
+    copy = Copy(declaration.doc.start + summary.start(1), summary[1], declaration.symbol)
+    said = (slice(*each.span()) for each in WORD.finditer(copy.text) if each[0].lower() == word)
+    return next(((copy, span) for span in said), None)
 
 
 def check_ops(document: Document, evidence: Evidence) -> Iterator[Verdict]:

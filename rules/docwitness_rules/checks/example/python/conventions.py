@@ -31,6 +31,11 @@ SETTINGS = lazy_regex(
     r"|(?:pytest|tox)\.ini|Makefile|noxfile\.py)$"
 )
 SETS_UP = lazy_regex(r"doctest|globs|plot_pre_code|ipython_execlines")
+# An import, a definition, an assignment, or a key of a namespace.
+GIVES = lazy_regex(
+    r"""\bimport (?:\([^()]*+\)|.*+)|\b(?:def|class) \w++"""
+    r"""|\b\w++(?=(?>, \w++){0,9}+ ?=)|["']\w++["']"""
+)
 RUNS = lazy_regex(r"--doctest-(?:modules|plus)|doctest_plus|--with-doctest")
 
 
@@ -90,14 +95,14 @@ def imported_by_code(view: View, name: str, module: str, besides: str) -> bool:
 
 @Question
 def set_up(view: View, name: str) -> bool:
-    """Whether the files that prepare doctests name it. They do so in too many ways to follow."""
+    """Whether the files that prepare doctests may define it, in code or in a string."""
     return name in view.derived(_set_up_words)
 
 
 def _set_up_words(view: View) -> set[str]:
     texts = view.derived(_settings).items()
     code = (text for path, text in texts if path.endswith(".py") and SETS_UP.search(text))
-    return {word for text in code for word in re.findall(r"\w++", text)}
+    return {word for text in code for word in re.findall(r"\w++", " ".join(GIVES.findall(text)))}
 
 
 @Question

@@ -52,7 +52,7 @@ def parse_all(snippets: list[Snippet]) -> Iterator[Parsed]:
         for snippet in run:
             if snippet.language in ("python", ""):
                 parsed = _parsed(snippet)
-                if snippet.language or not parsed.error:
+                if not parsed.error or (snippet.language and snippet.kind != "span"):
                     yield parsed
 
 

@@ -2,9 +2,11 @@
 
 import ast
 import builtins
+import functools
 import re
 from collections import ChainMap
 from collections.abc import Iterable, Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 from docwitness_rules.checks.example.python import values
@@ -12,7 +14,9 @@ from docwitness_rules.checks.example.python.parsing import Parsed
 from docwitness_rules.checks.example.python.values import Value, value_of
 from docwitness_rules.code.python.resolver import PythonResolver
 from docwitness_rules.code.python.signatures import is_property
-from docwitness_rules.code.resolution import Origin, Resolution, found
+from docwitness_rules.code.resolution import Origin, Resolution, found, unknown
+from docwitness_rules.code.symbols import Definition, Symbol
+from docwitness_rules.document import Document
 from docwitness_rules.lazy_regex import lazy_regex
 
 # What IPython, the interpreter and `site` add to the built-in names.
@@ -33,6 +37,8 @@ class Use(NamedTuple):
     result: Resolution
     owner: Value | None
     is_import: bool = False
+    # The method that an unknown name plainly misspells.
+    meant: Definition | None = None
 
 
 class Call(NamedTuple):
@@ -50,9 +56,10 @@ class Name(NamedTuple):
 
 
 class Session:
-    def __init__(self, resolver: PythonResolver, path: str, *, in_module: bool) -> None:
-        """With `in_module`, the examples see the names of the file at `path`, as doctests do."""
-        self.resolver, self.path, self.in_module = resolver, path, in_module
+    def __init__(self, resolver: PythonResolver, document: Document, *, in_module: bool) -> None:
+        """With `in_module`, the examples see the names of their file, as doctests do."""
+        self.resolver, self.document, self.in_module = resolver, document, in_module
+        self.path = document.path
         self.examples: list[Parsed] = []
         self.uses: list[Use] = []
         self.calls: list[Call] = []
@@ -68,6 +75,13 @@ class Session:
         self._wildcards: list[Value] = []
         self._guarded = False
 
+    @functools.cached_property
+    def documented(self) -> Definition | None:
+        """The definition whose docstring has the examples."""
+        passage = self.examples[0].snippet.passage
+        symbol = _by_doc(self.document).get(passage.start) if passage and self.in_module else None
+        return symbol and Definition(self.path, symbol)
+
     def add(self, parsed: Parsed) -> None:
         self.examples.append(parsed)
         self._parsed = parsed
@@ -77,7 +91,7 @@ class Session:
             self.bound.setdefault(name, Name(parsed, parsed.snippet.start, name))
         self._names.update(dict.fromkeys(re.findall(r"\b(\w++)(?=[\w, ]{0,80}=)", parsed.unread)))
         try:
-            self._visit_all(parsed.statements)
+            self._visit_all(takewhile(_goes_on, parsed.statements))
         except RecursionError:
             self._names, self.open = ChainMap(dict.fromkeys(self._names)), True
             self._deferred = self._guarded = False
@@ -93,7 +107,7 @@ class Session:
             case ast.Name():
                 self._bind(node.id, None, self._parsed.start(node))
             case ast.Attribute():
-                return self._attribute(node)
+                return self._attribute(node, use)
             case ast.Call():
                 return self._call(node)
             case ast.Import() | ast.ImportFrom():
@@ -131,11 +145,13 @@ class Session:
 
     def _load(self, node: ast.Name, use: str) -> Value | None:
         name = node.id
-        self.read.add(name)
+        if self._parsed.snippet.kind != "span":
+            self.read.add(name)
         if name in self._names:
             value = self._names[name]
             # A function runs later, when a global variable may hold another object.
-            is_stale = self._deferred and value and value.instance and name in self._names.maps[-1]
+            is_stale = self._deferred and value and (value.instance or value.shown)
+            is_stale = is_stale and name in self._names.maps[-1]
             return None if is_stale else value
         for module in self._wildcards[::-1]:
             result = values.member(self.resolver, module, name)
@@ -151,7 +167,9 @@ class Session:
             return None
         if not self._guarded:
             self.unbound.append(Name(self._parsed, self._parsed.start(node), name, use))
-        may_guess = use and name not in self.bound and self._parsed.snippet.language
+        # An import inside another example's function does not make it a variable.
+        is_free = name not in self.bound or self.bound[name].use == "import"
+        may_guess = use and is_free and self._parsed.snippet.language
         return values.assumed(self.resolver, name) if may_guess else None
 
     def _from_module(self, name: str, value: Value | None) -> Value | None:
@@ -162,16 +180,25 @@ class Session:
         definitions = value.definitions + (usual.definitions if usual else ())
         return Value(tuple(dict.fromkeys(definitions)), assumed=True)
 
-    def _attribute(self, node: ast.Attribute) -> Value | None:
+    def _attribute(self, node: ast.Attribute, use: str) -> Value | None:
         owner = self._visit(node.value, ".")
         if not isinstance(node.ctx, ast.Load):
             self.attributes_set.add(node.attr)
         self.read.add(node.attr + ".")
-        if owner is None or node.attr in self.attributes_set or not owner.are("module", "class"):
+        if node.attr in self.attributes_set:
             return None
-        result = values.member(self.resolver, owner, node.attr)
-        start = self._parsed.end(node) - len(node.attr)
-        self._use(Use(self._parsed, start, node.attr, dotted(node), result, owner))
+        owner = owner if owner and owner.are("module", "class") else None
+        result = values.member(self.resolver, owner, node.attr) if owner else unknown(node.attr, "")
+        meant = None
+        if result.state == "unknown" and use == "(" and "_" in node.attr:
+            meant = values.meant_method(self.resolver, owner, node.attr, self.documented)
+        if owner or meant:
+            start = self._parsed.end(node) - len(node.attr)
+            self._use(Use(self._parsed, start, node.attr, dotted(node), result, owner, meant=meant))
+        if owner is None:
+            return None
+        # The arguments are those of the method that is meant.
+        result = found([meant]) if meant else result
         value = value_of(result, owner)
         if value and any(map(is_property, value.definitions)):
             first = value.definitions[0]
@@ -236,7 +263,10 @@ class Session:
     ) -> None:
         if not isinstance(node, ast.Lambda):
             self._visit_all(node.decorator_list)
-            self._bind(node.name, None, self._parsed.start(node), "def")
+            start = self._parsed.start(node)
+            is_plain = isinstance(node, ast.FunctionDef) and not self._deferred
+            value = values.shown(node, self.path, start) if is_plain else None
+            self._bind(node.name, value, start, "def")
         outer = self._names
         self._names, was_deferred = outer.new_child(), self._deferred
         self._deferred = True
@@ -282,6 +312,11 @@ class Session:
         self._visit_all(node.finalbody if isinstance(node, ast.Try) else ())
 
 
+def _goes_on(statement: ast.AST) -> bool:
+    """A script that is retired says so and exits, above its old code."""
+    return not isinstance(statement, ast.Expr) or dotted(statement.value) != "sys.exit()"
+
+
 def _is_guard(node: ast.If | ast.IfExp | ast.Try | ast.With | ast.For | ast.While) -> bool:
     match node:
         case ast.Try():
@@ -303,3 +338,8 @@ def dotted(node: ast.expr) -> str:
         case ast.Call():
             return f"{dotted(node.func)}()"
     return "..."
+
+
+@functools.lru_cache(maxsize=1)
+def _by_doc(document: Document) -> dict[int | None, Symbol]:
+    return {symbol.doc: symbol for symbol in document.outline.symbols}

@@ -1,25 +1,32 @@
 """What an expression of an example stands for, as far as the repository's code can tell."""
 
+import ast
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from docwitness_rules.checks.example.python.conventions import usual_imports
+from docwitness_rules.code.cpp.index import words
 from docwitness_rules.code.python.index import candidates
 from docwitness_rules.code.python.resolver import DYNAMIC, PythonResolver
 from docwitness_rules.code.python.signatures import (
     KEEPING,
     inherited,
     is_property,
+    makes_itself,
     may_have,
     sets_from_outside,
 )
 from docwitness_rules.code.resolution import Origin, Resolution, absent, any_of, unknown
-from docwitness_rules.code.symbols import Definition
+from docwitness_rules.code.symbols import Definition, Parameter, Passing, Symbol
 from docwitness_rules.lazy_regex import lazy_regex
+from docwitness_rules.similarity import nearest
 
 CLASS_NAME = lazy_regex(r"""["']?([A-Za-z_][\w.]*+)(?:\[.*\])?["']?""")
 COMPOUND_CLASS_NAME = lazy_regex(r"[A-Z]++[a-z\d]++[A-Z]\w*+")
 # The project's main package, whose name no variable would take.
 TOP_LEVEL = lazy_regex(r"(?:(?:src|python|lib)/)?\w++/__init__\.pyi?")
+# Where the likeness is the only evidence.
+PLAINLY_MISSPELT = 0.92
 WRAPPING_RESULT = frozenset(("async", "contextmanager", "asynccontextmanager"))
 
 
@@ -34,6 +41,8 @@ class Value(NamedTuple):
     owner: "Value | None" = None
     # True for a name that the example does not import, but that is imported so elsewhere.
     assumed: bool = False
+    # True for a function that an example defines.
+    shown: bool = False
 
     def are(self, *kinds: str) -> bool:
         return all(definition.symbol.kind in kinds for definition in self.definitions)
@@ -44,6 +53,30 @@ def value_of(result: Resolution, owner: Value | None = None) -> Value | None:
         return None
     value = Value(result.definitions, owner=owner if owner and owner.are("class") else None)
     return value if value.are("module", "class", "function") else None
+
+
+def shown(node: ast.stmt, path: str, start: int) -> Value | None:
+    """A function that an example defines at `start`, unless a decorator may change it."""
+    if not isinstance(node, ast.FunctionDef) or node.decorator_list:
+        return None
+    head = node.args
+    ordered = [*head.posonlyargs, *head.args]
+    optional = {*ordered[len(ordered) - len(head.defaults) :]}
+    optional |= {a for a, default in zip(head.kwonlyargs, head.kw_defaults, strict=True) if default}
+    groups: dict[Passing, Sequence[ast.arg | None]] = {
+        "position": head.posonlyargs,
+        "either": head.args,
+        "more positions": [head.vararg],
+        "keyword": head.kwonlyargs,
+        "more keywords": [head.kwarg],
+    }
+    parameters = tuple(
+        Parameter(each.arg, start, "", "..." if each in optional else None, passing)
+        for passing, group in groups.items()
+        for each in filter(None, group)
+    )
+    symbol = Symbol("function", node.name, (), start, (start, start), parameters=parameters)
+    return Value((Definition(path, symbol),), shown=True)
 
 
 def member(resolver: PythonResolver, owner: Value, name: str) -> Resolution:
@@ -64,9 +97,29 @@ def member(resolver: PythonResolver, owner: Value, name: str) -> Resolution:
     return result
 
 
-def _is_unheard_of(resolver: PythonResolver, name: str) -> bool:
+def meant_method(
+    resolver: PythonResolver, owner: Value | None, name: str, documented: Definition | None
+) -> Definition | None:
+    """An object may have members that we cannot see, but hardly one so like a known method."""
+    methods = {documented.symbol.name: documented} if documented and documented.symbol.scope else {}
+    for path, symbol in owner.definitions if owner and owner.are("class") else ():
+        outline = resolver.outline(path)
+        members = outline.members(symbol.inner_scope) if outline else []
+        # A private method is often the hook of a public one in the base.
+        public = (m for m in members if m.kind == "function" and not m.name.startswith("_"))
+        methods |= {member.name: Definition(path, member) for member in public}
+    meant = methods.get(nearest(name, methods.keys(), PLAINLY_MISSPELT) or "")
+    if not meant or not _is_unheard_of(resolver, name, verbs=()):
+        return None
+    # A compiled base may have it, but an example is there to show what it documents.
+    return meant if meant == documented or not resolver.evidence.ask(words, name) else None
+
+
+def _is_unheard_of(
+    resolver: PythonResolver, name: str, verbs: tuple[str, ...] = ("get_", "set_")
+) -> bool:
     """Decorators put names together, but seldom of several words that nothing else defines."""
-    is_compound = "_" in name.strip("_") and not name.startswith(("_", "get_", "set_"))
+    is_compound = "_" in name.strip("_") and not name.startswith(("_", *verbs))
     return is_compound and not resolver.evidence.ask(candidates, name)
 
 
@@ -116,7 +169,7 @@ def called(resolver: PythonResolver, value: Value) -> Value | None:
 def result_of(resolver: PythonResolver, callee: Value) -> Value | None:
     if callee.are("class"):
         # A decorator, a metaclass or `__new__` may give an object of another class.
-        if any(d.symbol.open or inherited(resolver, d, "__new__") for d in callee.definitions):
+        if any(d.symbol.open or makes_itself(resolver, d) for d in callee.definitions):
             return None
         return Value(callee.definitions, instance=True)
     results = {annotated(resolver, definition, callee.owner) for definition in callee.definitions}

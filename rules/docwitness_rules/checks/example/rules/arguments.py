@@ -1,8 +1,9 @@
 """An example passes a keyword that the callee lacks, or too few or too many arguments.
 
-The callee is a function, a method or a constructor of the repository. A string must be one that
-a `Literal` annotation lists. A call with `...` in it, a
-bare `f()` that only names the function, and a callee that a decorator may change stay undecided.
+The callee is a function, a method or a constructor of the repository, or a function that the
+example defines. A string must be one that a `Literal` annotation lists, and a literal must be of
+the annotated kind. A call with `...` in it, a bare `f()` that only names the function, and a callee
+that a decorator may change stay undecided.
 """
 
 import ast
@@ -13,6 +14,7 @@ from typing import NamedTuple
 from docwitness_rules.checks.example.context import place_of
 from docwitness_rules.checks.example.python.parsing import Parsed
 from docwitness_rules.checks.example.python.session import Call, Session, dotted
+from docwitness_rules.code.python.annotations import kinds_of
 from docwitness_rules.code.python.signatures import Signature, signatures
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.rule import Example, Rule
@@ -37,6 +39,19 @@ LITERAL = lazy_regex(
 # Lower than for other names, as a function has only a few parameters to choose from.
 LIKE_A_PARAMETER = 0.75
 LACKING = "is called without"
+LITERAL_KINDS: dict[type, str] = {
+    str: "string",
+    int: "number",
+    float: "number",
+    ast.Tuple: "sequence",
+    ast.List: "sequence",
+}
+# The kinds of annotation that a literal does not fit.
+REFUSED_BY = {
+    "string": {"number", "bool", "tensor", "mapping"},
+    "number": {"text", "mapping", "function"},
+    "sequence": {"number", "bool", "function"},
+}
 
 
 class Fault(NamedTuple):
@@ -89,6 +104,11 @@ def _doubt(call: Call, signature: Signature, faults: list[Fault]) -> str | None:
         first = signature.parameters[0].name if signature.parameters else None
         if first == "self":
             return "the class may stand for one of its objects"
+    if parsed.snippet.kind == "span" and not (faults[0].keyword and "." in dotted(node.func)):
+        return "running text may only sketch the call"
+    is_above = signature.definition.symbol.start < parsed.snippet.start
+    if callee.shown and is_above and parsed.snippet.kind == "block":
+        return "the block may mean another function than the one above"
     is_documented = parsed.snippet.passage and (
         parsed.snippet.passage.start == signature.definition.symbol.doc
     )
@@ -132,7 +152,22 @@ def _faults(call: Call, signature: Signature) -> list[Fault]:
     required = [p.name or "" for p in parameters if p.default is None and not p.variadic]
     if lacking := [name for name in required if name not in passed and name not in given]:
         return [Fault(f"{LACKING} {', '.join(lacking)}, which it requires")]
-    return []
+    return list(_other_kinds(node, signature))
+
+
+def _other_kinds(node: ast.Call, signature: Signature) -> Iterator[Fault]:
+    """Python forgives much, such as a number for a flag. These never pass for one another."""
+    by_position = (p for p in signature.parameters if p.passing in ("either", "position"))
+    by_name = {parameter.name: parameter for parameter in signature.parameters}
+    passed = [
+        (parameter, value, None) for parameter, value in zip(by_position, node.args, strict=False)
+    ]
+    named = [(by_name[k.arg], k.value, k) for k in node.keywords if k.arg in by_name]
+    for parameter, value, keyword in (*passed, *named):
+        kind = LITERAL_KINDS.get(type(value.value if isinstance(value, ast.Constant) else value))
+        kinds = kinds_of(parameter.type) if kind and not parameter.variadic else None
+        if kind and kinds and kinds <= REFUSED_BY[kind]:
+            yield Fault(f"takes {parameter.type} as {parameter.name}, not a {kind}", keyword)
 
 
 def _outside_choices(node: ast.Call, signature: Signature) -> Iterator[Fault]:

@@ -42,23 +42,23 @@ MAX_SIBLINGS = 3
 LIKE_NAME = 0.7
 
 
-def check(sessions: list[Session], document: Document, resolver: Resolver) -> Iterator[Verdict]:
-    shown = {s.examples[0].snippet.passage: s for s in sessions}
-    documented = {s.doc: s for s in document.outline.symbols} if shown else {}
-    for passage, session in shown.items():
-        symbol = documented.get(passage.start) if passage else None
-        is_code = any(parsed.snippet.language for parsed in session.examples)
-        if not passage or not symbol or not is_code or _is_implicit(symbol):
-            continue
-        if _names("\n".join(parsed.snippet.code for parsed in session.examples), symbol.name):
-            yield Holds(symbol.name)
-        elif not STANDS_FOR_ANOTHER.search(passage.text):
-            called = _siblings_called(symbol, session, document)
-            called.sort(key=lambda call: -similarity(symbol.name, call[1].symbol.name))
-            for start, other in called if len({d for _, d in called}) <= MAX_SIBLINGS else ():
-                if _was_copied(symbol, other, session, resolver):
-                    yield _finding(symbol, start, other, resolver)
-                    break
+def check(session: Session) -> Iterator[Verdict]:
+    if session.documented is None:
+        return
+    symbol, document = session.documented.symbol, session.document
+    passage, resolver = session.examples[0].snippet.passage, session.resolver
+    is_code = any(parsed.snippet.language for parsed in session.examples)
+    if not passage or not is_code or _is_implicit(symbol):
+        return
+    if _names("\n".join(parsed.snippet.code for parsed in session.examples), symbol.name):
+        yield Holds(symbol.name)
+    elif not STANDS_FOR_ANOTHER.search(passage.text):
+        called = _siblings_called(symbol, session, document)
+        called.sort(key=lambda call: -similarity(symbol.name, call[1].symbol.name))
+        for start, other in called if len({d for _, d in called}) <= MAX_SIBLINGS else ():
+            if _was_copied(symbol, other, session, resolver):
+                yield _finding(symbol, start, other, resolver)
+                return
 
 
 def _is_implicit(symbol: Symbol) -> bool:
@@ -85,7 +85,12 @@ def _siblings_called(
     for parsed, node, callee in session.calls:
         path, other = callee.definitions[0]
         is_near = posixpath.dirname(path) == posixpath.dirname(document.path)
-        if is_near and other.scope == symbol.scope and dotted(node.func).endswith(other.name):
+        if (
+            is_near
+            and not callee.shown
+            and other.scope == symbol.scope
+            and dotted(node.func).endswith(other.name)
+        ):
             called[parsed.end(node.func) - len(other.name)] = callee.definitions[0]
     return [
         (start, called[start])

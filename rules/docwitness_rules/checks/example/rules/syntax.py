@@ -6,6 +6,7 @@ undecided. `>>>` before a continued line is a fault where the repository runs it
 standard library.
 """
 
+import ast
 import re
 from collections.abc import Iterator
 
@@ -35,9 +36,12 @@ RULE = Rule(
 FAULT = lazy_regex(
     r"was never closed|unmatched '|does not match opening|unterminated string|forgot a comma"
     r"|Missing parentheses in call|expected ':'|follows keyword argument"
+    r"|unindent does not match|follows default argument|without a default follows"
     # Typographic quotes, and the wide commas and brackets of Chinese and Japanese keyboards.
     r"|invalid character '[\u2018\u2019\u201c\u201d\uff0c\uff08\uff09]"
 )
+# A quick look for a name that stands twice in one list.
+REPEATS = lazy_regex(r"[(,]\s*+([A-Za-z_]\w*+)[=,:][^()]{0,400}?(?<![\w.=])\1[=,:)]")
 PLAIN_STATEMENT = lazy_regex(r"(?:import|from) \w|\w++ = \S")
 PLACEHOLDER = lazy_regex(r"\.\.|…|<[\w /|.-]++>|\$|\{\{|=>|\w<\w++\(|\{%|%\(|\betc\b|\?|`|\[,")
 # Type parameters, template strings, `except A, B`, lazy imports and unpacking in comprehensions.
@@ -60,7 +64,7 @@ def check_python(parsed: Parsed, evidence: Evidence) -> Iterator[Verdict]:
     if not snippet.language:
         return
     if error is None:
-        yield _prompt(parsed, evidence) or Holds()
+        yield _prompt(parsed, evidence) or _repeated_name(parsed) or Holds()
         return
     if not _is_fault(parsed, error):
         yield Undecided(snippet.start, "the example does not parse, but may be a fragment")
@@ -79,7 +83,12 @@ def _is_fault(parsed: Parsed, error: SyntaxError) -> bool:
     snippet = parsed.snippet
     text = parsed.unread or snippet.code
     code = masked(text, 0)
-    if PLACEHOLDER.search(code) or NEWER.search(code) or F_STRING.search(text):
+    if isinstance(error, IndentationError):
+        # An ellipsis on a line of its own is a statement.
+        code = re.sub(r"(?m)^[ \t]*+\.\.\.$", "", code)
+    if PLACEHOLDER.search(code) or NEWER.search(code):
+        return False
+    if F_STRING.search("\n".join(parsed.rows[max((error.lineno or 1) - 2, 0) : error.end_lineno])):
         return False
     # A docstring in a constant may be a template.
     if snippet.passage and snippet.passage.kind == "string" and "{" in code:
@@ -93,10 +102,29 @@ def _is_fault(parsed: Parsed, error: SyntaxError) -> bool:
     below = parsed.rows[error.lineno or 0 :]
     if "expected ':'" in error.msg and not "".join(below[:2]).startswith((" ", "\t")):
         return False
+    # A block may start in the middle of a body, but cannot go deeper for no reason.
+    if error.msg == "unexpected indent":
+        return snippet.kind == "block" and not parsed.rows[0].startswith((" ", "\t"))
     # What follows a prompt is seldom a fragment.
     if snippet.kind == "doctest" and error.msg == "invalid syntax":
         return bool(PLAIN_STATEMENT.match(code))
     return bool(FAULT.search(error.msg))
+
+
+def _repeated_name(parsed: Parsed) -> Contradicted | None:
+    """The parser lets a parameter or a keyword stand twice. The compiler does not."""
+    if not REPEATS.search(parsed.snippet.code):
+        return None
+    for node in (node for statement in parsed.statements for node in ast.walk(statement)):
+        seen = set()
+        for each in ast.iter_child_nodes(node):
+            if isinstance(each, ast.arg | ast.keyword) and each.arg:
+                if each.arg in seen:
+                    start = parsed.start(each)
+                    message = f"the example is not valid Python: {each.arg} is repeated"
+                    return Contradicted(RULE.id, start, start + len(each.arg), message)
+                seen.add(each.arg)
+    return None
 
 
 def _prompt(parsed: Parsed, evidence: Evidence) -> Contradicted | None:

@@ -7,7 +7,6 @@ of its module, and the project's doctest set-up counts.
 """
 
 import ast
-import functools
 import re
 from collections.abc import Iterator
 
@@ -16,7 +15,6 @@ from docwitness_rules.checks.example.python.parsing import Parsed
 from docwitness_rules.checks.example.python.session import Name, Session
 from docwitness_rules.code.python.index import candidates
 from docwitness_rules.code.resolution import Origin
-from docwitness_rules.document import Document
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.rule import Example, Rule
 from docwitness_rules.similarity import nearest
@@ -42,27 +40,33 @@ SKIPPED = lazy_regex(r"(?i)doctest: *\+(?:SKIP|REQUIRES)")
 MAX_UNDEFINED = 2
 # `result` and `results` pass, `input` and `output` do not.
 ALIKE = 0.8
+# `loss` may stand for `focal_loss`, but `x` stands beside `new_x`.
+MIN_WORD = 4
 # Lower, as there is one candidate only.
 LIKE_ITS_OLD_NAME = 0.6
 
 
-def check_python(session: Session, document: Document) -> Iterator[tuple[Parsed, Verdict]]:
+def check_python(session: Session) -> Iterator[tuple[Parsed, Verdict]]:
     # Cython's declarations are not all in an outline.
-    if session.in_module and not document.path.endswith(".py"):
+    if session.in_module and not session.path.endswith(".py"):
         return
     first: dict[str, Name] = {}
     for name in session.unbound:
         if name.parsed.snippet.language:
             first.setdefault(name.name, name)
     names = [name for name in first.values() if not _is_given(name, session)]
-    is_whole = len(names) <= MAX_UNDEFINED and not session.open
+    in_code = [name for name in names if name.parsed.snippet.kind != "span"]
+    is_whole = len(in_code) <= MAX_UNDEFINED and not session.open
     for name in names:
         parsed, start, written, _ = name
         is_late = written in session.bound
         message = f"{written} is {'used before it is' if is_late else 'never'} defined or imported"
-        fix = _meant(name, session) if is_whole and not is_late else None
-        fix = fix or (None if is_late else _documented_instead(name, session, document))
-        if fix or (is_whole and _must_be_defined(name, session, document, len(names) == 1)):
+        is_span = parsed.snippet.kind == "span"
+        fix = _meant(name, session) if (is_whole or is_span) and not is_late else None
+        fix = fix or (None if is_late or is_span else _documented_instead(name, session))
+        if is_span and not fix:
+            continue
+        if fix or (is_whole and _must_be_defined(name, session, len(in_code) == 1)):
             message += f"; did you mean {fix}?" if fix else ""
             yield parsed, Contradicted(RULE.id, start, start + len(written), message, fix, written)
         else:
@@ -89,26 +93,25 @@ def _meant(name: Name, session: Session) -> str | None:
         and other.start < name.start
         if other.parsed is name.parsed
         or (session.in_module and other.parsed.snippet.kind == "doctest")
+        or (name.parsed.snippet.kind == "span" and other.parsed is _block_above(name, session))
     ]
     meant = like(name.name, unused)
     return meant if meant and not _is_assigned_from(session.bound[meant], name) else None
 
 
-def _documented_instead(name: Name, session: Session, document: Document) -> str | None:
+def _block_above(name: Name, session: Session) -> Parsed | None:
+    above = [each for each in session.examples if each.snippet.end < name.start]
+    return next((each for each in above[::-1] if each.snippet.kind == "block"), None)
+
+
+def _documented_instead(name: Name, session: Session) -> str | None:
     """The function that the example is to show, if it calls a like name that nothing defines."""
-    passage, evidence = name.parsed.snippet.passage, session.resolver.evidence
-    if not session.in_module or not passage or name.use != "(":
-        return None
-    own = _documented(document).get(passage.start)
+    evidence = session.resolver.evidence
+    own = session.documented.symbol.name if name.use == "(" and session.documented else None
     if not own or own in session.read or f"{own}." in session.read:
         return None
     is_known = evidence.ask(candidates, name.name) or evidence.ask(usual_imports, name.name)
     return None if is_known else nearest(name.name, [own], LIKE_ITS_OLD_NAME)
-
-
-@functools.lru_cache(maxsize=1)
-def _documented(document: Document) -> dict[int | None, str]:
-    return {symbol.doc: symbol.name for symbol in document.outline.symbols}
 
 
 def _is_assigned_from(target: Name, name: Name) -> bool:
@@ -128,7 +131,9 @@ def like(name: str, unused: list[str]) -> str | None:
     unused = [other for other in unused if other[0].isupper() == name[0].isupper()]
     for other in unused:
         short, long = sorted((name.lower(), other.lower()), key=len)
-        is_abbreviation = long.startswith(short) and long.isalpha()
+        is_abbreviation = (long.startswith(short) and long.isalpha()) or (
+            other.endswith(f"_{name}") and len(name) >= MIN_WORD
+        )
         if is_abbreviation or sorted_words(name) == sorted_words(other):
             return other
     return nearest(name, unused, ALIKE)
@@ -138,8 +143,8 @@ def sorted_words(name: str) -> list[str]:
     return sorted(map(str.lower, re.findall(r"[A-Z]?[a-z\d]++|[A-Z]+(?![a-z])", name)))
 
 
-def _must_be_defined(name: Name, session: Session, document: Document, is_alone: bool) -> bool:
-    evidence, snippet = session.resolver.evidence, name.parsed.snippet
+def _must_be_defined(name: Name, session: Session, is_alone: bool) -> bool:
+    evidence, snippet, document = session.resolver.evidence, name.parsed.snippet, session.document
     if not session.in_module and INCLUDES.search(document.text):
         return False
     if snippet.passage is None:

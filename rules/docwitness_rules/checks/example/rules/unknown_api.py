@@ -1,9 +1,9 @@
 """An example imports or uses a module, function, class or member that the repository lacks.
 
 Doctests, code blocks, notebooks and tutorial scripts are followed through imports, re-exports,
-base classes and simple assignments. In C++, qualified names and the methods of declared variables
-are looked up. Other projects' names, and names that a build or a decorator may make, stay
-undecided.
+base classes and simple assignments. In C++, qualified names, the methods of declared variables and
+included headers are looked up. Other projects' names, and names that a build or a decorator may
+make, stay undecided.
 """
 
 import posixpath
@@ -47,8 +47,21 @@ def check_python(session: Session) -> Iterator[tuple[Parsed, Verdict]]:
         use.written.partition(".")[0] for use in session.uses if use.result.state == "found"
     }
     for use in session.uses:
+        # The reference rules look up the names in running text.
+        if use.parsed.snippet.kind == "span":
+            continue
         if use.result.state == "found":
             yield use.parsed, Holds(use.written)
+        elif use.meant:
+            fix, witness = use.meant.symbol.name, place_of(use.meant, session.resolver)
+            message, end = (
+                f"nothing defines {use.name}; did you mean {fix}?",
+                use.start + len(use.name),
+            )
+            yield (
+                use.parsed,
+                Contradicted(RULE.id, use.start, end, message, fix, use.written, witness),
+            )
         elif reason := use.result.reason or _doubt(use, session, confirmed):
             yield use.parsed, Undecided(use.start, f"{use.written} {reason}", use.written)
         else:

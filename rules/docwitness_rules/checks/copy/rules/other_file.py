@@ -1,0 +1,143 @@
+"""A doc has a line of its twin in another file, and names the twin where the two differ.
+
+`TrackerKCF` says "Implements the MIL algorithm", as `TrackerMIL` does. A twin has a name that
+differs in one word, or the same name in a file whose path does. The twin's word is nowhere in this
+file's code.
+"""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from docwitness_rules.checks.copy.names import WORD, are_alike, letters_of, words_of
+from docwitness_rules.checks.copy.siblings import (
+    MAX_COPIES,
+    MIN_WORDS,
+    VAGUE,
+    code_between,
+    summary_of,
+)
+from docwitness_rules.code.cpp import index as cpp
+from docwitness_rules.code.declarations import Declaration
+from docwitness_rules.code.python import index as python
+from docwitness_rules.document import Document
+from docwitness_rules.evidence import Evidence
+from docwitness_rules.lazy_regex import lazy_regex
+from docwitness_rules.questions import Question, View
+from docwitness_rules.rule import Example, Rule
+from docwitness_rules.verdicts import Contradicted, Place, Verdict
+
+SOURCE = "/// Follows a box with the {} algorithm.\nclass Tracker{} {{}};\n"
+TWIN = {"mil.h": SOURCE.format("MIL", "MIL")}
+RULE = Rule(
+    "copy/other-file",
+    "warning",
+    __doc__,
+    (
+        Example({**TWIN, "kcf.h": SOURCE.format("MIL", "KCF")}, (("MIL", None),)),
+        Example({**TWIN, "kcf.h": SOURCE.format("KCF", "KCF")}),
+    ),
+)
+# No word of a sentence is written so: `MIL`, `RegNet`, `2D`.
+LABEL = lazy_regex(r"\b(?:[A-Z][a-z]*+[A-Z][A-Za-z]*+|\d[dD])\b")
+# As in `NEPoolingKernel`.
+PREFIX = lazy_regex(r"\b[A-Z]{2,4}(?=[A-Z][a-z]{2})")
+
+
+class Suspect(NamedTuple):
+    """A word of a doc, and the name of the twin that it would fit."""
+
+    owner: Declaration
+    start: int
+    word: str
+    # Of the class or function that has the doc, with a method's class in place of the method.
+    name: str
+    twin: str
+
+
+def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
+    if document.fragment or not evidence.complete:
+        return
+    suspects = [suspect for each in document.declarations for suspect in _suspects(each)]
+    if not suspects:
+        return
+    code = code_between(0, len(document.text), document)
+    known = {*words_of(" ".join({*re.findall(r"\w++", code)})), *_parts_of(document.path)}
+    suspects = [
+        s for s in suspects if s.word.lower() not in known and not known >= {*words_of(s.word)}
+    ]
+    twins = tuple(sorted({suspect.twin for suspect in suspects}))
+    paths = evidence.ask(defined_in, document.language, twins) if twins else {}
+    done = set()
+    for suspect in suspects:
+        for path in paths.get(suspect.twin, ()):
+            if suspect.start not in done and (
+                place := _original(suspect, path, document, evidence)
+            ):
+                done.add(suspect.start)
+                _, start, word, name, twin = suspect
+                message = f'{name} has a line of {twin} in {path}, which says "{word}"'
+                yield Contradicted(RULE.id, start, start + len(word), message, None, name, place)
+
+
+@Question
+def defined_in(view: View, language: str, names: tuple[str, ...]) -> dict[str, tuple[str, ...]]:
+    is_python = language == "python"
+    keys = view.catalog(python.candidates if is_python else cpp.candidates)
+    paths = ((name, keys.get(name if is_python else f"class {name}", ())) for name in names)
+    return {name: its for name, its in paths if 0 < len(its) <= MAX_COPIES}
+
+
+def _suspects(owner: Declaration) -> Iterator[Suspect]:
+    doc = owner.doc
+    is_method = owner.kind != "class" and owner.scope
+    name = owner.scope[-1] if is_method else owner.name
+    if prefix := PREFIX.match(name):
+        for other in PREFIX.finditer(doc.text):
+            if other[0] != prefix[0]:
+                twin = other[0] + name[prefix.end() :]
+                yield Suspect(owner, doc.start + other.start(), other[0], name, twin)
+    summary = None if is_method else summary_of(doc)
+    if not summary:
+        return
+    labels = list(LABEL.finditer(doc.text, *summary.span(1)))
+    for label in labels:
+        yield Suspect(owner, doc.start + label.start(), label[0], name, name)
+    parts = list(WORD.finditer(name))
+    said = summary[1].lower()
+    lacking = [part for part in parts if part[0].lower()[:4] not in said]
+    for part in lacking if len(parts) > 1 else ():
+        # If the summary spells out the rest of the name, any of its words may stand in the gap.
+        for word in WORD.finditer(doc.text, *summary.span(1)) if len(lacking) == 1 else labels:
+            if not VAGUE.fullmatch(word[0].lower()) and not are_alike(word[0], part[0]):
+                twin = name[: part.start()] + _in_case_of(part[0], word[0]) + name[part.end() :]
+                yield Suspect(owner, doc.start + word.start(), word[0], name, twin)
+
+
+def _in_case_of(model: str, word: str) -> str:
+    if model.islower():
+        return word.lower()
+    return word.upper() if word[0].isdigit() else word[0].upper() + word[1:]
+
+
+def _original(suspect: Suspect, path: str, document: Document, evidence: Evidence) -> Place | None:
+    """Where the twin's doc has the same line."""
+    owner, start, word, name, twin = suspect
+    if path == document.path or (twin == name and letters_of(word) not in _parts_of(path)):
+        return None
+    text, at = owner.doc.text, start - owner.doc.start
+    line = (text[:at].rpartition("\n")[2] + text[at:].partition("\n")[0]).strip()
+    other = evidence.document(path) if line.count(" ") >= MIN_WORDS else None
+    if not other or line not in other.text:
+        return None
+    # A line that names both speaks of both.
+    if set(words_of(line)) & (set(words_of(name)) - set(words_of(twin))):
+        return None
+    for each in other.declarations:
+        if line in each.doc.text and twin in (each.name, *each.scope[-1:]):
+            return Place(path, other.line_of(each.doc.start + each.doc.text.index(line)))
+    return None
+
+
+def _parts_of(path: str) -> set[str]:
+    return {*words_of(path), *map(letters_of, re.split(r"[/.]", path))}
