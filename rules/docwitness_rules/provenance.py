@@ -3,6 +3,7 @@
 They are not reported, and still serve as evidence.
 """
 
+import functools
 import re
 from collections.abc import Mapping
 
@@ -10,6 +11,7 @@ from docwitness_rules.config import Config
 from docwitness_rules.document import Document
 from docwitness_rules.languages import LANGUAGES, PAGES
 from docwitness_rules.lazy_regex import lazy_regex
+from docwitness_rules.pathnames import name_of
 
 # Room for a licence header above the banner.
 HEADER_BYTES = 4000
@@ -30,7 +32,7 @@ GLUE = lazy_regex(
 )
 # The manual's own pages about other projects.
 ABOUT_OTHERS = lazy_regex(r"(?i)docs?/(?:source/)?[^/]+/[^/]+\.(?:md|rst)")
-COPIED_TOOLS = lazy_regex(r"(?:^|/)(?:versioneer\.py|ez_setup\.py|jquery(?:-[\d.]+)?\.js)$")
+COPIED_TOOLS = lazy_regex(r"(?:versioneer\.py|ez_setup\.py|jquery(?:-[\d.]+)?\.js)$")
 # A JavaScript library as it is released opens with its name and version.
 RELEASE_BANNER = lazy_regex(
     rb"\s*/\*[!*]?[\s*!]*(?:@license )?"
@@ -129,9 +131,15 @@ def why_not_ours(document: Document, config: Config) -> str | None:
 
 def is_vendored(path: str) -> bool:
     """Whether the path alone shows a copy of another project."""
-    if folder := VENDORED.search(path):
-        return not (GLUE.fullmatch(path, folder.end()) or ABOUT_OTHERS.fullmatch(path))
-    return bool(COPIED_TOOLS.search(path))
+    if end := _end_of_vendored_folder(path[: path.rfind("/") + 1]):
+        return not (GLUE.fullmatch(path, end) or ABOUT_OTHERS.fullmatch(path))
+    return bool(COPIED_TOOLS.match(name_of(path)))
+
+
+# The files of a folder come one after another.
+@functools.lru_cache(64)
+def _end_of_vendored_folder(folder: str) -> int:
+    return match.end() if (match := VENDORED.search(folder)) else 0
 
 
 def _is_bundled(document: Document) -> bool:

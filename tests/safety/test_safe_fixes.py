@@ -197,3 +197,9 @@ def test_an_excerpt_ends_with_its_last_line():
 def test_lines_of_plain_python_are_passed_over_but_not_their_brackets():
     text = 'if a:\n        b = f(\n  c,\n  "no"\n)\n        d = \\\n  e\n"doc"  # c\n'
     assert [text[slice(*span)] for span in comment_spans("python", text)] == ['"doc"', "# c"]
+
+
+def test_plain_strings_are_passed_over_but_not_the_end_of_a_long_one():
+    doc = '"""a\nf("b", "")\nc = ""' + '"'
+    text = f'g("#", [\n  "no",\n])\n{doc}\nh(\n  "d",\n)  # e\nx = """\ny("")\n# no\n"""\n'
+    assert [text[slice(*span)] for span in comment_spans("python", text)] == [doc, "# e"]

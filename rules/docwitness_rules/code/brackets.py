@@ -2,7 +2,10 @@
 
 from docwitness_rules.lazy_regex import lazy_regex
 
-TOKEN = lazy_regex(r""""(?>[^"\\\n]|\\.)*+"|'(?>[^'\\\n]|\\.)*+'|->|<<|<=|>=|[][(){}<>,]""")
+_STRING = r""""(?>[^"\\\n]|\\.)*+"|'(?>[^'\\\n]|\\.)*+'|["']"""
+_FLAT_BRACKETS = r"""[(\[{][^][(){}"']*+[])}]"""
+_PASSED_OVER = rf"""[^][(){{}}<>,"'-]++|{_STRING}|->?|<[<=]|>=|{_FLAT_BRACKETS}"""
+NEXT_SIGN = lazy_regex(rf"(?>{_PASSED_OVER})*+([][(){{}}<>,]|\Z)")
 MAX_LIST_CHARACTERS = 20_000
 
 
@@ -13,21 +16,21 @@ def split_list(
     items: list[tuple[int, int]] = []
     open_brackets: list[str] = []
     start = opening + 1
-    for match in TOKEN.finditer(text, start, opening + reach):
-        token = match[0]
-        if token in ("(", "[", "{") or (token == "<" and angles):
-            open_brackets.append(token)
-        elif token == ">" and open_brackets[-1:] == ["<"]:
-            open_brackets.pop()
-        elif token == "," and not open_brackets:
-            items.append((start, match.start()))
+    for match in NEXT_SIGN.finditer(text, start, opening + reach):
+        sign = match[1]
+        if sign == "," and not open_brackets:
+            items.append((start, match.start(1)))
             start = match.end()
-        elif token in (")", "]", "}"):
+        elif sign in ("(", "[", "{") or (sign == "<" and angles):
+            open_brackets.append(sign)
+        elif sign == ">" and open_brackets[-1:] == ["<"]:
+            open_brackets.pop()
+        elif sign in (")", "]", "}"):
             # A `<` that nothing closed was a comparison.
             while open_brackets[-1:] == ["<"]:
                 open_brackets.pop()
             if not open_brackets:
-                items.append((start, match.start()))
+                items.append((start, match.start(1)))
                 return [(a, b) for a, b in items if text[a:b].strip()], match.end()
             open_brackets.pop()
     return None

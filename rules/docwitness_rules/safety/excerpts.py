@@ -1,18 +1,24 @@
 """Spares the slow lexers the lines that cannot bear on whether a place is in a comment."""
 
-import io
 import re
 from collections.abc import Iterator
 
-from docwitness_rules.code.python.statements import is_complete
+from docwitness_rules.code.brackets import balanced
 from docwitness_rules.lazy_regex import lazy_regex
 
 # It goes on past `/*/` and `*/*`, as either may open the real comment.
 _BLOCK_COMMENT = r"/\*(?>[^*]++|(?<=/)\*|\*(?!/(?!\*)))*+"
 JOINS_LINES = lazy_regex(rf"{_BLOCK_COMMENT}|\\[^\S\n]*+\n")
 RAW_STRING = lazy_regex(r'R"[^()\s\\]{0,16}+\(')
-# Without a quote, a `#`, a backslash, or a character that Python's tokenizer refuses.
-PLAIN_PYTHON = lazy_regex(r"[\w \t\n.,:;=+*/%@&|^~<>()\[\]{}-]*+", re.ASCII)
+# Without a `#`, a backslash, or a character that Python's tokenizer refuses.
+_PLAIN_CODE = r"[\w \t.,:;=+*/%@&|^~<>-]++|!="
+# It holds no quote and touches none, so inside a long string it could not end that.
+_PLAIN_STRING = "|".join(rf"""{q}[^"'\\\n{{}}]*+{q}(?!["'])""" for q in "\"'")
+_IN_BRACKETS = balanced(rf"{_PLAIN_CODE}|{_PLAIN_STRING}|\n", "[({[]", "[])}]", 3)
+# Whole lines that leave nothing open, and of which none starts with a string.
+PLAIN_PYTHON = lazy_regex(
+    rf"""(?>(?![ \t]*+\w*+["'])(?>{_PLAIN_CODE}|{_PLAIN_STRING}|{_IN_BRACKETS})*+\n)*+""", re.ASCII
+)
 
 
 def cpp_around(text: str, offsets: list[int]) -> str:
@@ -42,9 +48,10 @@ def python_lines(text: str) -> Iterator[tuple[int, str]]:
     They lose their indentation, which would not add up without the other lines.
     """
     end, is_continued = 0, False
-    for line in io.StringIO(text):
-        end += len(line)
-        if is_continued or not (PLAIN_PYTHON.fullmatch(line) and is_complete(line)):
-            stripped = line.lstrip(" \t\f")
-            is_continued = line.endswith("\\\n")
-            yield end - len(stripped), stripped
+    while end < len(text):
+        plain = not is_continued and PLAIN_PYTHON.match(text, end)
+        start = plain.end() if plain else end
+        end = text.find("\n", start) + 1 or len(text)
+        line = text[start:end].lstrip(" \t\f")
+        is_continued = line.endswith("\\\n")
+        yield end - len(line), line

@@ -25,6 +25,7 @@ DOCSTRING_OPENING = lazy_regex(r"[rRuU]?[\"']")
 F_STRING_OPENING = lazy_regex(r"(?i)(?:r?[ft]|[ft]r)[\"']")
 # A `doc` may also be a document of XML or JSON.
 DATA_DELIMITER = lazy_regex(r"(?i)xml|json|ya?ml|html|toml")
+SPACES = lazy_regex(r"\n ( {100,})(?= )")
 NOT_ASCII = lazy_regex(r"[^\0-\x7f]")
 
 
@@ -112,11 +113,15 @@ def _ends_in_a_field(token: str) -> bool:
 
 def _of_cpp(text: str) -> Iterator[Span]:
     import tree_sitter_cpp
-    from tree_sitter import Language, Parser
+    from tree_sitter import Language, Parser, Range
 
     # One byte a character, so that offsets stay as they are.
-    data, is_late = NOT_ASCII.sub("x", text).encode(), _timer()
-    parser = Parser(Language(tree_sitter_cpp.language()))
+    data, is_late = (text if text.isascii() else NOT_ASCII.sub("x", text)).encode(), _timer()
+    # An excerpt is mostly spaces, which the parser would step through one by one.
+    cuts = [0, *(offset for gap in SPACES.finditer(text) for offset in gap.span(1)), len(text)]
+    spans = zip(cuts[::2], cuts[1::2], strict=True)
+    ranges = [Range((0, start), (0, end), start, end) for start, end in spans]
+    parser = Parser(Language(tree_sitter_cpp.language()), included_ranges=ranges)
     tree = parser.parse(lambda at, _: b"" if is_late() else data[at : at + CHUNK_BYTES])
     if is_late():
         return

@@ -34,7 +34,7 @@ STRINGS = {
     "shell": rf"""{_LONG_STRING}|(?<==)(?:"(?>[^"\\]++|\\(?s:.))*+"|'[^']*+')""",
     "cmake": r""""(?>[^"\\]++|\\(?s:.))*+"|\\.|\[(?P<level>=*+)\[(?s:.*?)(?:\](?P=level)\]|\Z)""",
 }
-MARKERS = lazy_regex(r"\n[ \t]*+#++:?")
+MARKERS = lazy_regex(r"(\n[ \t]*+#++:?)")
 TRIPLE_QUOTE = lazy_regex("\"\"\"|'''")
 TRAILING_COMMENT = lazy_regex(r"(?:^|\s++)#.*")
 KEY = lazy_regex(r"""(?:["'].*["']|\d++):""")

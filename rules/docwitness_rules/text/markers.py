@@ -7,9 +7,12 @@ import re
 # Most files open with the same licence.
 @functools.lru_cache(256)
 def without_markers(comment: str, markers: re.Pattern[str]) -> str:
-    """The pattern begins with a line break: a literal is found far faster than `^`."""
-    return markers.sub(_spaces, "\n" + comment)[1:]
+    """The pattern is one group that begins with a line break, which is found faster than `^`."""
+    parts = markers.split("\n" + comment)
+    parts[1::2] = map(_spaces, parts[1::2])
+    return "".join(parts)[1:]
 
 
-def _spaces(match: re.Match[str]) -> str:
-    return "\n".ljust(match.end() - match.start())
+@functools.lru_cache(256)
+def _spaces(marker: str) -> str:
+    return "\n".ljust(len(marker))

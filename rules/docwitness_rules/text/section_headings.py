@@ -25,7 +25,7 @@ HEADING = lazy_regex(
     rf"(?:{_UNDERLINED}|[ \t]*+:[ \t]*+(?(inline)|$))"
 )
 # Finding these first is far quicker than trying `HEADING` at each character.
-BEFORE_A_CAPITAL = lazy_regex(r"\n(?=[ \t]*+[A-Z])")
+BEFORE_A_HEADING = lazy_regex(r"\n(?=[ \t]*+[A-Z][\w/ \t-]*+(?::|\n[ \t]*+---))")
 # At the depth of a section's entries, this is the next heading, even if it is badly indented.
 NEXT_HEADING = lazy_regex(
     r"[^\n]*+\n[ \t]*+[-=~^]{3}|(?=[A-Z])(?i:returns?|yields|raises|examples?|notes?|attributes"
@@ -45,7 +45,7 @@ NUMPY_RESULT = lazy_regex(rf"{_NAMES}{_COLON}[ \t]*+(?P<type>[^\n]*+)"), lazy_re
 
 def read_headed(doc: Prose, wanted: Collection[Kind] | None) -> Iterator[Section]:
     text = doc.text
-    lines = 0, *map(re.Match.end, BEFORE_A_CAPITAL.finditer(text))
+    lines = 0, *map(re.Match.end, BEFORE_A_HEADING.finditer(text))
     headings = [heading for start in lines if (heading := HEADING.match(text, start))]
     for number, heading in enumerate(headings):
         kind = KINDS.get(heading["title"].lower(), "other")

@@ -69,11 +69,11 @@ def entries_of(doc: Prose, head: re.Match[str], end: int) -> list[Entry]:
     stated = groups.get("type") or None
     start = doc.start + head.end()
     type_start = doc.start + head.start("type") if stated else 0
-    entry = Entry("", start, start, doc.text[head.end() : end].rstrip(), stated, type_start)
+    said = start, doc.text[head.end() : end].rstrip(), stated, type_start
     if not groups.get("names"):
-        return [entry]
+        return [Entry("", start, *said)]
     names = NAME.finditer(doc.text, *head.span("names"))
-    return [entry._replace(name=name[0], name_start=doc.start + name.start()) for name in names]
+    return [Entry(name[0], doc.start + name.start(), *said) for name in names]
 
 
 def dedent_at(text: str, start: int, indent: int) -> int:

@@ -34,8 +34,8 @@ _LINE_RUN = r"//(?:[/!][^\n]*+(?>\n[ \t]*+//[/!][^\n]*+)*+|[^\n]*+(?>\n[ \t]*+//
 _BLOCK = r"/\*(?s:.*?)(?:\*/|\Z)"
 # Doxygen lets comments nest, so that the code on a page can have its own. One level does for that.
 _PAGE_BLOCK = r"/\*(?>[^/*]++|/\*[ *](?>[^*/\n]++|\*(?!/)|/(?!\*))*+\*/|/|\*(?!/))*+(?:\*/|\Z)"
-LINE_MARKERS = lazy_regex(r"\n[ \t]*+//[/!]*+<?")
-BLOCK_MARKERS = lazy_regex(r"\n(?:[ \t]*+\*++(?=[\s@\\]|\Z)|(?<=\A\n)/\*[*!]*<?(?!/))")
+LINE_MARKERS = lazy_regex(r"(\n[ \t]*+//[/!]*+<?)")
+BLOCK_MARKERS = lazy_regex(r"(\n(?:[ \t]*+\*++(?=[\s@\\]|\Z)|(?<=\A\n)/\*[*!]*<?(?!/)))")
 STAR_LINES = lazy_regex(r"(?>[ \t]*+\*(?:[ \t][^\n]*+)?(?:\n|\Z))++")
 TABLEGEN_FIELD = lazy_regex(r"(?i)(?:description|summary|doc\w*)\s*=\s*\Z")
 # These bound a look back, which would otherwise cost the length of the file for each comment.

@@ -23,12 +23,15 @@ MAX_GAP_CHARACTERS = 2000
 LINE_CHARACTERS = 200
 
 
+def may_document(comment: Prose) -> bool:
+    return comment.kind == "doc" or "@param" in comment.text or "\\param" in comment.text
+
+
 def leading_comments(document: Document, source: Source) -> list[Prose]:
     """Those that document what follows, and not what stands before them on their line."""
     return [
         comment
-        for comment in document.passages
-        if comment.kind == "doc" or "@param" in comment.text or "\\param" in comment.text
+        for comment in filter(may_document, document.passages)
         if _leads(comment, source) and not GROUP_MARK.fullmatch(comment.text)
     ]
 

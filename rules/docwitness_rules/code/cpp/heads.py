@@ -1,5 +1,6 @@
 """Reads the head of one declaration: what stands before its `{` or `;`."""
 
+import functools
 import re
 from typing import NamedTuple
 
@@ -47,6 +48,8 @@ ACCESS = frozenset(("public", "protected", "private", "virtual", "typename"))
 MAX_TEMPLATE_DEPTH = 8
 # How far back to look for the start of a name, with its qualifiers or its extents.
 MAX_NAME_CHARACTERS = 300
+# A project writes the same types and parameters again and again.
+CACHED_SPELLINGS = 2048
 
 
 class FunctionName(NamedTuple):
@@ -71,7 +74,7 @@ def after_angles(code: str, opening: int, end: int) -> int:
 
 
 def without_template_arguments(written: str) -> str:
-    for _ in range(MAX_TEMPLATE_DEPTH):
+    for _ in range(MAX_TEMPLATE_DEPTH if "<" in written else 0):
         written, count = TEMPLATE_ARGUMENTS.subn("", written)
         if not count:
             break
@@ -132,6 +135,7 @@ def qualifier_before(code: str, start: int, name: int) -> tuple[tuple[str, ...],
     return tuple(re.findall(r"\w+", without_template_arguments(match[0]))), match.start()
 
 
+@functools.lru_cache(CACHED_SPELLINGS)
 def type_and_specifiers(written: str) -> tuple[str, tuple[str, ...]]:
     """Macros such as `API_EXPORT` count as specifiers, unless nothing else could be the type."""
     words = (ATTRIBUTE.sub(" ", written) if "(" in written or "[" in written else written).split()
@@ -153,14 +157,20 @@ def read_parameter(code: str, text: str, span: Span, *, is_template: bool = Fals
         # The value comes from the text, which still has its strings.
         default = text[end - len(value.lstrip()) : end - len(value) + len(value.rstrip())]
     passing: Passing = "more positions" if "..." in declared else "position"
+    name, offset, type_ = _declarator(declared, is_template)
+    return Parameter(name, start + offset, type_, default, passing)
+
+
+@functools.lru_cache(CACHED_SPELLINGS)
+def _declarator(declared: str, is_template: bool) -> tuple[str | None, int, str]:
+    """A parameter's name, where that or else its type starts, and its type."""
     match = ("(" in declared and POINTER_NAME.search(declared)) or DECLARATOR.search(declared)
     if match and match[1] and match[1] not in TYPE_WORDS:
         type_ = " ".join(declared[: match.start()].split())
         # In `typename T`, no type stands before the name.
         if (type_ and is_template) or type_ not in NOT_A_TYPE:
-            return Parameter(match[1], start + match.start(1), type_, default, passing)
-    first = start + len(declared) - len(declared.lstrip())
-    return Parameter(None, first, " ".join(declared.split()), default, passing)
+            return match[1], match.start(1), type_
+    return None, len(declared) - len(declared.lstrip()), " ".join(declared.split())
 
 
 def class_name(code: str, start: int, end: int) -> re.Match[str] | None:

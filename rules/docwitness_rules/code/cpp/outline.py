@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from docwitness_rules.code.cpp import declarators, heads
 from docwitness_rules.code.cpp.bindings import read_bindings
-from docwitness_rules.code.cpp.doc_comments import leading_comments, with_doc_comments
+from docwitness_rules.code.cpp.doc_comments import leading_comments, may_document, with_doc_comments
 from docwitness_rules.code.cpp.heads import PARENTHESES
 from docwitness_rules.code.cpp.source import Source
 from docwitness_rules.code.symbols import Outline, Scope, Span, Symbol, outline_of
@@ -52,6 +52,8 @@ def read_outline(document: Document) -> Outline:
 
 
 def read_documented(document: Document) -> list[Symbol]:
+    if not any(p.kind == "string" or may_document(p) for p in document.passages):
+        return []
     source = Source(document)
     comments = leading_comments(document, source)
     symbols = _Scanner(source, wanted=[comment.end for comment in comments]).read()
