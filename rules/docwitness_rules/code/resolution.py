@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeVar
 
 from docwitness_rules.code.adapters import ADAPTERS, outline
 from docwitness_rules.code.symbols import Definition, Outline, Scope, Span
@@ -14,6 +14,7 @@ from docwitness_rules.rule import resolve
 if TYPE_CHECKING:
     from docwitness_rules.evidence import Evidence
 
+T = TypeVar("T")
 # Real chains of imports and bases are far shorter. These keep a contrived one cheap.
 MAX_DEPTH = 60
 MAX_STEPS = 5000
@@ -72,6 +73,7 @@ class Resolver(ABC):
         self.evidence = evidence
         self._answers: dict[Hashable, Resolution] = {}
         self._outlines_read: dict[str, Outline | None] = {}
+        self._shared: dict[Hashable, Any] = {}
         self._steps = 0
         # The searches under way, and those that a circle or a limit cut short.
         self._pending: set[Hashable] = set()
@@ -100,7 +102,15 @@ class Resolver(ABC):
         if self._pending:
             return self._search_member(owner, name)
         # Many files name the same things, and `import *` makes each search a long one.
-        return self.evidence.shared(_shared_member, type(self), owner, name)
+        return self.shared(Resolver._search_member, owner, name)
+
+    def shared(self, function: Callable[..., T], *arguments: Hashable) -> T:
+        """`function(resolver, *arguments)`, worked out once for all files of the snapshot."""
+        key = function, arguments
+        if key not in self._shared:
+            self._shared[key] = self.evidence.shared(_with_resolver, type(self), *key)
+        result: T = self._shared[key]
+        return result
 
     def _search_member(self, owner: Definition, name: str) -> Resolution:
         return self._once(name, (owner.path, *owner.symbol[:4]), lambda: self._member(owner, name))
@@ -163,10 +173,13 @@ class Resolver(ABC):
         return answer
 
 
-def _shared_member(
-    evidence: Evidence, resolver: type[Resolver], owner: Definition, name: str
-) -> Resolution:
-    return resolver(evidence)._search_member(owner, name)
+def _with_resolver(
+    evidence: Evidence,
+    resolver: type[Resolver],
+    function: Callable[..., T],
+    arguments: tuple[Hashable, ...],
+) -> T:
+    return function(resolver(evidence), *arguments)
 
 
 def resolver_for(language: str, evidence: Evidence) -> Resolver:

@@ -21,7 +21,7 @@ def spelt_out(name: str) -> re.Pattern[str]:
 
 
 def letters_of(name: str) -> str:
-    return NOT_ALPHANUMERIC.sub("", name).lower()
+    return (name if name.isalnum() else NOT_ALPHANUMERIC.sub("", name)).lower()
 
 
 def abbreviates(short: str, long: str) -> bool:

@@ -42,6 +42,10 @@ VAGUE = lazy_regex(
 SUMMARY = lazy_regex(
     r"\s*+(?:[@\\]brief\s)?((?!\w++:\n)(?>[^.\n]++|\.(?!\s)|\n(?![ \t]*+[\n@\\:]))*+)"
 )
+# Room for a long list of parameters.
+HEAD_CHARACTERS = 3000
+# Up to the parameters, the bases or the body.
+HEAD = lazy_regex(r"\W*+(?:template\s*+<[^{;]{0,2000}?>\s*\n)?((?>[^({;:]++|::){0,9}+)")
 NAME = lazy_regex(r"\b\w{1,100}+\b")
 
 
@@ -56,6 +60,17 @@ class Copy(NamedTuple):
 def summary_of(doc: Prose) -> re.Match[str] | None:
     """Its first sentence or paragraph is the first group, unless that is a section."""
     return SUMMARY.match(doc.text)
+
+
+def name_near(doc: Prose, document: Document) -> str:
+    """A quick guess at the name of its owner, to tell whether the file is worth parsing."""
+    text, start = document.text, doc.end
+    if document.language == "python":
+        first = max(doc.start - HEAD_CHARACTERS, 0)
+        start = max(text.rfind("def ", first, doc.start), text.rfind("class ", first, doc.start), 0)
+    head = HEAD.match(text, start)
+    names = re.findall(r"\w++", head[1].removesuffix("final ")) if head else ()
+    return names[-1] if names else ""
 
 
 def not_adapted(copies: Sequence[Copy], document: Document) -> Iterator[tuple[Copy, Copy, slice]]:

@@ -42,6 +42,5 @@ CHECKS = (
         languages=frozenset({"cpp", "markdown", "rst", "asciidoc", "doxygen"}),
         triggers=(b"#include",),
         drifts=True,
-        history=True,
     ),
 )

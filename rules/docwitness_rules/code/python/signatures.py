@@ -1,7 +1,8 @@
 """What a call of a function or a class must pass, once constructors and decorators are followed."""
 
+import functools
 import re
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from docwitness_rules.code.python.index import candidates
 from docwitness_rules.code.python.resolver import PLAIN_BASES, PythonResolver
@@ -37,6 +38,12 @@ def signatures(
     resolver: PythonResolver, definition: Definition, *, bound: bool
 ) -> list[Signature] | None:
     """One for each overload; None if we cannot tell. `bound` says that an instance is called on."""
+    return resolver.shared(_signatures, definition, bound)
+
+
+def _signatures(
+    resolver: PythonResolver, definition: Definition, bound: bool
+) -> list[Signature] | None:
     symbol = definition.symbol
     decorators = _decorators(resolver, definition)
     if symbol.kind == "class":
@@ -79,15 +86,17 @@ def inherited(
 
 def makes_itself(resolver: PythonResolver, owner: Definition) -> bool:
     """Whether its `__new__` takes arguments of its own, or may give an object of another class."""
-    for path, hook in inherited(resolver, owner, "__new__") or ():
-        body = masked(resolver.source(path, hook.body), 0)
-        made = NEW_OBJECT.search(body)
-        takes_any = all(parameter.variadic for parameter in (hook.parameters or ())[1:])
-        if not (made and takes_any and body.rstrip().endswith(f"return {made[1]}")):
-            return True
-        if re.search(r"\bcls\s*+=|\bif cls\b", body):
-            return True
-    return False
+    hooks = inherited(resolver, owner, "__new__") or ()
+    return not all(resolver.shared(_only_prepares, hook) for hook in hooks)
+
+
+def _only_prepares(resolver: PythonResolver, hook: Definition) -> bool:
+    body = masked(resolver.source(hook.path, hook.symbol.body), 0)
+    made = NEW_OBJECT.search(body)
+    if not made or re.search(r"\bcls\s*+=|\bif cls\b", body):
+        return False
+    takes_any = all(parameter.variadic for parameter in (hook.symbol.parameters or ())[1:])
+    return takes_any and body.rstrip().endswith(f"return {made[1]}")
 
 
 def may_have(resolver: PythonResolver, owner: Definition, name: str, depth: int = 0) -> bool:
@@ -153,7 +162,7 @@ def _constructors(
         return _fields(resolver, owner) if bases == [] else None
     if symbol.modifiers or not bases or len(bases) > 1:
         return None
-    return _constructors(resolver, bases[0], depth + 1)
+    return resolver.shared(_constructors, bases[0], depth + 1)
 
 
 def _with_base(
@@ -178,7 +187,8 @@ def _with_base(
         return signature._replace(parameters=own)
     passed_on = rf"super\([\w, ]*+\)\.__init__\([^()]*\*\*{last.name}\b"
     bases = _bases(resolver, owner) if len(uses) == 1 and re.search(passed_on, body) else None
-    theirs = _constructors(resolver, bases[0], depth + 1) if bases and len(bases) == 1 else None
+    is_single = bases and len(bases) == 1
+    theirs = resolver.shared(_constructors, bases[0], depth + 1) if bases and is_single else None
     if not theirs or len(theirs) > 1 or theirs[0].decorators:
         return signature
     taken = {parameter.name for parameter in own}
@@ -218,15 +228,27 @@ def _decorators(resolver: PythonResolver, definition: Definition) -> str | None:
                 return None
             continue
         source = "\n".join(resolver.source(d.path, d.symbol.body) for d in own)
-        code = masked(source, 0) + "\n"
-        if not DECORATORS_RESULT.search(code):
+        effect = _effect(source)
+        if effect == "replaces":
             # It may return an object of another class, which is most likely defined beside it.
             beside = (resolver.evidence.document(d.path) for d in own)
             texts += [document.text for document in beside if document]
             texts.append(resolver.source(path, symbol.head))
-        elif TOUCHES.search(PASSES_ON.sub("", code)) or _has_own_parameters(code):
+        elif effect == "touches":
             texts += source, resolver.source(path, symbol.head)
     return "\n".join(texts)
+
+
+@functools.lru_cache(maxsize=32)
+def _effect(decorator: str) -> Literal["replaces", "touches", "keeps"]:
+    code = masked(decorator, 0) + "\n"
+    if not DECORATORS_RESULT.search(code):
+        return "replaces"
+    return (
+        "touches"
+        if TOUCHES.search(PASSES_ON.sub("", code)) or _has_own_parameters(code)
+        else "keeps"
+    )
 
 
 def _has_own_parameters(decorator: str) -> bool:

@@ -9,7 +9,14 @@ import re
 from collections.abc import Iterator
 
 from docwitness_rules.checks.copy.names import are_alike, letters_of, spelt_out, words_of
-from docwitness_rules.checks.copy.siblings import MAX_COPIES, MIN_WORDS, Copy, code_of, finding
+from docwitness_rules.checks.copy.siblings import (
+    MAX_COPIES,
+    MIN_WORDS,
+    Copy,
+    code_of,
+    finding,
+    name_near,
+)
 from docwitness_rules.code.symbols import Symbol
 from docwitness_rules.document import Document
 from docwitness_rules.evidence import Evidence
@@ -33,6 +40,7 @@ RULE = Rule(
 )
 # An example's code is left to `example/sibling`.
 CODE = lazy_regex(r">>>|\.\.\. | = |\w\(\w")
+GOES_ON = lazy_regex(r"(?<!\.)\n[ \t/*]*+(?!\w++ ?[:(])[a-z`]")
 REFERS = lazy_regex(
     r"(?i)\b(?:see|sa|ref|copydoc|use[sd]?|using|like|same|similar|equivalent|alias"
     r"|instead|call(?:s|ed|ing)?|after|via|by|from|with|and|or|overload\w*|deprecated)\b"
@@ -47,20 +55,24 @@ def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
             by_line.setdefault(line, []).append(doc)
     shared = sorted(line for line, its in by_line.items() if 1 < len(its) <= MAX_COPIES)
     shared = [line for line in shared if line.count(" ") >= MIN_WORDS and not CODE.search(line)]
+    sharing = {doc.start: doc for line in shared for doc in by_line[line]}
+    near = {start: letters_of(name_near(doc, document)) for start, doc in sharing.items()}
+    shared = [line for line in shared if _has_any(line, [near[d.start] for d in by_line[line]])]
     owners = {each.doc.start: each.symbol for each in document.declarations} if shared else {}
-    letters = {start: letters_of(owner.name) for start, owner in owners.items()}
     for line in shared:
         said = letters_of(line)
         owned = [doc for doc in by_line[line] if doc.start in owners]
-        named = [doc for doc in owned if letters[doc.start] in said]
-        if len({letters[doc.start] for doc in named}) != 1:
+        named = [doc for doc in owned if letters_of(owners[doc.start].name) in said]
+        if len({letters_of(owners[doc.start].name) for doc in named}) != 1:
             continue
         sibling, *copies = (
             Copy(doc.start + doc.text.index(line), line, owners[doc.start])
             for doc in (named[0], *(doc for doc in owned if doc not in named))
         )
         name = spelt_out(sibling.owner.name).search(line) if copies else None
-        if name and (_is_plain(name) or _is_pattern(name, sibling, by_line, owners)):
+        if name and (
+            _is_plain(name, sibling, document) or _is_pattern(name, sibling, by_line, owners)
+        ):
             for own in copies:
                 if _is_unrelated(own, sibling, document):
                     found = finding(RULE.id, "line", own, sibling, slice(*name.span()), document)
@@ -68,9 +80,16 @@ def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
                     yield found._replace(fix=own.owner.name if is_name else None)
 
 
-def _is_plain(name: re.Match[str]) -> bool:
-    """A name of several words is seldom in a sentence by chance."""
-    return len(words_of(name[0])) > 1 and not REFERS.search(name.string)
+def _has_any(line: str, names: list[str]) -> bool:
+    said = letters_of(line)
+    return len(set(names)) > 1 and any(name in said for name in names if name)
+
+
+def _is_plain(name: re.Match[str], sibling: Copy, document: Document) -> bool:
+    """A name of several words is seldom there by chance. Running text may explain the words."""
+    goes_on = GOES_ON.match(document.text, sibling.start + len(sibling.text))
+    is_words = name[0] != sibling.owner.name
+    return len(words_of(name[0])) > 1 and not (REFERS.search(name.string) or (is_words and goes_on))
 
 
 def _is_pattern(

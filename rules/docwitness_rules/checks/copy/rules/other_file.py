@@ -5,6 +5,7 @@ differs in one word, or the same name in a file whose path does. The twin's word
 file's code.
 """
 
+import functools
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -15,6 +16,7 @@ from docwitness_rules.checks.copy.siblings import (
     MIN_WORDS,
     VAGUE,
     code_between,
+    name_near,
     summary_of,
 )
 from docwitness_rules.code.cpp import index as cpp
@@ -23,8 +25,10 @@ from docwitness_rules.code.python import index as python
 from docwitness_rules.document import Document
 from docwitness_rules.evidence import Evidence
 from docwitness_rules.lazy_regex import lazy_regex
+from docwitness_rules.pathnames import name_of
 from docwitness_rules.questions import Question, View
 from docwitness_rules.rule import Example, Rule
+from docwitness_rules.text.parts import Prose
 from docwitness_rules.verdicts import Contradicted, Place, Verdict
 
 SOURCE = "/// Follows a box with the {} algorithm.\nclass Tracker{} {{}};\n"
@@ -47,7 +51,7 @@ PREFIX = lazy_regex(r"\b[A-Z]{2,4}(?=[A-Z][a-z]{2})")
 class Suspect(NamedTuple):
     """A word of a doc, and the name of the twin that it would fit."""
 
-    owner: Declaration
+    doc: Prose
     start: int
     word: str
     # Of the class or function that has the doc, with a method's class in place of the method.
@@ -58,7 +62,11 @@ class Suspect(NamedTuple):
 def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
     if document.fragment or not evidence.complete:
         return
-    suspects = [suspect for each in document.declarations for suspect in _suspects(each)]
+    docs = (passage for passage in document.passages if passage.kind == "doc")
+    suspects = [suspect for doc in docs for suspect in _suspects(doc, document)]
+    twins = tuple(sorted({suspect.twin for suspect in suspects}))
+    paths = evidence.ask(defined_in, document.language, twins) if twins else {}
+    suspects = [s for s in suspects if any(_is_twin(s, p, document) for p in paths.get(s.twin, ()))]
     if not suspects:
         return
     code = code_between(0, len(document.text), document)
@@ -66,8 +74,6 @@ def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
     suspects = [
         s for s in suspects if s.word.lower() not in known and not known >= {*words_of(s.word)}
     ]
-    twins = tuple(sorted({suspect.twin for suspect in suspects}))
-    paths = evidence.ask(defined_in, document.language, twins) if twins else {}
     done = set()
     for suspect in suspects:
         for path in paths.get(suspect.twin, ()):
@@ -88,30 +94,39 @@ def defined_in(view: View, language: str, names: tuple[str, ...]) -> dict[str, t
     return {name: its for name, its in paths if 0 < len(its) <= MAX_COPIES}
 
 
-def _suspects(owner: Declaration) -> Iterator[Suspect]:
-    doc = owner.doc
-    is_method = owner.kind != "class" and owner.scope
-    name = owner.scope[-1] if is_method else owner.name
+def _suspects(doc: Prose, document: Document) -> Iterator[Suspect]:
+    # The prefix of a class counts in the docs of its methods too. Its file is named after it.
+    name = name_of(document.path).partition(".")[0]
     if prefix := PREFIX.match(name):
         for other in PREFIX.finditer(doc.text):
             if other[0] != prefix[0]:
                 twin = other[0] + name[prefix.end() :]
-                yield Suspect(owner, doc.start + other.start(), other[0], name, twin)
-    summary = None if is_method else summary_of(doc)
-    if not summary:
+                yield Suspect(doc, doc.start + other.start(), other[0], name, twin)
+    name, summary = name_near(doc, document), summary_of(doc)
+    # Methods share their names with too many others, and only classes are indexed for C++.
+    if not summary or not (name[:1].isupper() or _is_top_level(name, document)):
         return
     labels = list(LABEL.finditer(doc.text, *summary.span(1)))
     for label in labels:
-        yield Suspect(owner, doc.start + label.start(), label[0], name, name)
+        yield Suspect(doc, doc.start + label.start(), label[0], name, name)
     parts = list(WORD.finditer(name))
     said = summary[1].lower()
     lacking = [part for part in parts if part[0].lower()[:4] not in said]
     for part in lacking if len(parts) > 1 else ():
         # If the summary spells out the rest of the name, any of its words may stand in the gap.
         for word in WORD.finditer(doc.text, *summary.span(1)) if len(lacking) == 1 else labels:
-            if not VAGUE.fullmatch(word[0].lower()) and not are_alike(word[0], part[0]):
+            if not VAGUE.fullmatch(lower := word[0].lower()) and lower not in name.lower():
                 twin = name[: part.start()] + _in_case_of(part[0], word[0]) + name[part.end() :]
-                yield Suspect(owner, doc.start + word.start(), word[0], name, twin)
+                yield Suspect(doc, doc.start + word.start(), word[0], name, twin)
+
+
+def _is_top_level(name: str, document: Document) -> bool:
+    return document.language == "python" and name in _functions(document)
+
+
+@functools.lru_cache(maxsize=1)
+def _functions(document: Document) -> set[str]:
+    return set(re.findall(r"\ndef (\w++)", f"\n{document.text}"))
 
 
 def _in_case_of(model: str, word: str) -> str:
@@ -120,12 +135,18 @@ def _in_case_of(model: str, word: str) -> str:
     return word.upper() if word[0].isdigit() else word[0].upper() + word[1:]
 
 
+def _is_twin(suspect: Suspect, path: str, document: Document) -> bool:
+    if suspect.twin == suspect.name:
+        return path != document.path and letters_of(suspect.word) in _parts_of(path)
+    return path != document.path and not are_alike(suspect.twin, suspect.name)
+
+
 def _original(suspect: Suspect, path: str, document: Document, evidence: Evidence) -> Place | None:
     """Where the twin's doc has the same line."""
-    owner, start, word, name, twin = suspect
-    if path == document.path or (twin == name and letters_of(word) not in _parts_of(path)):
+    doc, start, _, name, twin = suspect
+    if not _is_twin(suspect, path, document):
         return None
-    text, at = owner.doc.text, start - owner.doc.start
+    text, at = doc.text, start - doc.start
     line = (text[:at].rpartition("\n")[2] + text[at:].partition("\n")[0]).strip()
     other = evidence.document(path) if line.count(" ") >= MIN_WORDS else None
     if not other or line not in other.text:
@@ -133,10 +154,20 @@ def _original(suspect: Suspect, path: str, document: Document, evidence: Evidenc
     # A line that names both speaks of both.
     if set(words_of(line)) & (set(words_of(name)) - set(words_of(twin))):
         return None
+    if not any(
+        each.doc.start == doc.start and _holder(each) == name for each in document.declarations
+    ):
+        return None
     for each in other.declarations:
-        if line in each.doc.text and twin in (each.name, *each.scope[-1:]):
+        if line in each.doc.text and _holder(each) == twin:
             return Place(path, other.line_of(each.doc.start + each.doc.text.index(line)))
     return None
+
+
+def _holder(declaration: Declaration) -> str:
+    """Its name, or that of its class for a method."""
+    is_method = declaration.kind != "class" and declaration.scope
+    return declaration.scope[-1] if is_method else declaration.name
 
 
 def _parts_of(path: str) -> set[str]:

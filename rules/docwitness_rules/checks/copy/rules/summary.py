@@ -8,7 +8,7 @@ summaries that were swapped are reported too.
 import re
 from collections.abc import Iterator
 
-from docwitness_rules.checks.copy.names import WORD, words_of
+from docwitness_rules.checks.copy.names import words_of
 from docwitness_rules.checks.copy.siblings import (
     MAX_COPIES,
     MIN_WORDS,
@@ -16,11 +16,11 @@ from docwitness_rules.checks.copy.siblings import (
     SUMMARY,
     Copy,
     finding,
+    name_near,
     names_of,
     not_adapted,
     summary_of,
 )
-from docwitness_rules.code.declarations import Declaration
 from docwitness_rules.code.symbols import Symbol
 from docwitness_rules.document import Document
 from docwitness_rules.evidence import Evidence
@@ -41,6 +41,7 @@ RULE = Rule(
         Example({"pool.h": SOURCE.format("min")}),
     ),
 )
+Summaries = dict[str, list[tuple[Prose, re.Match[str]]]]
 OPPOSITE = {
     word: sorted(other for pair in OPPOSITES if word in pair for other in pair - {word})
     for word in frozenset().union(*OPPOSITES)
@@ -48,7 +49,7 @@ OPPOSITE = {
 
 
 def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
-    by_text: dict[str, list[tuple[Prose, re.Match[str]]]] = {}
+    by_text: Summaries = {}
     for passage in document.passages:
         summary = summary_of(passage) if passage.kind == "doc" else None
         if summary and len(words := summary[1].split()) >= MIN_WORDS:
@@ -56,37 +57,49 @@ def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
     groups = [group for group in by_text.values() if 1 < len(group) <= MAX_COPIES]
     owners = {each.doc.start: each.symbol for each in document.declarations} if groups else {}
     for group in groups:
-        copies = [
-            Copy(passage.start + summary.start(1), summary[1], owners[passage.start])
-            for passage, summary in group
-            if passage.start in owners
-        ]
-        for found in not_adapted(copies, document):
+        for found in not_adapted(_copies(group, owners), document):
             if _is_plain_to_see(*found[:2]):
                 yield finding(RULE.id, "summary", *found, document)
-    if len(by_text) > 1:
-        yield from _swapped(document)
+    yield from _swapped(by_text, document)
 
 
-def _swapped(document: Document) -> Iterator[Verdict]:
+def _swapped(summaries: Summaries, document: Document) -> Iterator[Verdict]:
     """Two names differ in a pair of opposites, and each summary has the other's word alone."""
-    by_name = {(d.scope, tuple(words_of(d.name))): d for d in document.declarations}
-    for (scope, words), own in by_name.items():
-        for at, mine in enumerate(words):
-            for theirs in OPPOSITE.get(mine, ()):
-                if sibling := by_name.get((scope, (*words[:at], theirs, *words[at + 1 :]))):
-                    one, other = _saying(own, theirs, mine), _saying(sibling, mine, theirs)
-                    if one and other:
-                        yield finding(RULE.id, "summary", one[0], other[0], one[1], document)
+    saying: dict[tuple[str, str], list[tuple[Prose, re.Match[str]]]] = {}
+    for text, group in summaries.items() if len(summaries) > 1 else ():
+        said = set(re.findall(r"[a-z]++", text.lower()))
+        for word in sorted(said & OPPOSITE.keys()):
+            for other in OPPOSITE[word]:
+                if other not in said:
+                    saying.setdefault((word, other), []).extend(
+                        each for each in group if other in name_near(each[0], document).lower()
+                    )
+    pairs = [pair for pair, group in saying.items() if group and saying.get(pair[::-1])]
+    owners = {each.doc.start: each.symbol for each in document.declarations} if pairs else {}
+    for theirs, mine in pairs:
+        copies, siblings = (
+            _copies(saying[key], owners) for key in ((theirs, mine), (mine, theirs))
+        )
+        by_name = {(c.owner.scope, *words_of(c.owner.name)): c for c in siblings}
+        for own in copies:
+            twin = (theirs if word == mine else word for word in words_of(own.owner.name))
+            sibling = by_name.get((own.owner.scope, *twin))
+            word_at = re.search(rf"(?i)\b{theirs}\b", own.text)
+            if (
+                sibling
+                and word_at
+                and mine in words_of(own.owner.name)
+                and mine not in words_of(own.text)
+            ):
+                yield finding(RULE.id, "summary", own, sibling, slice(*word_at.span()), document)
 
 
-def _saying(declaration: Declaration, word: str, but_not: str) -> tuple[Copy, slice] | None:
-    summary = summary_of(declaration.doc)
-    if not summary or but_not in words_of(summary[1]):
-        return None
-    copy = Copy(declaration.doc.start + summary.start(1), summary[1], declaration.symbol)
-    said = (slice(*each.span()) for each in WORD.finditer(copy.text) if each[0].lower() == word)
-    return next(((copy, span) for span in said), None)
+def _copies(group: list[tuple[Prose, re.Match[str]]], owners: dict[int, Symbol]) -> list[Copy]:
+    return [
+        Copy(passage.start + summary.start(1), summary[1], owners[passage.start])
+        for passage, summary in group
+        if passage.start in owners
+    ]
 
 
 def check_ops(document: Document, evidence: Evidence) -> Iterator[Verdict]:

@@ -3,6 +3,7 @@
 import ast
 import builtins
 import functools
+import posixpath
 import re
 from collections import ChainMap
 from collections.abc import Iterable, Sequence
@@ -60,6 +61,8 @@ class Session:
         """With `in_module`, the examples see the names of their file, as doctests do."""
         self.resolver, self.document, self.in_module = resolver, document, in_module
         self.path = document.path
+        # Imports mean the same throughout a folder, so its files share their answers.
+        self._neighbour = posixpath.join(posixpath.dirname(self.path), "example.py")
         self.examples: list[Parsed] = []
         self.uses: list[Use] = []
         self.calls: list[Call] = []
@@ -102,6 +105,8 @@ class Session:
 
     def _visit(self, node: ast.AST, use: str = "") -> Value | None:
         match node:
+            case ast.Constant() | ast.Load() | ast.Store() | ast.operator():
+                pass
             case ast.Name(ctx=ast.Load()):
                 return self._load(node, use)
             case ast.Name():
@@ -110,6 +115,8 @@ class Session:
                 return self._attribute(node, use)
             case ast.Call():
                 return self._call(node)
+            case ast.Tuple(elts=parts) | ast.List(elts=parts):
+                self._visit_all(parts)
             case ast.Import() | ast.ImportFrom():
                 self._import(node)
             case ast.Assign(targets=targets, value=value):
@@ -170,13 +177,13 @@ class Session:
         # An import inside another example's function does not make it a variable.
         is_free = name not in self.bound or self.bound[name].use == "import"
         may_guess = use and is_free and self._parsed.snippet.language
-        return values.assumed(self.resolver, name) if may_guess else None
+        return self.resolver.shared(values.assumed, name) if may_guess else None
 
     def _from_module(self, name: str, value: Value | None) -> Value | None:
         """A doctest sees the module's own name. A block may mean what users import under it."""
         if value is None or self._parsed.snippet.kind == "doctest":
             return value
-        usual = values.assumed(self.resolver, name) if value.are("module") else None
+        usual = self.resolver.shared(values.assumed, name) if value.are("module") else None
         definitions = value.definitions + (usual.definitions if usual else ())
         return Value(tuple(dict.fromkeys(definitions)), assumed=True)
 
@@ -218,7 +225,7 @@ class Session:
             return None
         if not self._guarded:
             self.calls.append(Call(self._parsed, node, callee))
-        return values.result_of(self.resolver, callee)
+        return self.resolver.shared(values.result_of, callee)
 
     def _import(self, node: ast.Import | ast.ImportFrom) -> None:
         if isinstance(node, ast.Import):
@@ -227,7 +234,9 @@ class Session:
                 module = self._module(alias.name, start)
                 first = alias.name.partition(".")[0]
                 if not alias.asname:
-                    module = value_of(self.resolver.module(first, self.path))
+                    module = value_of(
+                        self.resolver.shared(PythonResolver.module, first, self._neighbour)
+                    )
                 self._bind(alias.asname or first, module, start, "import")
             return
         name, row = node.module or "", self._parsed.rows[node.lineno - 1]
@@ -248,7 +257,7 @@ class Session:
             self._bind(alias.asname or alias.name, value, start, "import")
 
     def _module(self, name: str, start: int) -> Value | None:
-        result = self.resolver.module(name, self.path)
+        result = self.resolver.shared(PythonResolver.module, name, self._neighbour)
         parts = name.split(".")
         last = parts.index(result.missing) if result.missing in parts else len(parts) - 1
         written = ".".join(parts[: last + 1])

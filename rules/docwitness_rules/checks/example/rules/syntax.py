@@ -104,7 +104,10 @@ def _is_fault(parsed: Parsed, error: SyntaxError) -> bool:
         return False
     # A block may start in the middle of a body, but cannot go deeper for no reason.
     if error.msg == "unexpected indent":
-        return snippet.kind == "block" and not parsed.rows[0].startswith((" ", "\t"))
+        above = masked("\n".join(parsed.rows[: (error.lineno or 1) - 1]), 0).rstrip()
+        last = above.rpartition("\n")[2].lstrip()
+        is_statement = above.endswith((")", "]")) or PLAIN_STATEMENT.match(last) is not None
+        return snippet.kind == "block" and is_statement and not above.startswith((" ", "\t"))
     # What follows a prompt is seldom a fragment.
     if snippet.kind == "doctest" and error.msg == "invalid syntax":
         return bool(PLAIN_STATEMENT.match(code))
