@@ -85,7 +85,7 @@ SILENT_FILES = {
     "parameter.py": 'def pad(lenght):\n    """Return the lenght of it."""\n    return lenght\n',
     "parameter.h": "/// Pads by @p lenght rows.\n/// @param widht How wide.\n",
     "directives.mlir": "// RUN: opt | FileCheck --check-prefix=FAST\n// CHECK: the the recieve op\n"
-    "// FAST: we recieve a op\n// expected-error@+1 {{we recieve it}}\n",
+    "// FAST: we recieve a op\n// expected-error@+1 {{no op 'recieve_x'}}\n",
     "licence.h": "/* Copyright Us.\n * Permission is herby granted to use the SOFTWARE. */\n",
     "latex.h": "/** \\f[\n * \\paran x\n * \\f] */\n",
     "own_command.h": "/// @tensor A row.\n/// @retval 0 If empty.\n",
@@ -210,3 +210,42 @@ def test_terms_of_the_field_are_no_typos(source):
 def test_a_capitalised_name_may_stand_twice():
     text = "// Divides shapes. Case Tuple Tuple: each by each.\n"
     assert scan_files({"a.h": text}, "spelling/repeat").findings == []
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("a.md", "```sh\nUsage: run\n  -t  The tag that we recieve first\n```\n"),
+        ("a.rst", '.. code:: python\n\n   raise Error("It will not recieve rows")\n'),
+        ("a.md", "```python\n# These are the rows to recieve.\n```\n"),
+        ("a.py", 'KERNEL = """\n// We recieve one row.\nint x;\n"""\n'),
+        ("a.mlir", "// expected-error@+1 {{cannot recieve it}}\n"),
+    ],
+)
+def test_prose_within_code_is_read_once_and_never_fixed_unattended(path, text):
+    findings = scan_files({path: text}, "spelling").findings
+    assert [finding.text for finding in findings] == ["recieve"]
+    assert not findings[0].safe or "# These" in text
+
+
+def test_a_word_that_the_file_spells_right_elsewhere():
+    text = "// A stereo pair.\nnamespace stereo {\nint stereo_size;\n}  // sterep\n"
+    assert found({"a.h": text}) == [("spelling/nonword", "sterep", "stereo")]
+
+
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [
+        ("It is chosen depending one the size.", [("one", "on")]),
+        ("It is the size of he buffer.", [("he", "the")]),
+        ("This layout do not need padding.", [("do", "does")]),
+        ("Sum the rows alone the axis.", [("alone", "along")]),
+        ("Pass the number of stage.", [("stage", "stages")]),
+        ("Ask the comitters for it.", [("comitters", "committers")]),
+        ("Give each one the size, let alone the rank.", []),
+        ("This we do not need. Each of these do not.", []),
+        ("Create a module with name name and return it.", []),
+    ],
+)
+def test_slips_that_their_neighbours_show(line, expected):
+    assert [(text, fix) for _, text, fix in found({"a.py": f"# {line}\n"})] == expected

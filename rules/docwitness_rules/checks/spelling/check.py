@@ -11,7 +11,8 @@ from docwitness_rules.checks.spelling.words import Words
 from docwitness_rules.document import Document
 from docwitness_rules.evidence import Evidence
 from docwitness_rules.languages import is_data
-from docwitness_rules.verdicts import Holds, Verdict
+from docwitness_rules.text.embedded import overlaps
+from docwitness_rules.verdicts import Contradicted, Holds, Verdict
 
 
 def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
@@ -25,7 +26,14 @@ def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
         *realwords(words, evidence),
         *commands(words),
     ]
-    yield from doubted
+    for verdict in doubted:
+        # Within code, a program or a test may depend on the text as it is.
+        if isinstance(verdict, Contradicted) and overlaps(
+            words.embedded, verdict.start, verdict.end
+        ):
+            yield verdict._replace(safe=False)
+        else:
+            yield verdict
     # Each distinct word of a file is one claim.
     if held := max(sum(map(str.isalpha, words.distinct)) - len(doubted), 0):
         yield Holds(claims=held)

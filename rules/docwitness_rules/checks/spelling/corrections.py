@@ -12,8 +12,10 @@ from docwitness_rules.checks.spelling import edits
 from docwitness_rules.checks.spelling.lexicon import (
     CACHED_WORDS,
     affinity,
+    facts_of,
     frequency,
     hash_file,
+    is_english,
     pair_uses,
     suggestible,
 )
@@ -71,10 +73,30 @@ def corrections(typed: str) -> tuple[Correction, ...]:
         word = _spelt_like(typed, listed) if "iz" in listed else listed
         if 0 < (cost := edits.cost(typed, word, most_edits)) < math.inf:
             found.append(_correction(word, frequency(listed), cost))
+    is_unseen = not (facts_of(typed).uses or facts_of(typed).in_names)
+    for word in _undone_slips(typed) if is_unseen and len(typed) >= LETTERS_FOR_TWO_EDITS else ():
+        if is_english(word):
+            found.append(
+                _correction(word, frequency(word), edits.cost(typed, word, most_edits + 1))
+            )
     if irregular := irregular_form(typed):
         found.append(_correction(irregular, frequency(irregular), edits.DROPPED_DOUBLE))
     best_of_each = {correction.word: correction for correction in sorted(found)}
     return tuple(sorted(best_of_each.values(), reverse=True)[:MAX_KEPT])
+
+
+def _undone_slips(typed: str) -> set[str]:
+    """With two letters swapped back, or a consonant doubled.
+
+    These slips are so common that they also lead to words too rare for the index.
+    """
+    inner = range(1, len(typed) - 2)
+    words = {typed[:i] + typed[i + 1] + typed[i] + typed[i + 2 :] for i in inner}
+    single = (
+        i for i in inner if typed[i] in "lmnprst" and typed.count(typed[i], i - 1, i + 2) == 1
+    )
+    words.update(typed[: i + 1] + typed[i:] for i in single)
+    return words - {typed}
 
 
 def _spelt_like(typed: str, word: str) -> str:

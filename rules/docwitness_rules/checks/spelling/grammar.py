@@ -53,8 +53,21 @@ HOMOPHONES = {
     "there": ("their", "own"),
     "you're": ("your", "own"),
     "loose": ("lose", "the any their its"),
+    "compliment": ("complement", "of"),
+    "weather": ("whether", "or"),
     "cant": ("can't", ""),
     "wont": ("won't", ""),
+}
+# A word, what it is a slip for, the text before it that shows this, and the next words, if any do.
+SLIPS = {
+    "one": ("on", r"\b(?:[Dd]epend(?:s|ing|ent)?|[Bb]ased|rel(?:y|ies|ying)) ", "the a an its"),
+    "he": ("the", r"\b(?:of|in|on|to|from|with|by|into|at|(?:[Aa]fter|[Bb]efore) \w+ing) ", ""),
+    "alone": (
+        "along",
+        r"(?<!\blet )(?<!\bleave )(?<!\bleaves )(?<!\bstand )(?<=[a-z] )",
+        "axis the",
+    ),
+    "do": ("does", r"\b(?:It|(?:This|Each|Every)(?: [a-z]++(?<!s)(?<!we)(?<!you))?) ", "not"),
 }
 # The corrected pair must outnumber the given one by this much.
 OUTNUMBERS = 12
@@ -69,7 +82,7 @@ NOT_AFTER_THERE = "".join(
     for verb in ("", *(f"{v} " for v in (*sorted(MODALS), "has", "have")))
 )
 BEFORE_AN_OBJECT = r" (?:an?|the|this|these|those|its|their|any|all|how|whether)\b"
-BEFORE_A_STOP = r" ?[.,;)](?: |\Z)"
+BEFORE_A_STOP = r" ?[.,;)]\.?(?: |\Z)"
 BEFORE_A_PREPOSITION = rf" (?:{'|'.join(sorted(PREPOSITIONS - {'of', 'than'}))}) "
 BEFORE_AN_ADVERB = r" (?:only|once|again|first|here|when|if|and|or|before|after|using|\w{4,}ly)\b"
 
@@ -185,6 +198,18 @@ def _after_comparative(first: str, word: str) -> Iterator[Mistake]:
         )
 
 
+def _after_slip(first: str, word: str) -> Iterator[Mistake]:
+    meant, before, followers = SLIPS[first]
+    if not followers or word in followers.split():
+        yield Mistake(meant, before, first_is_wrong=True)
+
+
+def _after_of(first: str, word: str) -> Iterator[Mistake]:
+    plural = is_noun(word) and with_s(word)
+    if plural and pair_uses("of", plural) > max(pair_uses("of", word), OUTNUMBERS):
+        yield Mistake(plural, r"\b[Nn]umber ", BEFORE_A_STOP)
+
+
 Test = Callable[[str, str], Iterator[Mistake]]
 TESTS: dict[str, Test] = {
     **dict.fromkeys((*MODALS, *NEGATIONS), _after_modal),
@@ -192,6 +217,8 @@ TESTS: dict[str, Test] = {
     **dict.fromkeys(SUBJECTS, _after_subject),
     **dict.fromkeys(COMPARATIVES, _after_comparative),
     **dict.fromkeys(HOMOPHONES, _after_homophone),
+    **dict.fromkeys(SLIPS, _after_slip),
+    "of": _after_of,
     "to": _after_to,
     "it": _after_it,
     "that": _after_that,

@@ -11,6 +11,7 @@ from docwitness_rules.checks.spelling.place import Word
 from docwitness_rules.checks.spelling.verbatim import Verbatim
 from docwitness_rules.document import Document
 from docwitness_rules.lazy_regex import lazy_regex
+from docwitness_rules.text.embedded import embedded_prose
 from docwitness_rules.text.parts import Prose
 
 # These stay attached, so that an identifier is one token and never passes for a word.
@@ -35,7 +36,8 @@ class Words:
     def __init__(self, document: Document) -> None:
         self.document = document
         self._verbatim = Verbatim(document)
-        self.passages = sorted(document.prose)
+        self.embedded = embedded_prose(document)
+        self.passages = sorted([*document.prose, *self.embedded])
         if not document.text.isascii():
             self.passages = list(map(_with_plain_punctuation, self.passages))
         texts = [passage.text for passage in self.passages]

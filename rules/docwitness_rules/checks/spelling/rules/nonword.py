@@ -8,6 +8,7 @@ To accept a word, add it to `words` in the configuration.
 
 import functools
 from collections.abc import Iterator
+from math import log1p
 
 from docwitness_rules.checks.spelling import edits
 from docwitness_rules.checks.spelling.coinage import is_coined
@@ -38,6 +39,8 @@ RULE = Rule(
 REPORTED, UNDECIDED, CERTAIN = 1.0, -0.5, 4.5
 # Added for a typo that published packages also make. The model is not told of these.
 SEEN_BEFORE = 5.0
+# Added where the file itself spells the word right, as the judge was fitted to few such cases.
+MEANT_IN_FILE = 1.5
 # Below this on its own, a word is a term wherever it stands.
 SCREENED = -3.0
 # How far the best correction must lead the next, for the fix to be safe.
@@ -51,6 +54,8 @@ NAME_FEATURES = (
     "joined",
     "heads an entry",
 )
+# A term, or a new plural, is often one letter away from another word of its file.
+TERM_FEATURES = "is listed as rare", "is a plural", "names something in the file"
 
 
 def nonwords(words: Words, evidence: Evidence) -> Iterator[Verdict]:
@@ -63,10 +68,13 @@ def nonwords(words: Words, evidence: Evidence) -> Iterator[Verdict]:
             continue
         measured = features(suspect, usage)
         odds = shipped_model("judge").log_odds(measured) + SEEN_BEFORE * _is_a_known_typo(typed)
+        fix = in_case_of(word.text, suspect.corrections[0].word)
+        # Within a sentence, a capital marks a person's name, unless the correction has it too.
+        if fix in words.distinct or not measured["capitalised within one"]:
+            odds += MEANT_IN_FILE * _is_meant_in_file(measured)
         # The repository is asked only where its answer can change the verdict.
         if REPORTED <= odds < REPORTED + MAX_DOUBT:
             odds -= doubt(typed, evidence)
-        fix = in_case_of(word.text, suspect.corrections[0].word)
         if odds >= REPORTED:
             safe = odds >= CERTAIN and _has_one_correction(suspect) and _is_no_name(measured)
             message = f"`{word.text}` should be `{fix}`"
@@ -86,6 +94,11 @@ def passes_screen(typed: str) -> bool:
 
 def _is_a_known_typo(typed: str) -> bool:
     return facts_of(typed).size == MISSPELT or lacks_apostrophe(typed)
+
+
+def _is_meant_in_file(measured: Features) -> bool:
+    is_usual = measured["correction in the file"] > max(measured["repeats in the file"], log1p(1))
+    return bool(is_usual and measured["is one edit"]) and not any(map(measured.get, TERM_FEATURES))
 
 
 def _has_one_correction(suspect: Suspect) -> bool:

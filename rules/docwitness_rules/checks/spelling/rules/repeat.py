@@ -29,7 +29,7 @@ RULE = Rule(
 )
 DOUBLED_ON_PURPOSE = frozenset(
     "that had long very many much really far so no yes bye ha blah bla etc foo bar well now "
-    "there more again over out zero type name meta".split()
+    "there more again over out zero type meta".split()
 )
 # `Passed in in rows`, `turn it on on Linux`, `what it is is`, `looks at at most two`.
 MAY_END_A_CLAUSE = lazy_regex(
@@ -104,6 +104,9 @@ def _reads_as_prose(first: Word, second: Word, wraps: bool) -> bool:
         return BREAK not in (first.previous, second.next) and min(beside) > IDIOM_USES
     if second.text in FUNCTION_WORDS:
         return True
+    # `A module with name name` means the parameter.
+    if second.text == "name" and (second.next == BREAK or second.next in FUNCTION_WORDS):
+        return False
     if first.previous == BREAK and not first.before.endswith(", "):
         return False
     if wraps:
