@@ -144,3 +144,33 @@ def test_a_change_adds_a_parameter(repo, before, after, entry, expected):
     report = docwitness.lint(repo=repo.path, base=base, head=head, select=["param"])
     assert [(f.rule, f.text) for f in report.findings] == expected
     assert docwitness.scan(repo.path, select=["param/undocumented"]).findings == []
+
+
+def listed(names, signature, name="f"):
+    entries = "".join(f"        {entry} (int): A size.\n" for entry in names)
+    return f'def {name}({signature}):\n    """Do.\n\n    Args:\n{entries}    """\n'
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (listed("xzy", "x, y, z"), [("order", "z", None)]),
+        (listed("xzy", "x, y=1, z=2"), []),
+        (listed("xzy", "x, *, y, z"), []),
+        (listed("yzx", "x, y, z"), []),
+        (listed("wxyz", "w, x, y, z, axis"), [("missing", "A size.", None)]),
+        (listed("wxyz", "w, x, y, z, _axis, *rest"), []),
+        (listed("wxyz", "w, x, y, z, axis", "_f"), []),
+        (listed("wxyz", "w, x, y, z, axis") + listed("x", "x, axis", "g"), []),
+        (listed("xyz", "x, y, z, axis"), []),
+    ],
+)
+def test_the_list_as_a_whole(text, expected):
+    assert found("a.py", text) == expected
+
+
+def test_an_added_parameter_is_noted_once(repo):
+    base = repo.commit({"a.py": listed("wxyz", "w, x, y, z")})
+    repo.commit({"a.py": listed("wxyz", "w, x, y, z, axis")})
+    report = docwitness.lint(repo=repo.path, base=base, head="HEAD", select=["param"])
+    assert [(f.rule, f.subject) for f in report.findings] == [("param/missing", "axis")]

@@ -8,7 +8,15 @@ CHECKS = (
     Check(
         f"{__name__}.check:check",
         RULES,
-        ("param/name", "param/duplicate", "param/reference", "param/default", "param/type"),
+        (
+            "param/name",
+            "param/duplicate",
+            "param/reference",
+            "param/default",
+            "param/type",
+            "param/order",
+            "param/missing",
+        ),
         languages=CODE_LANGUAGES,
         triggers=(
             b"Parameters",

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from docwitness_rules.checks.param.rules import default, duplicate, name, reference
+from docwitness_rules.checks.param.rules import default, duplicate, missing, name, order, reference
 from docwitness_rules.checks.param.rules import type as type_rule
 from docwitness_rules.checks.param.signature import Signature
 from docwitness_rules.document import Document
@@ -21,6 +21,8 @@ def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
         yield from name.judge(signature)
         yield from duplicate.judge(signature)
         yield from reference.judge(signature)
+        yield from order.judge(signature)
+        yield from missing.judge(signature)
         for entry in declaration.entries:
             if parameter := signature.parameters.get(entry.name):
                 yield from default.judge(entry, parameter, signature)

@@ -170,3 +170,8 @@ def _wrapped(document: Document) -> set[str]:
     values = {variable.body for variable in variables if variable.body}
     calls = (value for value in values if CALL.match(document.text, *value))
     return {name for call in calls for name in BARE_NAME.findall(document.text, *call)}
+
+
+def needing_entries(declaration: Declaration) -> set[str]:
+    names = (p.name for p in declaration.parameters or () if p.name and not p.variadic)
+    return {name for name in names if name not in RECEIVERS and not name.startswith("_")}

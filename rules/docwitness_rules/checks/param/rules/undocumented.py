@@ -9,7 +9,8 @@ from collections import Counter
 from collections.abc import Iterator
 
 from docwitness_rules.changes.edits import Edit, linted_edits
-from docwitness_rules.checks.param.signature import RECEIVERS
+from docwitness_rules.checks.param.rules.missing import forgotten
+from docwitness_rules.checks.param.signature import needing_entries
 from docwitness_rules.code.adapters import CODE_LANGUAGES
 from docwitness_rules.code.declarations import Declaration
 from docwitness_rules.document import Document
@@ -103,26 +104,26 @@ def _added(before: Document, after: Document) -> Iterator[Added]:
         # With another overload, nothing tells which one is new.
         if not len(olds) == overloads[key] <= MAX_OVERLOADS or not _grew(olds, new):
             continue
+        # `param/missing` says so already.
+        if forgotten(new, after):
+            continue
         written = set(re.findall(r"\w+", new.doc.text))
         for parameter in new.parameters or ():
-            if parameter.name and parameter.name in _names(new) - written:
+            if parameter.name and parameter.name in needing_entries(new) - written:
                 yield after.first_line, parameter.start, parameter.name, new.name
 
 
 def _grew(olds: list[Declaration], new: Declaration) -> bool:
     """Whether it only gained parameters, and had and has an entry for each of the others."""
-    names, documented = _names(new), _documented(new)
+    names, documented = needing_entries(new), _documented(new)
     # An entry without a parameter shows a rename, which is `param/name`'s finding.
     if names <= documented or documented - {p.name for p in new.parameters or ()}:
         return False
-    if any(names <= _names(old) for old in olds):
+    if any(names <= needing_entries(old) for old in olds):
         return False
-    return any(set() < _names(old) <= names & documented & _documented(old) for old in olds)
-
-
-def _names(declaration: Declaration) -> set[str]:
-    names = (p.name for p in declaration.parameters or () if p.name and not p.variadic)
-    return {name for name in names if name not in RECEIVERS and not name.startswith("_")}
+    return any(
+        set() < needing_entries(old) <= names & documented & _documented(old) for old in olds
+    )
 
 
 def _documented(declaration: Declaration) -> set[str]:
