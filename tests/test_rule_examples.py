@@ -2,6 +2,7 @@ import pytest
 
 from docwitness_rules.engine.run import check_example
 from docwitness_rules.registry import all_rules
+from docwitness_rules.rule import Check
 
 RULES = all_rules()
 EXAMPLES = {
@@ -49,3 +50,8 @@ def test_a_fix_mends_its_finding(rule, example):
         lines[finding.line - 1 : finding.end_line] = [before + finding.fix + after]
         mended = checked(rule, example, {**example.files, finding.path: "\n".join(lines)})
         assert len(mended.findings) < len(findings)
+
+
+def test_an_opt_in_rule_is_no_default():
+    check = Check("mod:check", "mod.rules", ("a/one", "a/two"), opt_in=("a/two",))
+    assert check.default_rules == ("a/one",)

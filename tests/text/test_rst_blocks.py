@@ -1,12 +1,12 @@
-"""docutils is the oracle for how reST nests, and for which backticks are markup."""
+"""docutils is the oracle for how reST nests, and for which backticks and stars are markup."""
 
 from docutils import nodes
 from docutils.core import publish_doctree
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from docwitness_rules.text.markup.rst_blocks import parse, read_lines
-from docwitness_rules.text.markup.rst_inline import read_inlines
+from docwitness_rules.text.markup.rst_inline import read_inlines, unclosed_stars
 
 STARTS = (
     "word",
@@ -56,3 +56,13 @@ def test_literals_are_those_of_docutils(pieces):
     theirs = [literal.astext() for literal in doctree(text).findall(nodes.literal)]
     is_cut_short = any(inline.kind == "unclosed" for inline in inlines)
     assert literals == (theirs[: len(literals)] if is_cut_short else theirs)
+
+
+@given(st.lists(st.sampled_from(("*", "**", "a", " ", " ", ",", "(", ")", "'")), max_size=8))
+@settings(max_examples=200)
+def test_unclosed_stars_are_those_of_docutils(pieces):
+    text = f"x {''.join(pieces)} x"
+    assume("***" not in text)
+    quiet = {"warning_stream": False, "halt_level": 5, "_disable_config": True}
+    errors = list(publish_doctree(text, settings_overrides=quiet).findall(nodes.problematic))
+    assert bool(unclosed_stars(text, 0, len(text))) == bool(errors)

@@ -30,7 +30,7 @@ def function(docstring):
     ],
 )
 def test_sound_markdown(text):
-    assert found({"a.md": f"{text}\n"}, "markup", "markup/undefined-label") == []
+    assert found({"a.md": f"{text}\n"}, "markup") == []
 
 
 @pytest.mark.parametrize(
@@ -84,11 +84,3 @@ def test_a_bare_patch_may_be_for_mkdocs():
     patch = "--- /dev/null\n+++ b/a.md\n@@ -0,0 +1,3 @@\n+##Install\n+\n+Run `make`` first.\n"
     findings = docwitness.lint(patch, select=["markup"]).findings
     assert [finding.rule for finding in findings] == ["markup/backticks"]
-
-
-def test_an_opt_in_rule_runs_only_by_its_id():
-    page = {"a.md": "**Note: ** it is slow.\n\n##Install\n"}
-    heading, emphasis = ("##Install", "## Install"), ("**Note: **", "**Note:**")
-    assert [(f.text, f.fix) for f in scan_files(page).findings] == [heading]
-    assert found(page, "markup") == [heading]
-    assert found(page, "markup", "markup/emphasis") == [emphasis, heading]

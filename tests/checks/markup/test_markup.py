@@ -69,6 +69,20 @@ def function(docstring, name="pool"):
         ("## Install", "foreign-syntax", 1),
         (".. math::\n\n   \\begin{cases} a \\end{array}", "formula", 3),
         (".. _a: https://llvm.org\n.. _a: https://gnu.org", "duplicate-label", 2),
+        ("It takes (*, C) tensors.", "emphasis", 1),
+        ("**Note: it is slow.", "emphasis", 1),
+        ("See :function:`len`.", "role", 1),
+        (".. notes:: Slow.", "directive", 1),
+        (".. see also:: `len`", "directive", 1),
+        (".. _pooling::\n\nText.", "directive", 1),
+        (".. _LLVM: <https://llvm.org>", "directive", 1),
+        ("A\n====\n\nB\n----\n\nC\n====\n\nD\n~~~~", "heading", 11),
+        ("Run it so::\n\npool(x)", "indentation", 1),
+        ("As in [1, 2].\n\n.. [1] A paper.\n.. [2] More.", "link", 1),
+        ("The method _[1] is fast.\n\n.. [1] A paper.", "link", 1),
+        ("See [Otsu].\n\n.. [1] N. Otsu, A paper.", "link", 1),
+        (">>> x.shape\n>>> (2, 3)", "prompt", 2),
+        (">>> ones(1)\n>>> array([1.], dtype=float32)\n>>> y = 1", "prompt", 2),
         ("As in [2]_.\n\n.. [1] A paper.", "undefined-label", 1),
     ],
 )
@@ -86,6 +100,10 @@ def test_faults_of_rst(text, rule, line):
         ("a.md", "[LLVM]()", "link", 1),
         ("a.md", "| a | b |\n|---|---|---|\n| 1 | 2 |", "table", 2),
         ("a.md", "|a|b|c|\n|-|-|-|\n|1|2|3|\n|1|3|\n|1|2|3|", "table", 4),
+        ("a.md", "**Note: it is slow.\n\nText.", "emphasis", 1),
+        ("a.md", "Rename it [pre-release][0.6-rc1].", "undefined-label", 1),
+        ("a.h", "/// Whether the size of \\param x is odd.\nbool f(T x);", "command", 1),
+        ("nn.py", 'def f():\n    """See [LLVM] (https://llvm.org)."""', "link", 2),
         ("a.md", "It is so.[^1]", "undefined-label", 1),
         ("a.md", "[pre-release][0.6]\n\n[a]: https://llvm.org", "undefined-label", 1),
         ("a.md", "See :func:`len`.", "foreign-syntax", 1),
@@ -97,7 +115,7 @@ def test_faults_of_rst(text, rule, line):
         ("a.adoc", "|===\n|a |b\n\n|1\n|===", "table", 1),
         ("a.adoc", "ifdef::pdf[]\nText.", "unbalanced", 1),
         ("a.adoc", "Get [LLVM](https://llvm.org).", "link", 1),
-        ("a.h", "/** @name A\n @{ */\nint a;\n/*@}*/", "unbalanced", 4),
+        ("a.h", "/** @name A\n @{ */\nint a;\n/*@}*/\n///@{\n///@}", "unbalanced", 4),
         ("a.h", "int a;\n//! @}", "unbalanced", 2),
         ("a.dox", "/**\n@section Known issues\n*/", "command", 2),
         ("a.td", "def A {\n  let description = [{\n    Adds `lhs to it.\n  }];\n}", "backticks", 3),
@@ -127,6 +145,15 @@ def test_faults_of_other_markups(path, text, rule, line):
         ("a.md", "Costs $5 {or $6.\n\n::::{grid}\n:::{card}\nA\n:::\n::::"),
         ("a.h", "/// A set\\f$\\{ x\\f$, as in `@{`.\n// @{\nint a;\n// @}"),
         ("a.td", 'def A { let summary = "Like `ltl." # name # "`"; }'),
+        ("a.rst", "A *word*, **more**, a * b, x**2, '*', \\*args, ``*args`` and :math:`(*, 2)`."),
+        ("a.rst", "It is x[1], in the range [1, 2], as in [1]_ and [2]_.\n\n.. [1] A.\n.. [2] B."),
+        ("a.rst", ".. glossary::\n\n   int\n   integer\n       A whole number."),
+        ("a.rst", "Run it so::\n\n>>> x = 1\n>>> [1, 2]"),
+        ("a.md", "**Note: it is\nslow.** It takes **kwargs."),
+        ("a.h", "/// @addtogroup nn\n/// @{\nint a;"),
+        ("a.h", "/** \\cond */\nint a;\n/* \\endcond */\n/// \\endcond"),
+        ("a.h", "/** Adds. @param x A row. @return The sum. */\nint f(T x);"),
+        ("nn.py", 'def f():\n    """See [LLVM]\n    (https://llvm.org)."""'),
         ("tests/a.rst", "Pooling\n====="),
     ],
 )
@@ -157,6 +184,24 @@ def test_a_docstring_counts_only_where_it_is_rendered():
 )
 def test_the_sections_of_docstrings(docstring, expected):
     assert found({"nn/pool.py": function(docstring)} | SPHINX) == expected
+
+
+@pytest.mark.parametrize(
+    ("docstring", "expected"),
+    [
+        ("It sets coef_ and returns.", [("undefined-label", 4)]),
+        ("It is |x| at most.", [("undefined-label", 4)]),
+        ("It sets ``coef_``, as LLVM_ does since |version|, in __init__ or a|b|c.", []),
+        ("Args:\n    *args: More.\n    **kwargs: Yet more.", []),
+    ],
+)
+def test_what_rst_takes_for_a_name(docstring, expected):
+    links = {"docs/links.rst": ".. _LLVM: https://llvm.org\n"}
+    assert found({"nn/pool.py": function(docstring)} | SPHINX | links) == expected
+
+
+def test_a_signature_may_head_a_docstring():
+    assert found({"nn/pool.py": 'def pool(*x):\n    """pool(*x)\n\n    Pools."""\n'} | SPHINX) == []
 
 
 def test_entries_that_are_not_indented_are_still_held_against_the_signature():

@@ -162,3 +162,25 @@ def test_mentions_are_in_order_and_stand_where_they_say(pieces):
     for start, word in mentions(text):
         assert start >= end and text[start : start + len(word)] == word
         end = start + len(word)
+
+
+def test_pictures_in_html():
+    files = {"docs/conf.py": "", "img/pool_sizes.png": ""}
+    page = "<img src=../img/pool_sizes.png>\n"
+    expected = [("../img/pool_sizes.png", "../../img/pool_sizes.png")]
+    assert found(files | {"docs/ops/a.md": page}) == expected
+
+
+def test_a_site_adds_no_number_to_an_anchor():
+    page = "# Build\n\n# 2. Run\n\n[a](#1-build) [b](#run)\n"
+    assert found({"docs/book.toml": "", "docs/a.md": page}) == [("#1-build", "#build")]
+
+
+def test_a_citation_of_the_page_in_another_case():
+    files = {"a.rst": "See [he15]_.\n\n.. [He15] A paper.\n", "b.rst": ".. [he15] Another.\n"}
+    assert found(files) == [("he15", "He15")]
+
+
+def test_doxygen_links_from_a_changelog_too():
+    log = "/** @page log Changes\n- Added @ref PoolKernel and `OldKernel`.\n*/\n"
+    assert found({"docs/change_log.dox": log}) == [("PoolKernel", None)]

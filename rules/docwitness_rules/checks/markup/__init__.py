@@ -16,13 +16,12 @@ NAMES = (
     "indentation",
     "link",
     "list-number",
+    "prompt",
     "role",
     "table",
     "unbalanced",
     "undefined-label",
 )
-# Not shown to be right nine times in ten.
-OPT_IN = ("emphasis", "formula", "list-number", "table", "unbalanced", "undefined-label")
 LANGUAGES = ("markdown", "rst", "asciidoc", "python", "cpp", "objc", "doxygen", "tablegen", "rust")
 
 CHECKS = (
@@ -32,6 +31,5 @@ CHECKS = (
         tuple(f"markup/{name}" for name in NAMES),
         frozenset(LANGUAGES),
         drifts=True,
-        opt_in=tuple(f"markup/{name}" for name in OPT_IN),
     ),
 )

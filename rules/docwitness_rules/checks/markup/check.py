@@ -3,7 +3,12 @@
 from collections.abc import Iterator
 
 from docwitness_rules.checks.markup import gallery
-from docwitness_rules.checks.markup.generators import SPHINX_MARKUP, generators, is_published
+from docwitness_rules.checks.markup.generators import (
+    SPHINX_MARKUP,
+    generators,
+    is_public,
+    is_published,
+)
 from docwitness_rules.checks.markup.rendered import Findings, Marked, Rst
 from docwitness_rules.checks.markup.rules import (
     backticks,
@@ -19,6 +24,7 @@ from docwitness_rules.checks.markup.rules import (
     indentation,
     link,
     list_number,
+    prompt,
     role,
     table,
     unbalanced,
@@ -41,6 +47,7 @@ RST = (
     list_number.in_rst,
     blank_line.in_rst,
     indentation.in_rst,
+    prompt.in_rst,
     table.in_rst,
     backticks.in_rst,
     emphasis.in_rst,
@@ -66,6 +73,8 @@ ASCIIDOC = (unbalanced.in_asciidoc, table.in_asciidoc, formula.in_markdown, link
 # Markup there is a sample, or is finished by a template engine.
 SAMPLE = lazy_regex(r"(?i)(?:^|/)(?:tests?|testing|_?templates?)/(?!(?:.*/)?readme)|\.in$")
 TEMPLATE = lazy_regex(r"\{%-? ")
+# Who writes a link or a fence so writes for a generator of Markdown, wherever that runs.
+MARKDOWN_DOCSTRING = lazy_regex(r"\]\s*+\(\s*+https?://|```(?:python|py)?\n")
 PASTED = lazy_regex(r'"\s*+#')
 LAYOUT = (blank_line.RULE.id, indentation.RULE.id, list_number.RULE.id)
 # A bare patch does not show what builds its pages. These accept the most.
@@ -95,6 +104,7 @@ def _findings(document: Document, evidence: Evidence) -> Findings:
             page = Rst(document, document.passages[0], tools)
             yield from _in_rst(page)
             yield from duplicate_label.across_pages(page, evidence)
+            yield from undefined_label.across_pages(page, evidence)
     elif language in ("markdown", "asciidoc"):
         marked = Marked(document, document.prose[0], tools)
         for rule in MARKDOWN if language == "markdown" else ASCIIDOC:
@@ -126,8 +136,12 @@ def _in_python(document: Document, evidence: Evidence, tools: tuple[str, ...]) -
             continue
         if "mkdocstrings" in tools and not has_autodoc:
             yield from _in_markdown_docstring(document, prose, tools)
+        elif not has_autodoc and MARKDOWN_DOCSTRING.search(prose.text):
+            found = list(_in_markdown_docstring(document, prose, tools))
+            yield from found if found and is_public(document, prose) else ()
         elif has_autodoc or SPHINX_MARKUP.search(prose.text):
-            found = list(_in_rst(Rst(document, prose, tools)))
+            text = Rst(document, prose, tools)
+            found = [*_in_rst(text), *undefined_label.across_pages(text, evidence)]
             # Unless Sphinx is seen to run, a layout that reads well as text is no fault.
             found = [finding for finding in found if has_autodoc or finding.rule not in LAYOUT]
             if found and is_published(document, prose, evidence):

@@ -22,6 +22,7 @@ SPHINX = {
     "mixed pages": r"m2r|mdinclude|recommonmark",
     "mixed docstrings": r"autodoc2|commonmark\.|pypandoc|m2r|docstring_to|markdown_docstring",
     "prolog": r"rst_(?:pro|epi)log",
+    "own roles": r"(?:role:: ?|_role\(\s*+.)(?:function|method|module|cls)",
 }
 MKDOCS = {"mkdocstrings": r"mkdocstrings"}
 AUTO_DIRECTIVE = lazy_regex(
@@ -31,7 +32,9 @@ AUTO_DIRECTIVE = lazy_regex(
 SUMMARY_ENTRY = lazy_regex(r"(?m)^[ \t]++~?([\w.]++)$")
 # Who writes a role or a directive writes for Sphinx, wherever that runs.
 SPHINX_MARKUP = lazy_regex(r":(?<!`:)(?<!`` :)[a-z]++:`|\.\. [a-z-]++::")
-SCRIPTS = lazy_regex(r"(?:^|/)(?:benchmarks?|scripts|docs?|examples?|samples|tutorials?|demos?)/")
+SCRIPTS = lazy_regex(
+    r"(?:^|/)(?:benchmarks?|scripts|docs?|examples?|samples|tutorials?|demos?)/|^tools/"
+)
 EVERYTHING = "*"
 
 
@@ -69,17 +72,26 @@ def listed(document: Document) -> Iterator[str]:
                 yield from (name.rpartition(".")[2], f"module {name}")
 
 
-def is_published(document: Document, docstring: Prose, evidence: Evidence) -> bool:
-    """Whether Sphinx shows it: it is public, and a page or its markup says so."""
+def is_public(document: Document, docstring: Prose) -> bool:
     # Nothing imports a script, whatever markup its author is used to.
     if SCRIPTS.search(document.path):
         return False
+    if names := _documented_names(document, docstring):
+        return not any(name[0] == "_" and name != "__init__" for name in names)
+    is_first = docstring == next(p for p in document.passages if p.markup == "docstring")
+    return is_first and document.position(docstring.start)[1] <= len("r") + 1
+
+
+def _documented_names(document: Document, docstring: Prose) -> tuple[str, ...]:
     symbol = next((s for s in document.outline.symbols if s.doc == docstring.start), None)
-    names = symbol.inner_scope if symbol else ()
-    is_module = docstring == next(p for p in document.passages if p.markup == "docstring")
-    is_module = is_module and document.position(docstring.start)[1] <= len("r") + 1
-    if not (symbol or is_module) or any(name[0] == "_" and name != "__init__" for name in names):
+    return symbol.inner_scope if symbol else ()
+
+
+def is_published(document: Document, docstring: Prose, evidence: Evidence) -> bool:
+    """Whether Sphinx shows it: it is public, and a page or its markup says so."""
+    if not is_public(document, docstring):
         return False
+    names = _documented_names(document, docstring)
     if any(evidence.ask(listed, name) for name in names[:1]):
         return True
     parts = document.path.rpartition(".")[0].removesuffix("/__init__").split("/")

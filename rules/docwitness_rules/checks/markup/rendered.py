@@ -74,6 +74,25 @@ class Rst(Rendered):
         spans = [(i.start + 2, i.end - 2) for i in inlines if i.kind == "literal"]
         return blanked(self.text, spans)
 
+    @cached_property
+    def plain(self) -> str:
+        """The text with commas in place of all that stands in backticks."""
+        text = self.text
+        parts: list[str] = []
+        done = 0
+        for (_, end), inlines in sorted(self.inlines.items()):
+            for inline in inlines:
+                stop = end if inline.kind == "unclosed" else inline.end
+                parts += text[done : inline.start], "," * (stop - inline.start)
+                done = stop
+        return "".join(parts) + text[done:]
+
+    def plain_matches(self, pattern: re.Pattern[str]) -> Iterator[re.Match[str]]:
+        """In its paragraphs, outside backticks."""
+        # The look at the raw text spares the parse.
+        for span in self.paragraphs if pattern.search(self.text) else ():
+            yield from pattern.finditer(self.plain, *span)
+
     def matches(self, pattern: str, clue: str) -> Iterator[re.Match[str]]:
         """In its paragraphs. Every match has the clue, which is much quicker to look for."""
         for span in self.paragraphs if clue in self.text else ():

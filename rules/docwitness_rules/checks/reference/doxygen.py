@@ -12,6 +12,7 @@ from docwitness_rules.checks.reference.symbols import commanded_language, look_u
 from docwitness_rules.document import Document
 from docwitness_rules.evidence import Evidence
 from docwitness_rules.questions import Question, View
+from docwitness_rules.records import is_record
 from docwitness_rules.site_settings import has_doxyfile
 from docwitness_rules.verdicts import Verdict
 
@@ -48,7 +49,11 @@ def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
                 continue
             is_label = command.name == "subpage" or "-" in name
             lookup = _lookup(evidence, document, name, is_label)
-            lookup = in_context(lookup, document, prose, *match.span(1))
+            # Doxygen warns of a dead `@ref` in a changelog as anywhere else.
+            if not (
+                command.name == "ref" and document.language == "doxygen" and is_record(document)
+            ):
+                lookup = in_context(lookup, document, prose, *match.span(1))
             rule = "dead-anchor" if is_label else "dead-symbol"
             yield lookup.verdict(rule, prose.start + match.start(1), name)
 

@@ -29,7 +29,7 @@ DEFINITION = (
 )
 HTML_LINK = (
     r"<(a|img|source|video)\s[^<>]{0,300}?\b(?:href|src|srcset(?==.[^\s,<>]*[\"']))="
-    r"[\"'](?P<target>[^\"'<>\n]{1,500}+)"
+    r"(?P<quote>[\"'])?(?P<target>(?(quote)[^\"'<>\n]{1,500}+|[^\s\"'<>]{1,500}+))"
 )
 
 # MyST's `(name)=`, and the attribute `{#name}` of Pandoc, Doxygen and Python-Markdown.

@@ -1,4 +1,4 @@
-"""What docutils makes of the backticks of one paragraph, by its rules for inline markup."""
+"""What docutils makes of the backticks and stars of one paragraph."""
 
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
@@ -12,6 +12,9 @@ AFTER = r"""(?![\w#$%&(*+<=@\[^`{|~])"""
 OPENING = lazy_regex(rf"{BEFORE}(?:(?P<literal>``)|(?::(?P<role>{NAME}):|_)?`(?!`))(?=\S)")
 LITERAL_END = lazy_regex(rf"(?<=\S)``{AFTER}")
 INTERPRETED_END = lazy_regex(rf"(?<=\S)(?<![^\\]\\)`(?P<suffix>:{NAME}:|__?)?{AFTER}")
+STARS = lazy_regex(rf"{BEFORE}\*\*?+(?=\S)")
+EMPHASIS_END = lazy_regex(rf"(?<=[^\s\\])\*{AFTER}")
+STRONG_END = lazy_regex(rf"(?<=[^\s\\])\*\*{AFTER}")
 QUOTES = ("''", '""', "()", "[]", "{}", "<>")
 
 
@@ -41,3 +44,16 @@ def read_inlines(text: str, start: int, end: int) -> Iterator[Inline]:
             yield Inline("reference", first, start, content, opening["role"] or "")
         else:
             yield Inline("interpreted", first, start, content, opening["role"] or suffix[1:-1])
+
+
+def unclosed_stars(text: str, start: int, end: int) -> tuple[int, int] | None:
+    """The first stars that open emphasis which never ends. What backticks hold must be masked."""
+    while opening := STARS.search(text, start, end):
+        first, start = opening.span()
+        if text[first - 1 : first] + text[start] in QUOTES:
+            continue
+        ending = EMPHASIS_END if opening[0] == "*" else STRONG_END
+        if not (closing := ending.search(text, start + 1, end)):
+            return opening.span()
+        start = closing.end()
+    return None

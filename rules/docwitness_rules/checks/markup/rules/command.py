@@ -1,4 +1,4 @@
-"""A Doxygen command has arguments that it does not take, or a comment's marker is mistyped."""
+"""A Doxygen command has wrong arguments or cuts a sentence off, or a marker is mistyped."""
 
 from bisect import bisect_left
 
@@ -19,6 +19,9 @@ RULE = Rule(
         Example(
             {"nn.h": "/// @param[in/out] x A row.\nvoid f(int *x);\n"}, (("[in/out]", "[in,out]"),)
         ),
+        Example(
+            {"nn.h": "/// The size of @param x in bytes.\nint size(T x);\n"}, (("@param", "@p"),)
+        ),
         Example({"Doxyfile": "", "nn.h": "int rows; //< Of the input.\n"}, (("//<", "///<"),)),
         Example({"nn.h": "/// @param[in, out] x A row.\n/// @return [0, 1]\nint f(int *x);\n"}),
     ),
@@ -31,6 +34,12 @@ DIRECTIONS = {"input": "[in]", "output": "[out]", "in": "[in]", "out": "[out]"}
 UNLABELLED = (
     r"(?m)[@\\](?:sub){0,2}section (?P<word>[A-Z][A-Za-z\d]*+)(?= [a-z]++(?> [a-z]++)*+ *+$)"
 )
+# After one of these words a sentence goes on, so the command was meant as `@p`, or as a word.
+IN_A_SENTENCE = (
+    r"\b(?:the|an?|of|in|to|from|for|with|by|on|as|if|and|or|when|into|than|that|given|whether) "
+    r"(?P<command>[@\\](?:t?param|returns?))(?= )"
+)
+COMMAND_AFTER_A_WORD = lazy_regex(r"[@\\](?<=[a-z] .)(?:t?param|return)")
 TRAILING = lazy_regex(r"//<(?= )|/\*<(?= )")
 
 
@@ -48,6 +57,12 @@ def in_doxygen(text: Marked) -> Findings:
             f"`{match['word']}` is taken for the section's label, and is missing from its title"
         )
         yield text.finding(RULE, match.span(), message)
+    if COMMAND_AFTER_A_WORD.search(text.text):
+        for match in text.matches(IN_A_SENTENCE, ""):
+            command = match["command"]
+            message = f"`{command}` starts a section of its own, and cuts this sentence off"
+            fix = f"{command[0]}p" if command.endswith("param") else None
+            yield text.finding(RULE, match.span("command"), message, fix)
 
 
 def in_plain_comments(document: Document) -> Findings:

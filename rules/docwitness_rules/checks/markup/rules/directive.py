@@ -3,7 +3,7 @@
 from docwitness_rules.checks.markup.rendered import Findings, Rst
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.rule import Example, Rule
-from docwitness_rules.text.markup.rst_blocks import ADMONITIONS, Node
+from docwitness_rules.text.markup.rst_blocks import ADMONITIONS, Line, Node
 
 RULE = Rule(
     "markup/directive",
@@ -39,12 +39,28 @@ LABEL = lazy_regex(r"\.\. ++_(?P<name>[\w.-]++)$|\.\._(?P<close>[\w. -]++):(?=\s
 BARE_LABEL = lazy_regex(r"\.\. (?P<name>[a-z\d]++(?>[_-][a-z\d]++)++):")
 TARGET = lazy_regex(r"\.\. _[^:`]++:(?=https?://)")
 FOOTNOTE = lazy_regex(r"\.\.(?P<name>\[\w++\])(?= )|\.\. (?P<close>\[\w++\]):?+(?= ?\w)")
+MISNAMED = {
+    **dict.fromkeys(("codeblock", "code_block", "code-blocks", "code-bloc"), "code-block"),
+    **dict.fromkeys(("see also", "see-also", "see_also"), "seealso"),
+    **dict.fromkeys(("literal-include", "literal_include"), "literalinclude"),
+    "notes": "note",
+    "warn": "warning",
+    "warnings": "warning",
+    "maths": "math",
+    "depreciated": "deprecated",
+    "version_added": "versionadded",
+}
+UNKNOWN = lazy_regex(rf"\.\. ++(?P<name>(?i:{'|'.join(MISNAMED)})) ?::")
+# The second colon joins the label's name, and the angle brackets join the address.
+TARGET_FAULT = lazy_regex(r"(?P<label>\.\. _[^:`]++:)(?::$|(?P<space> ++)<(?P<url>https?://\S+)>$)")
 OPTION = lazy_regex(r":[\w-]++:(?:\s|$)")
 TIGHT_OPTION = lazy_regex(r":[a-z-]++:(?=[\w\"])(?![\w:]*+`)")
 
 
 def in_rst(text: Rst) -> Findings:
     for node in text.nodes:
+        if node.kind in ("directive", "comment", "target"):
+            yield from _name(text, node.lines[0])
         if node.kind == "directive":
             yield from _body(text, node)
         elif node.kind in ("comment", "paragraph", "definition"):
@@ -59,6 +75,19 @@ def in_rst(text: Rst) -> Findings:
         elif node.kind == "title" and (label := BARE_LABEL.fullmatch(line.text)):
             message = "without its underscore, this label is a comment"
             yield text.at_line(RULE, line, message, f".. _{label['name']}:")
+
+
+def _name(text: Rst, line: Line) -> Findings:
+    if match := UNKNOWN.match(line.text):
+        span = line.start + match.start("name"), line.start + match.end("name")
+        message = f"there is no directive `{match['name']}`, so its text vanishes from the page"
+        yield text.finding(RULE, span, message, MISNAMED[match["name"].lower()])
+    elif match := TARGET_FAULT.match(line.text):
+        if match["url"]:
+            message = "these angle brackets become part of the address"
+            yield text.at_line(RULE, line, message, f"{match['label']} {match['url']}")
+        else:
+            yield text.at_line(RULE, line, "a label ends with one colon", match["label"])
 
 
 def _marker(text: Rst, node: Node) -> Findings:

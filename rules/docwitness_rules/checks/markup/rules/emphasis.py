@@ -1,7 +1,12 @@
-"""Bold text whose stars are shown, because a space stands inside them."""
+"""Stars that are shown, because a space stands inside them or nothing closes them.
+
+In reST a lone `*args` is such an error too: Sphinx warns, and makes a red link of the star.
+"""
 
 from docwitness_rules.checks.markup.rendered import Findings, Marked, Rst
+from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.rule import Example, Rule
+from docwitness_rules.text.markup.rst_inline import unclosed_stars
 
 RULE = Rule(
     "markup/emphasis",
@@ -9,6 +14,7 @@ RULE = Rule(
     __doc__,
     (
         Example({"use.md": "**Note: ** it is slow.\n"}, (("**Note: **", "**Note:**"),)),
+        Example({"use.rst": "It passes *args on.\n"}, (("*args", None),)),
         Example({"use.md": "It is x ** 2 + y ** 2, with **kwargs and **more**.\n"}),
     ),
 )
@@ -18,9 +24,32 @@ SPACED = (
     rf"(?m)(?<![^\s(])\*\*(?:{_WORDS} ++| ++{_WORDS}(?<! ))\*\*(?![\w*])"
     rf"|^\*\* ++{_WORDS} ++\*\*(?![\w*])"
 )
+UNCLOSED = r"(?m)^(?<!\S\n)[-*> ]{0,8}?(?P<word>\*\*[A-Z][a-z]++)(?>[^*\n]|\n(?![ \t]*+$))*+$"
+SIGNATURE = lazy_regex(r"[\s\"']*+[\w.]++\(")
+WORD = lazy_regex(r"\*++\S?\w{0,40}+")
 
 
-def in_markdown(text: Marked | Rst) -> Findings:
+def in_rst(text: Rst) -> Findings:
+    if "*" not in text.text:
+        return
+    yield from _spaced(text)
+    for span in text.paragraphs:
+        stars = text.text.find("*", *span) >= 0 and unclosed_stars(text.plain, *span)
+        # Autodoc takes a signature off the head of a docstring.
+        if text.is_docstring and SIGNATURE.match(text.text) and span == text.paragraphs[0]:
+            continue
+        if stars and (word := WORD.match(text.text, stars[0])):
+            message = "this opens emphasis that is never closed; escape it, or put it in backticks"
+            yield text.finding(RULE, word.span(), message)
+
+
+def in_markdown(text: Marked) -> Findings:
+    yield from _spaced(text)
+    for match in text.matches(UNCLOSED, "**"):
+        yield text.finding(RULE, match.span("word"), "these stars are never closed, and are shown")
+
+
+def _spaced(text: Marked | Rst) -> Findings:
     for match in text.matches(SPACED, "**"):
         line = text.visible[text.visible.rfind("\n", 0, match.start()) + 1 : match.start()]
         written = text.text[slice(*match.span())]
@@ -28,6 +57,3 @@ def in_markdown(text: Marked | Rst) -> Findings:
         if line.count("**") % 2 == 0 and written == match[0]:
             message = "with a space inside them, these stars are shown"
             yield text.finding(RULE, match.span(), message, f"**{written[2:-2].strip()}**")
-
-
-in_rst = in_markdown

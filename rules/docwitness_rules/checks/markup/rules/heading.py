@@ -1,4 +1,4 @@
-"""A title's underline does not fit, or a Markdown heading lacks its space."""
+"""A title's underline does not fit or skips a level, or a Markdown heading lacks its space."""
 
 from unicodedata import combining, east_asian_width
 
@@ -39,6 +39,25 @@ def in_rst(text: Rst) -> Findings:
             yield from _adornments(text, node)
         elif node.kind == "paragraph" and len(node.lines) > 1:
             yield from _lost_title(text, node)
+    # An included page takes part in the order of levels.
+    if text.document.language == "rst" and ".. include::" not in text.text:
+        yield from _skipped_level(text)
+
+
+def _skipped_level(text: Rst) -> Findings:
+    """Each style of underline has the level at which it first stood."""
+    styles: list[tuple[str, int]] = []
+    depth = 0
+    for node in text.of_kind("title"):
+        if node.parent and node.parent.kind == "root":
+            style = node.lines[-1].text[0], len(node.lines)
+            if style not in styles:
+                styles.append(style)
+            if styles.index(style) > depth:
+                message = "this underline skips a level of the page's titles, which is an error"
+                yield text.at_line(RULE, node.lines[-1], message)
+                return
+            depth = styles.index(style) + 1
 
 
 def _adornments(text: Rst, node: Node) -> Findings:

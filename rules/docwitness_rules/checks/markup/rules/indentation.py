@@ -37,6 +37,9 @@ def in_rst(text: Rst) -> Findings:
         if node.kind == "definition" and starts_item and _is_wrapped(line, node.lines[1]):
             message = "this line is indented too far, so the one above is set as a bold term"
             yield text.at_line(RULE, node.lines[1], message)
+        elif node.kind == "paragraph" and (announcement := _announcement(node)):
+            message = "`::` announces code, but what follows is not indented and is shown as prose"
+            yield text.at_line(RULE, announcement, message)
         elif node.kind == "paragraph" and text.is_docstring:
             yield from _flat_section(text, node)
         elif node.kind == "literal":
@@ -46,6 +49,15 @@ def in_rst(text: Rst) -> Findings:
             yield from _tabs(text, node)
 
 
+def _announcement(node: Node) -> Line | None:
+    above = node.previous
+    # Lines that all start with the same mark are code without being indented.
+    if not above or above.kind != "paragraph" or not node.lines[0].text[0].isalnum():
+        return None
+    last = above.lines[-1]
+    return last if last.text.endswith("::") and last.text[0] != "." else None
+
+
 def _tear(text: Rst, above: Node, node: Node) -> str | None:
     """Why the block is not the rest of the one right above it, if it was meant to be."""
     last, line = above.lines[-1], node.lines[0]
@@ -53,7 +65,9 @@ def _tear(text: Rst, above: Node, node: Node) -> str | None:
         message = f"this line is indented too little to continue the {NAMES[above.kind]}"
         return message if _continues(above, line) else None
     # Where either line starts a list, the fault is the lack of a blank line.
-    if above.kind == "paragraph" and node.kind == "quote":
+    # In a glossary, several terms may share a definition.
+    in_glossary = node.parent and node.parent.name == "glossary"
+    if above.kind == "paragraph" and node.kind == "quote" and not in_glossary:
         is_list = START.match(last.text) or START.match(line.text)
         if not is_list and (_is_wrapped(last, line) or not text.is_docstring):
             return "this line is indented further than its paragraph, and becomes a quote"

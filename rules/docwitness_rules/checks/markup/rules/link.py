@@ -1,5 +1,7 @@
 """A link's brackets, spaces or underscore are misplaced, so that it does not work."""
 
+import re
+
 from docwitness_rules.checks.markup.rendered import Findings, Marked, Rst
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.rule import Example, Rule
@@ -17,6 +19,7 @@ RULE = Rule(
             {"use.rst": "Get `LLVM <https://llvm.org>`.\n"},
             (("`LLVM <https://llvm.org>`", "`LLVM <https://llvm.org>`_"),),
         ),
+        Example({"use.rst": "See [1].\n\n.. [1] A paper.\n"}, (("[1]", "[1]_"),)),
         Example({"use.md": "Take shape(x)[0], as in [1] (https://llvm.org).\n"}),
     ),
 )
@@ -58,10 +61,27 @@ EMPTY = r"(?<![\w\]\\])\[(?P<text>[A-Za-z][^\[\]]{0,200}+)\]\(\)(?! ?(?:\{|->|mu
 RST_LINK = lazy_regex(
     r"(?s)(?P<text>.*?)(?<!\s)(?P<space>\s*+)<(?P<target>https?://[^<>]++)>(?P<rest>[_ ]*+)"
 )
+# `[1]`, `_[1]`, `[2, 3]` and `[Hunt]`. After an operator, it is a list.
+BRACKETED = lazy_regex(
+    r"(?:(?<=[\w.,)] )|(?<=\()|(?<=\n)|(?<=  ))_?"
+    r"\[(?P<labels>\d{1,2}+(?>, ?\d{1,2}+)*+|#?[A-Za-z][\w-]{2,40}+)\](?![^\s.,;:)])"
+)
+CITING = lazy_regex(
+    r"(?:\b(?i:see|in|by|from|to|of|following|cf\.|al\.?|also|and|paper)|\b[A-Z][a-z]++|\d{4}\)?)"
+    r"\s++\Z"
+)
+# A range, a shape or a default value.
+A_VALUE = lazy_regex(
+    r"(?i)\b(?:range|interval|shape|size|defaults?|values?|set|is|be)\b[\w ]{0,9}\Z"
+)
+CONTEXT_CHARACTERS = 30
 
 
 def in_markdown(text: Marked) -> Findings:
     for pattern, clue, message in MISWRITTEN:
+        # Some generators of API pages, such as TensorFlow's, take a link that is wrapped there.
+        if clue == "]\n" and text.is_docstring and "mkdocs" not in text.generators:
+            continue
         for match in text.matches(pattern, clue):
             fix = f"[{text.text[slice(*match.span('text'))]}]({match['target']})"
             yield text.finding(RULE, match.span(), message, fix if "\n" not in match[0] else None)
@@ -80,8 +100,39 @@ def in_markdown(text: Marked) -> Findings:
 
 
 def in_rst(text: Rst) -> Findings:
-    if "<http" not in text.text:
-        return
+    if ".. [" in text.text:
+        yield from _footnote_references(text)
+    if "<http" in text.text:
+        yield from _addresses(text)
+
+
+def _footnote_references(text: Rst) -> Findings:
+    """Brackets around the label of one of the text's own footnotes, or around its author."""
+    notes = {node.name: node for node in text.of_kind("footnote")}
+    for match in text.plain_matches(BRACKETED):
+        labels = re.split(", ?", match["labels"])
+        before = text.text[max(match.start() - CONTEXT_CHARACTERS, 0) : match.start()]
+        is_citing = CITING.search(before) and not A_VALUE.search(before)
+        if all(label in notes for label in labels):
+            # Nothing else refers to the footnote, so this was meant to.
+            is_only = all(f"[{label}]_" not in text.text for label in labels)
+            if not (is_citing or (is_only and not A_VALUE.search(before))):
+                continue
+        else:
+            is_author = is_citing and labels[0].istitle()
+            author = re.compile(rf"\b{labels[0]}\b(?<!-{labels[0]})")
+            works = [
+                n for n, node in notes.items() if is_author and author.search(node.lines[0].text)
+            ]
+            if len(labels := works) != 1:
+                continue
+        fix = " ".join(f"[{label}]_" for label in labels)
+        yield text.finding(
+            RULE, match.span(), f"this does not link to its footnote, as `{fix}` does", fix
+        )
+
+
+def _addresses(text: Rst) -> Findings:
     for inline in (inline for found in text.inlines.values() for inline in found):
         match = RST_LINK.fullmatch(inline.content)
         if not match or inline.role or inline.kind == "literal" or "`" in inline.content:

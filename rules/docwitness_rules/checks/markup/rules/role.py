@@ -1,6 +1,7 @@
-"""A Sphinx role lacks a colon or a backtick, or has one too many, and is shown as typed."""
+"""A Sphinx role is misnamed, or has a colon or a backtick too few or too many."""
 
 from docwitness_rules.checks.markup.rendered import Findings, Rst
+from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.rule import Example, Rule
 
 RULE = Rule(
@@ -31,10 +32,24 @@ FAULTS = {
     rf"(?<![^\s(])`:{_ROLE}:`?{_TARGET}(?<!\s)`": "this backtick belongs after the role's name",
     rf"{_APART}:{_ROLE}:{_BARE}": "this role has no backticks",
 }
+# Names that Sphinx has for a directive, or that people guess, and the role that was meant.
+MISNAMED = {
+    **dict.fromkeys(("function", "fun", "fn", "funct"), "func"),
+    **dict.fromkeys(("cls", "clas", "classs"), "class"),
+    **dict.fromkeys(("maths", "mat", "mathcal"), "math"),
+    "method": "meth",
+    "module": "mod",
+    "attribute": "attr",
+    "exception": "exc",
+    "object": "obj",
+}
+UNKNOWN = lazy_regex(rf":(?P<role>{'|'.join(MISNAMED)}):`")
 GLUED = rf"(?<=[\w.,])(?<!:py)(?<!:cpp)(?<!:c)(?<!:std):{_ROLE}:`{_TARGET}`"
 
 
 def in_rst(text: Rst) -> Findings:
+    if "own roles" not in text.generators and UNKNOWN.search(text.text):
+        yield from _misnamed(text)
     if not any(text.matches(rf"\b{_ROLE}(?:[: ]*+`|:[~\w])", ":")):
         return
     inlines = [inline for found in text.inlines.values() for inline in found]
@@ -51,3 +66,12 @@ def in_rst(text: Rst) -> Findings:
             )
     for match in text.matches(rf":{_ROLE}:`~!", "`~!"):
         yield text.finding(RULE, match.span(), "Sphinx shows this `!`; it belongs before the `~`")
+
+
+def _misnamed(text: Rst) -> Findings:
+    for inline in (inline for found in text.inlines.values() for inline in found):
+        name = inline.role.removeprefix("py:")
+        match = UNKNOWN.search(text.text, inline.start, inline.end)
+        if match and name in MISNAMED and f"role:: {name}" not in text.text:
+            message = f"Sphinx has no role `{name}`, and shows this as an error"
+            yield text.finding(RULE, match.span("role"), message, MISNAMED[name])

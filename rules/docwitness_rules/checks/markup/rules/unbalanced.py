@@ -1,4 +1,7 @@
-"""A Doxygen group, an mdBook anchor or another block is only opened, or only closed."""
+"""A Doxygen group, an mdBook anchor or another block is only opened, or only closed.
+
+A Doxygen group that stays open ends with its file, which does no harm, and is not reported.
+"""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -15,7 +18,7 @@ RULE = Rule(
     "warning",
     __doc__,
     (
-        Example({"nn.h": "/// @addtogroup nn\n/// @{\nint size();\n"}, (("@{", None),)),
+        Example({"nn.h": "/// @addtogroup nn\nint size();\n/// @}\n"}, (("@}", None),)),
         Example({"nn.h": "/// @addtogroup nn\n/// @{\nint size();\n/// @}\n"}),
     ),
 )
@@ -25,7 +28,6 @@ DOXYGEN = lazy_regex(
 )
 DOXYGEN_CLUE = lazy_regex(r"[@\\](?:[{}]|end(?!code|verb)|cond|parblock|htmlonly|latexonly)")
 FORMULA = lazy_regex(r"[@\\]f[$\[{(]")
-FILE_COMMAND = lazy_regex(r"[@\\]file\b")
 ANCHOR = lazy_regex(r"ANCHOR(?P<end>_END)?: *+(?P<name>[\w-]++)")
 HTML = r"<(?P<end>/)?(?P<name>details|table)(?=[\s>])"
 COLON_FENCE = r"(?m):::(?<!::::):*+(?:(?P<name>\{[\w-]++\})|[ \t]*+$)"
@@ -54,19 +56,17 @@ def in_doxygen(document: Document) -> Findings:
             name = "{" if match["brace"] else match["name"].removesuffix("not")
             opens = match["brace"] == "{" if match["brace"] else not match["end"]
             mark = Mark(prose.start + match.start(), prose.start + match.end(), name, opens)
-            (seen if prose.kind == "doc" else unseen).append(mark)
+            # Its preprocessor takes conditions from any comment.
+            (seen if prose.kind == "doc" or name == "cond" else unseen).append(mark)
     lone = list(_lone(seen))
-    # A group ends with its file, and one that the file's own comment opens is meant to.
-    headers = [p for p in document.passages if FILE_COMMAND.search(p.text)][:1] if lone else []
-    for header in headers:
-        lone = [m for m in lone if not (m.opens and header.start <= m.start < header.end)]
     # Doxygen reads no plain comment, so a partner there is the fault.
     if lone and unseen and not any(_lone(sorted(seen + unseen))):
-        for mark in unseen:
+        for mark in (mark for mark in unseen if mark.start < seen[-1].start):
             message = "Doxygen does not read a plain comment, so the partner of this stays alone"
             yield Contradicted(RULE.id, mark.start, mark.end, message)
     else:
-        yield from map(_finding, lone)
+        # Neither a group that ends with its file nor a spare `@endcond` changes the page.
+        yield from (_finding(m) for m in lone if m.name != ("{" if m.opens else "cond"))
 
 
 def anchors(document: Document) -> Findings:
@@ -123,6 +123,4 @@ def _lone(marks: Iterable[Mark]) -> Iterator[Mark]:
 
 def _finding(mark: Mark) -> Contradicted:
     message = "this is never closed" if mark.opens else "this closes nothing"
-    finding = Contradicted(RULE.id, mark.start, mark.end, message)
-    # Doxygen warns, and ends the group with the file, which is often where it was meant to end.
-    return finding._replace(severity="note") if mark.opens and mark.name == "{" else finding
+    return Contradicted(RULE.id, mark.start, mark.end, message)

@@ -1,9 +1,17 @@
-"""A link by label, or a footnote, that its page does not define."""
+"""A link by label, a footnote or a substitution that nothing defines.
+
+reST also takes a name that ends with an underscore for a link, and `|x|` for a substitution.
+"""
 
 import re
+from collections.abc import Iterator
+from functools import lru_cache
 
 from docwitness_rules.checks.markup.rendered import Findings, Marked, Rst
+from docwitness_rules.document import Document
+from docwitness_rules.evidence import Evidence
 from docwitness_rules.lazy_regex import lazy_regex
+from docwitness_rules.questions import presence
 from docwitness_rules.rule import Example, Rule
 from docwitness_rules.text.elements import label_key
 from docwitness_rules.text.markup.rst_blocks import NAME
@@ -25,6 +33,12 @@ DEFINITION = lazy_regex(r"\[([^\[\]]{1,200}+)\]:")
 RST_FOOTNOTE = rf"{BEFORE}\[(?P<label>\d++|#{NAME})\]_{AFTER}"
 RST_TARGET = lazy_regex(r"\.\. ++_`?([^`\n]{1,200}?)`? ?:(?!\S)|_`([^`]{1,200}+)`|:name: (.++)")
 RST_NAMING_LINK = lazy_regex(r"`([^`<]{1,200}+)<[^`]++`_(?!_)")
+RST_WORD_LINK = lazy_regex(rf"{BEFORE}(?P<name>{NAME})_{AFTER}(?!_)")
+WORD_LINK_CLUE = lazy_regex(r"_(?<=[^\W_]_)(?!\w)")
+RST_SUBSTITUTION = lazy_regex(rf"{BEFORE}\|(?![\s|])(?P<name>[^|\n]{{1,60}}+)(?<![\s\\])\|{AFTER}")
+# The configuration and extensions supply substitutions too, and name them with words.
+SUPPLIED = lazy_regex(r"[A-Za-z][\w .-]{2,}")
+DEFINED_SUBSTITUTION = lazy_regex(r"\.\. ++\|([^|\n]++)\|")
 
 
 def in_markdown(text: Marked) -> Findings:
@@ -48,7 +62,9 @@ def in_markdown(text: Marked) -> Findings:
             # So are those that start the subject of a commit, whatever their words.
             if not defined and words[0].isupper() and match["label"][:1].isupper():
                 continue
-            if not is_phrase and not (
+            # A changelog labels its links with versions.
+            is_release = words.islower() and re.match(r"v?\d++\.\d", label)
+            if not (is_phrase or is_release) and not (
                 defined
                 and re.fullmatch("[a-z]{3}[a-z-]*+", words.lower())
                 and label == label.lower()
@@ -84,3 +100,40 @@ def in_rst(text: Rst) -> Findings:
             yield text.finding(
                 RULE, match.span(), f"this page has no footnote `[{match['label']}]`"
             )
+
+
+@presence("rst")
+def rst_names(document: Document) -> Iterator[str]:
+    """The targets and substitutions that a text defines, which may be shown on any page."""
+    yield from _names(document)
+
+
+@lru_cache(maxsize=1)
+def _names(document: Document) -> frozenset[str]:
+    if b".. _" in document.data or b".. |" in document.data or b">`_" in document.data:
+        text = document.text
+        targets = (name for names in RST_TARGET.findall(text) for name in names if name)
+        names = *targets, *RST_NAMING_LINK.findall(text), *DEFINED_SUBSTITUTION.findall(text)
+        return frozenset(map(label_key, names))
+    return frozenset()
+
+
+def across_pages(text: Rst, evidence: Evidence) -> Findings:
+    # What a page includes may define them, in a file of any name.
+    if not evidence.complete or "sphinx" not in text.generators or ".. include::" in text.text:
+        return
+
+    def is_defined(name: str) -> bool:
+        own = (label_key(node.name) for node in text.of_kind("title", "footnote"))
+        return name in own or name in _names(text.document) or bool(evidence.ask(rst_names, name))
+
+    for match in text.plain_matches(RST_WORD_LINK) if WORD_LINK_CLUE.search(text.text) else ():
+        if not is_defined(label_key(match["name"])):
+            message = f"reST takes `{match[0]}` for a link, and nothing defines its target"
+            yield text.finding(RULE, match.span(), message)
+    for match in text.plain_matches(RST_SUBSTITUTION) if "|" in text.text else ():
+        name = text.text[slice(*match.span("name"))]
+        # Dashes between bars are a table that was drawn by hand.
+        if name.strip("-:= ") and not SUPPLIED.fullmatch(name) and not is_defined(label_key(name)):
+            message = f"reST takes `|{name}|` for a substitution, and nothing defines it"
+            yield text.finding(RULE, match.span(), message)

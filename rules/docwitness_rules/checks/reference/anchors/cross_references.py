@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from docwitness_rules.checks.reference.anchors.labels import (
     CITATION,
+    CITED_WORK,
     PARTIAL_ASCIIDOC,
     TITLE,
     is_defined,
@@ -53,11 +54,15 @@ def check_asciidoc(document: Document, evidence: Evidence) -> Iterator[Verdict]:
 
 def check_citations(document: Document, evidence: Evidence) -> Iterator[Verdict]:
     """Sphinx resolves `[Name2020]_` across all pages and docstrings, and minds its case."""
+    own = CITED_WORK.findall(document.text)
+    by_key = {name.lower(): name for name in own}
     for prose in document.prose:
         is_rendered = prose.kind != "comment" and not is_vendored(document.path)
         for match in CITES.finditer(prose.text) if is_rendered else ():
             lookup = Lookup("absent", "is not a citation that any page defines")
-            if evidence.ask(labels, CITATION + match[1]):
+            if match[1] not in own and (meant := by_key.get(match[1].lower())):
+                lookup = Lookup("absent", f"misses this page's {meant} by its case", meant)
+            elif evidence.ask(labels, CITATION + match[1]):
                 lookup = HOLDS
             elif not evidence.complete:
                 lookup = NO_REPOSITORY

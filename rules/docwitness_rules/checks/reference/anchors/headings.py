@@ -92,7 +92,9 @@ def linked_anchor(evidence: Evidence, page: str, written: str) -> Lookup:
     if is_defined(evidence, name):
         return HOLDS
     alike = loose.get(_letters(name))
-    if offered.includes or (alike and evidence.ask(in_site, folder_of(page))):
+    # A generator may drop a heading's number, but adds none.
+    may_be_alike = alike and (alike[0].isdigit() or not name[0].isdigit())
+    if offered.includes or (may_be_alike and evidence.ask(in_site, folder_of(page))):
         return undecided("may be an anchor of the published site")
     target = f"{page}#{name}"
     if new := evidence.ask(renamed_anchor, page, name.lower()):

@@ -117,8 +117,10 @@ def _exemption(
     if (link.kind == "page" or document.language == "yaml") and is_built_page(evidence, path):
         return MADE_BY_THE_BUILD
     # A generator leaves HTML as it is, so there a path starts from the page's address.
-    is_html = document.text.endswith(("='", '="'), 0, link.start)
-    if is_html and lookup.fix and evidence.ask(in_site, folder_of(document.path)):
+    is_html = document.text.endswith(("='", '="', "="), 0, link.start)
+    # That may lie deeper than its source, but never less deep.
+    is_short = 0 < path.count("../") < (lookup.fix or "").count("../")
+    if is_html and lookup.fix and not is_short and evidence.ask(in_site, folder_of(document.path)):
         return ROUTE
     if TEMPLATE.search(document.path):
         return undecided("is in a template")
