@@ -41,7 +41,8 @@ class Operation(NamedTuple):
     `if` (condition, then, otherwise), `index` (owner, key), `list`, `keys` (of a dictionary),
     `new` (a class), `lambda` (the qualified names in its body), `slice` (start, stop),
     `each` (a name, what it runs over, an element), `unpack` (a sequence, how many it must have),
-    and `altered` (a variable that is changed in place).
+    `altered` (a variable that is changed in place), `spread` (a pack of arguments),
+    and `typed` (a call of a method, and its template argument as a string).
     """
 
     operator: str

@@ -5,7 +5,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol
 
 from docwitness_rules.code.adapters import ADAPTERS
 from docwitness_rules.code.resolution import Resolver, resolver_for
@@ -39,6 +39,10 @@ class Function(NamedTuple):
     result: str = ""
     decorators: tuple[str, ...] = ()
 
+    @property
+    def language(self) -> str:
+        return "python" if self.path.endswith((".py", ".pyi")) else "cpp"
+
 
 class Wrapper(NamedTuple):
     """The function that a decorator puts in place of the one that it decorates."""
@@ -51,9 +55,13 @@ class Wrapper(NamedTuple):
         return self.changed is not None and position not in self.changed
 
 
-# How well parameters of these classes suit what the caller knows of its arguments; more is better.
-# Equal ones must score alike, as a choice is kept for all files.
-Preference = Callable[[Sequence[str]], int]
+class Preference(Protocol):
+    """Equal ones must score alike, as a choice among overloads is kept for all files."""
+
+    def __call__(self, wanted: Sequence[str], /) -> int:
+        """How well parameters of these classes suit the caller's arguments; more is better."""
+
+
 # What the caller knows of a macro: a pack describes it, its name suggests a meaning, or nothing.
 Knowledge = Literal["given", "guessed", ""]
 
@@ -73,6 +81,15 @@ class Program(ABC):
     @cached_property
     def resolver(self) -> Resolver:
         return resolver_for(self.language, self.evidence)
+
+    @cached_property
+    def native(self) -> Program:
+        """That of the C++ code behind a Python package."""
+        return program_for("cpp", self.evidence)
+
+    def exported(self, name: str) -> list[Function]:
+        """What runs when Python calls this name of an extension: one function for each device."""
+        return []
 
     @abstractmethod
     def implementations(self, path: str, declaration: Declaration) -> list[Function]:

@@ -140,7 +140,7 @@ class Analysis:
         """A kernel that lets every known type in may still pick among a few when it runs."""
         for guard in guards:
             if guard.before & ~guard.after == UNSET and guard.after & OTHER:
-                labels = self.program.case_labels_beside(guard.function)
+                labels = self._program_of(guard.function).case_labels_beside(guard.function)
                 if any(map(self.conventions.vocabulary.in_code, labels)):
                     yield guard.slot, Doubt(OTHER, "the kernel switches on a type when it runs")
 
@@ -212,7 +212,7 @@ class Analysis:
         self, function: Function, values: tuple[Value, ...], start: int, fields: Fields = ()
     ) -> Summary:
         guards: tuple[Guard, ...] = ()
-        for wrapper in self.program.wrappers(function):
+        for wrapper in self._program_of(function).wrappers(function):
             taken = (*values, *[UNKNOWN] * len(wrapper.function.parameters))
             pairs = zip(wrapper.function.parameters, taken, strict=False)
             own = tuple(UNKNOWN if parameter.variadic else value for parameter, value in pairs)
@@ -233,7 +233,7 @@ class Analysis:
         variables = {p.name: value for p, value in pairs if p.name and value is not UNKNOWN}
         frame = Frame(self.logic, function, start, variables | dict(fields))
         statements = Statements(
-            Calls(frame, self.program, self.conventions, self._summarise), self._stack
+            Calls(frame, self._program_of(function), self.conventions, self._summarise), self._stack
         )
         body = self._body(frame, values)
         self._stack.append(frame)
@@ -243,26 +243,30 @@ class Analysis:
         del statements.calls.expressions.call
         return summary
 
+    def _program_of(self, function: Function) -> Program:
+        return self.program if function.language == self.program.language else self.program.native
+
     def _pruned(self, function: Function, values: tuple[Value, ...]) -> Pruned | None:
         """None for a run that needs the whole function."""
         if self.sampling and (self.is_python or self.sampling.has_topics):
             return None
-        is_tensor, carriers, others = self.conventions.is_tensor, [], []
-        for parameter, class_, value in zip(
-            function.parameters, function.classes, values, strict=True
-        ):
-            # With all tensors among them, most calls of a function share one pruned body.
-            carries = is_tensor(class_) or isinstance(value, Choice | Truth) or slots_in(value)
-            (carriers if carries else others).append(parameter.name or "")
+        names = tuple([parameter.name or "" for parameter in function.parameters])
+        # With all tensors among them, most calls of a function share one pruned body.
+        carriers = frozenset(
+            name
+            for name, class_, value in zip(names, function.classes, values, strict=True)
+            if self.conventions.is_tensor(class_)
+            or isinstance(value, (Choice, Truth))
+            or slots_in(value)
+        )
         about = self.sampling.by_slot[0].property if self.sampling else "type"
-        names = frozenset(carriers), frozenset(others)
-        lower, source = self.program.lower_function, self._source(function)
-        return pruned(lower, source, self.conventions, about, *names)
+        lower, source = self._program_of(function).lower_function, self._source(function)
+        return pruned(lower, source, self.conventions, about, names, carriers)
 
     def _source(self, function: Function) -> str:
         key = function.path, function.line, function.name
         if key not in self._sources:
-            self._sources[key] = self.program.expanded(
+            self._sources[key] = self._program_of(function).expanded(
                 function, self.conventions.knowledge, self.conventions.macros
             )
         return self._sources[key]
@@ -270,7 +274,7 @@ class Analysis:
     def _body(self, frame: Frame, values: tuple[Value, ...]) -> Block:
         source, cut = self._source(frame.function), self._pruned(frame.function, values)
         body = cut.body if cut else self.program.lower_function(source)
-        if not self.is_python:
+        if frame.function.language != "python":
             return body
         if self._stack:
             return without_switches(body, frame.declared)

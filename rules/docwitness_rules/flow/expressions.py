@@ -19,7 +19,9 @@ from docwitness_rules.flow.dispatch import entry, look_up
 from docwitness_rules.flow.frame import Frame
 from docwitness_rules.flow.known_calls import read_role
 from docwitness_rules.flow.logic import ORDERINGS, negation
+from docwitness_rules.flow.type_tests import by_name, by_spelling
 from docwitness_rules.flow.values import (
+    MAYBE,
     UNKNOWN,
     Argument,
     Choice,
@@ -41,6 +43,9 @@ from docwitness_rules.packs.vocabulary import Vocabulary, union
 
 # Lists of lists double in size with each line that nests them.
 MAX_ITEMS = 1000
+TEMPLATE_TEST = re.compile(r"(?i)is_?(?:data_?|d)?type")
+# What a graph keeps its tensors in, for a function that is given only their numbers.
+TENSOR_TABLE = re.compile(r"(?i)\w\.(?:values|tensors)_?$")
 SYMBOL = re.compile(r"k?[A-Z]")
 
 
@@ -106,6 +111,11 @@ class Expressions:
         path = path_of(member)
         if path in self.frame.variables:
             return self.frame.variables[path]
+        if isinstance(owner, Argument) and owner.aspect == "type":
+            if member.name == "char":
+                return Argument(owner.slot, "char")
+            if tested := by_name(self.logic, member.name, owner):
+                return tested
         if self.program.language == "cpp" and is_tensor(owner) and is_view(member.name):
             return owner
         if not path or path.partition(".")[0] in self.frame.declared:
@@ -121,6 +131,8 @@ class Expressions:
         logic = self.logic
         if symbol == "new":
             return Instance(path_of(operands[0]) or "")
+        if symbol == "typed":
+            return self._typed(*operands)
         if symbol == "each":
             return self._each(*operands)
         if (
@@ -151,20 +163,37 @@ class Expressions:
         if symbol == "not":
             return negation(logic.truth(values[0]))
         if symbol == "in":
-            return logic.contains(values[1], values[0])
+            part = operands[0].value if isinstance(operands[0], Literal) else None
+            spelt = isinstance(part, str) and by_spelling(logic, values[1], lambda n: part in n)
+            return spelt or logic.contains(values[1], values[0])
         if symbol == "if":
             truth = logic.truth(values[0])
             return choose(logic.diagrams, [(truth.yes, values[1]), (truth.no, values[2])])
         if symbol == "index" and self.program.language == "cpp" and len(values) == 2:
+            if is_tensor(values[1]) and TENSOR_TABLE.search(path_of(operands[0]) or ""):
+                return UNKNOWN if logic.sampling else values[1]
             key_class = self.frame.declared.get(path_of(operands[1]) or "", "")
             if (found := look_up(self, values[0], values[1], key_class)) is not None:
                 return found
         return self._data(symbol, values)
 
+    def _typed(self, call: Expression, argument: Expression) -> Value:
+        """`x.data_ptr<float>()` demands a type, and `x.IsDataType<float>()` tests for it."""
+        assert isinstance(call, Call) and isinstance(call.callee, Member)
+        name, logic = call.callee.name, self.logic
+        is_access, is_test = self.conventions.is_access(name), TEMPLATE_TEST.fullmatch(name)
+        types = self._literal(argument) if isinstance(argument, Literal) else UNKNOWN
+        if not ((is_access or is_test) and isinstance(types, Types)):
+            return self.call(call)
+        truth = logic.is_one_of(self.value(call.callee.owner), types.mask)
+        if is_access and truth is not MAYBE:
+            self.frame.require(truth, returns=False)
+        return truth if is_test else UNKNOWN
+
     def _each(self, target: Expression, over: Expression, element: Expression) -> Value:
         """A comprehension. Its variable does not outlive it."""
         frame, variables = self.frame, self.frame.variables
-        if not (self.logic.sampling and isinstance(target, Name)):
+        if not isinstance(target, Name):
             return UNKNOWN
 
         def one(item: Value) -> Value:
@@ -176,6 +205,9 @@ class Expressions:
         def listed(items: Value) -> Value:
             if isinstance(items, Items) and len(items.values) <= folding.MAX_RANGE:
                 return Items(tuple(map(one, items.values)))
+            if not self.logic.sampling:
+                # A list of tensors is documented with the types of its elements.
+                return Items((one(items),)) if is_tensor(items) else unknown_from([items])
             return folding.derived([one(folding.derived([items]))])
 
         return self.logic.map(self.value(over), listed)
@@ -187,6 +219,8 @@ class Expressions:
                     length = folding.lifted(self.logic, folding.length, [sequence])
                     self.frame.require(self.logic.compare("==", length, count), returns=False)
                 return sequence
+            case "spread", [pack]:
+                return pack
             case "altered", [value]:
                 return value if is_tensor(value) and isinstance(value, Argument) else UNKNOWN
             case "index", [Items(_, True) as table, key] if self.logic.sampling:

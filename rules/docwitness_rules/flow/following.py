@@ -4,12 +4,14 @@ import re
 from collections.abc import Callable, Sequence
 
 from docwitness_rules.code.bodies import (
+    OPAQUE,
     Call,
     Expression,
     Literal,
     Member,
     Name,
     Operation,
+    names_in,
     path_of,
 )
 from docwitness_rules.code.program import Function
@@ -17,6 +19,7 @@ from docwitness_rules.flow.dispatch import translated
 from docwitness_rules.flow.expressions import Expressions
 from docwitness_rules.flow.frame import Summary
 from docwitness_rules.flow.overloads import Arguments, kind_of
+from docwitness_rules.flow.type_tests import by_name
 from docwitness_rules.flow.values import (
     DEFAULTED,
     UNKNOWN,
@@ -26,6 +29,7 @@ from docwitness_rules.flow.values import (
     Instance,
     Items,
     Truth,
+    Types,
     Unknown,
     Value,
     alternatives,
@@ -42,6 +46,8 @@ PREDICATE = re.compile(r"(?i)^_?(?:is|has)|support")
 ABOUT_TYPES = re.compile(r"(?i)support|^_?(?:is|has)\w*(?:type|float|int|complex|quant)")
 # The results of functions that do or decide something, and do not work out a value.
 ACTS = re.compile(r"(?i)\b(?:void|bool)$|status|error|result")
+# A compiled module, or a namespace of operators: `_C`, `flash_cuda`, `torch.ops.vision`.
+EXTENSION = re.compile(r"^torch\.ops\.\w+$|(?:^|[._])(?:_?C|_?ext|cuda|cpp|gpu|backend)$")
 MEMBER_NAME = re.compile(r"^m_|^_?p?[iI]mpl_?$")
 # More candidates than this are no longer one function in several builds or subclasses.
 MAX_CANDIDATES = 6
@@ -67,6 +73,12 @@ class Follower:
         if not (is_handed or is_cpp):
             return unknown_from(values)
         functions = self._candidates(call, name, receiver, values)
+        if not (functions or sampling):
+            if len(values) == 1 and (tested := by_name(frame.logic, name, values[0])):
+                return tested
+            if not is_cpp:
+                functions, call = self._behind(call, name)
+                values = [UNKNOWN] * (len(call.arguments) - len(values)) + values
         is_on_types = is_cpp and not sampling
         if is_on_types and (same := translated(self.expressions, name, functions, values)):
             return same
@@ -82,11 +94,29 @@ class Follower:
             if is_cpp and len(followed) == 1:
                 self._copy_outputs(call, *followed[0])
             is_general = checks and not is_cpp and any(map(_states_demand, values))
+            if checks or any(one.variadic for one in functions[0].parameters):
+                is_general |= any(map(self._names_type, call.arguments, values))
             return self._resume(followed, delegates, is_general=is_general)
         for slot in slots if checks else ():
             frame.doubt(slot, f"the call of {name} cannot be followed")
         self._forget_outputs(call, receiver, values)
         return Unknown(slots) if ABOUT_TYPES.search(name) else unknown_from(values)
+
+    def _names_type(self, argument: Expression, value: Value) -> bool:
+        """`DataType::F32` does, and a local tensor of that type does not."""
+        is_local = next(names_in(argument), "") in self.frame.declared
+        return isinstance(value, Types) and not (is_local or isinstance(argument, Call))
+
+    def _behind(self, call: Call, name: str) -> tuple[list[Function], Call]:
+        """What Python runs for a name that it does not define, and the call as that sees it."""
+        owner = path_of(call.callee.owner) or "" if isinstance(call.callee, Member) else ""
+        if name == "apply" and owner:
+            # An autograd function hands a context, and then its arguments, to `forward`.
+            found = self.program.callees(self.frame.function, (owner,), "forward", (), len)
+            if [p.name for one in found for p in one.parameters[:1]] == ["ctx"]:
+                return found, call._replace(arguments=(OPAQUE, *call.arguments))
+        found = self.program.native.exported(name) if EXTENSION.search(owner) else []
+        return found if len(found) <= MAX_CANDIDATES else [], call
 
     def _is_own(self, callee: Function) -> bool:
         """A private or nested function, or an overload, does the caller's own work."""
@@ -184,7 +214,10 @@ class Follower:
         if frame.calls_own_method and len(summaries) == 1:
             kept = {k: v for k, v in frame.variables.items() if not k.startswith("self.")}
             frame.variables = kept | dict(summaries[0].fields)
-        frame.resume(diagrams.any_of(when for when, _ in exits), guards)
+        is_answer = all(
+            isinstance(one, Constant) and isinstance(one.value, bool) for _, one in exits
+        )
+        frame.resume(diagrams.any_of(when for when, _ in exits), guards, is_answer=is_answer)
         return choose(diagrams, exits)
 
     def _forget_outputs(self, call: Call, receiver: Value, values: list[Value]) -> None:

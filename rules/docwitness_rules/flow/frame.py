@@ -7,7 +7,7 @@ from docwitness_rules.code.program import Function
 from docwitness_rules.flow.diagram import ALWAYS, NEVER
 from docwitness_rules.flow.logic import Logic
 from docwitness_rules.flow.values import ERROR, MAYBE, NO_SLOTS, UNKNOWN, Truth, Value, is_error
-from docwitness_rules.packs.vocabulary import ABSENT, OTHER, UNSET
+from docwitness_rules.packs.vocabulary import ABSENT, OTHER, UNSET, union
 from docwitness_rules.pathnames import bare_name_of
 from docwitness_rules.verdicts import Step
 
@@ -81,6 +81,7 @@ class Frame:
         # Whether the call under way is on the same object, and so sees its fields.
         self.calls_own_method = False
         self._last_call: list[Guard] = []
+        self._pending: list[Guard] = []
         # For each parameter, the other files that it was handed to.
         self.helpers: dict[int, set[str]] = {}
 
@@ -144,6 +145,13 @@ class Frame:
                 listed = _listed(old, new, test.named)
                 self.guards.append(Guard(slot, self.function, line, old, new, listed))
 
+    def note_last_resort(self, line: int, start: int, accepted: int) -> None:
+        """After a return for each value that it takes, a function may end by refusing the rest."""
+        for slot, old, new in self._narrowed(start, accepted):
+            refused = union(g.before & ~g.after for g in self.guards if g.slot == slot)
+            if old & ~new & ~refused > FLAGS:
+                self.guards.append(Guard(slot, self.function, line, old, new, _listed(old, new, 0)))
+
     def note_repeated(self, test: Truth) -> None:
         """A list that a helper's has forestalled is still the function's own."""
         for slot, allowed in self.diagrams.bounds(test.yes or ALWAYS).items():
@@ -182,10 +190,14 @@ class Frame:
                 types = self.diagrams.types_of(after, slot)
                 yield slot, types, types
 
-    def resume(self, state: int, guards: list[Guard]) -> None:
+    def resume(self, state: int, guards: list[Guard], *, is_answer: bool) -> None:
         """Go on after a call that may return in `state`."""
         before, self.state = self.state, self.diagrams.both(self.state, state)
-        self.guards += guards
+        # A predicate's lists are guards only once the caller refuses for its answer.
+        is_pending = is_answer and self.state == before and not self.logic.sampling
+        if guards:
+            self._pending = guards if is_pending else []
+            self.guards += [] if is_pending else guards
         self._last_call = guards or self._last_call
         self.failures += not self.state
         self.note_ties(before, self.state)
@@ -194,6 +206,8 @@ class Frame:
         """The last call's guards also narrow what was tied to its arguments beforehand."""
         source = max(self._last_call, key=lambda guard: bool(guard.listed), default=None)
         for slot, old, new in self._narrowed(before, after):
+            self.guards += self._pending
+            self._pending = []
             if source and all(guard.slot != slot for guard in self._last_call):
                 listed = _listed(old, new, source.listed)
                 self.guards.append(source._replace(slot=slot, before=old, after=new, listed=listed))
@@ -225,7 +239,7 @@ class Frame:
 
 def _title(function: Function) -> str:
     """With its class, or its innermost namespace."""
-    separator = "." if function.path.endswith((".py", ".pyi")) else "::"
+    separator = "." if function.language == "python" else "::"
     return separator.join((*function.scope[-1:], function.name))
 
 

@@ -27,6 +27,7 @@ from docwitness_rules.flow.values import (
     slots_in,
     unknown_from,
 )
+from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.packs.vocabulary import ABSENT, OTHER, UNSET, Vocabulary, bits, union
 
 TRUE, FALSE = Truth(ALWAYS, NEVER), Truth(NEVER, ALWAYS)
@@ -38,14 +39,31 @@ ORDERINGS: dict[str, Callable[[float, float], bool]] = {
     ">=": operator.ge,
 }
 MIRRORED = {"==": "==", "<": ">", "<=": ">=", ">": "<", ">=": "<="}
-# The letters of NumPy's `dtype.kind`.
-KINDS: dict[Value, tuple[str, ...]] = {
-    Constant("b"): ("bool",),
-    Constant("i"): ("signed",),
-    Constant("u"): ("unsigned",),
-    Constant("f"): ("floating",),
-    Constant("c"): ("complexfloating",),
+# The letters of NumPy's `dtype.kind` and `dtype.char`.
+LETTERS = {
+    "kind": {"b": "bool", "i": "signed", "u": "unsigned", "f": "floating", "c": "complexfloating"},
+    "char": {
+        "?": "bool",
+        "b": "int8",
+        "h": "int16",
+        "i": "int32",
+        "l": "int64",
+        "q": "int64",
+        "B": "uint8",
+        "H": "uint16",
+        "I": "uint32",
+        "L": "uint64",
+        "Q": "uint64",
+        "e": "float16",
+        "f": "float32",
+        "d": "float64",
+        "F": "complex64",
+        "D": "complex128",
+    },
 }
+SUCCESS = lazy_regex(r"(?i)(?:^|_|^k)(?:success|ok)$")
+# The parameter may itself be a type.
+TYPED = ("type", "value")
 UNSET_NAMES = frozenset(("unknown", "undefined"))
 
 
@@ -157,7 +175,7 @@ class Logic:
         return self.each(container, test)
 
     def _is_within(self, text: str, part: Value) -> Truth:
-        if isinstance(part, Argument) and part.aspect == "kind":
+        if isinstance(part, Argument) and part.aspect in LETTERS:
             return self.any_of(self.compare("==", part, Constant(letter)) for letter in text)
         if isinstance(part, Constant) and isinstance(part.value, str) and not part.symbolic:
             return TRUE if part.value in text else FALSE
@@ -206,7 +224,9 @@ class Logic:
             return left if right.value else negation(left)
         if isinstance(left, Constant) and isinstance(right, Constant):
             if left.symbolic == right.symbolic:
-                return TRUE if left.value == right.value else FALSE
+                # A library's C interface and its inside may each have a name for success.
+                succeed = left.symbolic and all(SUCCESS.search(str(c.value)) for c in (left, right))
+                return TRUE if succeed or left.value == right.value else FALSE
             if is_error(left) and right == NULL:
                 return FALSE
         elif isinstance(left, Types) and right == NONE:
@@ -221,7 +241,7 @@ class Logic:
             if (
                 symbol == "=="
                 and aspect == other.aspect
-                and aspect not in ("value", "size", "kind")
+                and aspect not in ("value", "size", *LETTERS)
             ):
                 return self._same(slot, other.slot, aspect)
             if symbol == "==" and aspect == other.aspect == "value":
@@ -237,7 +257,7 @@ class Logic:
             return negation(self.truth(argument))
         if other == NONE:
             return FALSE
-        if symbol == "==" and aspect == "type" and isinstance(other, Constant) and other.symbolic:
+        if symbol == "==" and aspect in TYPED and isinstance(other, Constant) and other.symbolic:
             named, is_packed = self.vocabulary.in_name(str(other.value))
             if named:
                 truth = self.having(slot, named)
@@ -250,9 +270,10 @@ class Logic:
 
     def _types_that(self, symbol: str, aspect: str, other: Value) -> int | None:
         vocabulary = self.vocabulary
-        if aspect == "kind":
-            is_letter = isinstance(other, Constant) and not other.symbolic and symbol == "=="
-            return vocabulary.union(KINDS.get(other, ())) if is_letter else None
+        if aspect in LETTERS:
+            if not isinstance(other, Constant) or other.symbolic or symbol != "==":
+                return None
+            return vocabulary.union([LETTERS[aspect].get(str(other.value), "")])
         if isinstance(other, Types) and symbol == "==" and aspect != "channels":
             if aspect == "type" and vocabulary.depths and other.mask in vocabulary.depths:
                 return other.mask & vocabulary.with_channels(1)

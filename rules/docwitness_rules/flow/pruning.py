@@ -20,6 +20,7 @@ from docwitness_rules.code.bodies import (
     names_in,
 )
 from docwitness_rules.flow.known_calls import ASPECTS, CHANGES, GUARDS
+from docwitness_rules.flow.type_tests import WITH_WIDTH, tested_by
 from docwitness_rules.flow.values import ERROR_NAME
 from docwitness_rules.flow.views import is_view
 from docwitness_rules.packs.conventions import Conventions
@@ -28,6 +29,7 @@ COUNT = re.compile(r"(?i)(?:samples|batch(?:_?size)?|num_?(?:images|elements)|ne
 SUCCESS = re.compile(r"(?i)success|ok$")
 # With one opaque operand, these are opaque.
 STRICT = frozenset(("==", "!=", "<", "<=", ">", ">=", "-", "not", "negative"))
+KEPT = frozenset(("list", "lambda", "each"))
 ON_TYPES = frozenset(("type", "depth", "allow", "same"))
 # For what a run is about, the roles of the calls that tell it nothing.
 BLIND = {
@@ -52,15 +54,17 @@ def pruned(
     source: str,
     conventions: Conventions,
     about: str,
+    parameters: tuple[str, ...],
     carriers: frozenset[str],
-    others: frozenset[str],
 ) -> Pruned:
-    """`carriers` are the parameters that may stand for a documented one, and `others` the rest."""
+    """`carriers` are the parameters that may stand for a documented one."""
     body = lower(source)
-    assignments = Counter((*bodies.assigned_in(body), *carriers, *others))
-    body = _Pruner(conventions, BLIND[about], assignments, set(carriers)).block(body)
+    assignments = Counter((*bodies.assigned_in(body), *parameters))
+    body = _Pruner(conventions, about, assignments, set(carriers), frozenset(parameters[1:])).block(
+        body
+    )
     is_read = not any(isinstance(one, bodies.Unreadable) for one in bodies.statements_in(body))
-    return Pruned(body, frozenset(_names_of(body)) if is_read else carriers | others)
+    return Pruned(body, frozenset(_names_of(body)) if is_read else frozenset(parameters))
 
 
 def _names_of(block: Block) -> Iterator[str]:
@@ -75,14 +79,29 @@ def _names_of(block: Block) -> Iterator[str]:
                 yield from names_in(Operation("list", (value, *labels)))
 
 
-def _is_idle(condition: Expression, result: Expression) -> bool:
+def _is_idle(condition: Expression, result: Expression, optional: frozenset[str]) -> bool:
     """`if (batch_size == 0) return;` lets any type by, and yet supports none."""
     match condition:
-        case Operation("or", parts):
-            return all(_is_idle(part, result) for part in parts)
-        case Operation("==", (Name(name) | Member(_, name) | Call(Member(_, name)), Literal(0))):
-            is_success = isinstance(result, Name) and SUCCESS.search(result.name)
-            return bool(COUNT.search(name) and (result is OPAQUE or is_success))
+        case Operation("or" | "and", parts):
+            return all(_is_idle(part, result, optional) for part in parts)
+        case Operation("==", (count, Literal(0))):
+            return _is_idle_without(count, result, optional)
+    return False
+
+
+def _is_idle_without(count: Expression, result: Expression, optional: frozenset[str]) -> bool:
+    match count:
+        case (
+            Call(Member(Name(tensor), "numel" | "NumElements"))
+            | Call(Member(Name(tensor), "size"), [Literal(0)])
+            | Operation("index", (Member(Name(tensor), "shape"), Literal(0)))
+        ):
+            # An empty tensor may stand for one that was left out.
+            return tensor not in optional
+        case Name(name) | Member(_, name) | Call(Member(_, name)) if COUNT.search(name):
+            return result is OPAQUE or bool(
+                isinstance(result, Name) and SUCCESS.search(result.name)
+            )
     return False
 
 
@@ -90,12 +109,15 @@ class _Pruner:
     def __init__(
         self,
         conventions: Conventions,
-        blind: frozenset[str],
+        about: str,
         assignments: Counter[str],
         carriers: set[str],
+        optional: frozenset[str],
     ) -> None:
         self.conventions = conventions
-        self.blind = blind
+        self.blind = BLIND[about]
+        # The parameters that a caller may leave empty on purpose.
+        self.optional = optional
         self.assignments = assignments
         # The variables whose value may depend on a documented parameter.
         self.carriers = carriers
@@ -113,8 +135,8 @@ class _Pruner:
                 return None if value is OPAQUE else bodies.Evaluate(line, value)
             case bodies.Assign():
                 return self._assign(statement._replace(value=self._expression(statement.value)))
-            case bodies.If(_, condition, (bodies.Return(_, value),), ()) if _is_idle(
-                condition, value
+            case bodies.If(_, condition, (*_, bodies.Return(_, value)), ()) if _is_idle(
+                condition, value, self.optional
             ):
                 return None
             case bodies.If(line, condition, then, otherwise):
@@ -163,8 +185,10 @@ class _Pruner:
             return OPAQUE if expression.name in self.opaque_numbers else expression
         if isinstance(expression, Call):
             return self._call(expression)
-        if not isinstance(expression, Operation) or expression.operator in ("list", "lambda"):
+        if not isinstance(expression, Operation) or expression.operator in KEPT:
             return expression
+        if expression.operator == "typed":
+            return expression if self._carries(expression) else OPAQUE
         operands = tuple(map(self._expression, expression.operands))
         opaque = list(map(self._is_opaque, operands))
         has_call = any(isinstance(operand, Call) and operand.arguments for operand in operands)
@@ -193,6 +217,10 @@ class _Pruner:
             return call
         if self._is_on_type(callee) or (isinstance(callee, Member) and is_view(name)):
             return call
+        if name in WITH_WIDTH or (
+            isinstance(callee, Member) and self._is_of_interest(name) and self._carries(call)
+        ):
+            return call
         if self._are_plain(arguments) and name not in self.carriers:
             return OPAQUE
         # The constructor of a status may make an error.
@@ -215,9 +243,14 @@ class _Pruner:
         self.opaque_objects.difference_update(changed)
         self.carriers.update(changed)
 
+    def _is_of_interest(self, method: str) -> bool:
+        conventions = self.conventions
+        return conventions.keeps_type(method) or bool(tested_by(method, conventions.vocabulary))
+
     def _is_on_type(self, callee: Expression) -> bool:
         """As in `x.dtype.is_integer()`, which may hide a test of the type."""
         owner = callee.owner if isinstance(callee, Member) else None
+        owner = owner.callee if isinstance(owner, Call) else owner
         return isinstance(owner, Member) and self.conventions.role(owner.name) == "type"
 
 

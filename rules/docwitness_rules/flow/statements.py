@@ -48,17 +48,23 @@ class Statements:
         self._returns: list[Path] = []
         # The slots that the nearest open condition depends on.
         self._tested = NO_SLOTS
+        # The line of the last statement that gave up.
+        self._refused_at: int | None = None
         sampling = calls.logic.sampling
         self._skips_idle = calls.is_python and sampling is not None and not sampling.has_topics
 
     def summarise(self, body: Block) -> Summary:
         frame = self.frame
+        start = frame.state
         if self._skips_idle:
             self._run_while_tracked(body)
         else:
             self._run(body)
         if frame.state:
             frame.exits.append((frame.state, UNKNOWN))
+        elif self._refused_at is not None and self._returns:
+            taken = self.diagrams.any_of(s for s, value in frame.exits if not is_refusal(value))
+            frame.note_last_resort(self._refused_at, start, taken)
         if self.logic.sampling and self.calls.is_python:
             paths = [(frame.state, frame.variables), *self._returns]
             self._join([(s, {k: v[k] for k in v if k.startswith("self.")}) for s, v in paths])
@@ -82,7 +88,10 @@ class Statements:
                 return
             self.diagrams.step()
             self.frame.line = statement.line
+            failures = self.frame.failures
             self._statement(statement)
+            if self.frame.failures > failures and not self.frame.state:
+                self._refused_at = statement.line
 
     def _statement(self, statement: Statement) -> None:
         frame = self.frame

@@ -40,6 +40,8 @@ class Conventions:
         # Tests of the name of a function.
         self.is_checking = _matcher(listed("checking"))
         self.is_cast = _matcher(listed("casts"))
+        self.keeps_type = _matcher(listed("reshapes"))
+        self.is_access = _matcher(listed("accesses"))
         self.returns_error = _matcher(listed("returning"))
         self._roles = [
             (role, _matcher(names), pack is packs[0])

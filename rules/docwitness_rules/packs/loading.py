@@ -15,7 +15,7 @@ ALWAYS = ("base", "arm_types")
 LIBRARIES = ("arm", "opencv", "pytorch", "paddle")
 LISTS = (
     *("markers", "minor", "everyday", "depths", "type_prefixes"),
-    *("tensors", "outputs", "checking", "returning", "twins", "casts"),
+    *("tensors", "outputs", "checking", "returning", "twins", "casts", "reshapes", "accesses"),
 )
 TABLES = ("types", "classes", "predicates", "selectors", "calls", "macros")
 # Where one name fits several roles of a pack, the first counts.

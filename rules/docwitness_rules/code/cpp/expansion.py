@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from docwitness_rules.code.bodies import Call, Evaluate, Fail, Name
 from docwitness_rules.code.cpp.definitions import Definitions, shared_folders
+from docwitness_rules.code.cpp.dispatch_macros import dispatch_macro
 from docwitness_rules.code.cpp.expressions import COMPARING, HINT
 from docwitness_rules.code.cpp.lowering import lower_function
 from docwitness_rules.code.cpp.macros import Expander, Macro, defined_by, macros
@@ -35,7 +36,8 @@ def expanded(
     def find(name: str) -> Macro | None:
         if not (name in given or _may_be_macro(name)) or known(name) == "given":
             return None
-        return given.get(name) or evidence.shared(macro_named, function.path, name)
+        own = given.get(name) or evidence.shared(macro_named, function.path, name)
+        return own or dispatch_macro(name)
 
     return Expander(find, lambda name: known(name) == "guessed").expand(function.source)
 

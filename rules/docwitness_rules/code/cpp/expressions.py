@@ -46,11 +46,19 @@ NAMES = frozenset(
 )
 INTEGER = re.compile(r"(-?\d{1,18})[uUlL]*")
 REAL = re.compile(r"(-?(?:\d++\.?\d*+|\.\d++)(?:[eE][-+]?\d{1,3})?)[fFlL]?")
+WORD = re.compile(r"\w++")
 QUALIFIED = re.compile(r"\w++::(\w++)")
 # `CHECK_GE(a, b)` and its kin. Their definitions mostly compare through further macros.
 COMPARING = re.compile(r"\w*(?:CHECK|ASSERT|ENFORCE|ENSURE|REQUIRE)\w*_(EQ|NE|LT|LE|GT|GE)")
 COMPARISONS = {"EQ": "==", "NE": "!=", "LT": "<", "LE": "<=", "GT": ">", "GE": ">="}
 HINT = re.compile(r"(?i)__builtin_expect|(?:\w+_)?(?:(?:un)?likely|predict_(?:true|false))")
+# The first template argument of a method, as in `x.data_ptr<float>`.
+TYPED = re.compile(r"<\s*+(?:const )?(?>\w++::)*+(\w++)[^<>()]*+>$")
+# A trait that gives the enumerator of a C++ type: `DataTypeToEnum<float>::value`.
+TRAIT = re.compile(
+    r"(?i)(?:type_?(?:to|2)_?(?:enum|id|\w*type)|get_?(?:data_?)?type)\w*+<(?>\w++::)*+(\w++)>"
+)
+ALGORITHMS = {"any_of": "any", "none_of": "any", "all_of": "all"}
 ONE_OF = re.compile(r"(?i)(?:is_?)?(?:one|any)_?of")
 # Members of a status enum that C spells in lower case, and that so look like variables.
 _OUTCOME = r"(?:invalid|unsupported|unimplemented|not_?supported|not_?implemented|bad|success)"
@@ -82,7 +90,10 @@ def expression(node: Node | None, depth: int) -> Expression:
         name = text_of(node)
         return Name(name, ("",) if STATUS.fullmatch(name) else ())
     if kind == "call_expression":
-        return _call(field("function"), expressions(field("arguments"), depth), depth)
+        arguments = field("arguments")
+        return _quantified(field("function"), children(arguments), depth) or _call(
+            field("function"), expressions(arguments, depth), depth
+        )
     if kind == "field_expression":
         name = text_of(field("field")).partition("<")[0]
         return bodies.Member(expression(field("argument"), depth), name)
@@ -109,7 +120,37 @@ def _call(function: Node | None, arguments: tuple[Expression, ...], depth: int) 
     if function and arguments and (method := _through_handle(function)):
         return Call(method, arguments)
     callee = expression(function, depth)
+    if not arguments and isinstance(callee, Name) and TRAIT.search(text_of(function)):
+        return callee
+    if not arguments and isinstance(callee, Member) and (typed := TYPED.search(text_of(function))):
+        return Operation("typed", (Call(callee, ()), Literal(typed[1])))
     return _test(callee, arguments) or Call(callee, arguments)
+
+
+def _quantified(function: Node | None, arguments: list[Node], depth: int) -> Expression | None:
+    """`std::any_of(all.begin(), all.end(), [&](auto one) { return test; })`."""
+    if len(arguments) != 3 or arguments[2].type != "lambda_expression":
+        return None
+    name, field = text_of(function).removeprefix("std::"), arguments[2].child_by_field_name
+    words, body = WORD.findall(text_of(field("declarator"))), children(field("body"))
+    if not (name in ALGORITHMS and words and [one.type for one in body] == ["return_statement"]):
+        return None
+    match expression(arguments[0], depth), expressions(body[0], depth):
+        case Call(Member(items, "begin" | "cbegin")) | Call(Name("begin"), [items]), [test]:
+            each = Operation("each", (Name(words[-1]), items, test))
+            call = Call(Name(ALGORITHMS[name]), (each,))
+            return Operation("not", (call,)) if name == "none_of" else call
+    return None
+
+
+def _fold(node: Node, depth: int) -> Expression:
+    """`((type == types) || ...)`, where the pack is the last name in the test."""
+    symbol, parts = text_of(node.child_by_field_name("operator")), expressions(node, depth)
+    names = [name for part in parts for name in bodies.names_in(part)]
+    if symbol not in ("&&", "||") or len(parts) != 1 or not names:
+        return OPAQUE
+    each = Operation("each", (Name(names[-1]), Name(names[-1]), parts[0]))
+    return Call(Name("any" if symbol == "||" else "all"), (each,))
 
 
 def _through_handle(function: Node) -> Member | None:
@@ -143,6 +184,8 @@ def _test(callee: Expression, arguments: tuple[Expression, ...]) -> Expression |
             # `ENSURE_EQ(context, a, b)`, but `ENFORCE_EQ(a, b, message)`.
             pair = arguments[-2:] if "ENSURE" in name else arguments[:2]
             return Call(Name("assert"), (Operation(COMPARISONS[match[1]], pair),))
+        case Name("forward", ("std",)), (value,):
+            return value
         case Name("make_tuple" | "make_pair"), _:
             return Operation("list", arguments)
         case Name("find"), (Call(Member(items, "begin" | "cbegin")), _, value):
@@ -152,6 +195,8 @@ def _test(callee: Expression, arguments: tuple[Expression, ...]) -> Expression |
         case Name(name, qualifier), (value, _, *_) if ONE_OF.fullmatch(name):
             if qualifier[:1] not in (("std",), ("llvm",)):
                 return Operation("in", (value, Operation("list", arguments[1:])))
+        case Name("everyone_is"), (first, *rest) if rest:
+            return Operation("and", tuple(Operation("==", (first, one)) for one in rest))
         case Member(Name() as items, "count" | "contains"), (value,):
             return Operation("in", (value, items))
         case Member(Name() as items, "at"), (key,):
@@ -176,7 +221,11 @@ def _compound(node: Node, depth: int) -> Expression:
     if kind == "subscript_expression":
         return Operation("index", expressions(node, depth))
     if kind == "initializer_list":
-        return Operation("list", expressions(node, depth))
+        return _list(children(node), depth)
+    if kind == "fold_expression":
+        return _fold(node, depth)
+    if kind == "parameter_pack_expansion":
+        return Operation("spread", (expression(field("pattern"), depth),))
     if kind == "compound_literal_expression":
         return Call(named(text_of(field("type"))), expressions(field("value"), depth))
     if kind == "new_expression":
@@ -187,6 +236,17 @@ def _compound(node: Node, depth: int) -> Expression:
         names = QUALIFIED.findall(text_of(field("body")))
         return Operation("lambda", tuple(Name(name, ("",)) for name in names))
     return OPAQUE
+
+
+def _list(nodes: list[Node], depth: int) -> Expression:
+    items = tuple([expression(node, depth) for node in nodes])
+    match items:
+        # A pack is a list already, and `std::array` takes a second pair of braces.
+        case (Operation("spread", (pack,)),):
+            return pack
+        case (inner,) if nodes[0].type == "initializer_list" and text_of(nodes[0]).endswith("...}"):
+            return inner
+    return Operation("list", items)
 
 
 def _binary(node: Node, depth: int) -> Expression:
@@ -212,6 +272,8 @@ def _binary(node: Node, depth: int) -> Expression:
 def named(text: str) -> Expression:
     if FACTORY.search(text):
         return Operation("new", (Name(class_named(text)),))
+    if trait := TRAIT.search(text):
+        return Name(trait[1], ("",))
     plain = without_template_arguments(text)
     *qualifier, name = "".join(plain.split()).split("::")
     return Name(name, tuple(qualifier))

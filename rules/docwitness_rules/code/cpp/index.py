@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from docwitness_rules.code.cpp.exports import exports_in
 from docwitness_rules.code.cpp.heads import STATEMENTS, without_template_arguments
 from docwitness_rules.code.unread import READ, first_unread
 from docwitness_rules.code.words import without_comments, words_in
@@ -15,7 +16,9 @@ if TYPE_CHECKING:
     from docwitness_rules.document import Document
 
 # Its result may have brackets too, as `std::function<int(T)>` does.
-FUNCTION = lazy_regex(r"\n[ \t]*+((?>[\w:<>,*&~ \t]++|\([^()\n]*+\)>)++)\([^;{}]{0,4000}+\{")
+FUNCTION = lazy_regex(
+    r'\n[ \t]*+(?:extern "C")?+' r"((?>[\w:<>,*&~ \t]++|\([^()\n]*+\)>)++)\([^;{}]{0,4000}+\{"
+)
 # `DEFINE_API(Status, name, (int x)) {`: a macro writes the head of a function.
 BY_MACRO = lazy_regex(
     r"\n[A-Z][A-Z\d_]++\((?>[^;{}(),]*+,)*?\s*+(\w++)\s*+,\s*+\([^;{}]{0,4000}+\{"
@@ -45,12 +48,13 @@ HEADERS = ".h", ".hh", ".hpp", ".hxx", ".cuh", ".inl"
 @index("cpp", "tablegen", "protobuf", "flatbuffers")
 def candidates(document: Document) -> set[str]:
     """The keys are `name` or `Owner::name` for a function with a body, `class Name` for any type,
-    `extends Base`, `namespace name`, `macro NAME` and `generated Name`."""
+    `extends Base`, `namespace name`, `macro NAME`, `export name` and `generated Name`."""
     text = "\n" + without_comments(document.data).decode("utf-8-sig", "replace")
     if document.language != "cpp":
         return {f"generated {name}" for name in GENERATED_TYPE.findall(text)}
     keys = {f"{kind} {name}" for kind, pattern in NAMED for name in pattern.findall(text)}
     keys.update(f"namespace {name}" for name in WORD.findall(" ".join(NAMESPACE.findall(text))))
+    keys.update(f"export {name}" for name, _ in exports_in(document))
     return keys.union([READ], _functions(text), _classes(text))
 
 

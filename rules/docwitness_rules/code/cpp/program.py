@@ -11,6 +11,7 @@ from docwitness_rules.code.cpp.constants import constant_named, enumerators_of
 from docwitness_rules.code.cpp.definitions import Definitions, best, classes_of, nearest
 from docwitness_rules.code.cpp.exceptions import exception_classes
 from docwitness_rules.code.cpp.expansion import expanded
+from docwitness_rules.code.cpp.exports import exports
 from docwitness_rules.code.cpp.lowering import lower_expression, lower_function
 from docwitness_rules.code.declarations import Declaration
 from docwitness_rules.code.program import Function, Knowledge, Preference, Program
@@ -76,6 +77,22 @@ class CppProgram(Program):
         fitting = [d for d in found if len(d.symbol.parameters or ()) - count in (0, 1)]
         return self.definitions.functions(best(fitting, lambda d: -len(d.symbol.parameters or ())))
 
+    def exported(self, name: str) -> list[Function]:
+        found: list[Definition] = []
+        for path in self.definitions.files(f"export {name}"):
+            for target in (
+                to for one, to in self.evidence.fact(exports, path) or () if one == name
+            ):
+                *owner, own = target.split("::")
+                namesakes = nearest(self.definitions.free(path, tuple(owner), own), path, owner)
+                if not namesakes:
+                    # The device that we cannot see may take any type.
+                    return []
+                found += namesakes
+        functions = self.definitions.functions(list(dict.fromkeys(found)))
+        # A kernel for the meta device only works out shapes.
+        return [one for one in functions if not one.name.lower().endswith("meta")]
+
     def callees(
         self,
         caller: Function,
@@ -107,11 +124,7 @@ class CppProgram(Program):
             found = found or [d for d in free if not owner and self._is_used(caller.path, d)]
         if len(owner) > 1:
             found = [d for d in found if d.symbol.scope[-len(owner) :] == tuple(owner)] or found
-        found = [
-            d
-            for d in found
-            if len(d.symbol.parameters or ()) >= len(classes) and not _is(d, caller)
-        ]
+        found = [d for d in found if _takes(d.symbol, len(classes)) and not _is(d, caller)]
         return self.definitions.functions(nearest(best(found, fit), caller.path, (*scope, *owner)))
 
     def _is_used(self, path: str, definition: Definition) -> bool:
@@ -169,6 +182,11 @@ def _member_class(evidence: Evidence, home: str, scope: Scope, owner: str, path:
 
 def _nothing_known(name: str) -> Knowledge:
     return ""
+
+
+def _takes(symbol: Symbol, count: int) -> bool:
+    parameters = symbol.parameters or ()
+    return len(parameters) >= count or any(one.name and one.variadic for one in parameters)
 
 
 def _same_classes(some: Sequence[str], others: Sequence[str]) -> int:

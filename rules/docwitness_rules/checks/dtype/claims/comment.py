@@ -71,6 +71,8 @@ def read_comments(document: Document, conventions: Conventions) -> Iterator[Comm
         if document.language == "python":
             brief = (read_type_line(entry, vocabulary) for entry in declaration.entries)
             claims = {claim.entry.name: claim for claim in brief if claim} | claims
+        for flag in _flags(declaration) if claims else ():
+            claims.pop(flag, None)
         checklists = list(read_checklists(declaration, grids, roles, vocabulary)) if names else []
         answered = {answer.cell for one in checklists for answer in one.answers}
         grids = [grid for grid in grids if all(map(answered.isdisjoint, grid.rows))]
@@ -97,6 +99,13 @@ def _entries(declaration: Declaration, names: Collection[str]) -> Sequence[Entry
     if not (is_last or len(entries) == len(names)) or any(one.name == name for one in entries):
         return entries
     return [*entries[:number], entries[number]._replace(name=name), *entries[number + 1 :]]
+
+
+def _flags(declaration: Declaration) -> Iterator[str]:
+    """A switch has no data type, whatever types its description speaks of."""
+    for one in (*(declaration.parameters or ()), *declaration.entries):
+        if one.name and (one.type or "").removeprefix("const ").partition(",")[0] == "bool":
+            yield one.name
 
 
 def _may_be_tensor(written: str, conventions: Conventions) -> bool:

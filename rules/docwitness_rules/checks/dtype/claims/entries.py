@@ -107,6 +107,8 @@ def _with_sentence(
         claim = claim._replace(is_conditional=bool(phrases.CONDITION.search(text, same_as.end)))
     found = read_runs(text, vocabulary) if phrases.WORTH_READING.search(text) else []
     if runs := [run for run in found if _is_list(run, text, claim, vocabulary)]:
+        if not phrases.ANY_HEADING.search(text):
+            runs = [_stored(run, vocabulary) for run in runs]
         covered = claim.covered | union(mention.mask for run in runs for mention in run)
         return _with_lists(claim._replace(covered=covered), text, runs, names)
     return claim._replace(is_open=True) if phrases.ADDITION.search(text) else claim
@@ -150,10 +152,20 @@ def _is_list(run: Run, text: str, claim: Claim, vocabulary: Vocabulary) -> bool:
     if claim.runs or (is_exact and claim.same_as):
         return True
     if is_exact or "bit" in words:
-        return bool(vocabulary.depths or phrases.CUE.search(text))
+        # `torch.float16` can only be a data type, as can what a parameter such as `dtype` takes.
+        is_choice = len(run) > 1 and claim.entry.name.lower().endswith("type")
+        is_plain = is_exact and (run[0].outer_start < run[0].start or is_choice)
+        return bool(vocabulary.depths or is_plain or phrases.CUE.search(text))
     if vocabulary.depths and "float" in words and "channel" in text:
         return True
     return bool(phrases.ENDS_IN_HEADING.search(text, max(run[0].start - 120, 0), run[0].start))
+
+
+def _stored(run: Run, vocabulary: Vocabulary) -> Run:
+    """In "a tensor of int4 values", the type is packed into one that the library has."""
+    narrow = vocabulary.rare | vocabulary.union(("int4", "uint4"))
+    words = vocabulary.union(("uint8", "int8", "uint32", "int32"))
+    return [m._replace(mask=m.mask | words) if m.mask and not m.mask & ~narrow else m for m in run]
 
 
 def _case(condition: re.Match[str], runs: list[Run], names: Collection[str]) -> Case | None:

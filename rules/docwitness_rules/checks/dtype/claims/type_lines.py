@@ -15,6 +15,7 @@ BEFORE = lazy_regex(
     rf"(?i)(?:(?:{_TENSOR})`*+(?:\s++of(?:\s++d?type)?|\[)|\bdtype\s*+[=:]?)[\s`(]*+\Z"
 )
 AFTER = lazy_regex(rf"(?i)`*+[- ](?:typed\b|dtype\b|(?:valued\s++)?`*+(?:\w++\.)?(?:{_TENSOR})\b)")
+AFTER_COMMA = lazy_regex(rf"(?i)(?:{_TENSOR})[,(] *+\Z")
 # "An array of int tuples" holds no plain numbers.
 NOT_ELEMENTS = lazy_regex(r"(?i)\s++(?:tuples?|pairs?|lists?|arrays?|to)\b")
 # The old classes of PyTorch, which many docstrings still name.
@@ -48,6 +49,7 @@ def _run(entry: Entry, vocabulary: Vocabulary, is_type_line: bool) -> Run | None
         lead = text[:start]
         lists_types = is_type_line and lead == "{" and entry.name.endswith("dtype")
         is_typed = BEFORE.search(lead) or AFTER.match(text, end) or lists_types
+        is_typed = is_typed or (is_type_line and run[0].is_exact and AFTER_COMMA.search(lead))
         hedges = phrases.NEGATED, phrases.ELSEWHERE, DEFAULT, phrases.CONDITION
         is_hedged = any(pattern.search(lead) for pattern in hedges)
         is_nested = BEFORE.search(lead) and NOT_ELEMENTS.match(text, end)

@@ -1,0 +1,26 @@
+"""Claims and guards as many libraries write them. styles.txt has the cases."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from support import scan_files
+
+_, *PARTS = re.split(
+    r"(?m)^=== (.*) / (.*)\n", Path(__file__).with_name("styles.txt").read_text("utf-8")
+)
+CASES = {PARTS[n]: f"--- {PARTS[n + 1]}\n{PARTS[n + 2]}" for n in range(0, len(PARTS), 3)}
+
+
+def scan(case, version):
+    _, *parts = re.split(r"(?m)^--- (.*)\n", re.sub(r"«(.*?)¦(.*?)»", version, CASES[case]))
+    report = scan_files(dict(zip(parts[::2], parts[1::2], strict=True)), "dtype")
+    assert report.failures == []
+    return report
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_the_false_claim_is_found_and_its_true_twin_is_spared(case):
+    assert scan(case, r"\1").findings == []
+    assert len(scan(case, r"\2").findings) == 1
