@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol
 
@@ -55,7 +55,7 @@ class Wrapper(NamedTuple):
         return self.changed is not None and position not in self.changed
 
 
-class Preference(Protocol):
+class Preference(Hashable, Protocol):
     """Equal ones must score alike, as a choice among overloads is kept for all files."""
 
     def __call__(self, wanted: Sequence[str], /) -> int:

@@ -19,6 +19,10 @@ from docwitness_rules.verdicts import Undecided
 
 TABLE = "table of types"
 WORD = lazy_regex(r"\w+")
+# Every claim has one of these. Most comments have none, and are spared a closer reading.
+MAY_CLAIM = lazy_regex(
+    r"[Tt]ype|[468]|32|ensor|rray|upport|loat|LOAT|[.:](?:bool|half|long|double)"
+)
 OUT_PARAMETER = lazy_regex(r"\[out\]\s*+(\w+)")
 
 
@@ -61,6 +65,8 @@ class Comment(NamedTuple):
 def read_comments(document: Document, conventions: Conventions) -> Iterator[Comment]:
     vocabulary = conventions.vocabulary
     for declaration in document.declarations:
+        if not MAY_CLAIM.search(declaration.doc.text):
+            continue
         names = [p.name for p in declaration.parameters or () if p.name]
         names = names or [entry.name for entry in declaration.entries]
         known = dict.fromkeys(names)
@@ -103,9 +109,10 @@ def _entries(declaration: Declaration, names: Collection[str]) -> Sequence[Entry
 
 def _flags(declaration: Declaration) -> Iterator[str]:
     """A switch has no data type, whatever types its description speaks of."""
-    for one in (*(declaration.parameters or ()), *declaration.entries):
-        if one.name and (one.type or "").removeprefix("const ").partition(",")[0] == "bool":
-            yield one.name
+    typed = [(parameter.name or "", parameter.type) for parameter in declaration.parameters or ()]
+    for name, written in typed + [(entry.name, entry.type) for entry in declaration.entries]:
+        if (written or "").removeprefix("const ").partition(",")[0] == "bool":
+            yield name
 
 
 def _may_be_tensor(written: str, conventions: Conventions) -> bool:

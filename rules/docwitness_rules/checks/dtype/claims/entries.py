@@ -13,12 +13,18 @@ from docwitness_rules.checks.dtype.claims.mentions import (
     read_runs,
     unquoted,
 )
+from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.packs.vocabulary import Vocabulary, union
 from docwitness_rules.text.hedges import DEFAULT, OPEN_ENDED
 from docwitness_rules.text.parts import Entry, blanked
 
 # Types are named early in a description, and reading costs the square of its length.
 MAX_ENTRY_CHARACTERS = 4000
+# A heading, a width in the name of a type or before "bit", a qualified name, or OpenCV's wording.
+STARTS_CLAIM = lazy_regex(
+    r"[Tt]ype|[A-Za-z_](?:[48]|16|32|64|128)|[8624][- ]?bit"
+    r"|[.:](?:float|bool|double|half|long)|channel"
+)
 
 
 class SameAs(NamedTuple):
@@ -69,7 +75,7 @@ class Claim(NamedTuple):
 
 def read_claim(entry: Entry, names: Collection[str], vocabulary: Vocabulary) -> Claim | None:
     text = entry.text[:MAX_ENTRY_CHARACTERS]
-    if not phrases.WORTH_READING.search(text):
+    if not STARTS_CLAIM.search(text):
         return None
     everything = phrases.EVERYTHING.search(text) or phrases.ANY_TYPE.search(text)
     claim = Claim(

@@ -15,7 +15,7 @@ NAMED = (
     r"""(?:[@\\][pa]\s++|:attr:)?[`'"]*+(?P<name>\w++)`*+"""
 )
 
-WORTH_READING = lazy_regex(r"[Tt]ype|[468]|32|float|bool|double")
+WORTH_READING = lazy_regex(r"[Tt]ype|[468]|32|float|bool|double|[.:](?:half|long)")
 SENTENCE_END = lazy_regex(r"(?<!\be\.g)(?<!\bi\.e)[.;](?=\s|\Z)")
 ANY_HEADING = lazy_regex(f"(?i){HEADING}")
 ENDS_IN_HEADING = lazy_regex(

@@ -10,6 +10,7 @@ from docwitness_rules.text.parts import Entry
 
 _TENSOR = r"(?:nd-?)?array(?:[_-]like)?|tensor"
 WORTH_READING = lazy_regex(r"(?i)bool|int|float|complex|double|long")
+OF_ELEMENTS = lazy_regex(r"rray|ensor|[dD]type|typed")
 # What shows that a type is that of the elements, before it or after it.
 BEFORE = lazy_regex(
     rf"(?i)(?:(?:{_TENSOR})`*+(?:\s++of(?:\s++d?type)?|\[)|\bdtype\s*+[=:]?)[\s`(]*+\Z"
@@ -27,6 +28,8 @@ FIRST_SENTENCE = lazy_regex(r"(?s).{0,200}?(?:\.\s|\Z)")
 
 def read_type_line(entry: Entry, vocabulary: Vocabulary) -> Claim | None:
     """From the entry's type, or else from the start of its description."""
+    if not OF_ELEMENTS.search(f"{entry.name} {entry.type} {entry.text[:220]}"):
+        return None
     type_line = entry._replace(start=entry.type_start, text=(entry.type or "")[:200])
     first = FIRST_SENTENCE.match(entry.text)
     for part in (type_line, entry._replace(text=first[0] if first else "")):
@@ -48,8 +51,8 @@ def _run(entry: Entry, vocabulary: Vocabulary, is_type_line: bool) -> Run | None
         end += 3 * text.startswith("ean", end)
         lead = text[:start]
         lists_types = is_type_line and lead == "{" and entry.name.endswith("dtype")
-        is_typed = BEFORE.search(lead) or AFTER.match(text, end) or lists_types
-        is_typed = is_typed or (is_type_line and run[0].is_exact and AFTER_COMMA.search(lead))
+        is_added = is_type_line and run[0].is_exact and AFTER_COMMA.search(lead)
+        is_typed = BEFORE.search(lead) or AFTER.match(text, end) or lists_types or is_added
         hedges = phrases.NEGATED, phrases.ELSEWHERE, DEFAULT, phrases.CONDITION
         is_hedged = any(pattern.search(lead) for pattern in hedges)
         is_nested = BEFORE.search(lead) and NOT_ELEMENTS.match(text, end)

@@ -32,7 +32,8 @@ def naming(types: int, guard: Guard, code: Acceptance) -> Place:
     """
     vocabulary = code.logic.vocabulary
     others = (one for one in code.guards if one.listed & types)
-    for one in (guard, *sorted(others, key=lambda one: one.function is not guard.function)):
+    nearest = sorted(others, key=lambda g: (g.slot != guard.slot, g.function != guard.function))
+    for one in (guard, *nearest):
         lines = one.function.source.split("\n")[one.line : one.line + MAX_GUARD_LINES]
         for number, line in enumerate(lines):
             if any(vocabulary.in_name(word)[0] & types for word in WORD.findall(line)):
