@@ -1,5 +1,7 @@
 """Which other files can mean a name that no code has any more. Many names are only near ones."""
 
+import re
+
 from docwitness_rules.changes.declared import Declared
 from docwitness_rules.changes.removal import Removal
 from docwitness_rules.changes.renames import are_alike
@@ -7,6 +9,7 @@ from docwitness_rules.changes.survival import module_of
 from docwitness_rules.changes.words import is_coined
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.pathnames import bare_name_of
+from docwitness_rules.questions import View
 from docwitness_rules.similarity import nearest
 
 # What tests and examples define is theirs alone, and a page may well define the same for itself.
@@ -23,39 +26,48 @@ SOURCE_ROOTS = "", "include/", "python/", "src/"
 # A folder may be called after these, and the settings that begin so are still theirs.
 TOOLS = frozenset("android bazel build ci cmake conda cuda docker go java python rust test".split())
 EVERY_FILE = ()
+# No other program is likely to have a flag of so many words.
+WORDS_OF_UNIQUE_FLAG = 3
 # Two things of one project are seldom named more alike than this.
 NEARLY_THE_SAME = 0.85
 
 
 def owners_of(
-    removal: Removal, declared: Declared, files: int, folders: set[str]
+    removal: Removal, declared: Declared, files: int, view: View
 ) -> tuple[str, ...] | None:
     """One of which another file must also name; None if none will do. `files` had the name."""
     name, new, role, path = removal.name, removal.new or "", removal.role, removal.witness.path
     is_renamed = bool(new) and are_alike(name, new) and is_coined(name)
     if role == "flag":
+        if len(re.split("[-_]", name.strip("-"))) >= WORDS_OF_UNIQUE_FLAG:
+            return EVERY_FILE
         return _program_names(path, is_common=name.startswith("--"))
     if is_private(path) and not (name.lower().startswith("test") or name == module_of(path)):
         return (bare_name_of(path),) if role == "definition" else None
-    if role == "definition":
+    # A variable that several files had is one that a module exports.
+    if role == "definition" or (role == "global" and files > 1 and is_coined(name)):
         return EVERY_FILE
     if role == "setting":
         # The project's own begin with its name, which its package or its headers' folder has.
         prefix = name.lower().partition("_")[0]
-        is_own = prefix not in TOOLS and any(root + prefix in folders for root in SOURCE_ROOTS)
+        is_own = prefix not in TOOLS and any(root + prefix in view.folders for root in SOURCE_ROOTS)
         return EVERY_FILE if is_renamed or is_own else None
     if role == "field" and ((new and is_coined(name)) or MARKED_AS_FIELD.fullmatch(name)):
         return EVERY_FILE
     if role in ("field", "parameter"):
         return declared.owners
-    if role == "string":
+    if role == "key" and new and is_coined(name):
+        return EVERY_FILE
+    if role in ("key", "string"):
         shares_word = is_coined(name) and not set(name.split("_")).isdisjoint(new.split("_"))
         return EVERY_FILE if is_renamed or (new and shares_word) else None
     # Another project's name still exists, unless that project renamed it: then all uses go.
     # A longer name, such as `launchEx`, is more often a second function.
     is_respelt = nearest(name.lower(), [new.lower()], NEARLY_THE_SAME)
-    is_followed = is_renamed and (is_respelt or (role == "used" and files > 1))
-    return EVERY_FILE if role != "local" and is_followed and name not in new else None
+    is_followed = is_renamed and (is_respelt or (role == "used" and files > 1 and is_coined(new)))
+    return (
+        EVERY_FILE if role not in ("global", "local") and is_followed and name not in new else None
+    )
 
 
 def is_private(path: str) -> bool:

@@ -4,15 +4,19 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import islice
 from typing import Literal, NamedTuple, get_args
 
-from docwitness_rules.changes.edits import Code
-from docwitness_rules.changes.words import NAME
+from docwitness_rules.changes.edits import Code, Edit
+from docwitness_rules.changes.words import NAME, class_of_record
 from docwitness_rules.code.adapters import CODE_LANGUAGES
-from docwitness_rules.code.options.flags import CASE_OF_FLAG, FLAG_MACRO
+from docwitness_rules.code.options.flags import program
+from docwitness_rules.code.options.manifests import manifest
+from docwitness_rules.code.options.records import Option
+from docwitness_rules.code.options.settings import settings
+from docwitness_rules.code.options.targets import targets
 from docwitness_rules.lazy_regex import lazy_regex
 
 Role = Literal[
@@ -24,8 +28,12 @@ Role = Literal[
     # A variable of a class.
     "field",
     "parameter",
+    # Of a configuration file, which may be another program's.
+    "key",
     # A whole literal, which may name an op or a key.
     "string",
+    # A variable in lower case outside any function, which in a script is no more than a local.
+    "global",
     "local",
     # It may be another project's.
     "used",
@@ -33,48 +41,47 @@ Role = Literal[
     "text",
 ]
 ROLES: tuple[Role, ...] = get_args(Role)
+DECLARED_ROLES = "definition", "flag", "field", "parameter"
 # Enough places of a name to find the one that declares it.
 MAX_PLACES = 50
 CONTEXT_CHARACTERS = 120
+MAX_TYPE_CHARACTERS = 20_000
 
 _KEYWORDS = (
-    "def|defm|class|struct|enum|union|trait|interface|message|table|rpc|fn|func|fun|function"
-    "|macro|macro_rules!|typedef|type|mod|object|const|static"
+    "def|defm|class|struct|enum|union|trait|@?interface|@?protocol|record|message|table|rpc|task"
+    "|fn|func|fun|function|macro|macro_rules!|typedef|type|mod|object|const|static"
 )
-_CMAKE = r"\w*option|function|macro|add_\w*(?:library|executable|target|tool)|project"
-# Each pair is what stands before a declared name, and after it.
+# Each pair is what stands before a declared name on its line, and after it.
 DEFINED = (
     (rf"(?:^|\s)(?:{_KEYWORDS})\s++", r"(?!\s++[A-Za-z_]\w*+\s*+[=;,)])"),
+    (r"^(?:va[lr]|let|ARG) ++", ""),
     (r"#\s*+(?:define|cmakedefine(?:01)?)\s++", ""),
-    (rf"(?i:\b(?:{_CMAKE}))\(\s*+", ""),
-    (r"\bset\(\s*+", r"[^)]*\bCACHE\b"),
+    (r"(?i:\b(?:function|macro))\(\s*+", ""),
 )
-# A member of a schema: TableGen's `I32:$scale`, `float scale = 2;` and `scale: float;`.
-MEMBER = {
-    "tablegen": (r":\$", ""),
-    "protobuf": ("", r" *+= *+\d++ *+[;\[]"),
-    "flatbuffers": (r"^\s*+", r" *+[:,=]"),
+# A function that no keyword announces, or a property of C#.
+_METHOD = r"^\s*+(?>(?!new |return )[\w<>\[\],*?]++ ++)*+", r"\([^;{}]*\)[^;{}()]*+\{| \{ get"
+DEFINED_IN = {
+    **dict.fromkeys(("csharp", "dart", "javascript", "jsx", "typescript", "pseudocode"), _METHOD),
+    "go": (r"^func \([^()]*+\) ", ""),
+    "objc": (r"^[-+] ?\([^()]*+\) ?", ""),
+    "make": (r"^\s*+", r" *+[?:+]?="),
+    "shell": (r"^\s*+", r" *+\(\)"),
 }
-# The name of a record or a message, and the mnemonic of an op.
-RECORD = lazy_regex(
-    r"""\b(?:def|class|message|table|enum) ++(\w++)(?:\s*+:\s*+\w++<\s*+"(\w++))?"""
+# The first argument of a call that binds or registers something under this name.
+REGISTERS = lazy_regex(r"(?:(?i:register)\w*+|\.def\w*+|^option)\(\s*+[\"'](?>\w++(?:\.|::))*+\Z")
+# The head of a type whose members stand one on each line, and what may precede a member.
+TYPE_HEAD = lazy_regex(
+    r"(?:\b(?P<kind>enum|struct|message|table) ++(?P<name>\w++)[^{};=()]*+|(\w++) struct )\{\Z"
 )
-# What no outline shows: the flags of gflags and Abseil.
-BY_MACRO = ((FLAG_MACRO, ""),)
-# For the languages whose lines start with a target, a key or a function.
-AT_LINE_START = {
-    "make": r" *+[?:+]?[:=]",
-    "shell": r" *+\(\)",
-}
+BEFORE_MEMBER = lazy_regex(r"\s*+(?:pub\S*+ |case )?")
+PROTOBUF_NUMBER = lazy_regex(r" *+= *+\d++ *+[;\[]")
+# Of TableGen: the name of a record, and the mnemonic of an op.
+RECORD = lazy_regex(r"""\b(?:def|class) ++(\w++)(?:\s*+:\s*+\w++<\s*+"(\w++))?""")
 KEYED = ("yaml", "toml", "ini")
-DECLARES_FLAG = lazy_regex(
-    r"(?i)(?:arg(?:ument)?|opt(?:ion)?|flag)s?\b[^()]*\([^()]*\Z|name ?= ?\W*\Z"
-)
 READS_SETTING = lazy_regex(
     r"(?:(?i:env)\w*+(?:\.get|::var)?\s*+[(\[]\s*+[\"']"
-    r"|\$ENV\{|\b(?:ARG|ENV|export) |#\s*+ifn?def\s++|\bdefined\s*+\(?\s*+|-D)\Z"
+    r"|\$ENV\{|\b(?:ENV|export) |#\s*+ifn?def\s++|\bdefined\s*+\(?\s*+|-D)\Z"
 )
-DEFAULTED = lazy_regex(r":?[-=][^}\n]*+\}")
 OPENS_STRING = lazy_regex(r"[\"'](?>\w++\.)*+\Z")
 ASSIGNED = lazy_regex(r"(?>\s*+,\s*+\w++)*+(?: *+:[^=\n]++)? +:?=[^=]|\s++in\s")
 TYPED = lazy_regex(r"(?:(?<!return)(?<!new)(?<!else)(?<=[\w>]) ++[*&]*+|[*&] )\Z")
@@ -87,6 +94,13 @@ class Declared(NamedTuple):
     owners: tuple[str, ...] = ()
 
 
+def declaration_of(declared: Declared, edit: Edit) -> tuple[Edit, int] | None:
+    """Its edit and its row, if it is declared anywhere."""
+    document = edit.before.document
+    row = document.line_of(declared.start) - document.first_line
+    return (edit, row) if declared.role in (*DECLARED_ROLES, "global") else None
+
+
 class Roles:
     """Of the names of one file. The outline decides where there is one; patterns do the rest."""
 
@@ -95,7 +109,8 @@ class Roles:
 
     def of(self, name: str) -> Declared:
         places = [self._at(name, start) for start in islice(self._places.get(name, ()), MAX_PLACES)]
-        found = [*self._in_outline.get(name, ()), *places, Declared("text", 0)]
+        options = self._options.get(name, ())
+        found = [*options, *self._in_outline.get(name, ()), *places, Declared("text", 0)]
         return min(found, key=lambda declared: ROLES.index(declared.role))
 
     def in_outline(self, name: str) -> Declared | None:
@@ -111,6 +126,28 @@ class Roles:
         return places
 
     @cached_property
+    def _options(self) -> dict[str, list[Declared]]:
+        """What users can set, and what TableGen makes, under the names that `NAME` finds."""
+        document, found = self._document, dict[str, list[Declared]]()
+        is_build = document.language in ("cmake", "make", "starlark")
+        declared: dict[Role, Sequence[Option]] = {
+            "definition": (*targets.read(document), *settings.read(document)) if is_build else (),
+            "flag": () if is_build else program.read(document).flags,
+            "setting": settings.read(document),
+        }
+        for command, _ in manifest.read(document).scripts if document.language == "toml" else ():
+            found[command] = [Declared("definition", self._places.get(command, [0])[0])]
+        for record in self._records if document.language == "tablegen" else ():
+            found[class_of_record(record[1])] = [Declared("definition", record.start(1))]
+        for role, options in declared.items():
+            for option in options:
+                for name in NAME.findall(option.name):
+                    found.setdefault(name, []).append(
+                        Declared(role, document.offset_of(option.line))
+                    )
+        return found
+
+    @cached_property
     def _in_outline(self) -> dict[str, list[Declared]]:
         found: dict[str, list[Declared]] = {}
         for name, declared in self._symbols():
@@ -123,8 +160,7 @@ class Roles:
                 continue
             role: Role = "definition"
             if symbol.kind == "variable" and not symbol.name[0].isupper():
-                # A script's variables stand outside any function, and are no more public for it.
-                role = "field" if symbol.scope else "local" if symbol.name.islower() else role
+                role = "field" if symbol.scope else "global" if symbol.name.islower() else role
             yield symbol.name, Declared(role, symbol.start, symbol.scope[-1:])
             owners = (*symbol.scope[-1:], symbol.name)
             for parameter in symbol.parameters or ():
@@ -134,11 +170,19 @@ class Roles:
         text, end = self._code.text, start + len(name)
         before = text[max(start - CONTEXT_CHARACTERS, 0) : start]
         after = text[end : end + CONTEXT_CHARACTERS]
-        if self._document.language in MEMBER and self._records:
-            opening, closing = MEMBER[self._document.language]
-            if re.search(rf"(?m){opening}\Z", before) and re.match(closing, after):
-                at = bisect_left(self._records, start, key=lambda record: record.start())
-                return Declared("field", start, self._records[max(at - 1, 0)].groups(""))
+        language = self._document.language
+        if language == "tablegen" and before.endswith(":$") and self._records:
+            at = bisect_left(self._records, start, key=lambda record: record.start())
+            return Declared("field", start, self._records[max(at - 1, 0)].groups(""))
+        may_be_member = BEFORE_MEMBER.fullmatch(before.rpartition("\n")[2]) or (
+            language == "protobuf" and PROTOBUF_NUMBER.match(after)
+        )
+        if may_be_member and language not in CODE_LANGUAGES:
+            brace = text.rfind("{", max(start - MAX_TYPE_CHARACTERS, 0), start) + 1
+            head = TYPE_HEAD.search(text[max(brace - CONTEXT_CHARACTERS, 0) : brace])
+            if head and "}" not in text[brace:start]:
+                role: Role = "definition" if head["kind"] == "enum" else "field"
+                return Declared(role, start, (head["name"] or head[3],))
         return Declared(self._role(name, before, after), start)
 
     @cached_property
@@ -148,20 +192,20 @@ class Roles:
     def _role(self, name: str, before: str, after: str) -> Role:
         language, line = self._document.language, before.rpartition("\n")[2]
         if name.startswith("--") or before.endswith("--"):
-            is_own = DECLARES_FLAG.search(before) or re.match(CASE_OF_FLAG, after)
-            return "flag" if is_own else "used"
-        if READS_SETTING.search(before) or (language == "shell" and DEFAULTED.match(after)):
+            return "used"
+        if REGISTERS.search(line) and after.startswith(("'", '"', "(")):
+            return "definition"
+        if READS_SETTING.search(before):
             return "setting"
         if OPENS_STRING.search(line) and after.startswith(("'", '"')) and name[-1] != "_":
-            is_target = language == "starlark" and line.strip().startswith("name")
-            return "definition" if is_target or language == "tablegen" else "string"
+            return "definition" if language == "tablegen" else "string"
         if line.count('"') % 2 and language in CODE_LANGUAGES | {"cmake"}:
             return "text"
         if language in KEYED:
-            return "string" if not line.strip() and re.match(r" *+[:=]", after) else "used"
-        if not line.strip() and re.match(AT_LINE_START.get(language, "(?!)"), after):
-            return "definition"
-        for opening, closing in BY_MACRO if language in CODE_LANGUAGES else BY_MACRO + DEFINED:
+            return "key" if not line.strip() and re.match(r" *+[:=]", after) else "used"
+        patterns = [] if language in CODE_LANGUAGES - {"objc"} else list(DEFINED)
+        patterns += [DEFINED_IN[language]] if language in DEFINED_IN else []
+        for opening, closing in patterns:
             if re.search(rf"(?:{opening})\Z", line) and re.match(closing, after):
                 return "definition"
         is_variable = ASSIGNED.match(after) or (language != "python" and TYPED.search(line))

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from docwitness_rules.changes.words import words_of
+from docwitness_rules.changes.words import with_generated, words_of
 from docwitness_rules.document import Document
 from docwitness_rules.errors import UnreadableError
 from docwitness_rules.languages import PAGES, language_of, why_unreadable
@@ -19,6 +19,9 @@ from docwitness_rules.text.parts import blank, blanked
 WITHOUT_CODE = frozenset({*PAGES, "doxygen", "notebook"})
 # These name a thing without showing that it still exists.
 LEFTOVERS = lazy_regex(r"\n(?:#[ \t]*+include[^\n]*+|(?:class|struct) \w++;)")
+STRING = lazy_regex(r'"(?>[^"\\\n]++|\\.)*+"?')
+SENTENCE = lazy_regex(r" [a-z]{2,}+ [a-z]{2,}+ [a-z]{2}")
+ESCAPE = lazy_regex(r"\\[nt]")
 
 
 class Code:
@@ -37,7 +40,9 @@ class Code:
 
     @cached_property
     def words(self) -> set[str]:
-        return words_in(self.text)
+        """A message that has a name does not show that the thing exists."""
+        text = STRING.sub(lambda m: "" if SENTENCE.search(m[0]) else m[0], self.text)
+        return with_generated(words_in(ESCAPE.sub(" ", text)), self.document.language)
 
     @cached_property
     def doc_words(self) -> set[str]:

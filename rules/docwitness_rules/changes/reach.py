@@ -7,10 +7,9 @@ from collections.abc import Iterator
 from docwitness_rules.changes.edits import WITHOUT_CODE, Edit, edits_of, linted_edits, words_in
 from docwitness_rules.changes.removal import Removal, cause_of
 from docwitness_rules.changes.search import Found, Search
-from docwitness_rules.changes.survival import Survivors, code_of
-from docwitness_rules.changes.words import NAME, WORD_LISTS, files_with, words_of
+from docwitness_rules.changes.survival import Survivors, code_of, is_module
+from docwitness_rules.changes.words import NAME, with_generated, words_of
 from docwitness_rules.document import Document
-from docwitness_rules.languages import language_of
 from docwitness_rules.questions import Question, View
 from docwitness_rules.rule import Reach
 from docwitness_rules.similarity import similarity
@@ -100,12 +99,13 @@ def _in_history(view: View) -> Found:
     """Each name that only docs have today, as of the last commit that took it out of a file."""
     if not view.snapshot.complete:
         return
-    survivors, orphans = Survivors(view), set[str]()
-    for path, words in view.catalog(WORD_LISTS).items():
-        orphans.update(words.split("\n"))
-        if language_of(path) not in WITHOUT_CODE and (code := code_of(view, path)):
+    survivors, files = Survivors(view), dict[str, list[str]]()
+    for path in sorted(view.files_in(None)):
+        if code := code_of(view, path):
             survivors.note(code.words)
-    files = files_with(view, (name for name in orphans if not survivors.has(name, ())))
+            for name in words_of(code.document.data) - code.words:
+                files.setdefault(name, []).append(path)
+    files = {n: paths for n, paths in files.items() if not (n in survivors or is_module(view, n))}
     for change in view.past or ():
         edits = edits_of(change)
         if not any(files.keys() & _words_of_removed_lines(edit) for edit in edits):
@@ -122,4 +122,4 @@ def _words_of_removed_lines(edit: Edit) -> set[str]:
     if before.language in WITHOUT_CODE:
         return set()
     lines = set(before.text.split("\n")).difference(after.text.split("\n"))
-    return words_in("\n".join([*lines, before.path]))
+    return with_generated(words_in("\n".join([*lines, before.path])), before.language)

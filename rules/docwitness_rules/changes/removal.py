@@ -1,5 +1,6 @@
 """A name that a change took out of the code, as it bears on one file's docs."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from docwitness_rules.changes.declared import Declared, Role
@@ -34,6 +35,17 @@ class Removal(NamedTuple):
     @property
     def cause(self) -> str:
         return cause_of(self.name, self.left)
+
+
+def merged(spans: Iterable[Span]) -> tuple[Span, ...]:
+    """In order, and with those that overlap made one."""
+    kept: list[Span] = []
+    for start, end in sorted(spans):
+        if kept and start < kept[-1][1]:
+            kept[-1] = kept[-1][0], max(end, kept[-1][1])
+        else:
+            kept.append((start, end))
+    return tuple(kept)
 
 
 def cause_of(name: str, path: str | None) -> str:

@@ -9,12 +9,12 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from docwitness_rules.changes.edits import Edit, linted_edits
-from docwitness_rules.changes.words import NAME, SHORTEST, WORD
+from docwitness_rules.changes.words import NAME, SHORTEST, WORD, class_of_record
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.questions import Question, View
 from docwitness_rules.similarity import nearest, similarity
 
-TOKEN = lazy_regex(rf"{WORD}|\w++|\S", re.ASCII)
+TOKEN = lazy_regex(rf"\\[nt]|{WORD}|\w++|\S", re.ASCII)
 # Low, as the candidates are only the few names that the change put in the same place.
 LIKE_ITS_OLD_NAME = 0.6
 # An unlike name counts if this share of its hunk stayed, or this many tokens right around it.
@@ -46,16 +46,40 @@ class Swaps:
             swaps = self._by_edit[edit] = {}
             for old, swap in _swaps(edit):
                 swaps.setdefault(old, []).append(swap)
+                if edit.before.document.language == "tablegen" and class_of_record(old) != old:
+                    made = swap._replace(new=class_of_record(swap.new))
+                    swaps.setdefault(class_of_record(old), []).append(made)
         return self._by_edit[edit].get(name.removeprefix("--"), [])
 
-    def successor(self, name: str, edits: Iterable[Edit]) -> str | None:
-        """A name that the file had before, and that is unlike the old, is just another thing."""
-        return most_common(
+    def successor(
+        self, name: str, edits: Iterable[Edit], declaration: tuple[Edit, int] | None = None
+    ) -> str | None:
+        """What its declaration is called now, or else what stands in most of its places."""
+        swaps = [(edit, swap) for edit in edits for swap in self.of(name, edit)]
+        for edit, swap in swaps:
+            if (edit, swap.row_before) == declaration and (
+                are_alike(name, swap.new) or self.is_thorough(name, swap.new, [edit])
+            ):
+                return swap.new
+        # A name that was there before is just another thing, unless it is like the old one.
+        new = most_common(
             swap.new
-            for edit in edits
-            for swap in self.of(name, edit)
-            if swap.new not in edit.before.words or are_alike(name, swap.new)
+            for edit, swap in swaps
+            if swap.new not in edit.before.words or (are_alike(name, swap.new) and not declaration)
         )
+        places = dict.fromkeys(edit for edit, swap in swaps if swap.new == new)
+        return (
+            new if new and (are_alike(name, new) or self.is_thorough(name, new, places)) else None
+        )
+
+    def is_thorough(self, name: str, new: str, edits: Iterable[Edit]) -> bool:
+        """Whether `new` stands in most of the places that `name` had in these files."""
+        word = re.compile(rf"{re.escape(name)}(?!\w)(?<![A-Za-z\d]{re.escape(name)})")
+        balance = 0
+        for edit in edits:
+            balance += 2 * sum(swap.new == new for swap in self.of(name, edit))
+            balance -= len(word.findall(edit.before.text))
+        return balance > 0
 
 
 @Question

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import islice
 
 from docwitness_rules.changes.audience import is_private, owners_of
-from docwitness_rules.changes.declared import ROLES, Declared
+from docwitness_rules.changes.declared import DECLARED_ROLES, ROLES, Declared, declaration_of
 from docwitness_rules.changes.edits import WITHOUT_CODE, Edit, words_in
 from docwitness_rules.changes.removal import Removal
 from docwitness_rules.changes.renames import Swaps, are_alike
@@ -28,7 +29,6 @@ MAX_FILES_OF_MEMBER = 200
 # So many uses that all change alike show a rename, however unlike the names are.
 MANY_SWAPS = 3
 QUALIFIED = lazy_regex(r"(?<!\w)(\w++)(?:::|\.)(?=(\w++))")
-DECLARED_ROLES = "definition", "flag", "field", "parameter"
 
 
 class Search:
@@ -56,7 +56,8 @@ class Search:
     def _adds_submodule(self) -> bool:
         """Deleted files may then have moved there."""
         before, after = self._change.before.files, self._change.after.files
-        return any(after[path] == SUBMODULE for path in after.keys() - before.keys())
+        added = (path for path in self._change.changed_paths() if path not in before)
+        return any(after[path] == SUBMODULE for path in added)
 
     def names(self) -> dict[str, list[Edit]]:
         """Those that left the code of a file, each with the edits that took it out."""
@@ -74,13 +75,16 @@ class Search:
         left, gone, is_complete = self.names(), set(), self._view.snapshot.complete
         if left:
             self._survivors.note(self._words_of_result())
-        if is_complete:
-            files = files_with(self._view, (name for name in left if name not in self._survivors))
-            gone = {name for name, paths in files.items() if not self._survivors.has(name, paths)}
-            for name in sorted(gone):
-                yield from self.from_repository(name, left[name], files[name])
+        lost = sorted(name for name in left if name not in self._survivors) if is_complete else []
+        # Most small changes lose only locals, for which no other file need be looked at.
+        for name in lost if any(self._may_be_mentioned(n, left[n]) for n in lost) else ():
+            if any(files_with(self._view, name)) and not self._survivors.has(name):
+                gone.add(name)
+                yield from self.from_repository(name, left[name], files_with(self._view, name))
         for edit, file in self._files.items():
             for removal in file.removals(gone):
+                if removal.role == "definition" and removal.name in self._arrivals:
+                    continue
                 # A bare patch shows a rename if it has the declaration, and no hunk keeps the name.
                 is_shown = removal.role in DECLARED_ROLES and removal.name not in self._survivors
                 if is_complete or is_shown:
@@ -88,12 +92,29 @@ class Search:
         if is_complete:
             yield from self._from_owners({name: left[name] for name in left.keys() - gone})
 
+    @cached_property
+    def _arrivals(self) -> set[str]:
+        """The names that leave one file, and that another newly defines: often as a wrapper."""
+        left = self.names().keys()
+        return {
+            name
+            for edit in self._edits
+            if (new := left & edit.after.words - edit.before.words)
+            for symbol in edit.after.document.outline.symbols
+            if (name := symbol.name) in new
+            and symbol.kind in ("function", "class")
+            and not symbol.scope
+        }
+
     def _words_of_result(self) -> Iterator[str]:
         """Of the changed files, also those in no language that we read: a name may go to JSON."""
         for edit in self._edits:
             yield from edit.after.words
         after = self._change.after
         for path in self._change.changed_paths():
+            # A patch is to another project's code.
+            if path.endswith((".patch", ".diff")):
+                continue
             if language_of(path) or after.files.get(path, SYMLINK) in (SYMLINK, SUBMODULE):
                 continue
             try:
@@ -103,26 +124,40 @@ class Search:
             if isinstance(content, bytes) and b"\0" not in content:
                 yield from words_in(content.decode(errors="replace"))
 
-    def from_repository(self, name: str, edits: list[Edit], paths: list[str]) -> Found:
-        """For a name that no code has any more. `paths` have it in their docs."""
+    def _may_be_mentioned(self, name: str, edits: list[Edit]) -> bool:
+        is_in_own_docs = any(name in edit.after.doc_words for edit in edits)
+        return is_in_own_docs or self._removal(name, edits)[1] is not None
+
+    def _removal(self, name: str, edits: list[Edit]) -> tuple[Removal, tuple[str, ...] | None]:
+        """And who may mean it, as `owners_of` says."""
         declared, edit = min(
             ((self._declared(name, edit), edit) for edit in edits),
             key=lambda pair: (ROLES.index(pair[0].role), is_private(pair[1].path)),
         )
-        new, role = self._swaps.successor(name, edits), declared.role
+        new = self._swaps.successor(name, edits, declaration_of(declared, edit))
+        removal = Removal.of(name, new, declared, edit)
+        return removal, owners_of(removal, declared, len(edits), self._view)
+
+    def from_repository(self, name: str, edits: list[Edit], paths: Iterable[str]) -> Found:
+        """For a name that no code has any more. `paths` have it in their docs."""
+        removal, owners = self._removal(name, edits)
+        new, role, own = removal.new, removal.role, {edit.path: edit for edit in edits}
         if not new and self._generators.may_make(name):
             return
-        removal, own = Removal.of(name, new, declared, edit), {edit.path: edit for edit in edits}
-        owners = owners_of(removal, declared, len(edits), self._view.folders)
         # A file may go on speaking of a thing that it only used, and then gave up for another.
         swaps = sum(len(self._swaps.of(name, edit)) for edit in edits)
         is_clear = role in (*DECLARED_ROLES, "setting") or bool(
-            new and (role in ("string", "local") or are_alike(name, new) or swaps >= MANY_SWAPS)
+            new
+            and (
+                role in ("key", "string", "global", "local")
+                or are_alike(name, new)
+                or swaps >= MANY_SWAPS
+            )
         )
         for path in paths:
             if path in own and is_clear:
                 yield path, removal
-            elif path in own and role == "local":
+            elif path in own and role in ("global", "local") and owners is None:
                 yield path, removal._replace(spans=self._files[own[path]].scope_of_local(name))
             elif owners is not None:
                 yield path, removal._replace(owners=owners)
@@ -135,28 +170,23 @@ class Search:
 
     def _from_owners(self, names: dict[str, list[Edit]]) -> Found:
         """Members and functions whose names live on elsewhere, as `run` does after `Pool::run`."""
-        found = [
-            (name, edit, owners, declared)
-            for name, edits in sorted(names.items())
-            for edit in edits
-            if edit.before.document.language in CODE_LANGUAGES and not is_private(edit.path)
-            if (declared := self._files[edit].roles.in_outline(name))
-            if (owners := declared.owners or _packages(edit.before.document.path))
-        ]
-        files = files_with(self._view, (w for name, _, owners, _ in found for w in (name, *owners)))
         by_path: dict[str, list[tuple[str, Edit, tuple[str, ...], Declared]]] = {}
-        sets = {word: set(paths) for word, paths in files.items()}
-        for member in found:
-            name, _, owners, _ = member
-            paths = [p for p in files.get(name, ()) if any(p in sets.get(o, ()) for o in owners)]
-            for path in paths[:MAX_FILES_OF_MEMBER]:
-                by_path.setdefault(path, []).append(member)
+        for name, edit in [(n, e) for n in sorted(names) for e in names[n]]:
+            is_public = edit.before.document.language in CODE_LANGUAGES and not is_private(
+                edit.path
+            )
+            if is_public and (declared := self._files[edit].roles.in_outline(name)):
+                owners = declared.owners or _packages(edit.before.document.path)
+                paths = (path for owner in owners for path in files_with(self._view, name, owner))
+                for path in set(islice(paths, MAX_FILES_OF_MEMBER)):
+                    by_path.setdefault(path, []).append((name, edit, owners, declared))
         for path, members in sorted(by_path.items()):
             code = code_of(self._view, path)
             written = set(QUALIFIED.findall(code.document.text)) if code else set()
             for name, edit, owners, declared in members:
                 if any((owner, name) in written for owner in owners):
-                    removal = Removal.of(name, self._swaps.successor(name, [edit]), declared, edit)
+                    new = self._swaps.successor(name, [edit], declaration_of(declared, edit))
+                    removal = Removal.of(name, new, declared, edit)
                     language = edit.before.document.language
                     yield path, removal._replace(left=edit.path, qualified_in=language)
 

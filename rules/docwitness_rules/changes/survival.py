@@ -5,15 +5,17 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from itertools import chain
+from itertools import islice
 
 from docwitness_rules.changes.edits import WITHOUT_CODE, Code, Edit, words_in
-from docwitness_rules.changes.words import files_with
+from docwitness_rules.changes.words import files_with, with_generated
 from docwitness_rules.errors import UnreadableError
 from docwitness_rules.languages import language_of
+from docwitness_rules.layout import layout_of
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.questions import View
 
+MODULE_SUFFIXES = ".py", ".pyi", ".pyx", ".rs"
 # What is joined to a variable part: `get##name`, `f"get_{name}"`, `"get_" + name`, `"get_%s"`.
 PREFIX = lazy_regex(r"""(?<!\w)(\w++)(?:\s*+##|\$?\{|%s|["']\s*+[+#])""")
 SUFFIX = lazy_regex(r"""(?:##\s*+|\}|%s|[+#]\s*+["'])(\w++)""")
@@ -25,6 +27,7 @@ SCHEMA_PREFIXES = "get set has is add clear mutable create register stringify sy
 SCHEMA_SUFFIXES = "op attr type pass base adaptor dialect options interface size builder".split()
 # The macros of a change, and for each the files that may define it. Few changes use more.
 MAX_MACROS = MAX_FILES_OF_MACRO = 50
+MAX_FILES_LOOKED_AT = 1000
 
 
 class Survivors:
@@ -42,25 +45,26 @@ class Survivors:
         """As far as the files that were read show."""
         return name in self._seen
 
-    def has(self, name: str, paths: Iterable[str]) -> bool:
-        """Whether the code of one of these files has it, or a module or a folder is called so."""
-        for path in paths:
+    def has(self, name: str) -> bool:
+        """Whether the code of any file has it, or a module or a folder is called so."""
+        for path in files_with(self._view, name):
             if name in self._seen:
                 break
             if path not in self._read and language_of(path) not in WITHOUT_CODE:
                 self._read.add(path)
                 self.note(code.words if (code := code_of(self._view, path)) else [name])
-        return name in self._seen or name in self._modules
+        return name in self._seen or is_module(self._view, name)
 
-    @cached_property
-    def _modules(self) -> set[str]:
-        modules = {module_of(path) for path in self._view.snapshot.files}
-        return modules.union(folder.rpartition("/")[2] for folder in self._view.folders)
+
+def is_module(view: View, name: str) -> bool:
+    """Or a folder."""
+    by_name = layout_of(view).present.by_name
+    return any(by_name.get(name + suffix) for suffix in ("", *MODULE_SUFFIXES))
 
 
 def module_of(path: str) -> str:
     """The name that it is imported by. Empty if it is no module."""
-    if not path.endswith((".py", ".pyi", ".pyx", ".rs")):
+    if not path.endswith(MODULE_SUFFIXES):
         return ""
     return path.removesuffix("/__init__.py").rpartition("/")[2].partition(".")[0]
 
@@ -98,8 +102,7 @@ class Generators:
                 macros.add(macro)
                 stems.update(words_in(arguments))
             if added and edit.after.document.language in SCHEMAS:
-                # TableGen drops the dialect from `Toy_AddOp`.
-                stems.update(chain(*((w, w.partition("_")[2]) for w in words_in(added))))
+                stems.update(with_generated(words_in(added), "tablegen"))
                 prefixes.update(SCHEMA_PREFIXES)
                 suffixes.update(SCHEMA_SUFFIXES)
         for text in (*texts, *self._definitions(sorted(macros)[:MAX_MACROS])):
@@ -108,7 +111,8 @@ class Generators:
         return set(map(_plain, stems)) - {""}, prefixes, suffixes
 
     def _definitions(self, macros: list[str]) -> Iterable[str]:
-        for macro, paths in files_with(self._view, macros).items():
+        for macro in macros:
+            paths = sorted(islice(files_with(self._view, macro, "define"), MAX_FILES_LOOKED_AT))
             definition = re.compile(rf"define[ \t]++{macro}\((?>[^\n\\]++|\\(?s:.))*+")
             headers = [path for path in paths if ".h" in path or ".cuh" in path] or paths
             for path in headers[:MAX_FILES_OF_MACRO]:

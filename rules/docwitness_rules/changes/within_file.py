@@ -10,9 +10,9 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from docwitness_rules.changes.audience import is_private
-from docwitness_rules.changes.declared import Declared, Roles
+from docwitness_rules.changes.declared import Declared, Roles, declaration_of
 from docwitness_rules.changes.edits import Edit, words_in
-from docwitness_rules.changes.removal import Removal
+from docwitness_rules.changes.removal import Removal, merged
 from docwitness_rules.changes.renames import Swap, Swaps, are_alike, most_common
 from docwitness_rules.changes.words import is_coined
 from docwitness_rules.code.symbols import Span, Symbol
@@ -21,6 +21,7 @@ from docwitness_rules.document import Document
 # A comment up to this many lines above a line is about it.
 NEARBY_LINES = 12
 OWN_ROLES = "definition", "field", "parameter"
+VARIABLES = "parameter", "global", "local"
 
 
 class EditedFile:
@@ -41,18 +42,29 @@ class EditedFile:
                 yield from self._from_functions(name)
 
     def _from_file(self, name: str) -> Iterator[Removal]:
-        new = self._swaps.successor(name, [self._edit])
-        if not new or (declared := self.roles.of(name)).role == "text":
+        if not self._swaps.of(name, self._edit):
             return
+        declared = self.roles.of(name)
+        new = self._swaps.successor(name, [self._edit], declaration_of(declared, self._edit))
+        # What goes private leaves its name to a wrapper.
+        if (
+            not new
+            or declared.role == "text"
+            or (new == f"_{name}" and declared.role == "definition")
+        ):
+            return
+        swaps = [swap for swap in self._swaps.of(name, self._edit) if swap.new == new]
         # A test's comments speak of what it tests, which still has the name.
-        if is_private(self._edit.path) and declared.role not in ("parameter", "local"):
+        if is_private(self._edit.path) and declared.role not in VARIABLES:
             return
-        # A local's name is often that of a notion, which outlives the variable.
-        if declared.role == "local" and not are_alike(name, new):
+        # A local's name is often that of a notion, which outlives the variable, or is split in two.
+        is_unlike = len(swaps) == 1 and not are_alike(name, new)
+        if declared.role in ("global", "local") and (is_unlike or new.startswith(f"{name}_")):
             return
         spans = None
-        if declared.role not in OWN_ROLES:
-            swaps = [swap for swap in self._swaps.of(name, self._edit) if swap.new == new]
+        if declared.role == "field" and (classes := self._classes(declared.owners)):
+            spans = merged([*classes, *map(self._around, swaps)])
+        elif declared.role not in OWN_ROLES:
             spans = tuple(map(self._around, swaps))
             declared = declared._replace(start=self._start_of(swaps[0]))
         removal = Removal.of(name, new, declared, self._edit)
@@ -66,16 +78,19 @@ class EditedFile:
             start, end = (document.offset_of(swap.row_after + row) for row in (1, 2))
             if function := self._functions_after.around(start, end):
                 by_function.setdefault(function, []).append(swap)
-        if not by_function or (role := self.roles.of(name).role) not in ("parameter", "local"):
+        if not by_function or (role := self.roles.of(name).role) not in VARIABLES:
             return
         for function, swaps in by_function.items():
             start, end = _extent(function)
             new = most_common(swap.new for swap in swaps)
             if new and name not in words_in(self._edit.after.text[start:end]):
                 declared = Declared(role, self._start_of(swaps[0]))
-                first = start if function.doc is None else min(start, function.doc)
                 removal = Removal.of(name, new, declared, self._edit)
-                yield removal._replace(left=self._edit.path, spans=((first, end),))
+                yield removal._replace(left=self._edit.path, spans=(_with_doc(function),))
+
+    def _classes(self, names: tuple[str, ...]) -> list[Span]:
+        symbols = self._edit.after.document.outline.symbols
+        return [_with_doc(s) for s in symbols if s.kind == "class" and s.name in names]
 
     def scope_of_local(self, name: str) -> tuple[Span, ...] | None:
         """The comments in its function. A doc comment has its own words for shapes and results."""
@@ -128,6 +143,11 @@ class _Functions:
     def around(self, start: int, end: int) -> Symbol | None:
         at = bisect_left(self._outer, end, key=lambda function: function.head[0])
         return self._outer[at - 1] if at and start < _extent(self._outer[at - 1])[1] else None
+
+
+def _with_doc(symbol: Symbol) -> Span:
+    start, end = _extent(symbol)
+    return start if symbol.doc is None else min(start, symbol.doc), end
 
 
 def _extent(symbol: Symbol) -> Span:

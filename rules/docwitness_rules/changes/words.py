@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterator, MutableMapping
+from functools import reduce
+from operator import and_
 from typing import TYPE_CHECKING, Any
+from zlib import crc32
 
 from docwitness_rules.code.words import WORD_BYTES
 from docwitness_rules.lazy_regex import lazy_regex
@@ -19,8 +22,9 @@ WORD = r"(?:(?<!\w)(?!(?<=-)D[A-Z_])|(?<=-D))[A-Za-z_]\w*+(?>-\w++)*+"
 NAME = lazy_regex(rf"(?<![\w-])--[A-Za-z][A-Za-z\d]*+(?![\w-])|{WORD}", re.ASCII)
 SEVERAL_WORDS = lazy_regex(r"[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}|[A-Z][a-z]+[A-Z]|[A-Za-z\d]_|_[A-Za-z]")
 SHORTEST, LONGEST = 3, 120
-# Up to this many names, searching a file's words for each is faster than splitting them.
-FEW_NAMES = 12
+DIALECT_PREFIX = lazy_regex(r"^[A-Z][A-Za-z\d]*+_(?=[A-Z]\w*[a-z])")
+# A tree of 100,000 files has about a hundred in each.
+BLOCKS = 1024
 _WITH_HYPHENS = WORD_BYTES[: ord("-")] + b"-" + WORD_BYTES[ord("-") + 1 :]
 
 
@@ -37,34 +41,59 @@ def is_coined(name: str) -> bool:
     return bool(SEVERAL_WORDS.search(name))
 
 
-class _WordLists(Catalog[str]):
-    """By path, not by word: a few long strings load far faster than an entry for each word."""
+def names_of(document: Document) -> set[str]:
+    return with_generated(words_of(document.data), document.language)
+
+
+def with_generated(words: set[str], language: str) -> set[str]:
+    return words | set(map(class_of_record, words)) if language == "tablegen" else words
+
+
+def class_of_record(name: str) -> str:
+    """TableGen makes the class `AddOp` of `Toy_AddOp`."""
+    return DIALECT_PREFIX.sub("", name)
+
+
+class _WordLists(Catalog[Any]):
+    """Files are dealt into blocks. A word has a bit for each block in which some file has it, and
+    a block's number has the words of its files. That is far smaller than paths for each word."""
 
     def update(
-        self, values: dict[str, Any], removed: dict[str, str], added: dict[str, str]
+        self, values: MutableMapping[str, Any], removed: dict[str, str], added: dict[str, str]
     ) -> None:
-        for path in removed:
-            del values[path]
-        values.update(added)
+        touched: dict[int, list[str]] = {}
+        for path in removed.keys() | added.keys():
+            touched.setdefault(crc32(path.encode(errors="replace")) % BLOCKS, []).append(path)
+        flips: dict[str, int] = {}
+        for block, paths in touched.items():
+            old = dict(values.get(str(block), ()))
+            new = {path: words for path, words in old.items() if path not in removed}
+            new |= {path: added[path] for path in paths if path in added}
+            values[str(block)], bit = tuple(sorted(new.items())), 1 << block
+            for word in _all_words(old) ^ _all_words(new):
+                flips[word] = flips.get(word, 0) | bit
+        for word, bits in flips.items():
+            if mask := values.pop(word, 0) ^ bits:
+                values[word] = mask
+
+
+def _all_words(lists: dict[str, str]) -> set[str]:
+    return set("\n".join(lists.values()).split())
 
 
 def _word_list(document: Document) -> list[str]:
     # The marks give the first and the last word a line break on both sides.
-    return ["^", *sorted(words_of(document.data)), "$"]
+    return ["^", *sorted(names_of(document)), "$"]
 
 
 WORD_LISTS = _WordLists(_word_list, None)
 
 
-def files_with(view: View, names: Iterable[str]) -> dict[str, list[str]]:
-    """For each name that any file has, in its code or in its docs, those files in order."""
-    wanted = set(names)
-    found: dict[str, list[str]] = {}
-    for path, words in sorted(view.catalog(WORD_LISTS).items()) if wanted else ():
-        if len(wanted) <= FEW_NAMES:
-            present = {name for name in wanted if f"\n{name}\n" in words}
-        else:
-            present = wanted.intersection(words.split("\n"))
-        for name in present:
-            found.setdefault(name, []).append(path)
-    return found
+def files_with(view: View, *names: str) -> Iterator[str]:
+    """Those that have all of these names, in their code or their docs. Each is found on demand."""
+    catalog, lines = view.catalog(WORD_LISTS), [f"\n{name}\n" for name in names]
+    mask = reduce(and_, (catalog.get(name, 0) for name in names))
+    while mask:
+        block = mask.bit_length() - 1
+        mask ^= 1 << block
+        yield from (path for path, words in catalog[str(block)] if all(n in words for n in lines))

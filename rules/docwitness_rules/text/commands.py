@@ -17,7 +17,9 @@ LINE = lazy_regex(r"(?m)^(?>[^\n\\]++|\\{1,2}+ *+\n|\\)++")
 CONTINUATION = lazy_regex(r"\\{1,2}+ *+\n")
 PROMPT = lazy_regex(r"\s*+(?:(?:\(\w++\) )?(?:[\w-]++@\S*)?[$%>] |!|(?i:usage|example): )?\s*+")
 # Splitting is slow, and other lines say nothing of options.
-WORTH_SPLITTING = lazy_regex(r"\s--?[A-Za-z]|[A-Z\d]=|\b(?:cd|make|ninja|bazel\w*|install) ")
+WORTH_SPLITTING = lazy_regex(
+    r"\s--?[A-Za-z]|[A-Z\d]=|\b(?:cd|make|ninja|bazel\w*|install|python3?) |\.(?:py|sh)\b"
+)
 # What is a command even in running text, or in an indented block.
 PLAINLY_COMMAND = lazy_regex(r"python[\d.]*+ |\./|\S+\.(?:py|sh) -|(?:bash|export|bazel|cmake|cd) ")
 ASSIGNMENT = lazy_regex(r"[A-Za-z_]\w*+=")
@@ -41,6 +43,9 @@ class Command(NamedTuple):
     assignments: tuple[Word, ...]
     # Where the commands before it in its block have gone with `cd`.
     folders: tuple[str, ...]
+    # Whether it stands in a code block or span. In running text, a sentence may follow it.
+    is_marked: bool
+    has_prompt: bool
 
 
 def read_commands(
@@ -49,7 +54,7 @@ def read_commands(
     """`passages` have their code blocks blanked."""
     found: list[Command] = []
     for block in blocks:
-        if block.tag.lower() in SHELL_TAGS:
+        if block.tag.lower().lstrip(".") in SHELL_TAGS:
             found += _commands(block.start, block.text, marked=True)
     for span in spans:
         if not span.role and " " in span.content:
@@ -63,13 +68,13 @@ def _commands(offset: int, text: str, *, marked: bool) -> Iterator[Command]:
     folders: tuple[str, ...] = ()
     for line in LINE.finditer(text):
         skipped = prompt.end() if (prompt := PROMPT.match(line[0])) else 0
-        rest = line[0][skipped:]
+        rest, has_prompt = line[0][skipped:], "$ " in line[0][:skipped]
         if len(rest) > MAX_CHARACTERS or not (marked or PLAINLY_COMMAND.match(rest)):
             continue
-        if not WORTH_SPLITTING.search(rest):
+        if not (has_prompt or WORTH_SPLITTING.search(rest)):
             continue
         for words in _split(offset + line.start() + skipped, rest):
-            command = _command(words, folders)
+            command = Command(*_program(words), folders, marked, has_prompt)
             if len(command.words) > 1 and command.words[0].text in ("cd", "pushd"):
                 folders = (*folders, command.words[1].text)[-MAX_FOLDERS:]
             elif command.words or command.assignments:
@@ -99,7 +104,8 @@ def _split(offset: int, line: str) -> list[list[Word]]:
     return commands
 
 
-def _command(words: list[Word], folders: tuple[str, ...]) -> Command:
+def _program(words: list[Word]) -> tuple[tuple[Word, ...], tuple[Word, ...]]:
+    """Its words, and the assignments before them."""
     at, assignments = 0, []
     while at < len(words):
         if ASSIGNMENT.match(words[at].text):
@@ -109,4 +115,4 @@ def _command(words: list[Word], folders: tuple[str, ...]) -> Command:
         elif words[at].text not in WRAPPERS:
             break
         at += 1
-    return Command(tuple(words[at:]), tuple(assignments), folders)
+    return tuple(words[at:]), tuple(assignments)

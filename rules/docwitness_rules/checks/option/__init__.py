@@ -1,21 +1,23 @@
 """Commands and options in the docs, against what the repository declares."""
 
-from docwitness_rules.languages import PAGES
+from docwitness_rules.languages import PAGES, SCRIPTS
 from docwitness_rules.rule import Check
 
 RULES = f"{__name__}.rules"
 _ALL = (
     "option/unknown-flag",
+    "option/argument",
     "option/unknown-setting",
     "option/unknown-target",
     "option/unknown-extra",
+    "option/unknown-key",
+    "option/pinned-version",
     "option/default",
     "option/minimum-version",
 )
-_OPT_IN = "option/unknown-target", "option/unknown-extra"
 _COMMANDS = b".py -", b".sh -", b"python -m ", b"python3 -m ", b"bazel run", b"pip install"
 _SETTINGS = b"=ON", b"=OFF", b"nvironment variable"
-_TABLES = tuple(f"docwitness_rules.code.options.index:{n}" for n in ("spelled", "build_options"))
+_TABLES = tuple(f"docwitness_rules.code.options.index:{n}" for n in ("spelled", "declaring"))
 
 CHECKS = (
     Check(
@@ -25,17 +27,22 @@ CHECKS = (
         languages=frozenset({*PAGES, "doxygen"}),
         drifts=True,
         tables=_TABLES,
-        opt_in=_OPT_IN,
     ),
     Check(
         f"{__name__}.check:check_comments",
         RULES,
-        _ALL[:4],
+        _ALL[:5],
         languages=frozenset({"python", "shell", "cpp", "tablegen", "cmake", "starlark"}),
         triggers=(*_COMMANDS, *_SETTINGS),
         drifts=True,
         tables=_TABLES,
-        opt_in=_OPT_IN,
+    ),
+    Check(
+        f"{RULES}.pinned_version:check_comments",
+        RULES,
+        ("option/pinned-version",),
+        languages=frozenset({"python", "cpp", *SCRIPTS}),
+        triggers=tuple(b"%b v%d." % (mark, major) for mark in (b"//", b"#") for major in range(10)),
     ),
     Check(
         f"{RULES}.default:check_help",

@@ -1,14 +1,16 @@
 """Runs the rules on one file, and reads the words around each contradiction."""
 
 from collections.abc import Iterable, Iterator
-from itertools import chain
 
 from docwitness_rules.checks.option.context import Context
 from docwitness_rules.checks.option.rules import (
+    argument,
     default,
     minimum_version,
+    pinned_version,
     unknown_extra,
     unknown_flag,
+    unknown_key,
     unknown_setting,
     unknown_target,
 )
@@ -18,20 +20,20 @@ from docwitness_rules.records import PLACEHOLDER, is_record
 from docwitness_rules.sentences import why_not_current
 from docwitness_rules.verdicts import Contradicted, Undecided, Verdict
 
-NAMES = unknown_flag.judge, unknown_setting.judge, unknown_target.judge, unknown_extra.judge
+IN_COMMANDS = unknown_flag, argument, unknown_setting, unknown_target, unknown_extra
+ON_PAGES = *IN_COMMANDS, unknown_key, default, minimum_version, pinned_version
 
 
 def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
     if evidence.complete and not is_record(document):
         context = Context(document, evidence)
-        rules = *NAMES, default.judge, minimum_version.judge
-        yield from _in_context(chain.from_iterable(rule(context) for rule in rules), document)
+        yield from _in_context((v for rule in ON_PAGES for v in rule.judge(context)), document)
 
 
 def check_comments(document: Document, evidence: Evidence) -> Iterator[Verdict]:
     if evidence.complete:
         context = Context(document, evidence)
-        yield from _in_context(chain.from_iterable(rule(context) for rule in NAMES), document)
+        yield from _in_context((v for rule in IN_COMMANDS for v in rule.judge(context)), document)
 
 
 def _in_context(verdicts: Iterable[Verdict], document: Document) -> Iterator[Verdict]:

@@ -1,12 +1,16 @@
 """What the rules share of one file: its commands, and which programs and names are ours."""
 
 import re
+from bisect import bisect
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import takewhile
+from typing import NamedTuple
 
+from docwitness_rules.code.options.flags import program
 from docwitness_rules.code.options.index import files_ending, in_other_script, spelled
 from docwitness_rules.code.options.manifests import PACKAGE_FILES, manifest
-from docwitness_rules.code.options.records import Manifest
+from docwitness_rules.code.options.records import Manifest, Option, Program
 from docwitness_rules.document import Document
 from docwitness_rules.evidence import Evidence
 from docwitness_rules.lazy_regex import lazy_regex
@@ -18,10 +22,32 @@ INTERPRETER = lazy_regex(r"python[\d.]*+|bash|sh|source|torchrun")
 LEADING = lazy_regex(r"^(?>\$\{?\w++\}?/|\.\.?/)++")
 CLONED = lazy_regex(r"git clone [^\n]{0,200}?[/:][\w.-]++/([\w-]++)(?:\.git)?(?!\S)")
 BUILT = lazy_regex(r"(?:^|/)(?:bin|build)/[\w-]++$|^(?:\./)?\w++[-_][\w-]++$|^\w+tool$")
+LABEL = lazy_regex(r"//([\w/-]*+):([\w+-]++)")
+SOURCES = ".cpp", ".cc", ".cu"
 
 
 def squeezed(name: str) -> str:
     return re.sub(r"[\W_]", "", name).lower()
+
+
+class Run(NamedTuple):
+    """A command that runs one of the repository's programs."""
+
+    command: Command
+    path: str
+    program: Program
+    arguments: tuple[Word, ...]
+
+    @property
+    def flags(self) -> list[Option]:
+        """Those of the program, and of the subcommand that is given."""
+        flags, given = self.program.flags, {word.text for word in self.arguments}
+        if not self.program.commands:
+            return list(flags)
+        if chosen := given.intersection(flag.command for flag in flags) - {""}:
+            return [flag for flag in flags if not flag.command or flag.command in chosen]
+        has_word = any(not text.startswith("-") for text in given)
+        return [flag for flag in flags if has_word or not flag.command]
 
 
 class Context:
@@ -48,6 +74,10 @@ class Context:
         found = self.manifests("CMakeLists.txt", *PACKAGE_FILES)
         return {squeezed(m.project) for path, m in found if "/" not in path} - {""}
 
+    def has_our_prefix(self, name: str) -> bool:
+        cuts = (match.start() for match in re.finditer("[_-]", name))
+        return any(squeezed(name[:cut]) in self.projects for cut in cuts)
+
     def is_spelled(self, name: str) -> bool:
         return bool(self.evidence.ask(spelled, name) or self.evidence.ask(in_other_script, name))
 
@@ -73,7 +103,7 @@ class Context:
         paths = (joined(folder, relative) for folder in self.folders)
         return next((path for path in paths if path and self.evidence.ask(exists, path)), None)
 
-    def program_of(self, command: Command) -> tuple[str, tuple[Word, ...]] | None:
+    def _program_of(self, command: Command) -> tuple[str, tuple[Word, ...]] | None:
         """The source of the program that a command runs, if it is ours, and its arguments."""
         words = command.words
         if words and INTERPRETER.fullmatch(name_of(words[0].text)):
@@ -81,6 +111,8 @@ class Context:
             if len(words) > 1 and words[0].text == "-m":
                 path = self._module(words[1].text)
                 return (path, words[2:]) if path else None
+        if len(words) > 2 and (words[0].text, words[1].text) == ("bazel", "run"):
+            return self._run_by_bazel(words)
         if not words:
             return None
         name = words[0].text
@@ -89,13 +121,40 @@ class Context:
         elif name in self._scripts:
             path = self._module(self._scripts[name])
         else:
-            path = self._only(f"{name_of(name)}.cpp") if BUILT.search(name) else None
+            path = self._source_of(name_of(name)) if BUILT.search(name) else None
         return (path, words[1:]) if path else None
 
+    def _source_of(self, name: str) -> str | None:
+        return next(filter(None, (self._only(name + suffix) for suffix in SOURCES)), None)
+
+    def _run_by_bazel(self, words: tuple[Word, ...]) -> tuple[str, tuple[Word, ...]] | None:
+        """The source is called after the target. Only what follows `--` is the program's."""
+        texts = [word.text for word in words]
+        label = next(filter(None, map(LABEL.fullmatch, texts)), None)
+        if not label or "--" not in texts:
+            return None
+        paths = (f"{label[1]}/{label[2]}{suffix}".lstrip("/") for suffix in (*SOURCES, ".py"))
+        path = next((path for path in paths if self.evidence.ask(exists, path)), None)
+        return (path, words[texts.index("--") + 1 :]) if path else None
+
     @cached_property
-    def programs(self) -> list[str]:
-        """The sources of our programs that the file runs."""
-        return sorted({run[0] for command in self.commands if (run := self.program_of(command))})
+    def runs(self) -> list[Run]:
+        runs = []
+        for command in self.commands:
+            path, words = self._program_of(command) or ("", ())
+            if path and (declared := self.evidence.fact(program, path)):
+                # What follows `--` is for another program.
+                own = tuple(takewhile(lambda word: word.text != "--", words))
+                runs.append(Run(command, path, declared, own))
+        return runs
+
+    @cached_property
+    def programs(self) -> dict[str, Program]:
+        """Ours that the file runs, by their sources."""
+        return {run.path: run.program for run in self.runs}
+
+    def section_at(self, offset: int) -> int:
+        return bisect(self.document.page.headings, offset, key=lambda heading: heading.start)
 
     @cached_property
     def _scripts(self) -> dict[str, str]:

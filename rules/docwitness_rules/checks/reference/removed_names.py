@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
+from collections.abc import Iterator, Sequence
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
+from docwitness_rules.changes.audience import is_private
 from docwitness_rules.changes.edits import WITHOUT_CODE, words_in
 from docwitness_rules.changes.reach import removals_for, written_anew
-from docwitness_rules.changes.removal import Removal
+from docwitness_rules.changes.removal import Removal, merged
 from docwitness_rules.changes.words import NAME, WORD, is_coined, words_of
 from docwitness_rules.checks.reference.context import (
     is_test_directive,
@@ -35,6 +36,10 @@ PART_OF_PATH = lazy_regex(r"/|\.(?:c|cc|cpp|cu|h|hpp|py|md|rst|txt|td|mlir|json|
 QUALIFIER = lazy_regex(r"(\w++)(?:::|\.)\Z")
 PLACEHOLDER = lazy_regex(r"(?<![\w`])(?<!` )<\Z")
 QUALIFIERS = lazy_regex(r"(?<![\w.:])(?>\w++(?:::|\.))++\Z")
+LIBRARIES = frozenset("boost cub cv2 jax jnp llvm np numpy scipy std tf thrust torch".split())
+# The text of a link to a file as it was at one commit.
+PERMALINK = lazy_regex(r"[`()]*+\]\(\S*?/blob/[\da-f]{40}/")
+LABEL = lazy_regex(r"\A\s*+\.\. \Z")
 # A notice at the top of a page that is kept for the record.
 OUTDATED = lazy_regex(
     r"(?i)\b(?:this|the following) (?:\w++ )?(?:page|doc\w*|guide|spec\w*|design|tutorial)\b"
@@ -56,6 +61,11 @@ STATEMENT = lazy_regex(
     r"|\A\W*+(?:[\w.\[\], ]++=\s*+(?:[\w.]++\(|['\"\[])"
     r"|(?:return |(?:def|class) )?[\w.]++\(.*\):?\s*+\Z)"
 )
+BLOCK = lazy_regex(r"\}\s*+\Z|\A\s*+(?:assert |(?:with|if|for) .*:\Z|\w++ = )")
+# What a program once printed: a frame of a traceback, or a message.
+OUTPUT = lazy_regex(
+    r'(?:File "[^"\n]*+", line \d++.*+\n|\w(?:Error|Exception): |Check failed: ).*\Z'
+)
 DASHES = lazy_regex(r"(?<![\w-])--\Z")
 # In an example: `def name`, `name = ...`, `for name in`, `as name`.
 BINDS_BEFORE = lazy_regex(r"\b(?:def|as|for|auto|let|var|func\.func)\s++[&@]?\Z")
@@ -68,6 +78,7 @@ def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
         or _is_marked_outdated(document)
         or is_vendored(document.path)
         or is_data(document.path)
+        or _is_list_of_names(document)
     ):
         return
     removals: dict[str, list[Removal]] = {}
@@ -94,6 +105,11 @@ def _is_marked_outdated(document: Document) -> bool:
     return document.language in PAGES and bool(OUTDATED.search(document.text, 0, HEAD_CHARACTERS))
 
 
+def _is_list_of_names(document: Document) -> bool:
+    """With a single word on most lines, a text file is a program's input."""
+    return document.language == "text" and document.text.count(" ") < document.text.count("\n")
+
+
 def _finding(removal: Removal, start: int, document: Document) -> Contradicted:
     dashes = "--" if DASHES.search(document.text[max(start - 3, 0) : start]) else ""
     old, new = dashes + removal.name, removal.new
@@ -115,17 +131,28 @@ def _finding(removal: Removal, start: int, document: Document) -> Contradicted:
     )
 
 
+@lru_cache(maxsize=1)
+def _is_code(comment: str) -> bool:
+    """Whether most of it is code that was commented out, with that code's own comments."""
+    lines = [line for line in comment.split("\n") if line.strip()]
+    statements = sum(bool(STATEMENT.search(line) or BLOCK.search(line)) for line in lines)
+    return '"""' in comment or 2 * statements > len(lines) > 2
+
+
+def _is_foreign(removal: Removal, before: str) -> bool:
+    """`torch.nn.Module` outlives a `Module` of ours."""
+    qualifiers = QUALIFIERS.search(before)
+    root, *rest = re.findall(r"\w+", qualifiers[0]) if qualifiers else [""]
+    # Other projects register theirs under `torch.ops`.
+    words = re.split(r"[/_.]", removal.witness.path.lower())
+    return (
+        removal.role != "used" and root in LIBRARIES and {root, *rest}.isdisjoint({*words, "ops"})
+    )
+
+
 def _within(offset: int, spans: Sequence[Span]) -> bool:
     at = bisect_right(spans, offset, key=lambda span: span[0])
     return at > 0 and offset < spans[at - 1][1]
-
-
-def _outermost(spans: Iterable[Span]) -> list[Span]:
-    kept: list[Span] = []
-    for span in sorted(spans):
-        if not kept or span[0] >= kept[-1][1]:
-            kept.append(span)
-    return kept
 
 
 class _Docs:
@@ -155,7 +182,7 @@ class _Docs:
         if is_own_file and not removal.new and line.endswith(removal.line.strip()) and "(" in line:
             return True
         is_variable = BINDS_AFTER.match(after) and not before.strip(" >.")
-        is_listing = removal.new and is_own_file and removal.role != "local"
+        is_listing = removal.new and is_own_file and removal.role not in ("global", "local")
         return (
             bool(BINDS_BEFORE.search(before) or is_variable)
             and self._in_example(start)
@@ -170,6 +197,8 @@ class _Docs:
             return False
         before, after = self._line_around(start, end)
         if IN_ADDRESS.search(before) or before.endswith("/") or PART_OF_PATH.match(after):
+            return False
+        if PERMALINK.match(after) or LABEL.search(before) or _is_foreign(removal, before):
             return False
         if (
             (PLACEHOLDER.search(before) and after.startswith(">"))
@@ -226,12 +255,18 @@ class _Docs:
             return False
         if PAST_MARK.search(self._text, max(start - 2 * CONTEXT_CHARACTERS, 0), start):
             return False
+        if OUTPUT.search(self._text, max(start - CONTEXT_CHARACTERS, 0), start) and (
+            self._in_example(start) or document.page.prose_at(start).kind == "comment"
+        ):
+            return False
         if self._in_example(start):
             return True
         prose = document.page.prose_at(start)
         # Code that was commented out documents nothing.
+        if prose.kind == "doc" and is_private(document.path) and _is_code(prose.text):
+            return False
         if prose.kind == "comment" and (
-            STATEMENT.search(line) or is_test_directive(document, start)
+            STATEMENT.search(line) or is_test_directive(document, start) or _is_code(prose.text)
         ):
             return False
         return not why_not_current(prose.text, start - prose.start, end - prose.start)
@@ -247,13 +282,13 @@ class _Docs:
         return is_doctest or _within(offset, self._blocks)
 
     @cached_property
-    def _past_sections(self) -> list[tuple[int, int]]:
+    def _past_sections(self) -> tuple[Span, ...]:
         headings = self._document.page.headings
-        return _outermost((h.start, h.end) for h in headings if PAST_SECTION.search(h.title))
+        return merged((h.start, h.end) for h in headings if PAST_SECTION.search(h.title))
 
     @cached_property
-    def _blocks(self) -> list[tuple[int, int]]:
-        return _outermost((block.start, block.end) for block in self._document.blocks)
+    def _blocks(self) -> tuple[Span, ...]:
+        return merged((block.start, block.end) for block in self._document.blocks)
 
     @cached_property
     def _words(self) -> set[str]:

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from docwitness_rules.code.options.manifests import COMMENT_LINE, manifest
+from docwitness_rules.code.options.flags import CPP_FLAG
+from docwitness_rules.code.options.manifests import COMMENT_LINE
+from docwitness_rules.code.options.settings import KEYS, pinned_thing, pins, settings
 from docwitness_rules.errors import UnreadableError
 from docwitness_rules.languages import LANGUAGES, PAGES, SCRIPTS, language_of
-from docwitness_rules.layout import LayoutQuestion, layout_of
+from docwitness_rules.layout import layout_of
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.questions import Fact, Question, View, index, presence
 
@@ -22,6 +24,7 @@ QUOTED = [
     for quote in (b'"', b"'")
 ]
 DEFINED_FLAG = lazy_regex(rb"DEFINE_\w++\(\s*+[\"']?(\w++)")
+CPP_FLAG_MARKS = b"cl::desc", b"DEFINE_", b"ABSL_FLAG"
 # Scripts and settings in which we read no documentation.
 OTHER_SCRIPT = lazy_regex(
     r"(?:^|/)\.?[\w-]++$|\.(?:bat|cmd|ps1|env|nix|just|fish|in)$|Presets\.json$"
@@ -36,7 +39,10 @@ def spelled(document: Document) -> set[str]:
     if document.language in (*SCRIPTS, "yaml"):
         return set(_script_names.read(document))
     patterns = [*QUOTED, DEFINED_FLAG] if document.language == "python" else QUOTED[:1]
-    return {name.decode() for pattern in patterns for name in pattern.findall(document.data)}
+    names = {name.decode() for pattern in patterns for name in pattern.findall(document.data)}
+    if document.language == "cpp" and any(mark in document.data for mark in CPP_FLAG_MARKS):
+        names.update(match[1] or match[3] for match in CPP_FLAG.finditer(document.text))
+    return names
 
 
 @Fact
@@ -61,14 +67,19 @@ def _other_names(view: View) -> set[str]:
     return names
 
 
-@index("cmake")
-def build_options(document: Document) -> set[str]:
-    """The keys are the options, and their prefixes, such as `USE_`."""
-    names = {option.name for option in manifest.read(document).options}
-    return names | {f"{name.partition('_')[0]}_" for name in names}
+@index("cpp", "python", "yaml", *SCRIPTS)
+def declaring(document: Document) -> set[str]:
+    """The keys are settings, their prefixes such as `USE_`, `key name` and `pin llvm`."""
+    names = {option.name for option in settings.read(document)}
+    names |= {f"{name.partition('_')[0]}_" for name in names}
+    if document.language in KEYS:
+        return names | {
+            f"key {name}" for p in KEYS[document.language] for name in p.findall(document.text)
+        }
+    return names | {f"pin {pinned_thing(pin)}" for pin in pins.read(document)}
 
 
-@LayoutQuestion
+@Question
 def files_ending(view: View, tail: str) -> tuple[str, ...]:
     layout = layout_of(view)
     return tuple(path for path in layout.present.ending_with(tail) if path in layout.files)

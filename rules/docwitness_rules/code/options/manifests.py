@@ -7,7 +7,7 @@ import configparser
 import tomllib
 from typing import TYPE_CHECKING, Any
 
-from docwitness_rules.code.options.flags import parse_python
+from docwitness_rules.code.options.python_flags import parse_python
 from docwitness_rules.code.options.records import Manifest, Option
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.questions import Fact

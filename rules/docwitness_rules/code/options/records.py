@@ -2,6 +2,9 @@
 
 from typing import Literal, NamedTuple
 
+# Stands for a name, or a part of one, that is computed.
+COMPUTED = "*"
+
 
 class Option(NamedTuple):
     # A flag has its dashes.
@@ -11,6 +14,10 @@ class Option(NamedTuple):
     default: str | None = None
     # Where its help text lies in the file.
     help: tuple[int, int] | None = None
+    # The subcommand that has it: empty for the program itself, None if any may.
+    command: str | None = None
+    # All that it accepts, if that is a list of literals.
+    choices: tuple[str, ...] = ()
 
 
 class Program(NamedTuple):
@@ -19,6 +26,10 @@ class Program(NamedTuple):
     others: Literal["nobody", "modules", "unknown"] = "unknown"
     # Whether the start of a flag stands for it.
     abbreviates: bool = False
+    # Its subcommands, if its first argument is one.
+    commands: tuple[Option, ...] = ()
+    # The line by which it refuses to run without any argument.
+    needs_argument: int | None = None
 
 
 class Manifest(NamedTuple):

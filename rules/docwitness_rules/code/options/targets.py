@@ -1,11 +1,13 @@
-"""The targets of a Makefile or of a Bazel package. A `*` stands for a part that is computed."""
+"""The targets of a Makefile, of a CMake file or of a Bazel package."""
 
 from __future__ import annotations
 
 import ast
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from docwitness_rules.code.options.flags import parse_python
+from docwitness_rules.code.options.python_flags import parse_python
+from docwitness_rules.code.options.records import COMPUTED, Option
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.questions import Fact
 
@@ -13,31 +15,39 @@ if TYPE_CHECKING:
     from docwitness_rules.document import Document
 
 MAKE_VARIABLE = lazy_regex(r"\$[({][^(){}\n]*+[)}]|%")
-MAKE_RULE = lazy_regex(r"(?m)^(?!\t)([^:=#\n]++)::?+(?!=)")
+MAKE_RULE = lazy_regex(r"(?m)^(?!\t)((?>\$[({][^(){}\n]*+[)}]|\\\n|[^:=#\n])++)::?+(?!=)")
 MAKES_MORE = lazy_regex(r"(?m)^[-s]?include |^\.DEFAULT *+:|\$\(eval ")
+CMAKE_TARGET = lazy_regex(
+    r"(?im)^[ \t]*+\w*add_\w*(?:library|executable|target|tool|testsuite) *+\(\s*+([\w.+-]++)[\s)]"
+)
 NAMELESS = frozenset({"load", "package", "licenses", "exports_files"})
 
 
 @Fact
-def targets(document: Document) -> tuple[str, ...]:
-    if document.language == "starlark":
-        return _bazel(document.text)
-    if MAKES_MORE.search(document.text):
-        return ("*",)
-    text = MAKE_VARIABLE.sub("*", document.text.replace("\\\n", " "))
-    return tuple(name for rule in MAKE_RULE.findall(text) for name in rule.split())
+def targets(document: Document) -> tuple[Option, ...]:
+    """In their names, `COMPUTED` stands for any part."""
+    if document.language == "cmake":
+        matches = CMAKE_TARGET.finditer(document.text)
+        return tuple(Option(match[1], document.line_of(match.start(1))) for match in matches)
+    return tuple(_bazel(document.text) if document.language == "starlark" else _make(document))
 
 
-def _bazel(text: str) -> tuple[str, ...]:
+def _make(document: Document) -> Iterator[Option]:
+    if more := MAKES_MORE.search(document.text):
+        yield Option(COMPUTED, document.line_of(more.start()))
+    for rule in MAKE_RULE.finditer(document.text):
+        for name in MAKE_VARIABLE.sub(COMPUTED, rule[1].replace("\\\n", " ")).split():
+            yield Option(name, document.line_of(rule.start()))
+
+
+def _bazel(text: str) -> Iterator[Option]:
     if (tree := parse_python(text)) is None:
-        return ("*",)
-    names = []
-    for statement in tree.body:
+        yield Option(COMPUTED, 1)
+    for statement in tree.body if tree else ():
         if not isinstance(statement, ast.Expr) or isinstance(statement.value, ast.Constant):
             continue
         call = statement.value
         if isinstance(call, ast.Call) and getattr(call.func, "id", "") in NAMELESS:
             continue
-        name = next((k.value for k in getattr(call, "keywords", ()) if k.arg == "name"), None)
-        names.append(str(name.value) if isinstance(name, ast.Constant) else "*")
-    return tuple(names)
+        name = next((k.value for k in getattr(call, "keywords", ()) if k.arg == "name"), call)
+        yield Option(str(name.value) if isinstance(name, ast.Constant) else COMPUTED, name.lineno)

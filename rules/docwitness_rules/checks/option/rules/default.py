@@ -1,4 +1,4 @@
-"""The stated default of a flag or of a CMake option is not the one that the code sets.
+"""The stated default of a flag, a CMake option or an environment variable is not the code's.
 
 It is read from a table's Default column, from a line that names one option, and from a flag's own
 help text. A flag on a page must belong to a program that the page runs. Only literals are compared.
@@ -8,11 +8,12 @@ from collections.abc import Iterator
 
 from docwitness_rules.checks.option.context import Context
 from docwitness_rules.code.options.flags import program
-from docwitness_rules.code.options.index import build_options
-from docwitness_rules.code.options.manifests import manifest
+from docwitness_rules.code.options.index import declaring
 from docwitness_rules.code.options.records import Option
+from docwitness_rules.code.options.settings import settings
 from docwitness_rules.document import Document
 from docwitness_rules.evidence import Evidence
+from docwitness_rules.languages import language_of
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.rule import Example, Rule
 from docwitness_rules.verdicts import Contradicted, Holds, Place, Undecided, Verdict
@@ -60,7 +61,7 @@ def judge(context: Context) -> Iterator[Verdict]:
     if "efault" not in document.text or not NAME.search(document.text):
         return
     for start, (name, value) in dict(_claims(document)).items():
-        declared = list(_declarations(context.evidence, name, context.programs))
+        declared = list(_declarations(context, name))
         if len({option.default for _, option in declared}) == 1:
             yield _compare(start, value, *declared[0])
         elif declared:
@@ -100,17 +101,16 @@ def _claims(document: Document) -> Iterator[tuple[int, tuple[str, str]]]:
                 yield start + said[0].start("value"), (name[1], said[0]["value"])
 
 
-def _declarations(
-    evidence: Evidence, name: str, programs: list[str]
-) -> Iterator[tuple[str, Option]]:
+def _declarations(context: Context, name: str) -> Iterator[tuple[str, Option]]:
     if name.startswith("--"):
-        for path in programs:
-            if declared := evidence.fact(program, path):
-                yield from ((path, flag) for flag in declared.flags if flag.name == name)
-    else:
-        for path in evidence.ask(build_options, name):
-            if found := evidence.fact(manifest, path):
-                yield from ((path, option) for option in found.options if option.name == name)
+        for path, declared in context.programs.items():
+            yield from ((path, flag) for flag in declared.flags if flag.name == name)
+        return
+    for path in context.evidence.ask(declaring, name):
+        # What a script does without another project's variable is not that variable's default.
+        if language_of(path) == "cmake" or path in context.programs or context.has_our_prefix(name):
+            options = context.evidence.fact(settings, path) or ()
+            yield from ((path, option) for option in options if option.name == name)
 
 
 def _meaning(value: str) -> float | str:
@@ -126,7 +126,7 @@ def _compare(start: int, stated: str, path: str, option: Option) -> Verdict:
     if said == actual:
         return Holds(name)
     # 0, -1 and "auto" often mean "work it out", and the docs then give what is worked out.
-    is_marker = default in ("0", "-1", "auto") and name.startswith("-")
+    is_marker = default in ("0", "-1", "auto") and language_of(path) != "cmake"
     is_path = (
         isinstance(said, str) and isinstance(actual, str) and (said in actual or actual in said)
     )

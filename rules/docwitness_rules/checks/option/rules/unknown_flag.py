@@ -1,17 +1,16 @@
 """A command gives one of the repository's programs a flag that it does not take.
 
-The flags are read from argparse, optparse, click, Abseil, gflags, `llvm::cl` and a shell's `case`.
-Where other code may add flags, as it always may in C++, only a near miss of a declared flag that
-no code spells out is reported. A list or table of flags counts if most of it is one program's.
+The flags are read from argparse, optparse, click, Fire, Typer, Abseil, gflags, `llvm::cl` and a
+shell's `case`. Where code that we cannot see may add flags, one that no code spells out is reported
+only if it nearly is a declared flag, or begins with the project's name. A list or table of flags
+counts if most of it is one program's.
 """
 
-from bisect import bisect
 from collections.abc import Iterator
 from itertools import groupby
 
-from docwitness_rules.checks.option.context import Context, squeezed
-from docwitness_rules.code.options.flags import program
-from docwitness_rules.code.options.records import Program
+from docwitness_rules.checks.option.context import SOURCES, Context, squeezed
+from docwitness_rules.code.options.records import COMPUTED, Program
 from docwitness_rules.languages import PAGES
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.rule import Example, Rule
@@ -35,6 +34,7 @@ RULE = Rule(
     ),
 )
 FLAG = lazy_regex(r"\[?(--[A-Za-z][\w-]*+)(?:[=\]]|$)")
+SHORT_FLAG = lazy_regex(r"-[A-Za-z]")
 LISTED = lazy_regex(
     r"(?m)^ *+[-*+|] [ `*]*+(?:-\w[`*]*+ ?[,/] ?[`*]*+)?(--[A-Za-z][\w-]*+)(?![*<{]\W?\w)"
 )
@@ -42,7 +42,7 @@ LISTED = lazy_regex(
 MIN_LISTED = 2
 # Those of Abseil itself, and of the libraries that most often define some.
 LIBRARY_FLAG = lazy_regex(
-    r"--(?:help|(?:also)?log|v$|verbosity|stderr|flagfile|undefok|pdb|jax|xla|gin|tf|test_)"
+    r"--(?:help|(?:also)?log|v$|verbosity|stderr|flagfile|undefok|pdb|jax|xla|gin|tf|g?test_|benchmark_|vmodule|min)"
 )
 # The program has so few flags that a looser likeness still points at the right one.
 FIX_SIMILARITY = 0.8
@@ -51,35 +51,27 @@ MIN_NEAR_MISS = 8
 
 
 def judge(context: Context) -> Iterator[Verdict]:
-    for command in context.commands:
-        if not any(FLAG.match(word.text) for word in command.words):
+    for run in context.runs:
+        if not run.program.flags:
             continue
-        path, arguments = context.program_of(command) or ("", ())
-        declared = context.evidence.fact(program, path) if path else None
-        if not declared or not declared.flags:
-            continue
-        for word in arguments:
-            # The rest is for another program.
-            if word.text == "--":
-                break
+        declared = run.program._replace(flags=tuple(run.flags))
+        for word in run.arguments:
             if match := FLAG.match(word.text):
-                yield _judge(context, match[1], word.start + match.start(1), path, declared)
+                yield _judge(context, match[1], word.start + match.start(1), run.path, declared)
+            elif SHORT_FLAG.fullmatch(word.text) and declared.others == "nobody":
+                yield _judge(context, word.text, word.start, run.path, declared)
     yield from _listed(context)
 
 
 def _listed(context: Context) -> Iterator[Verdict]:
     """The flags of a list or a table, if most of them are those of one program that is run."""
     document = context.document
-    if document.language not in PAGES or not (entries := list(LISTED.finditer(document.text))):
-        return
-    headings = [heading.start for heading in document.page.headings]
-    programs = {path: context.evidence.fact(program, path) for path in context.programs}
-    for _, group in groupby(entries, lambda entry: bisect(headings, entry.start())):
+    entries = LISTED.finditer(document.text) if document.language in PAGES and context.runs else ()
+    for _, group in groupby(entries, lambda entry: context.section_at(entry.start())):
         section = list(group)
-        for path, declared in programs.items():
-            names = {option.name for option in declared.flags} if declared else set()
-            known = sum(entry[1] in names for entry in section)
-            if declared and known >= max(MIN_LISTED, len(section) / 2):
+        for path, declared in context.programs.items():
+            names = {option.name for option in declared.flags}
+            if sum(entry[1] in names for entry in section) >= max(MIN_LISTED, len(section) / 2):
                 for entry in section:
                     # Any other program's flag may stand in the same list.
                     if entry[1] in names or not context.is_spelled(entry[1][2:]):
@@ -89,22 +81,26 @@ def _listed(context: Context) -> Iterator[Verdict]:
 
 def _judge(context: Context, flag: str, start: int, path: str, declared: Program) -> Verdict:
     names, subject = {option.name for option in declared.flags}, f"{path} {flag}"
-    if flag in names or flag == "--help":
+    if flag in names or flag in ("--help", "-h"):
         return Holds(subject)
     if declared.abbreviates and any(name.startswith(flag) for name in names):
         return Holds(subject)
     fix = nearest(flag, names, FIX_SIMILARITY)
-    if declared.others != "nobody":
+    if declared.others != "nobody" or COMPUTED in names:
         positive = flag[2:].removeprefix("no").lstrip("-")
         is_near = (
             fix and len(flag) > MIN_NEAR_MISS and one_edit_apart(squeezed(flag), squeezed(fix))
         )
-        is_absent = is_near or (declared.others == "modules" and not LIBRARY_FLAG.match(flag))
+        # The flags of `mlir-opt` and its kin are passes, which have a rule of their own.
+        is_own = context.has_our_prefix(flag[2:]) and path.endswith(SOURCES) and "-opt" not in path
+        is_module_flag = declared.others == "modules" and not LIBRARY_FLAG.match(flag)
+        is_absent = is_near or (COMPUTED not in names and (is_own or is_module_flag))
         spellings = {flag[2:], positive, positive.replace("-", "_")}
         if not is_absent or f"--{positive}" in names or any(map(context.is_spelled, spellings)):
             return Undecided(start, f"{path} may get `{flag}` from other code", subject)
-    line = next((o.line for o in declared.flags if o.name == fix), declared.flags[0].line)
+    nearby = sorted(declared.flags or declared.commands, key=lambda option: option.name != fix)
     message = f"{path} has no flag `{flag}`"
+    witness = Place(path, nearby[0].line if nearby else 1)
     return Contradicted(
-        RULE.id, start, start + len(flag), message, fix, subject, Place(path, line), cause=subject
+        RULE.id, start, start + len(flag), message, fix, subject, witness, cause=subject
     )

@@ -8,10 +8,10 @@ variables that the page itself goes on to use, are left alone.
 import re
 from collections.abc import Iterator
 
-from docwitness_rules.checks.option.context import Context, squeezed
+from docwitness_rules.checks.option.context import Context
 from docwitness_rules.code.cpp.index import words
-from docwitness_rules.code.options.index import build_options, spelled
-from docwitness_rules.code.options.manifests import manifest
+from docwitness_rules.code.options.index import declaring, spelled
+from docwitness_rules.code.options.settings import settings
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.rule import Example, Rule
 from docwitness_rules.similarity import nearest
@@ -60,15 +60,15 @@ def judge(context: Context) -> Iterator[Verdict]:
     for command in context.commands:
         variables |= {w.start: m[1] for w in command.assignments if (m := ASSIGNED.match(w.text))}
         given = [m[1] for word in command.words if (m := DEFINITION.match(word.text))]
-        ours = {_prefix(name) for name in given if context.evidence.ask(build_options, name)}
+        ours = {_prefix(name) for name in given if context.evidence.ask(declaring, name)}
         if ours and not context.is_elsewhere(command):
             beside_ours |= {name for name in given if _prefix(name) in ours - FOREIGN}
     for start, name in options.items():
-        if name in beside_ours or _has_our_prefix(context, name):
+        if name in beside_ours or context.has_our_prefix(name):
             yield _judge(context, start, name, "build option")
     used = set(EXPANDED.findall(context.document.text)) if variables else set()
     for start, name in variables.items():
-        if name not in used and _has_our_prefix(context, name):
+        if name not in used and context.has_our_prefix(name):
             yield _judge(context, start, name, "environment variable")
 
 
@@ -80,10 +80,6 @@ def _cuts(name: str) -> list[int]:
     return [match.start() for match in re.finditer("_", name)]
 
 
-def _has_our_prefix(context: Context, name: str) -> bool:
-    return any(squeezed(name[:cut]) in context.projects for cut in _cuts(name))
-
-
 def _judge(context: Context, start: int, name: str, kind: str) -> Verdict:
     evidence = context.evidence
     if context.is_spelled(name):
@@ -92,9 +88,8 @@ def _judge(context: Context, start: int, name: str, kind: str) -> Verdict:
         return Undecided(start, f"`{name}` may be a macro, or be read by another tool", name)
     known = {
         option.name
-        for path in evidence.ask(build_options, _prefix(name))
-        if (found := evidence.fact(manifest, path))
-        for option in found.options
+        for path in evidence.ask(declaring, _prefix(name))
+        for option in evidence.fact(settings, path) or ()
     }
     fix = nearest(name, known)
     # `"NN_" + name`, or `${PROJECT_NAME}_TESTS`.

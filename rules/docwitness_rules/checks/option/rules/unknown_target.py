@@ -9,8 +9,9 @@ from collections.abc import Iterator
 from fnmatch import fnmatchcase
 from itertools import pairwise
 
-from docwitness_rules.checks.option.context import Context
+from docwitness_rules.checks.option.context import LABEL, Context
 from docwitness_rules.code.options.index import files_ending
+from docwitness_rules.code.options.records import COMPUTED
 from docwitness_rules.code.options.targets import targets
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.pathnames import folder_of
@@ -34,9 +35,10 @@ RULE = Rule(
 )
 MAKE_TARGET = lazy_regex(r"[a-z][\w-]*+")
 MAKE_SETTING = lazy_regex(r"-j\d*+|\d++|\w++=.*")
-LABEL = lazy_regex(r"//([\w/-]*+):([\w+-]++)")
+QUOTED_LABEL = lazy_regex(r'"//([\w/-]++):([\w+./-]++)"')
 GENERATORS = "CMakeLists.txt", "configure", "configure.ac"
 WORKSPACES = "WORKSPACE", "WORKSPACE.bazel", "MODULE.bazel"
+BUILD_FILES = "BUILD.bazel", "BUILD"
 GENERATES = lazy_regex(r"\bcmake\b|\./configure\b")
 # In running text, `make sure` may be quoted English.
 SAYS_TO_RUN = lazy_regex(
@@ -59,6 +61,28 @@ def judge(context: Context) -> Iterator[Verdict]:
             for word in command.words[1:]:
                 if label := LABEL.fullmatch(word.text):
                     yield from _bazel(context, command, word, label[1], label[2])
+    for block in context.document.blocks:
+        for label in QUOTED_LABEL.finditer(block.text):
+            yield from _misplaced(context, Word(block.start + label.start() + 1, label[0][1:-1]))
+
+
+def _targets(context: Context, path: str) -> tuple[str, ...]:
+    return tuple(target.name for target in context.evidence.fact(targets, path) or ())
+
+
+def _misplaced(context: Context, label: Word) -> Iterator[Verdict]:
+    """A sample of a BUILD file may show the reader's own packages, but not with our targets."""
+    evidence, (package, _, name) = context.evidence, label.text[2:].partition(":")
+    if evidence.ask(exists, package) or context.projects.isdisjoint(name.split("_")):
+        return
+    for path in (path for file in BUILD_FILES for path in evidence.ask(files_ending, file)):
+        for target in evidence.fact(targets, path) or ():
+            if target.name == name:
+                end, fix = label.start + len(label.text), f"//{folder_of(path)}:{name}"
+                message = f"there is no package `{package}`; {path} has `{name}`"
+                witness = Place(path, target.line)
+                yield Contradicted(RULE.id, label.start, end, message, fix, label.text, witness)
+                return
 
 
 def _make(context: Context, command: Command) -> Iterator[Verdict]:
@@ -74,15 +98,15 @@ def _make(context: Context, command: Command) -> Iterator[Verdict]:
     if path is None:
         return
     evidence = context.evidence
-    own = evidence.fact(targets, path) or ("*",)
+    own = _targets(context, path) or (COMPUTED,)
     for word in words:
         name, subject = word.text, f"make {word.text}"
         if name in own:
             yield Holds(subject)
             continue
         # The page may have said in words where to stand.
-        others = [evidence.fact(targets, p) or () for p in evidence.ask(files_ending, "Makefile")]
-        above = [evidence.fact(targets, f"{f}/Makefile".lstrip("/")) or () for f in context.folders]
+        others = [_targets(context, p) for p in evidence.ask(files_ending, "Makefile")]
+        above = [_targets(context, f"{f}/Makefile".lstrip("/")) for f in context.folders]
         patterns = [target for listed in (own, *above) for target in listed]
         is_known = any(name in o for o in others) or any(fnmatchcase(name, p) for p in patterns)
         beside = folder_of(path)
@@ -123,15 +147,16 @@ def _bazel(
     workspace = next(filter(None, map(context.nearest, WORKSPACES)))
     if not is_ours or "/" in workspace or name == "all":
         return
-    for file in ("BUILD.bazel", "BUILD"):
+    for file in BUILD_FILES:
         path = f"{package}/{file}".lstrip("/")
-        if (own := evidence.fact(targets, path)) is None:
+        if not evidence.ask(exists, path):
             continue
+        own = _targets(context, path)
         start = word.start + len(word.text) - len(name)
         if name in own:
             yield Holds(subject)
         # A macro makes more targets from the name that it is given.
-        elif "*" in own or any(target in name for target in own):
+        elif COMPUTED in own or any(target in name for target in own):
             yield Undecided(start, f"a macro in {path} may make `{name}`", subject)
         else:
             yield _absent(start, name, path, own, subject)
