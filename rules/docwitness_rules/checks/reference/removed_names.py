@@ -40,6 +40,8 @@ LIBRARIES = frozenset("boost cub cv2 jax jnp llvm np numpy scipy std tf thrust t
 # The text of a link to a file as it was at one commit.
 PERMALINK = lazy_regex(r"[`()]*+\]\(\S*?/blob/[\da-f]{40}/")
 LABEL = lazy_regex(r"\A\s*+\.\. \Z")
+# A docstring chooses a name for its result.
+RESULT = lazy_regex(r"Returns\n *+-++\n *+\Z")
 # A notice at the top of a page that is kept for the record.
 OUTDATED = lazy_regex(
     r"(?i)\b(?:this|the following) (?:\w++ )?(?:page|doc\w*|guide|spec\w*|design|tutorial)\b"
@@ -205,6 +207,9 @@ class _Docs:
             or before.endswith("\\")
             or "#endif" in before
         ):
+            return False
+        is_result = RESULT.search(self._text, max(start - CONTEXT_CHARACTERS, 0), start)
+        if is_result and removal.role == "definition" and after.lstrip().startswith(":"):
             return False
         if removal.qualified_in:
             is_dead = self._is_dead(removal.qualified_in, before, removal.name)
