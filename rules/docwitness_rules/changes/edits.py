@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
@@ -39,10 +40,18 @@ class Code:
         return LEFTOVERS.sub(lambda m: blank(m[0]), text) if document.language == "cpp" else text
 
     @cached_property
-    def words(self) -> set[str]:
+    def without_messages(self) -> str:
         """A message that has a name does not show that the thing exists."""
         text = STRING.sub(lambda m: "" if SENTENCE.search(m[0]) else m[0], self.text)
-        return with_generated(words_in(ESCAPE.sub(" ", text)), self.document.language)
+        return ESCAPE.sub(" ", text)
+
+    @cached_property
+    def words(self) -> set[str]:
+        return with_generated(words_in(self.without_messages), self.document.language)
+
+    def count(self, name: str) -> int:
+        word = re.escape(name)
+        return len(re.findall(rf"{word}(?!\w)(?<![A-Za-z\d]{word})", self.without_messages))
 
     @cached_property
     def doc_words(self) -> set[str]:

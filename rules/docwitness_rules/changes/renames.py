@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -15,6 +15,7 @@ from docwitness_rules.questions import Question, View
 from docwitness_rules.similarity import nearest, similarity
 
 TOKEN = lazy_regex(rf"\\[nt]|{WORD}|\w++|\S", re.ASCII)
+PART = lazy_regex(r"[A-Z]?[a-z\d]++|[A-Z]++")
 # Low, as the candidates are only the few names that the change put in the same place.
 LIKE_ITS_OLD_NAME = 0.6
 # An unlike name counts if this share of its hunk stayed, or this many tokens right around it.
@@ -58,7 +59,7 @@ class Swaps:
         swaps = [(edit, swap) for edit in edits for swap in self.of(name, edit)]
         for edit, swap in swaps:
             if (edit, swap.row_before) == declaration and (
-                are_alike(name, swap.new) or self.is_thorough(name, swap.new, [edit])
+                are_alike(name, swap.new) or self._is_thorough(name, swap.new, [edit])
             ):
                 return swap.new
         # A name that was there before is just another thing, unless it is like the old one.
@@ -69,17 +70,15 @@ class Swaps:
         )
         places = dict.fromkeys(edit for edit, swap in swaps if swap.new == new)
         return (
-            new if new and (are_alike(name, new) or self.is_thorough(name, new, places)) else None
+            new if new and (are_alike(name, new) or self._is_thorough(name, new, places)) else None
         )
 
-    def is_thorough(self, name: str, new: str, edits: Iterable[Edit]) -> bool:
-        """Whether `new` stands in most of the places that `name` had in these files."""
-        word = re.compile(rf"{re.escape(name)}(?!\w)(?<![A-Za-z\d]{re.escape(name)})")
-        balance = 0
-        for edit in edits:
-            balance += 2 * sum(swap.new == new for swap in self.of(name, edit))
-            balance -= len(word.findall(edit.before.text))
-        return balance > 0
+    def _is_thorough(self, name: str, new: str, edits: Collection[Edit]) -> bool:
+        """Whether `new` stands in most of the places of `name`, or came as often as that went."""
+        swapped = sum(swap.new == new for edit in edits for swap in self.of(name, edit))
+        went = sum(edit.before.count(name) - edit.after.count(name) for edit in edits)
+        came = sum(edit.after.count(new) - edit.before.count(new) for edit in edits)
+        return 2 * swapped > went or came == went
 
 
 @Question
@@ -95,9 +94,11 @@ def most_common(names: Iterable[str]) -> str | None:
 
 
 def are_alike(old: str, new: str) -> bool:
-    return (old.startswith(new) and len(new) > SHORTEST) or similarity(
-        old.lower(), new.lower()
-    ) >= LIKE_ITS_OLD_NAME
+    """Also if their words are in another order."""
+    if old.startswith(new) and len(new) > SHORTEST:
+        return True
+    in_order = ("_".join(sorted(map(str.lower, PART.findall(name)))) for name in (old, new))
+    return max(similarity(old.lower(), new.lower()), similarity(*in_order)) >= LIKE_ITS_OLD_NAME
 
 
 def _swaps(edit: Edit) -> Iterator[tuple[str, Swap]]:
@@ -126,7 +127,8 @@ def _swaps_in_hunk(
             continue
         rows = {token: row for row, token in after if NAME.fullmatch(token)}
         called = _called(old[removed.start : removed.stop + 1] + new[added.start : added.stop + 1])
-        is_plain = len(before) == len(after) == 1 and (kept >= KEPT_SHARE or around >= KEPT_TOKENS)
+        is_framed = kept >= KEPT_SHARE or around >= KEPT_TOKENS or len(old) == len(new) == 2
+        is_plain = len(before) == len(after) == 1 and is_framed
         for row, name in before:
             best = max(rows, key=lambda token: similarity(name.lower(), token.lower()), default="")
             is_same_sort = (

@@ -66,10 +66,12 @@ class _WordLists(Catalog[Any]):
             touched.setdefault(crc32(path.encode(errors="replace")) % BLOCKS, []).append(path)
         flips: dict[str, int] = {}
         for block, paths in touched.items():
-            old = dict(values.get(str(block), ()))
+            old = dict(values.pop(str(block), ()))
             new = {path: words for path, words in old.items() if path not in removed}
             new |= {path: added[path] for path in paths if path in added}
-            values[str(block)], bit = tuple(sorted(new.items())), 1 << block
+            if new:
+                values[str(block)] = tuple(sorted(new.items()))
+            bit = 1 << block
             for word in _all_words(old) ^ _all_words(new):
                 flips[word] = flips.get(word, 0) | bit
         for word, bits in flips.items():

@@ -5,7 +5,6 @@ import pytest
 import docwitness
 from support import scan_files
 
-RULES = "option", "option/unknown-target", "option/unknown-extra"
 PARSER = (
     "import argparse\np = argparse.ArgumentParser()\n"
     "p.add_argument('--batch-size', default=8)\np.add_argument('--epochs', default=3)\n"
@@ -20,6 +19,16 @@ FILES = {
     "build.sh": "case $1 in\n  -r|--release) ;;\n  --jobs=*) ;;\n  *) usage; exit 1;;\nesac\n",
     "wrap.sh": 'case $1 in\n  --release) ;;\n  *) usage;;\nesac\ncmake "$@"\n',
     "tools/nn-run.cpp": 'static cl::opt<int> n("thread-count", cl::init(4));\n',
+    "tools/hub.py": "p = argparse.ArgumentParser()\np.add_argument('-v')\ns = p.add_subparsers()\n"
+    "c = s.add_parser('fit')\nc.add_argument('--loss', choices=['l1', 'l2'])\n"
+    "c = s.add_parser('export')\nc.add_argument('--opset')\np.parse_args()\n",
+    "tools/ci.py": "def docs(page_pattern): ...\ndef add(f, s):\n    c = s.add_parser(f.__name__)\n"
+    "    for name in inspect.signature(f).parameters:\n        c.add_argument(f'--{name}')\n"
+    "p = argparse.ArgumentParser()\nadd(docs, p.add_subparsers())\np.parse_args()\n",
+    "tools/chat.py": "def main(top_k=1, echo=True): ...\nfire.Fire(main)\n",
+    "tools/index.py": "if len(sys.argv) != 2:\n    print 'usage'\n    sys.exit(1)\n",
+    "nn/bench.cc": 'DEFINE_int32(runs, 1, "");\n',
+    "nn/levels.py": "LEVEL = int(os.getenv('NN_LOG', '2'))\nos.getenv('OMP_THREADS', '4')\n",
     "env/activate": "echo $NN_TOOLCHAIN\n",
     "CMakeLists.txt": "cmake_minimum_required(VERSION 3.20...3.28)\nproject(nn)\n"
     'option(USE_CUDA "Use (some) GPU" OFF)\nset(NN_LEVEL 2 CACHE STRING "Level")\n'
@@ -28,12 +37,12 @@ FILES = {
     'scripts = {nn = "nn.cli:main"}\noptional-dependencies = {gpu_jax = []}\n',
     "docs/Makefile": "html dirhtml: conf.py\n\tsphinx-build\nbook-%:\n\ttrue\n",
     "MODULE.bazel": "",
-    "nn/BUILD": 'cc_library(name = "core")\n',
+    "nn/BUILD": 'cc_library(name = "core")\ncc_library(name = "nn_ops")\ncc_binary(name = "bench")\n',
 }
 
 
 def found(text, path="README.md"):
-    return [finding.text for finding in scan_files({**FILES, path: text}, *RULES).findings]
+    return [finding.text for finding in scan_files({**FILES, path: text}, "option").findings]
 
 
 @pytest.mark.parametrize(
@@ -48,6 +57,21 @@ def found(text, path="README.md"):
         ("python tools/lenient.py --rate 1", None),
         ("cd other && python train.py --rate 1", None),
         ("python tools/flagged.py --nofast --sink=x --logtostderr --slow", "--slow"),
+        ("python tools/hub.py -v fit --loss l1 -q", "-q"),
+        ("python tools/hub.py fit --opset 3", "--opset"),
+        ("python tools/hub.py fit --loss=huber", "huber"),
+        ("python tools/hub.py fit --loss LOSS --loss loss --loss <name>", None),
+        ("python tools/hub.py train", "train"),
+        ("python tools/hub.py <command> --opset 3", None),
+        ("python tools/ci.py docs --page-pattern x --pages x", "--pages"),
+        ("python tools/ci.py --full", "--full"),
+        ("python tools/ci.py lint --full", None),
+        ("python tools/chat.py --top-k 2 --top_k 2 --noecho --top_p 1", "--top_p"),
+        ("$ python tools/index.py", "tools/index.py"),
+        ("$ python tools/index.py\nusage", None),
+        ("$ python tools/index.py data", None),
+        ("bazel run --config=gpu //nn:bench -- --runs=2 --logtostderr --warmup=1", "--warmup"),
+        ("build/bin/nn-run --nn-fuse-rows --cse", "--nn-fuse-rows"),
         ("nn --no-shout --whisper", "--whisper"),
         ("./build.sh --release --jobs=2 --debug", "--debug"),
         ("./wrap.sh --debug", None),
@@ -82,6 +106,10 @@ RUN = "Run `python tools/train.py --epochs 1`.\n\n"
         ("**Default**: `USE_CUDA=ON`", "ON"),
         ("`USE_CUDA` is enabled by default.", "enabled"),
         ("`USE_CUDA` defaults to ON if a GPU is found.", None),
+        ("`NN_LOG` sets how much is said (default: 3).", "3"),
+        ("`NN_LOG` sets how much is said (default: 2).", None),
+        ("`OMP_THREADS` sets how many work (default: 1).", None),
+        ('```bazel\ndeps = ["//vendor/nn:nn_ops", "//my:core"]\n```', "//vendor/nn:nn_ops"),
         ("Set the `NN_VERBOSE` environment variable.", "NN_VERBOSE"),
         ("The `NN_VERBOSE` environment variable was removed.", None),
         ("- Python (>= 3.9)\n- [CMake](https://cmake.org) 3.20+", "3.9"),
@@ -98,6 +126,19 @@ def test_a_script_is_held_against_its_own_usage():
     assert found(text, "run.py") == ["--rate"]
 
 
+def test_a_list_of_functions_is_not_held_against_a_table():
+    table = "KINDS = {'to_rgb': 1, 'to_hsv': 2, 'to_lab': 3, 'to_rgba': 4}\n"
+    files = {"a.py": table, "README.md": "Kinds: `to_rgb`, `to_hsv`, `to_lab`, `to_bgra`.\n"}
+    assert [finding.fix for finding in scan_files(files, "option").findings] == ["to_rgba"]
+    assert scan_files(files | {"b.py": "def to_bgra(): ...\n"}, "option").findings == []
+
+
+def test_a_bare_patch_shows_too_little(repo):
+    base = repo.commit(FILES)
+    patch = repo.git("diff", base, repo.commit({"README.md": "Run `tools/hub.py train --x`.\n"}))
+    assert docwitness.lint(patch, select=["option"]).findings == []
+
+
 def test_help_in_cpp():
     text = 'cl::opt<int> n("n", cl::desc("Tries; at most (default: 3)"), cl::init(4));\n'
     assert found(text, "a.cpp") == ["3"]
@@ -110,13 +151,13 @@ def test_quoted_english_is_no_command():
 
 def test_a_makefile_above_may_include_the_target():
     files = {**FILES, "Makefile": "include rules.mk\n", "docs/a.md": "Run `make lint`.\n"}
-    assert scan_files(files, *RULES).findings == []
+    assert scan_files(files, "option").findings == []
 
 
 def test_a_package_without_extras_may_be_published_from_elsewhere():
     text = "`pip install nn[tpu]` or `pip install .[gpu]`\n"
     files = {"pyproject.toml": '[project]\nname = "nn"\n', "README.md": text}
-    assert [finding.text for finding in scan_files(files, *RULES).findings] == ["gpu"]
+    assert [finding.text for finding in scan_files(files, "option").findings] == ["gpu"]
 
 
 def test_a_changelog_is_left_alone():
@@ -152,4 +193,4 @@ def test_damaged_files_crash_nothing_and_findings_keep_their_place():
     for _ in range(40):
         files = {path: text[: rng.randint(0, 2 * len(text))] for path, text in FILES.items()}
         files["README.md"] = f"```\n{''.join(rng.choices(pieces, k=30))}\n```\n- Python 3.11+\n"
-        assert {finding.text for finding in scan_files(files, *RULES).findings} <= {"--rate"}
+        assert {finding.text for finding in scan_files(files, "option").findings} <= {"--rate"}

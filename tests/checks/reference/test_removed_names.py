@@ -53,7 +53,20 @@ def renaming(path, code, old, new, docs):
         ("a.sh", "NAME() {\n  true\n}\n", "set_up", "prepare"),
         ("nn/a.py", 'x = os.environ.get("NAME")\n', "NN_DEBUG", "NN_VERBOSE"),
         ("a.py", 'size = options["NAME"]\n', "batch_size", "batch_rows"),
-        ("a.yaml", "NAME: 3\n", "max_depth", "max_level"),
+        ("a.yaml", "train:\n  NAME: 3\n", "max_depth", "levels"),
+        ("a.cs", "class A {\n  public void NAME(int x) {\n  }\n}\n", "ReadRows", "Load"),
+        ("a.ts", "class A {\n  async NAME(x: number): Promise<void> {\n}}\n", "readRows", "load"),
+        ("a.go", "func (p *Pool) NAME(x int) {\n}\n", "ReadRows", "Load"),
+        ("a.rs", "enum Mode {\n    Slow,\n    NAME,\n}\n", "FastPath", "FastMode"),
+        ("a.rs", "struct Pool {\n    pub NAME: usize,\n}\n", "row_count", "height"),
+        ("a.m", "- (void)NAME:(int)x {\n}\n", "readRows", "load"),
+        ("a.kt", "val NAME = 3\n", "MAX_ROWS", "LIMIT"),
+        ("a.td", 'def Toy_NAME : Toy_Op<"x"> {}\n', "LeakyOp", "RectifyOp"),
+        ("a.cc", 'void f() { m.def("NAME(Tensor x) -> Tensor"); }\n', "pool_rows", "shrink"),
+        ("a.py", '@register("NAME")\ndef f(): ...\n', "pool_rows", "shrink"),
+        ("meson_options.txt", "option('NAME', type: 'boolean')\n", "with_tests", "checks"),
+        ("Dockerfile", "ARG NAME=3\n", "BASE_IMAGE", "PARENT"),
+        ("pyproject.toml", '[project.scripts]\nNAME = "a:b"\n', "nn-train", "fit"),
     ],
 )
 def test_each_kind_of_name(path, code, old, new):
@@ -97,6 +110,13 @@ def test_each_kind_of_mention(path, text):
         ("doc/release/release_0.18.rst", "Adds max_pool.\n"),
         ("a.py", "# def test_it(max_pool):\n"),
         ("a.cc", "// y = max_pool(x);\n"),
+        ("a.py", '# def f(x):\n#     """Like max_pool."""\n'),
+        ("a.cc", "/*\nint max_pool(int x)\n{\n  return x;\n}\n*/\n"),
+        ("a.md", "```python\njax.lax.max_pool(x)\n```\n"),
+        ("a.md", '```\n  File "a.py", line 3, in f\n    max_pool(x)\n```\n'),
+        ("a.md", f"See [max_pool](https://example.org/blob/{'a1' * 20}/a.py).\n"),
+        ("a.py", 'def f():\n    """\n    Returns\n    -------\n    max_pool : int\n    """\n'),
+        ("skipped.txt", "avg_pool\nmax_pool\n"),
         ("a.mlir", "// COM: CHECK: max_pool\n"),
         ("a.mlir", "// CHECK: max_pool\n"),
     ],
@@ -126,6 +146,47 @@ def test_a_name_that_moved_or_is_now_made_is_not_removed(edits):
     before = POOL | {"a.md": "Call max_pool.\n", "ops.h": "#define POOLING(k) int k##_pool();\n"}
     assert found(before, {"nn/pool.py": ""}) == [("max_pool", None)]
     assert found(before, {"nn/pool.py": "", **edits}) == []
+
+
+def test_a_message_does_not_keep_a_name_alive():
+    code = 'def NAME(x):\n    raise ValueError("max_pool needs at least one row")\n'
+    docs = {"a.md": "Call max_pool.\n"}
+    assert renaming("a.py", code, "max_pool", "pool_max", docs) == [("max_pool", "pool_max")]
+
+
+@pytest.mark.parametrize("new", ["_max_pool", "max_pool_classic"])
+def test_a_name_that_goes_to_a_wrapper_is_not_renamed(new):
+    code = 'def NAME(x):\n    """See max_pool."""\n    return x\n'
+    before = {"a.py": code.replace("NAME", "max_pool")}
+    edits = {"a.py": code.replace("NAME", new), "b.py": "def max_pool(x): ...\n"}
+    assert found(before, edits) == []
+
+
+def test_the_new_name_is_that_of_the_declaration():
+    before = {"a.py": "def print_stage(x): ...\n", "b.py": "print_stage(1)\nprint_stage(2)\n"}
+    edits = {"a.py": "def get_stage(x): ...\n", "b.py": "print(1)\nprint(2)\n"}
+    assert found(before | {"a.md": "Call print_stage.\n"}, edits) == [("print_stage", "get_stage")]
+
+
+def test_a_field_that_other_types_keep_counts_near_its_class():
+    far = "\n" * 20 + "// Aligns the byte_offset of a tensor.\nvoid align();\n"
+    code = "// Has a byte_offset.\nstruct Field {\n  int NAME;\n};\n" + far
+    others = {"b.h": "struct Tensor { int byte_offset; };\n"}
+    assert len(renaming("a.h", code, "byte_offset", "offset", others)) == 1
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_updated_word_lists_equal_new_ones(seed, monkeypatch):
+    monkeypatch.setattr(words, "BLOCKS", 3)
+    rng, values, files = random.Random(seed), {}, {}
+    for _ in range(30):
+        path, text = rng.choice("abcdefgh"), "\n".join(["^", *rng.sample("uvwxyz", 2), "$"])
+        removed = {path: files.pop(path)} if path in files else {}
+        added = {path: text} if rng.random() < 0.7 else {}
+        words.WORD_LISTS.update(values, removed, added)
+        files |= added
+        words.WORD_LISTS.update(fresh := {}, {}, files)
+        assert values == fresh
 
 
 def test_a_function_that_is_commented_out_is_no_doc():
@@ -221,10 +282,10 @@ def test_a_place_that_another_rule_reports_is_one_finding():
     assert report.covered[report.findings[0].position].cause == report.findings[1].cause
 
 
-def test_a_change_that_removes_no_name_reads_no_other_file(monkeypatch):
+def test_a_change_that_removes_only_locals_reads_no_other_file(monkeypatch):
     monkeypatch.setattr(words.WORD_LISTS, "keys", None)
-    edited = "def max_pool(x):\n    return x + x\n"
-    assert found(POOL | {"a.md": "Call max_pool.\n"}, {"nn/pool.py": edited}) == []
+    code = "def max_pool(x):\n    NAME = x\n    return NAME\n"
+    assert renaming("a.py", code, "row_sum", "row_total", {"a.md": "Call max_pool.\n"}) == []
 
 
 @pytest.mark.parametrize(
