@@ -13,9 +13,8 @@ from docwitness_rules.questions import View
 from docwitness_rules.similarity import nearest
 
 # What tests and examples define is theirs alone, and a page may well define the same for itself.
-PRIVATE = lazy_regex(
-    r"(?i)(?:^|[/_])(?:(?:unit)?test(?:s|ing)?|(?:example|sample|tutorial|demo|benchmark)s?)[/_.]"
-)
+TEST = lazy_regex(r"(?i)(?:^|[/_])(?:unit)?test(?:s|ing)?[/_.]")
+EXAMPLE = lazy_regex(r"(?i)(?:^|[/_])(?:example|sample|tutorial|demo|benchmark)s?[/_.]")
 # By these marks, the name of a field says that it is one.
 MARKED_AS_FIELD = lazy_regex(r"\w+_\w+_|m_\w+|_\w+_\w+")
 # No program is called after these files and folders.
@@ -71,7 +70,7 @@ def owners_of(
 
 
 def is_private(path: str) -> bool:
-    return bool(PRIVATE.search(path))
+    return bool(TEST.search(path) or EXAMPLE.search(path))
 
 
 def _program_names(path: str, *, is_common: bool) -> tuple[str, ...]:

@@ -9,7 +9,7 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from functools import cached_property
 
-from docwitness_rules.changes.audience import is_private
+from docwitness_rules.changes.audience import TEST
 from docwitness_rules.changes.declared import Declared, Roles, declaration_of
 from docwitness_rules.changes.edits import Edit, words_in
 from docwitness_rules.changes.removal import Removal, merged
@@ -55,7 +55,7 @@ class EditedFile:
             return
         swaps = [swap for swap in self._swaps.of(name, self._edit) if swap.new == new]
         # A test's comments speak of what it tests, which still has the name.
-        if is_private(self._edit.path) and declared.role not in VARIABLES:
+        if TEST.search(self._edit.path) and declared.role not in VARIABLES:
             return
         # A local's name is often that of a notion, which outlives the variable, or is split in two.
         is_unlike = len(swaps) == 1 and not are_alike(name, new)
