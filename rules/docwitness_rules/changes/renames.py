@@ -55,23 +55,24 @@ class Swaps:
     def successor(
         self, name: str, edits: Iterable[Edit], declaration: tuple[Edit, int] | None = None
     ) -> str | None:
-        """What its declaration is called now, or else what stands in most of its places."""
+        """What stands in most of its places, or else what its declaration is called now."""
         swaps = [(edit, swap) for edit in edits for swap in self.of(name, edit)]
-        for edit, swap in swaps:
-            if (edit, swap.row_before) == declaration and (
-                are_alike(name, swap.new) or self._is_thorough(name, swap.new, [edit])
-            ):
-                return swap.new
+        in_its_place = [swap.new for edit, swap in swaps if (edit, swap.row_before) == declaration]
         # A name that was there before is just another thing, unless it is like the old one.
-        new = most_common(
+        usual = most_common(
             swap.new
             for edit, swap in swaps
             if swap.new not in edit.before.words or (are_alike(name, swap.new) and not declaration)
         )
-        places = dict.fromkeys(edit for edit, swap in swaps if swap.new == new)
-        return (
-            new if new and (are_alike(name, new) or self._is_thorough(name, new, places)) else None
-        )
+        if declaration and in_its_place:
+            before, after = declaration[0]
+            # Callers may have gone over to something else.
+            usual = usual if usual in after.words - before.words else None
+        for new in filter(None, (usual, *in_its_place)):
+            places = {edit for edit, swap in swaps if swap.new == new}
+            if are_alike(name, new) or self._is_thorough(name, new, places):
+                return new
+        return None
 
     def _is_thorough(self, name: str, new: str, edits: Collection[Edit]) -> bool:
         """Whether `new` stands in most of the places of `name`, or came as often as that went."""

@@ -37,7 +37,8 @@ FILES = {
     'scripts = {nn = "nn.cli:main"}\noptional-dependencies = {gpu_jax = []}\n',
     "docs/Makefile": "html dirhtml: conf.py\n\tsphinx-build\nbook-%:\n\ttrue\n",
     "MODULE.bazel": "",
-    "nn/BUILD": 'cc_library(name = "core")\ncc_library(name = "nn_ops")\ncc_binary(name = "bench")\n',
+    "nn/BUILD": 'cc_library(name = "core")\ncc_library(name = "nn_ops")\n'
+    'cc_binary(name = "bench")\n',
 }
 
 
