@@ -56,23 +56,25 @@ class Cache:
                 ):
                     data = row[1]
         try:
-            return None if data is None else _DataUnpickler(io.BytesIO(data)).load()
+            return _DataUnpickler(io.BytesIO(data)).load() if data else None
         except (pickle.UnpicklingError, AttributeError, ImportError, TypeError):
             return None
 
     def put(self, key: str, value: Any) -> None:
-        data = self._pending[_encoded(key)] = pickle.dumps(value, pickle.HIGHEST_PROTOCOL)
+        """None removes the entry."""
+        data = b"" if value is None else pickle.dumps(value, pickle.HIGHEST_PROTOCOL)
+        self._pending[_encoded(key)] = data
         self._pending_bytes += len(data)
         if self._pending_bytes > PENDING_BYTES:
             self.flush()
 
     def flush(self) -> None:
-        rows = [
-            (key, zlib.crc32(data, zlib.crc32(key)), data) for key, data in self._pending.items()
-        ]
-        self._pending, self._pending_bytes = {}, 0
-        if rows and not self._broken:
+        pending, self._pending, self._pending_bytes = self._pending.items(), {}, 0
+        rows = [(key, zlib.crc32(data, zlib.crc32(key)), data) for key, data in pending if data]
+        removed = [(key,) for key, data in pending if not data]
+        if pending and not self._broken:
             with self._tolerating_faults(), self._open() as connection:
+                connection.executemany("DELETE FROM entries WHERE key = ?", removed)
                 connection.executemany("INSERT OR REPLACE INTO entries VALUES (?, ?, ?)", rows)
                 self._evict(connection)
 

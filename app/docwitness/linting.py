@@ -171,7 +171,7 @@ def open_scan(
         past = open_past(stack, root, rev, fetch) if history else None
 
         def run_on(snapshot: Snapshot, config: Config) -> Report:
-            report = run.scan(snapshot, config, workspace, named.includes, past)
+            report = run.scan(snapshot, config, workspace, named.wanted, past)
             return report._replace(skipped=report.skipped + named.unchecked(config))
 
         entries = load_baseline(snapshot) if baseline else []

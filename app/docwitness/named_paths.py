@@ -1,7 +1,7 @@
 """The files and folders that a scan was asked to report on."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from unicodedata import normalize
 
@@ -40,7 +40,12 @@ class NamedPaths:
                     return listed
         return name
 
-    def includes(self, path: str) -> bool:
+    @property
+    def wanted(self) -> Callable[[str], bool] | None:
+        """None if that is every file."""
+        return None if "" in self._folders else self._includes
+
+    def _includes(self, path: str) -> bool:
         return path.startswith(self._folders) or path in self._files
 
     def unchecked(self, config: Config) -> list[Skipped]:

@@ -19,7 +19,8 @@ MIN_BATCHES_TO_FORK = 4
 # Checks build many objects and few cycles, so the collector's default pace wastes a fifth of a run.
 ALLOCATIONS_BETWEEN_COLLECTIONS = 1_000_000
 MAX_PROCESSES = 8
-MAX_REMEMBERED_SUMMARIES = 64
+# Most are shards of some tens of kilobytes.
+MAX_REMEMBERED_SUMMARIES = 1024
 
 # Summaries check themselves against the snapshot, so a long-lived process may keep old ones.
 _summaries: dict[tuple[str, str], Any] = {}
@@ -59,14 +60,14 @@ class LocalWorkspace(Workspace):
     def get_summary(self, key: str) -> Any | None:
         if (value := _summaries.get((self._home, key))) is None:
             value = self.get(key)
-        self.remember_summary(key, value)
+        self._remember(key, value)
         return value
 
     def put_summary(self, key: str, value: Any) -> None:
         self.put(key, value)
-        self.remember_summary(key, value)
+        self._remember(key, value)
 
-    def remember_summary(self, key: str, value: Any) -> None:
+    def _remember(self, key: str, value: Any) -> None:
         if self._cache and value is not None:
             with _summaries_lock:
                 _summaries.pop((self._home, key), None)

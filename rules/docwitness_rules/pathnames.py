@@ -1,7 +1,8 @@
-"""What can be told from the text of a path alone."""
+"""What can be told from the text of paths alone."""
 
 import posixpath
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from typing import NamedTuple, Self
 
 
 def folder_of(path: str) -> str:
@@ -33,3 +34,31 @@ def relative_to(folder: str, path: str) -> str:
 def bare_name_of(path: str) -> str:
     """Without any extension: `pool` for `src/pool.h.in`."""
     return name_of(path).partition(".")[0]
+
+
+class Paths(NamedTuple):
+    """A set of files, with their folders, that can be searched by how a path ends."""
+
+    # The names in each folder, and the paths of the files and folders with each name.
+    children: Mapping[str, list[str]]
+    by_name: Mapping[str, list[str]]
+
+    @classmethod
+    def of(cls, files: Iterable[str]) -> Self:
+        children: dict[str, list[str]] = {"": []}
+        by_name: dict[str, list[str]] = {}
+        # Sorted, so that no answer depends on where a listing came from.
+        for path in sorted(files):
+            while True:
+                folder, _, name = path.rpartition("/")
+                by_name.setdefault(name, []).append(path)
+                if folder in children:
+                    children[folder].append(name)
+                    break
+                children[folder] = [name]
+                path = folder
+        return cls(children, by_name)
+
+    def ending_with(self, tail: str) -> list[str]:
+        named = self.by_name.get(name_of(tail), ())
+        return sorted(path for path in named if f"/{path}".endswith(f"/{tail}"))

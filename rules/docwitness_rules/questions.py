@@ -7,12 +7,15 @@ file again when one of them changes. All of these are defined at the top level o
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping, MutableMapping
+from collections.abc import Set as AbstractSet
+from importlib import import_module
 from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar
 
 if TYPE_CHECKING:
     from docwitness_rules.config import Config
     from docwitness_rules.document import Document
+    from docwitness_rules.pathnames import Paths
     from docwitness_rules.snapshot import Change, Snapshot
 
 T = TypeVar("T")
@@ -20,7 +23,11 @@ Keys = Callable[["Document"], Iterable[str]]
 
 
 class View(Protocol):
-    """What a question's function may read of one snapshot. It must change none of it."""
+    """What a question's function may read of one snapshot. It must change none of it.
+
+    The answer is kept until something that it read changes, so look up keys rather than walk a
+    mapping. One that reads `base`, `change` or `past` is worked out again in every run.
+    """
 
     @property
     def snapshot(self) -> Snapshot: ...
@@ -29,8 +36,15 @@ class View(Protocol):
     def config(self) -> Config: ...
 
     @property
-    def folders(self) -> set[str]:
+    def folders(self) -> AbstractSet[str]:
         """Every folder that holds a file; the root is the empty string."""
+
+    @property
+    def paths(self) -> Paths:
+        """The files and folders, by their folder and by their name."""
+
+    @property
+    def submodules(self) -> tuple[str, ...]: ...
 
     @property
     def base(self) -> View | None:
@@ -70,6 +84,16 @@ class Question(Generic[T]):
     def __init__(self, function: Callable[..., T]) -> None:
         self.name = _name(function)
         self.answer = function
+        _DEFINED[self.name] = self
+
+
+_DEFINED: dict[str, Question[Any]] = {}
+
+
+def question_named(name: str) -> Question[Any]:
+    if name not in _DEFINED:
+        import_module(name.partition(":")[0])
+    return _DEFINED[name]
 
 
 class Fact(Generic[T]):
@@ -89,6 +113,7 @@ class Catalog(Question[T]):
     def __init__(self, keys: Keys, languages: frozenset[str] | None) -> None:
         self.name = _name(keys)
         self.answer = self._look_up
+        _DEFINED[self.name] = self
         self.family = re.sub(r"^docwitness_rules\.(checks\.)?|\..*", "", keys.__module__)
         self.keys = keys
         self.languages = languages
@@ -97,7 +122,7 @@ class Catalog(Question[T]):
         raise NotImplementedError
 
     def update(
-        self, values: dict[str, Any], removed: dict[str, str], added: dict[str, str]
+        self, values: MutableMapping[str, Any], removed: dict[str, str], added: dict[str, str]
     ) -> None:
         """Both mappings give, for a path, its keys joined by line breaks."""
         raise NotImplementedError
@@ -111,12 +136,13 @@ class Index(Catalog[tuple[str, ...]]):
         return paths
 
     def update(
-        self, values: dict[str, Any], removed: dict[str, str], added: dict[str, str]
+        self, values: MutableMapping[str, Any], removed: dict[str, str], added: dict[str, str]
     ) -> None:
         touched: dict[str, set[str]] = {}
-        for files, apply in ((removed, set.discard), (added, set.add)):
+        for files, others, apply in ((removed, added, set.discard), (added, removed, set.add)):
             for path, keys in files.items():
-                for key in _split(keys):
+                # A key that the file keeps may list most of the repository.
+                for key in set(_split(keys)).difference(_split(others.get(path, ""))):
                     if key not in touched:
                         touched[key] = set(values.pop(key, ()))
                     apply(touched[key], path)
@@ -140,17 +166,17 @@ class Tally(Catalog[int]):
         return min(count, self.cap)
 
     def update(
-        self, values: dict[str, Any], removed: dict[str, str], added: dict[str, str]
+        self, values: MutableMapping[str, Any], removed: dict[str, str], added: dict[str, str]
     ) -> None:
         from collections import Counter
 
-        for files, sign in ((added, 1), (removed, -1)):
-            counts: Counter[str] = Counter()
+        counts: Counter[str] = Counter()
+        for files, apply in ((added, counts.update), (removed, counts.subtract)):
             for keys in files.values():
-                counts.update(_split(keys))
-            for key, count in counts.items():
-                if total := values.pop(key, 0) + sign * count:
-                    values[key] = total
+                apply(_split(keys))
+        for key, count in counts.items():
+            if count and (total := values.pop(key, 0) + count):
+                values[key] = total
 
 
 class Presence(Tally):

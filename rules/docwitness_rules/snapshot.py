@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import ChainMap
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from typing import NamedTuple, cast
 
@@ -50,6 +50,7 @@ class Snapshot:
         self.complete = complete
         # The files with a reader that a partial clone has not fetched.
         self.missing: frozenset[str] = frozenset()
+        self._compared: tuple[Mapping[str, str], frozenset[str]] | None = None
 
     def read(self, path: str) -> Content:
         """The content of one of `files`; raises `UnreadableError` if it cannot be had."""
@@ -62,10 +63,23 @@ class Snapshot:
         """Each path that history deleted, with its new name if it was renamed."""
         return self._history()
 
+    def differences(self, other: "Snapshot") -> frozenset[str]:
+        """The paths that only one of the two has, or has with other content."""
+        for one, another in (self, other), (other, self):
+            if one._compared and one._compared[0] is another.files:
+                return one._compared[1]
+        self._compared = other.files, differing_paths(self.files, other.files)
+        return self._compared[1]
+
+
+def differing_paths(one: Mapping[str, str], other: Mapping[str, str]) -> frozenset[str]:
+    return frozenset(path for path, _ in one.items() ^ other.items())
+
 
 def with_removed(base: Snapshot, removed: dict[str, str | None]) -> Mapping[str, str | None]:
     """The base's former paths and these. New names are found on demand, so nothing is copied."""
-    return ChainMap(removed, cast("dict[str, str | None]", base.former_paths()))
+    former = cast("dict[str, str | None]", base.former_paths())
+    return ChainMap(removed, former) if removed else former
 
 
 class Edited(Snapshot):
@@ -80,7 +94,9 @@ class Edited(Snapshot):
         self.base = base
         self.contents = {path: content for path, content in edits.items() if content is not None}
         self.removed = {path: (renames or {}).get(path) for path in edits.keys() - self.contents}
-        files = {path: blob for path, blob in base.files.items() if path not in self.removed}
+        files = dict(base.files)
+        for path in self.removed:
+            files.pop(path, None)
         files.update((path, blob_id(content)) for path, content in self.contents.items())
         super().__init__(files, complete=base.complete)
         self.missing = base.missing.difference(edits)
@@ -107,5 +123,5 @@ class Change(NamedTuple):
     # During a merge, the same `after` against each branch that is merged in.
     merged: tuple["Change", ...] = ()
 
-    def changed_paths(self) -> Iterable[str]:
-        return {path for path, _ in self.before.files.items() ^ self.after.files.items()}
+    def changed_paths(self) -> frozenset[str]:
+        return self.after.differences(self.before)

@@ -6,10 +6,7 @@ from pathlib import Path
 
 import docwitness_rules
 
-STAMP = (
-    "from docwitness_rules.engine.workspace import versioned;"
-    "print(versioned('docwitness_rules.questions:blob'))"
-)
+STAMP = "from docwitness_rules.engine.workspace import code_stamp; print(code_stamp())"
 
 
 def test_a_change_to_any_package_gives_a_new_stamp(tmp_path):

@@ -59,6 +59,10 @@ class FormerPaths(Mapping[str, str | None]):
     def __iter__(self) -> Iterator[str]:
         return iter(self._deleted_by)
 
+    def __repr__(self) -> str:
+        """The engine tells by it whether history has changed."""
+        return f"FormerPaths({self._deleted_by})"
+
     def __len__(self) -> int:
         return len(self._deleted_by)
 

@@ -33,7 +33,7 @@ from docwitness.store.tables import (
     runs,
 )
 from docwitness.store.values import STATES, chunks, upsert
-from docwitness_rules.engine.workspace import digest, versioned
+from docwitness_rules.engine.workspace import code_stamp, digest
 from docwitness_rules.errors import InputError
 
 
@@ -44,7 +44,7 @@ def rebuilding(database: Engine, repository_id: int, old: Record, start: str) ->
         with database.connect() as connection:
             old.check_registered(connection)
         # Only the same code may continue a draft.
-        file = folder / f"{digest((start, versioned('docwitness')))}.sqlite"
+        file = folder / f"{digest((start, code_stamp('docwitness')))}.sqlite"
         for outdated in folder.iterdir():
             if not outdated.name.startswith(file.name):
                 outdated.unlink()

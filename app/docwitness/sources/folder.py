@@ -6,7 +6,6 @@ import time
 from collections.abc import Iterable, Iterator, Sequence
 
 from docwitness.workspace import LocalWorkspace
-from docwitness_rules.engine.catalogs import FILES_BETWEEN_CHECKPOINTS
 from docwitness_rules.errors import UnreadableError
 from docwitness_rules.globs import GitIgnore
 from docwitness_rules.limits import limit
@@ -15,6 +14,8 @@ from docwitness_rules.snapshot import SUBMODULE, SYMLINK, Content, History, Snap
 UNREAD = "unread"
 # A file changed this recently could change again without its time stamps moving.
 SETTLED_NANOSECONDS = 3 * 10**9
+# Hashing this many files again is cheaper than writing all hashes.
+FILES_BETWEEN_CHECKPOINTS = 24
 KEPT_BYTES = 128 * 2**20
 Hashes = dict[str, tuple[tuple[int, ...], str]]  # path -> its status, and its blob id then
 

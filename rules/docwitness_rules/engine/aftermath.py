@@ -1,10 +1,10 @@
 """Runs the checks that rest on a change. Their results depend on it, so no ledger keeps them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from docwitness_rules.engine.checking import Outcome, check_file
-from docwitness_rules.engine.ledger import Ledger, Outcomes, outcomes
+from docwitness_rules.engine.ledger import Outcomes
 from docwitness_rules.engine.tree import Tree
 from docwitness_rules.errors import InputError
 from docwitness_rules.registry import Selection, all_checks
@@ -26,24 +26,26 @@ def rules_resting_on_change() -> frozenset[str]:
 def add_aftermath(
     tree: Tree,
     selection: Selection,
-    paths: set[str],
-    ledgers: Sequence[Ledger],
+    wanted: Callable[[str], bool],
+    standing: Callable[[str], dict[Check, Outcome]],
     before: Outcomes,
     after: Outcomes,
 ) -> Aftermath:
-    """Add their outcomes for these paths to `after`, but for places that another rule reports."""
+    """Add their outcomes for the wanted paths to `after`, but for places that others report.
+
+    `standing` gives what the other checks say about a file.
+    """
     covered: dict[tuple[str, int, int, str], Finding] = {}
     settled: set[str] = set()
     for check in selection.checks if tree.change or tree.past is not None else ():
         reach = _reach(tree, check)
         settled |= reach.settled
-        for path in sorted(reach.paths & paths):
+        for path in sorted(filter(wanted, reach.paths)):
             outcome = check_file(tree, path, [check])[0].outcome
             if not outcome or outcome.skipped:
                 continue
-            standing = outcomes(tree, {ledger: {path} for ledger in ledgers}).get(path, {})
             others: dict[int, list[Finding]] = {}
-            for other in _rivals(check, standing, before.get(path, {}), selection.rules):
+            for other in _rivals(check, standing(path), before.get(path, {}), selection.rules):
                 others.setdefault(other.line, []).append(other)
             own = []
             for finding in outcome.findings:

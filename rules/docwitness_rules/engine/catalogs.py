@@ -1,17 +1,21 @@
-"""Brings indexes and tallies up to date from the blobs that changed."""
+"""Brings indexes and tallies up to date from the files that changed."""
 
-from collections.abc import Callable, Sequence
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple, Protocol
 
 from docwitness_rules.document import Document
+from docwitness_rules.engine.shelves import Shelf
 from docwitness_rules.engine.workspace import Workspace
 from docwitness_rules.errors import InputError, UnreadableError
+from docwitness_rules.languages import language_of
 from docwitness_rules.questions import Catalog
 from docwitness_rules.report import Failure
 from docwitness_rules.snapshot import Snapshot
 
-# Replaying this many files is cheaper than writing the whole catalog again.
-FILES_BETWEEN_CHECKPOINTS = 24
+# By path: the file's keys, joined by line breaks, or None if it cannot be had.
+Reading = dict[str, str | Failure | None]
 
 
 class Files(Protocol):
@@ -24,86 +28,93 @@ class Files(Protocol):
     @property
     def documents(self) -> Callable[[str], list[Document]]: ...
     def files_in(self, languages: frozenset[str] | None) -> dict[str, str]: ...
-    def stamped(self, name: str) -> str: ...
-    def cache_key(self, name: str, path: str, blob: str) -> str: ...
+    def is_readable(self, path: str) -> bool: ...
 
 
-class Checkpoint(NamedTuple):
-    """A catalog's values, and by path the blobs and the keys that they were made from."""
+class Contents(NamedTuple):
+    """A catalog's values, and by path the keys that they were made from."""
 
-    values: dict[str, Any]
-    blobs: dict[str, str]
-    keys: dict[str, str]
+    values: Shelf[str, Any]
+    keys: Shelf[str, str]
+    # The files that have to be read again before the values fit the snapshot.
+    behind: frozenset[str]
+    # As the catalog has them, so that one which no change touches need not be imported.
+    languages: frozenset[str] | None
+    from_head: bool
 
-
-class _Update:
-    """The difference between a catalog's stored checkpoint and one tree."""
-
-    def __init__(self, tree: Files, catalog: Catalog[Any]) -> None:
-        self.tree, self.catalog = tree, catalog
-        self.key = f"{tree.stamped(catalog.name)} {tree.workspace.repository}"
-        self.files = tree.files_in(catalog.languages)
-        self.known: Checkpoint = tree.workspace.get_summary(self.key) or Checkpoint({}, {}, {})
-        gone = self.known.blobs.items() - self.files.items()
-        self.removed = {path: self.known.keys[path] for path, _ in gone}
-        new = {path for path, _ in self.files.items() - self.known.blobs.items()}
-        # Between checkpoints, the keys of each new blob are cached on their own.
-        self.is_due = max(len(new), len(gone)) > FILES_BETWEEN_CHECKPOINTS or not self.known.blobs
-        cached = {} if self.is_due else {p: tree.workspace.get(self._blob_key(p)) for p in new}
-        self.added: dict[str, str] = {p: keys for p, keys in cached.items() if keys is not None}
-        self.unread = new - self.added.keys()
-
-    def _blob_key(self, path: str) -> str:
-        return self.tree.cache_key(self.catalog.name, path, self.files[path])
-
-    def read(self, path: str) -> str | Failure | None:
-        try:
-            documents = [d for d in self.tree.documents(path) if d.is_readable]
-            keys = "\n".join(filter(None, ("\n".join(self.catalog.keys(d)) for d in documents)))
-        except UnreadableError:
-            return None
-        except (InputError, MemoryError):
-            raise
-        except Exception as error:  # noqa: BLE001 - one file must not cost the others their results
-            return Failure.of(self.catalog.family, path, self.catalog.name, error)
-        if not self.is_due:
-            self.tree.workspace.put(self._blob_key(path), keys)
-        return keys
-
-    def finish(self) -> dict[str, Any]:
-        values = self.known.values
-        # Most edits leave a file's keys as they were.
-        if self.added != self.removed:
-            values = dict(values)
-            self.catalog.update(values, self.removed, self.added)
-        if self.is_due and (self.added or self.removed):
-            keys = {p: k for p, k in self.known.keys.items() if p not in self.removed} | self.added
-            blobs = {path: self.files[path] for path in keys}
-            self.tree.workspace.put_summary(self.key, Checkpoint(values, blobs, keys))
-        return values
+    def after(self, changed: Iterable[str]) -> Contents:
+        """For a snapshot in which these files differ."""
+        paths = [path for path in changed if _covers(self.languages, path)]
+        return self._replace(behind=self.behind.union(paths)) if paths else self
 
 
-def build_catalogs(
-    tree: Files, catalogs: Sequence[Catalog[Any]], *, history: bool
-) -> dict[str, dict[str, Any]]:
-    updates = [_Update(tree, catalog) for catalog in catalogs]
+def _covers(languages: frozenset[str] | None, path: str) -> bool:
+    language = language_of(path)
+    return bool(language) and (languages is None or language in languages)
 
-    def read(paths: Sequence[str]) -> list[tuple[int, str, str | Failure | None]]:
+
+def empty_contents(tree: Files, catalog: Catalog[Any]) -> Contents:
+    everything = frozenset(tree.files_in(catalog.languages))
+    values, keys = Shelf[str, Any](tree.workspace), Shelf[str, str](tree.workspace)
+    return Contents(values, keys, everything, catalog.languages, catalog.from_head)
+
+
+def read_keys(
+    tree: Files, wanted: Mapping[Catalog[Any], Collection[str]], *, history: bool
+) -> dict[Catalog[Any], Reading]:
+    """In one pass over the files, with the history beside them."""
+
+    def read(paths: Sequence[str]) -> list[tuple[str, str, str | Failure | None]]:
         if history and paths[0] == unread[0]:
             # One worker leaves it in the cache while the others read files.
             tree.snapshot.former_paths()
         tree.snapshot.prefetch(paths)
         return [
-            (number, path, update.read(path))
+            (catalog.name, path, _keys(tree, catalog, path))
             for path in paths
-            for number, update in enumerate(updates)
-            if path in update.unread
+            for catalog, behind in wanted.items()
+            if path in behind
         ]
 
-    unread = sorted({path for update in updates for path in update.unread})
-    for number, path, keys in tree.workspace.map(read, unread):
-        if isinstance(keys, Failure):
-            tree.failures.add(keys)
-        elif keys is not None:
-            updates[number].added[path] = keys
-    return {update.catalog.name: update.finish() for update in updates}
+    unread = sorted(filter(tree.is_readable, set[str]().union(*wanted.values())))
+    readings: dict[str, Reading] = {catalog.name: {} for catalog in wanted}
+    for name, path, keys in tree.workspace.map(read, unread) if unread else ():
+        readings[name][path] = keys
+    return {catalog: readings[catalog.name] for catalog in wanted}
+
+
+def _keys(tree: Files, catalog: Catalog[Any], path: str) -> str | Failure | None:
+    try:
+        documents = [d for d in tree.documents(path) if d.is_readable]
+        return "\n".join(filter(None, ("\n".join(catalog.keys(d)) for d in documents)))
+    except UnreadableError:
+        return None
+    except (InputError, MemoryError):
+        raise
+    except Exception as error:  # noqa: BLE001 - one file must not cost the others their results
+        return Failure.of(catalog.family, path, catalog.name, error)
+
+
+def updated(tree: Files, catalog: Catalog[Any], old: Contents, read: Reading) -> Contents:
+    """With the files that were behind as they have been read. `old` stays as it is."""
+    tree.failures.update(keys for keys in read.values() if isinstance(keys, Failure))
+    unread = frozenset(path for path, keys in read.items() if not isinstance(keys, str))
+    removed, added = {}, {}
+    for path in old.behind:
+        was, now = old.keys.get(path, ""), read.get(path)
+        now = now if isinstance(now, str) else ""
+        # Most edits leave a file's keys as they were.
+        if was != now:
+            if was:
+                removed[path] = was
+            if now:
+                added[path] = now
+    if not (removed or added):
+        return old._replace(behind=unread)
+    values, keys = old.values.copy(), old.keys.copy()
+    # A plain dictionary fills several times faster.
+    catalog.update(values if values.shards else values.changes, removed, added)
+    for path in removed:
+        del keys[path]
+    keys.changes.update(added)
+    return old._replace(values=values, keys=keys, behind=unread)

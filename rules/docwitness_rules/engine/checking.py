@@ -1,7 +1,6 @@
 """Runs one check on one file."""
 
 from codecs import BOM_UTF8
-from collections import Counter
 from typing import NamedTuple
 
 from docwitness_rules.document import EXCERPT_CHARACTERS, Document
@@ -51,7 +50,16 @@ def check_file(tree: Tree, path: str, checks: list[Check]) -> list[Result]:
         if reason := foreign or why_unchecked(document.data):
             skipped = Skipped(path, reason, routine=reason in (foreign, "binary"))
             return [Result(Outcome(skipped=skipped), cacheable=skipped.routine)] * len(checks)
-    return [_run(tree, check, documents) for check in checks]
+    # Most checks have nothing to look at in most files.
+    triggers = frozenset[bytes]()
+    if any(check.triggers for check in checks):
+        triggers = triggers.union(*(document.triggers for document in documents))
+    return [
+        NOTHING
+        if check.triggers and triggers.isdisjoint(check.triggers)
+        else _run(tree, check, documents)
+        for check in checks
+    ]
 
 
 def _parts(document: Document) -> list[Document]:
@@ -90,19 +98,21 @@ def _collect(
     run = resolve(check.run)
     findings: list[Finding] = []
     waived: list[Finding] = []
-    holds: Counter[str | None] = Counter()
+    holds: dict[str | None, int] = {}
     undecided = []
     for document in documents:
         contradicted = []
         for verdict in run(document, evidence):
             if isinstance(verdict, Holds):
-                holds[verdict.subject] += verdict.claims
+                holds[verdict.subject] = holds.get(verdict.subject, 0) + verdict.claims
             elif isinstance(verdict, Contradicted):
                 contradicted.append(verdict)
             else:
                 line = document.line_of(verdict.start)
                 line = document.line_in_file(line) if isinstance(document, Cells) else line
                 undecided.append(UndecidedClaim(check.family, document.path, line, *verdict[1:]))
+        if not contradicted:
+            continue
         has_sure_fix = any(verdict.safe for verdict in contradicted)
         if has_sure_fix and not proves_safety:
             contradicted = [verdict._replace(safe=False) for verdict in contradicted]
@@ -111,15 +121,14 @@ def _collect(
             from docwitness_rules.safety.decision import with_safety_shown
 
             contradicted = with_safety_shown(contradicted, document)
-        if contradicted:
-            from docwitness_rules.suppression import unsuppressed
+        from docwitness_rules.suppression import unsuppressed
 
-            found = [_finding(verdict, check, document, evidence) for verdict in contradicted]
-            reported = unsuppressed(found, document, evidence.config)
-            places = {(finding.position, finding.identity) for finding in reported}
-            hidden = [f for f in found if (f.position, f.identity) not in places]
-            findings += map(document.in_file, reported) if isinstance(document, Cells) else reported
-            waived += map(document.in_file, hidden) if isinstance(document, Cells) else hidden
+        found = [_finding(verdict, check, document, evidence) for verdict in contradicted]
+        reported = unsuppressed(found, document, evidence.config)
+        places = {(finding.position, finding.identity) for finding in reported}
+        hidden = [f for f in found if (f.position, f.identity) not in places]
+        findings += map(document.in_file, reported) if isinstance(document, Cells) else reported
+        waived += map(document.in_file, hidden) if isinstance(document, Cells) else hidden
     return Outcome(tuple(findings), tuple(holds.items()), tuple(undecided), waived=tuple(waived))
 
 

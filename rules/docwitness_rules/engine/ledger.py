@@ -1,123 +1,229 @@
 """The last result of each check on each file, reused while its blob and its answers stand."""
 
 import functools
-import time
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from docwitness_rules.engine.checking import Outcome, Result, check_file
+from docwitness_rules.engine.answers import Answers
+from docwitness_rules.engine.catalogs import Reading
+from docwitness_rules.engine.checking import Outcome, check_file
+from docwitness_rules.engine.reads import Edges, Node
+from docwitness_rules.engine.shelves import Shelf
 from docwitness_rules.engine.tree import Tree
-from docwitness_rules.engine.workspace import BATCH_FILES, digest
+from docwitness_rules.engine.workspace import BATCH_FILES
+from docwitness_rules.errors import InputError
 from docwitness_rules.evidence import Asked
-from docwitness_rules.questions import Question
+from docwitness_rules.languages import language_of
+from docwitness_rules.questions import question_named
 from docwitness_rules.rule import Check, resolve
 
-# Doing this much work again is cheaper than writing the ledgers after every small edit.
-SECONDS_WORTH_WRITING = 0.05
 Outcomes = dict[str, dict[Check, Outcome]]  # by path
 
 
-class Results(NamedTuple):
-    """By path. Most files ask nothing and have no outcome, and so stand only in `blobs`."""
+class Row(NamedTuple):
+    """The checks that have run on a file, by their `run`, with the answers that they rest on."""
 
-    blobs: dict[str, str]
+    blob: str
+    checks: frozenset[str]
     asked: dict[str, Asked]
-    outcomes: dict[str, Outcome]
+
+    @property
+    def questions(self) -> set[Node]:
+        return set().union(*self.asked.values())
 
 
-@functools.cache
-def _question(name: str) -> Question[Any]:
-    question: Question[Any] = resolve(name)
-    return question
+NO_ROW = Row("", frozenset(), {})
+
+
+class Work(NamedTuple):
+    """What brings some checks up to date on some files."""
+
+    # By path, the checks to run. With none, the file is no longer checked.
+    due: dict[str, list[Check]]
+    # The checks, with the files that were looked at for them, or None for all.
+    scopes: list[tuple[Sequence[Check], Collection[str] | None]]
+
+    def join(self, other: "Work") -> "Work":
+        """`other` has the last word on a file."""
+        return Work(self.due | other.due, self.scopes + other.scopes)
+
+
+class _Checked(NamedTuple):
+    path: str
+    row: Row
+    said: dict[str, Outcome]
+    # False if a result may differ next time, as when a file could not be had.
+    is_final: bool = True
+
+
+class _Batch(NamedTuple):
+    """All that a worker process sends back."""
+
+    results: list[_Checked]
+    edges: Edges
+    readings: list[dict[str, Reading]]
 
 
 class Ledger:
-    def __init__(self, check: Check, tree: Tree, *, stored: bool) -> None:
-        self.check = check
-        self._workspace = tree.workspace
-        config = tree.config._replace(select=(), ignore=())
-        circumstances = digest((check.rules, config, tree.snapshot.complete))
-        self._key = f"{tree.stamped(check.run)} {circumstances} {tree.workspace.repository}"
-        self._stored = stored
-        loaded = tree.workspace.get_summary(self._key) if stored else None
-        self.results = Results(*map(dict, loaded or ((), (), ())))
-        self._is_new = not loaded
-        self.unsaved_seconds = 0.0
+    def __init__(
+        self,
+        rows: Shelf[str, Row],
+        said: Shelf[str, dict[str, Outcome]],
+        askers: Shelf[Node, frozenset[str]],
+        backlogs: dict[str, frozenset[str]],
+        answers: Answers,
+    ) -> None:
+        self.rows, self.said = rows, said
+        # For each question, the files whose rows have it.
+        self.askers = askers
+        # For a check that has run on all files: the only ones whose rows may not fit.
+        self.backlogs = backlogs
+        self.answers = answers
 
-    def stale(self, tree: Tree, paths: set[str]) -> set[str]:
-        """Those of the paths that this check reads, and whose result does not fit the tree."""
-        files = tree.files_for(self.check)
-        if len(paths) < BATCH_FILES:
-            files = {path: files[path] for path in paths if path in files}
-        stale = {path for path, _ in files.items() - self.results.blobs.items() if path in paths}
-        for path, asked in self.results.asked.items():
-            if path in paths and path in files and path not in stale and not _stands(asked, tree):
-                stale.add(path)
-        return stale
+    def doubt(self, tree: Tree, paths: set[str], withdrawn: Asked, *, asks_again: bool) -> None:
+        """These files have changed, and these answers may have. Asking again may spare files."""
+        for question, answer in withdrawn.items() if self.backlogs else ():
+            if not (asks_again and _stands({question: answer}, tree)):
+                paths.update(self.askers.get(question, ()))
+        joined = functools.cache(lambda backlog: backlog | paths)
+        self.backlogs = {name: joined(backlog) for name, backlog in self.backlogs.items()}
 
-    def record(self, path: str, blob: str, result: Result) -> None:
-        self.forget(path)
-        self.results.blobs[path] = blob if result.cacheable else ""
-        if result.asked:
-            self.results.asked[path] = result.asked
-        if result.outcome:
-            self.results.outcomes[path] = result.outcome
+    def stale(self, tree: Tree, checks: Sequence[Check], paths: Collection[str] | None) -> Work:
+        """Which results do not fit the tree, for these files or, with None, for all."""
+        for_language = functools.cache(functools.partial(_reading, checks))
+        due: dict[str, list[Check]] = {}
+        for path in self._suspects(tree, checks) if paths is None else paths:
+            row = self.rows.get(path, NO_ROW)
+            if not tree.is_checked(path):
+                if row is not NO_ROW:
+                    due[path] = []
+                continue
+            stale = for_language(language_of(path))
+            if row.blob == tree.snapshot.files[path]:
+                stale = [check for check in stale if not _fits(row, check.run, tree)]
+            if stale:
+                due[path] = stale
+        return Work(due, [(checks, paths)])
 
-    def forget(self, path: str) -> None:
-        for column in self.results:
-            column.pop(path, None)
+    def _suspects(self, tree: Tree, checks: Sequence[Check]) -> Iterable[str]:
+        if all(check.run in self.backlogs for check in checks):
+            return set[str]().union(*{self.backlogs[check.run] for check in checks})
+        return tree.files_in(None).keys() | self.rows.whole().keys()
 
-    def save(self, tree: Tree) -> None:
-        if not (self._stored and self.unsaved_seconds):
-            return
-        for path in self.results.blobs.keys() - tree.snapshot.files.keys():
-            self.forget(path)
-        if self._is_new or self.unsaved_seconds > SECONDS_WORTH_WRITING:
-            self._workspace.put_summary(self._key, self.results)
-        else:
-            self._workspace.remember_summary(self._key, self.results)
+    def refresh(self, tree: Tree, work: Work) -> None:
+        """Check these files again, each read once for all of its checks."""
+        paths = sorted(path for path, checks in work.due.items() if checks)
+        if len(paths) > BATCH_FILES:
+            # Otherwise each worker process would build its own.
+            checks = [check for checks, _ in work.scopes for check in checks]
+            with tree.open.keeping(set(paths)):
+                tables = (resolve(name) for check in checks for name in check.tables)
+                tree.prepare(tables, history=any(check.history for check in checks))
+        sides = [side for side in (tree, tree.head, tree.base) if side]
+
+        def check_batch(batch: Sequence[str]) -> list[_Batch]:
+            tree.open.prefetch(batch)
+            results = [self._checked(tree, path, work.due[path]) for path in batch]
+            if not tree.workspace.in_worker:
+                return [_Batch(results, set(), [])]
+            news = _Batch(results, set(tree.edges), [dict(side.readings) for side in sides])
+            tree.edges.clear()
+            for side in sides:
+                side.readings.clear()
+            return [news]
+
+        results = [_Checked(path, NO_ROW, {}) for path, checks in work.due.items() if not checks]
+        for batch in tree.workspace.map(check_batch, paths):
+            results += batch.results
+            tree.edges |= batch.edges
+            for side, readings in zip(sides, batch.readings, strict=False):
+                side.readings.update(readings)
+        for path, row, _, _ in results:
+            for check in work.due[path] if row.asked else ():
+                tree.answers.update(row.asked.get(check.run, {}))
+        self._record(results)
+        unfinished = frozenset(result.path for result in results if not result.is_final)
+        for refreshed, scope in work.scopes:
+            for name in (check.run for check in refreshed):
+                if scope is None:
+                    self.backlogs[name] = unfinished
+                elif name in self.backlogs:
+                    self.backlogs[name] = self.backlogs[name].difference(scope) | unfinished
+        self.answers.learn(tree, self.askers)
+
+    def _checked(self, tree: Tree, path: str, checks: list[Check]) -> _Checked:
+        blob, row = tree.snapshot.files[path], self.rows.get(path, NO_ROW)
+        row, said = (row, dict(self.said.get(path, {}))) if row.blob == blob else (NO_ROW, {})
+        done, asked, is_final = set(row.checks), dict(row.asked), True
+        for check, result in zip(checks, check_file(tree, path, checks), strict=True):
+            name = check.run
+            asked.pop(name, None)
+            said.pop(name, None)
+            if result.outcome:
+                said[name] = result.outcome
+            if result.cacheable:
+                done.add(name)
+                if result.asked:
+                    asked[name] = result.asked
+            else:
+                done.discard(name)
+                is_final = False
+        return _Checked(path, Row(blob, _shared(frozenset(done)), asked), said, is_final)
+
+    def _record(self, results: list[_Checked]) -> None:
+        toggled: dict[Node, list[str]] = {}
+        for path, row, said, _ in results:
+            for question in row.questions ^ self.rows.get(path, NO_ROW).questions:
+                toggled.setdefault(question, []).append(path)
+            self.rows.set(path, row if row.blob else None)
+            self.said.set(path, said or None)
+        for question, paths in toggled.items():
+            askers = self.askers.get(question, frozenset()).symmetric_difference(paths)
+            self.askers.set(question, askers or None)
+            if not askers:
+                self.answers.stored.set(question, None)
+
+    def outcomes(
+        self, tree: Tree, checks: Sequence[Check], paths: Iterable[str] | None
+    ) -> Outcomes:
+        """What these refreshed checks say about these files or, with None, about all."""
+        return self.outcomes_of(tree, dict.fromkeys(self.said if paths is None else paths, checks))
+
+    def outcomes_of(self, tree: Tree, wanted: Mapping[str, Sequence[Check]]) -> Outcomes:
+        found: Outcomes = {}
+        for path, checks in wanted.items():
+            if tree.has_text(path) and (said := self.said.get(path)):
+                found[path] = {check: said[check.run] for check in checks if check.run in said}
+        return found
 
 
-def _stands(asked: Asked, tree: Tree) -> bool:
-    # Files share most of their questions, so the tree has often answered all of these.
-    return asked.items() <= tree.answers.items() or all(
-        tree.ask(_question(name), arguments) == answer
-        for (name, arguments), answer in asked.items()
-    )
+@functools.lru_cache(256)
+def _shared(checks: frozenset[str]) -> frozenset[str]:
+    """Most files have one of a few sets, and a pickle holds each object once."""
+    return checks
 
 
-def refresh(tree: Tree, stale: Mapping[Ledger, Collection[str]]) -> None:
-    """Check these files again, each read once for all of its checks."""
-    ledgers = [ledger for ledger, paths in stale.items() if paths]
-    paths = sorted({path for ledger in ledgers for path in stale[ledger]})
-    if len(paths) > BATCH_FILES:
-        # Otherwise each worker process would build its own.
-        catalogs = [resolve(name) for ledger in ledgers for name in ledger.check.tables]
-        with tree.open.keeping(set(paths)):
-            tree.prepare(catalogs, history=any(ledger.check.history for ledger in ledgers))
-
-    def work(batch: Sequence[str]) -> list[tuple[str, list[int], list[Result]]]:
-        tree.open.prefetch(batch)
-        results = []
-        for path in batch:
-            due = [number for number, ledger in enumerate(ledgers) if path in stale[ledger]]
-            results.append((path, due, check_file(tree, path, [ledgers[n].check for n in due])))
-        return results
-
-    start = time.perf_counter()
-    for path, due, results in tree.workspace.map(work, paths):
-        for number, result in zip(due, results, strict=True):
-            ledgers[number].record(path, tree.snapshot.files[path], result)
-    for ledger in ledgers:
-        ledger.unsaved_seconds += time.perf_counter() - start
+def _reading(checks: Sequence[Check], language: str | None) -> list[Check]:
+    """Those that read the language. The cells of a notebook may be in any."""
+    return [
+        check
+        for check in checks
+        if not check.languages or language in check.languages or language == "notebook"
+    ]
 
 
-def outcomes(tree: Tree, wanted: Mapping[Ledger, set[str]]) -> Outcomes:
-    """What the refreshed ledgers say about these files."""
-    found: Outcomes = {}
-    for ledger, paths in wanted.items():
-        files, said = tree.files_for(ledger.check), ledger.results.outcomes
-        for path in said.keys() & paths:
-            if path in files:
-                found.setdefault(path, {})[ledger.check] = said[path]
-    return found
+def _fits(row: Row, name: str, tree: Tree) -> bool:
+    return name in row.checks and (name not in row.asked or _stands(row.asked[name], tree))
+
+
+def _stands(asked: Mapping[Any, Any], tree: Tree) -> bool:
+    try:
+        # Files share most of their questions, so the tree has often answered all of these.
+        return asked.items() <= tree.answers.items() or all(
+            tree.ask(question_named(name), arguments) == answer
+            for (name, arguments), answer in asked.items()
+        )
+    except (InputError, MemoryError):
+        raise
+    except Exception:  # noqa: BLE001 - the check will meet it again, and report it for its file
+        return False

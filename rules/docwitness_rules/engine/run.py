@@ -1,18 +1,21 @@
 """The two runs: everything in one snapshot, and the difference that a change makes."""
 
+import functools
 from collections.abc import Callable, Iterable, Mapping
 
 from docwitness_rules.config import Config
 from docwitness_rules.engine.aftermath import add_aftermath
 from docwitness_rules.engine.checking import Outcome
 from docwitness_rules.engine.compare import Compared, report_change, report_state
-from docwitness_rules.engine.ledger import Ledger, Outcomes, outcomes, refresh
+from docwitness_rules.engine.ledger import Ledger, Outcomes, Work
+from docwitness_rules.engine.memory import Memory
+from docwitness_rules.engine.shelves import LostShard
 from docwitness_rules.engine.tree import Tree
 from docwitness_rules.engine.workspace import Workspace
 from docwitness_rules.registry import select_rules
 from docwitness_rules.report import Report, Skipped
-from docwitness_rules.rule import Example
-from docwitness_rules.snapshot import MISSING, SUBMODULE, SYMLINK, Change, Snapshot, snapshot_of
+from docwitness_rules.rule import Check, Example
+from docwitness_rules.snapshot import MISSING, Change, Snapshot, snapshot_of
 
 NO_READER = "it is in no language that is read"
 
@@ -28,27 +31,53 @@ def scan(
 
     With `past`, which is as `View.past`, the checks that rest on a change run too.
     """
-    selection = select_rules(config.select, config.ignore)
-    tree = Tree(snapshot, config, workspace)
-    tree.past = past
-    paths = {path for path in filter(wanted, tree.files_in(None)) if not config.excludes(path)}
-    ledgers = [Ledger(check, tree, stored=True) for check in selection.checks if not check.reach]
-    refresh(tree, {ledger: ledger.stale(tree, paths) for ledger in ledgers})
-    for ledger in ledgers:
-        ledger.save(tree)
-    found = outcomes(tree, dict.fromkeys(ledgers, paths))
-    aftermath = add_aftermath(tree, selection, paths, ledgers, {}, found)
-    report = report_state(found, selection.rules)._replace(covered=aftermath.covered)
-    return _with_table_failures(report, tree)
+    return _with_memory(functools.partial(_scan, snapshot, config, workspace, wanted, past))
 
 
 def lint(change: Change, config: Config, workspace: Workspace) -> Report:
-    report = _lint(change, config, workspace)
+    report = _with_memory(functools.partial(_lint, change, config, workspace))
     for branch in change.merged:
         if report.findings or report.unread:
-            against_branch = _lint(branch._replace(after=change.after), config, workspace)
+            against_branch = lint(branch._replace(after=change.after), config, workspace)
             report = _without_inherited(report, against_branch)
     return report
+
+
+def _with_memory(run: Callable[[bool], Report]) -> Report:
+    try:
+        return run(True)
+    except LostShard:
+        return run(False)
+
+
+def _scan(
+    snapshot: Snapshot,
+    config: Config,
+    workspace: Workspace,
+    wanted: Callable[[str], bool] | None,
+    past: Iterable[Change] | None,
+    remembers: bool,
+) -> Report:
+    selection = select_rules(config.select, config.ignore)
+    tree = Tree(snapshot, config, workspace)
+    tree.past = past
+    checks = [check for check in selection.checks if not check.reach]
+    memory = Memory(tree, remembers=remembers)
+    ledger = memory.move_to(tree, thoroughly=wanted is None)
+    paths = None if wanted is None else list(filter(wanted, snapshot.files))
+    ledger.refresh(tree, ledger.stale(tree, checks, paths))
+    found = ledger.outcomes(tree, checks, paths)
+    aftermath = add_aftermath(
+        tree,
+        selection,
+        lambda path: tree.is_checked(path) and (wanted is None or wanted(path)),
+        lambda path: ledger.outcomes(tree, checks, [path]).get(path, {}),
+        {},
+        found,
+    )
+    memory.save(tree)
+    report = report_state(found, selection.rules)._replace(covered=aftermath.covered)
+    return _with_table_failures(report, tree)
 
 
 def _without_inherited(report: Report, against_branch: Report) -> Report:
@@ -69,46 +98,52 @@ def _without_inherited(report: Report, against_branch: Report) -> Report:
     )
 
 
-def _lint(change: Change, config: Config, workspace: Workspace) -> Report:
+def _lint(change: Change, config: Config, workspace: Workspace, remembers: bool) -> Report:
     selection = select_rules(config.select, config.ignore)
     head = Tree(change.after, config, workspace)
     head.change = change
     base = Tree(change.before, config, workspace, head=head)
-    readable = base.files_in(None).keys() | head.files_in(None).keys()
-    paths = {path for path in readable if not config.excludes(path)}
-    touched = set(change.changed_paths())
-    changed = paths & touched
-    if change.before.files == change.after.files:
+    if not (touched := change.changed_paths()):
         return report_state({}, selection.rules)
+    changed = {path for path in touched if base.is_checked(path) or head.is_checked(path)}
 
-    # A check that cannot drift needs only the changed files: running it beats loading its ledger.
+    # A check that cannot drift needs only the changed files.
     checks = [check for check in selection.checks if not check.reach]
-    ledgers = [Ledger(check, head, stored=check.drifts) for check in checks]
-    reach = {ledger: paths if ledger.check.drifts else changed for ledger in ledgers}
-    refresh(base, {ledger: ledger.stale(base, reach[ledger]) for ledger in ledgers})
-    stale = {ledger: ledger.stale(head, reach[ledger]) for ledger in ledgers}
-    affected = {ledger: changed | stale[ledger] for ledger in ledgers}
-    before = outcomes(base, affected)
-    refresh(head, stale)
-    after = outcomes(head, affected)
-    for ledger in ledgers:
-        ledger.save(head)
-    read = paths & head.files_in(None).keys()
-    aftermath = add_aftermath(head, selection, read, ledgers, before, after)
+    drifting = [check for check in checks if check.drifts]
+
+    def stale(ledger: Ledger, tree: Tree) -> Work:
+        return ledger.stale(tree, drifting, None).join(ledger.stale(tree, checks, changed))
+
+    memory = Memory(base, remembers=remembers)
+    ledger = memory.move_to(base, thoroughly=bool(drifting))
+    ledger.refresh(base, stale(ledger, base))
+    memory.move_to(head, thoroughly=bool(drifting))
+    work = stale(ledger, head)
+    affected = work.due | dict.fromkeys(changed, checks)
+    before = ledger.outcomes_of(base, affected)
+    ledger.refresh(head, work)
+    after = ledger.outcomes_of(head, affected)
+
+    def standing(path: str) -> dict[Check, Outcome]:
+        return ledger.outcomes(head, checks if path in changed else drifting, [path]).get(path, {})
+
+    aftermath = add_aftermath(head, selection, head.is_checked, standing, before, after)
+    memory.save(head)
     _drop_incomparable(before, after, changed, change.renames)
     passed_over = [
         Skipped(path, "it is excluded" if config.excludes(path) else NO_READER, routine=True)
-        for path in touched - read
-        if change.after.files.get(path, SYMLINK) not in (SYMLINK, SUBMODULE)
+        for path in touched
+        if head.has_text(path) and not head.is_checked(path)
     ]
     compared = Compared(base, head, change.renames, changed, {file.path for file in passed_over})
     report = report_change(before, after, compared, selection.rules)
     # A change may falsify any file, and any file may hold the evidence.
     said = {file.path for file in report.skipped}
-    passed_over += [Skipped(path, MISSING) for path in (change.after.missing & read) - said]
+    missing = filter(head.is_checked, change.after.missing - said)
+    passed_over += [Skipped(path, MISSING) for path in missing]
     report = report._replace(
         skipped=sorted([*report.skipped, *passed_over]),
-        changed=frozenset(touched),
+        changed=touched,
         covered=aftermath.covered,
         settled=aftermath.settled,
     )

@@ -2,20 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Set as AbstractSet
 from functools import cached_property
 from typing import Any, TypeVar
 
 from docwitness_rules.config import Config
 from docwitness_rules.document import Document
-from docwitness_rules.engine.catalogs import build_catalogs
+from docwitness_rules.engine.catalogs import Contents, Reading, empty_contents, read_keys, updated
 from docwitness_rules.engine.open_documents import OpenDocuments
-from docwitness_rules.engine.workspace import Workspace, versioned
+from docwitness_rules.engine.reads import Edges, Node, Watched, derived_node
+from docwitness_rules.engine.workspace import Workspace
 from docwitness_rules.languages import language_of
-from docwitness_rules.limits import READING_LIMITS, limit
+from docwitness_rules.pathnames import Paths
 from docwitness_rules.questions import Catalog, Fact, Question
 from docwitness_rules.report import Failure
-from docwitness_rules.rule import Check
 from docwitness_rules.snapshot import SUBMODULE, SYMLINK, Change, Snapshot
 
 T = TypeVar("T")
@@ -30,8 +31,7 @@ class Tree:
         self.snapshot = snapshot
         self.config = config
         self.workspace = workspace
-        self._limits = ",".join(str(limit(name)) for name in READING_LIMITS)
-        self._head = head
+        self.head = head
         # The tree before a change. It may word a message or a fix, but never decide a verdict.
         self.base: Tree | None = None
         if head:
@@ -40,21 +40,37 @@ class Tree:
         self.past: Iterable[Change] | None = None
         # Files that a catalog could not read.
         self.failures: set[Failure] = set()
-        # For anything derived from this snapshot alone.
-        self.memo: dict[Hashable, Any] = {}
         self.open = OpenDocuments(snapshot, workspace)
         self.documents = self.open.of
-        self._catalogs: dict[str, dict[str, Any]] = {}
-        self.answers: dict[tuple[str, tuple[Hashable, ...]], Any] = {}
+        self.answers: dict[Node, Any] = {}
+        # Answers of earlier runs that still stand, each in a tuple as it may be None.
+        self.recalled: Mapping[Node, tuple[Any]] = {}
+        # What questions have read since the ledger last looked.
+        self.edges: Edges = head.edges if head else set()
+        # Catalogs as earlier runs left them, and those that fit this snapshot.
+        self.stored_catalogs: dict[str, Contents] = {}
+        self.catalogs: dict[str, Contents] = {}
+        # What a worker has read for a catalog, so that its parent need not read it again.
+        self.readings: dict[str, Reading] = {}
+        self._derived: dict[Hashable, Any] = {}
+        self._facts: dict[str, Any] = head._facts if head else {}
         self._files_in: dict[frozenset[str] | None, dict[str, str]] = {}
 
     @cached_property
-    def folders(self) -> set[str]:
-        folders = {""}
-        for path in self.snapshot.files:
-            while (path := path.rpartition("/")[0]) not in folders:
-                folders.add(path)
-        return folders
+    def paths(self) -> Paths:
+        files = self.snapshot.files
+        # Most changes only edit files.
+        if self.base and self.base.snapshot.files.keys() == files.keys():
+            return self.base.paths
+        return Paths.of(files)
+
+    @property
+    def folders(self) -> AbstractSet[str]:
+        return self.paths.children.keys()
+
+    @cached_property
+    def submodules(self) -> tuple[str, ...]:
+        return tuple(path for path, blob in self.snapshot.files.items() if blob == SUBMODULE)
 
     @cached_property
     def _by_language(self) -> dict[str, dict[str, str]]:
@@ -72,66 +88,81 @@ class Tree:
                 files.update(self._by_language.get(language, {}))
         return self._files_in[languages]
 
-    def files_for(self, check: Check) -> dict[str, str]:
-        """Those that the check reads. The cells of a notebook may be in any language."""
-        return self.files_in(check.languages and check.languages | {"notebook"})
+    def has_text(self, path: str) -> bool:
+        return self.snapshot.files.get(path, SYMLINK) not in (SYMLINK, SUBMODULE)
+
+    def is_readable(self, path: str) -> bool:
+        """Whether it is a file in a language that has a reader."""
+        return self.has_text(path) and bool(language_of(path))
+
+    def is_checked(self, path: str) -> bool:
+        return self.is_readable(path) and not self.config.excludes(path)
 
     def whole_document(self, path: str) -> Document | None:
-        if self.snapshot.files.get(path, SYMLINK) in (SYMLINK, SUBMODULE):
-            return None
-        for document in self.documents(path):
+        for document in self.documents(path) if self.has_text(path) else ():
             if not document.fragment and document.is_readable:
                 return document
         return None
 
-    def stamped(self, name: str) -> str:
-        """The name of a function, with the code and the limits that its results depend on."""
-        # Without a repository nothing outlasts the process, in which the code cannot change.
-        return f"{versioned(name) if self.workspace.repository else name} {self._limits}"
-
-    def cache_key(self, name: str, path: str, blob: str) -> str:
-        return f"{self.stamped(name)} {language_of(path)} {blob}"
-
     def fact(self, fact: Fact[T], path: str) -> T | None:
-        key = self.cache_key(fact.name, path, self.snapshot.files[path])
-        memo = (self._head or self).memo
-        value: T | None = memo[key] if key in memo else self.workspace.get(key)
+        key = f"{self.workspace.stamp} {fact.name} {language_of(path)} {self.snapshot.files[path]}"
+        value: T | None = self._facts[key] if key in self._facts else self.workspace.get(key)
         if value is None and (document := self.whole_document(path)):
             value = fact.read(document)
             self.workspace.put(key, value)
-        memo[key] = value
+        self._facts[key] = value
         return value
 
     def derived(self, function: Callable[..., T], *arguments: Hashable) -> T:
         key = function, arguments
-        if key not in self.memo:
-            self.memo[key] = function(self, *arguments)
-        value: T = self.memo[key]
+        if key not in self._derived:
+            self._derived[key] = function(Watched(self, derived_node(*key)), *arguments)
+        value: T = self._derived[key]
         return value
 
-    def catalog(self, catalog: Catalog[Any]) -> dict[str, Any]:
-        if catalog.name not in self._catalogs:
+    def catalog(self, catalog: Catalog[Any]) -> Mapping[str, Any]:
+        if catalog.name not in self.catalogs:
             self.prepare([catalog])
-        return self._catalogs[catalog.name]
+        return self.catalogs[catalog.name].values
 
     def prepare(self, catalogs: Iterable[Catalog[Any]], *, history: bool = False) -> None:
-        """Build several catalogs in one pass over the files, and read history beside them."""
-        missing = {
-            catalog.name: catalog for catalog in catalogs if catalog.name not in self._catalogs
+        """Bring catalogs up to date in one pass over the files, and read history beside them."""
+        missing = [catalog for catalog in set(catalogs) if catalog.name not in self.catalogs]
+        if self.head and (shared := [catalog for catalog in missing if catalog.from_head]):
+            self.head.prepare(shared)
+            self.catalogs.update((each.name, self.head.catalogs[each.name]) for each in shared)
+        starts = {
+            catalog: self.nearest_contents(catalog.name) or empty_contents(self, catalog)
+            for catalog in missing
+            if catalog.name not in self.catalogs
         }
-        if self._head:
-            self._head.prepare(catalog for catalog in missing.values() if catalog.from_head)
-        own = [catalog for catalog in missing.values() if not (self._head and catalog.from_head)]
-        self._catalogs.update(build_catalogs(self, own, history=history))
+        known = {catalog: self.readings.pop(catalog.name, {}) for catalog in starts}
+        unread = {c: start.behind.difference(known[c]) for c, start in starts.items()}
+        for catalog, read in read_keys(self, unread, history=history).items():
+            contents = updated(self, catalog, starts[catalog], known[catalog] | read)
+            self.catalogs[catalog.name] = contents
+            if self.workspace.in_worker:
+                self.readings[catalog.name] = read
         if history:
             self.snapshot.former_paths()
+
+    def nearest_contents(self, name: str) -> Contents | None:
+        """What is known of a catalog without reading a file."""
+        if name in self.catalogs:
+            return self.catalogs[name]
+        other = self.head or self.base
+        if other and name in other.catalogs:
+            return other.catalogs[name].after(self.snapshot.differences(other.snapshot))
+        return self.stored_catalogs.get(name)
 
     def ask(self, question: Question[T], arguments: tuple[Hashable, ...]) -> T:
         key = question.name, arguments
         if key not in self.answers:
-            if question.from_head and self._head:
-                self.answers[key] = self._head.ask(question, arguments)
+            if recalled := self.recalled.get(key):
+                self.answers[key] = recalled[0]
+            elif question.from_head and self.head:
+                self.answers[key] = self.head.ask(question, arguments)
             else:
-                self.answers[key] = question.answer(self, *arguments)
+                self.answers[key] = question.answer(Watched(self, key), *arguments)
         answer: T = self.answers[key]
         return answer

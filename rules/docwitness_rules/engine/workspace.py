@@ -8,7 +8,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from importlib.util import find_spec
 from typing import Any, TypeVar
 
-from docwitness_rules.registry import plugin_packages
+from docwitness_rules.limits import READING_LIMITS, limit
+from docwitness_rules.registry import all_checks, plugin_packages
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -29,10 +30,18 @@ class Workspace:
     def __init__(self) -> None:
         self._values: dict[str, Any] = {}
 
+    @functools.cached_property
+    def stamp(self) -> str:
+        """Of the code and the limits that stored results depend on."""
+        # Without a repository nothing outlasts the process, in which the code cannot change.
+        code = code_stamp() if self.repository else ""
+        return ",".join([code, *(str(limit(name)) for name in READING_LIMITS)])
+
     def get(self, key: str) -> Any | None:
         return self._values.get(key)
 
     def put(self, key: str, value: Any) -> None:
+        """None removes the entry."""
         self._values[key] = value
 
     def get_summary(self, key: str) -> Any | None:
@@ -41,10 +50,6 @@ class Workspace:
 
     def put_summary(self, key: str, value: Any) -> None:
         self.put(key, value)
-
-    def remember_summary(self, key: str, value: Any) -> None:
-        """As `put_summary`, but it need not outlast this process."""
-        self.put_summary(key, value)
 
     def map(self, work: Callable[[Sequence[T]], list[R]], items: Sequence[T]) -> Iterable[R]:
         """The results of `work` on batches of the items, in order."""
@@ -56,17 +61,17 @@ def batches(items: Sequence[T]) -> list[Sequence[T]]:
 
 
 @functools.cache
-def versioned(name: str) -> str:
-    """`module:attribute` with a stamp of all code and data that it may depend on."""
-    packages = {"docwitness_rules", name.partition(":")[0].partition(".")[0], *plugin_packages()}
-    return f"{name}@{digest((sys.version, [_stamp(package) for package in sorted(packages)]))}"
+def code_stamp(*others: str) -> str:
+    """Of all code and data that checks may depend on, and of these other packages."""
+    packages = {check.run.partition(":")[0].partition(".")[0] for check in all_checks()}
+    packages.update(plugin_packages(), others)
+    return digest((sys.version, [_stamp(package) for package in sorted(packages)]))
 
 
 def digest(value: object) -> str:
     return hashlib.sha256(repr(value).encode()).hexdigest()[:16]
 
 
-@functools.cache
 def _stamp(package: str) -> str:
     spec = find_spec(package)
     location = (spec and spec.origin) or __file__

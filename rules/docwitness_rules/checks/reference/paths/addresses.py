@@ -15,7 +15,7 @@ from docwitness_rules.checks.reference.paths.search import PLACEHOLDER, why_unse
 from docwitness_rules.errors import UnreadableError
 from docwitness_rules.evidence import Evidence
 from docwitness_rules.languages import language_of
-from docwitness_rules.layout import Layout, LayoutQuestion, layout_of
+from docwitness_rules.layout import Layout, layout_of
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.pathnames import folder_of, joined
 from docwitness_rules.questions import Question, View
@@ -155,7 +155,7 @@ def published_page(view: View, host: str, path: str) -> Lookup | None:
     return lookup
 
 
-@LayoutQuestion
+@Question
 def page_of_site(view: View, page: str) -> Lookup | None:
     layout = layout_of(view)
     sources = [

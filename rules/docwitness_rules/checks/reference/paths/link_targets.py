@@ -13,7 +13,7 @@ from docwitness_rules.checks.reference.paths.search import (
     why_unseen,
 )
 from docwitness_rules.checks.reference.sites import DOCS_FOLDER, in_site
-from docwitness_rules.layout import Layout, LayoutQuestion, layout_of
+from docwitness_rules.layout import Layout, layout_of
 from docwitness_rules.pathnames import ancestors, folder_of, joined, name_of, relative_to
 from docwitness_rules.questions import Question, View
 from docwitness_rules.similarity import nearest
@@ -29,7 +29,7 @@ def has_file_named(view: View, name: str) -> bool:
     return name in layout_of(view).present.by_name
 
 
-@LayoutQuestion
+@Question
 def linked_path(view: View, folder: str, written: str, kind: str) -> Lookup:
     """A lookup that holds has the file as its `target`, if there is one."""
     layout = layout_of(view)

@@ -13,10 +13,10 @@ from docwitness_rules.checks.reference.paths.search import (
     went_to_submodule,
     why_unseen,
 )
-from docwitness_rules.layout import Layout, LayoutQuestion, layout_of
+from docwitness_rules.layout import Layout, layout_of
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.pathnames import ancestors, folder_of, joined, name_of, relative_to
-from docwitness_rules.questions import View
+from docwitness_rules.questions import Question, View
 from docwitness_rules.similarity import nearest
 
 # Such a file is more often made by the reader or by a program than kept in git.
@@ -38,7 +38,7 @@ LIKE_A_SCRIPT = 0.84
 ELSEWHERE = undecided("may be generated, an example, or another project's")
 
 
-@LayoutQuestion
+@Question
 def mentioned_path(view: View, folder: str, written: str) -> Lookup | None:
     """None if the text is probably not a path at all, as `and/or` is not."""
     layout = layout_of(view)
@@ -54,7 +54,7 @@ def mentioned_path(view: View, folder: str, written: str) -> Lookup | None:
     return gone._replace(fix=gone.fix and f"/{gone.fix}")
 
 
-@LayoutQuestion
+@Question
 def run_path(view: View, folder: str, written: str) -> Lookup | None:
     """For a file that a command runs or reads, and that `mentioned_path` leaves undecided.
 
@@ -64,7 +64,7 @@ def run_path(view: View, folder: str, written: str) -> Lookup | None:
     return _Mention(layout, folder, written).meant_to_run() if layout.complete else None
 
 
-@LayoutQuestion
+@Question
 def listed_path(view: View, path: str) -> Lookup | None:
     """For an entry in a drawing of folders, which may start anywhere and show any folder."""
     layout = layout_of(view)

@@ -18,10 +18,10 @@ from docwitness_rules.checks.reference.paths.search import (
 )
 from docwitness_rules.document import Document
 from docwitness_rules.evidence import Evidence
-from docwitness_rules.layout import LayoutQuestion, layout_of
+from docwitness_rules.layout import layout_of
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.pathnames import ancestors, folder_of, name_of
-from docwitness_rules.questions import View
+from docwitness_rules.questions import Question, View
 from docwitness_rules.similarity import nearest
 from docwitness_rules.site_settings import has_doxyfile
 from docwitness_rules.text.elements import Link
@@ -90,7 +90,7 @@ def searched_verdicts(
     yield lookup._replace(fix=fix).verdict("dead-link", start, written)
 
 
-@LayoutQuestion
+@Question
 def files_ending_with(view: View, tail: str) -> tuple[str, ...]:
     layout = layout_of(view)
     # The search may start above the checkout, whose folder then comes first.
@@ -99,7 +99,7 @@ def files_ending_with(view: View, tail: str) -> tuple[str, ...]:
     return tuple((layout.present.ending_with(tail) or whole)[: MAX_CANDIDATES + 1])
 
 
-@LayoutQuestion
+@Question
 def missing_file(view: View, folder: str, tail: str, is_kept: bool) -> Lookup:
     """`is_kept` says that a file of this kind belongs in git, so that its absence counts."""
     layout = layout_of(view)

@@ -1,0 +1,222 @@
+"""Records what each question reads of a snapshot, so that its answer can outlast a change.
+
+A node is a question with its arguments, a derived value, or a part of the snapshot such as
+`(FILES, path)` or `(a catalog's name, key)`. An edge says that the second node read the first.
+"""
+
+from __future__ import annotations
+
+from collections.abc import (
+    Callable,
+    Hashable,
+    ItemsView,
+    Iterable,
+    Iterator,
+    Mapping,
+    Sequence,
+    ValuesView,
+)
+from collections.abc import Set as AbstractSet
+from functools import cached_property
+from typing import Any, Protocol, TypeVar
+
+from docwitness_rules.config import Config
+from docwitness_rules.document import Document
+from docwitness_rules.engine.shelves import Shelf, label
+from docwitness_rules.errors import UnreadableError
+from docwitness_rules.languages import language_of
+from docwitness_rules.pathnames import Paths, ancestors, name_of
+from docwitness_rules.questions import Catalog, Fact, Question, View
+from docwitness_rules.snapshot import SUBMODULE, SYMLINK, Change, Content, Snapshot
+
+T = TypeVar("T")
+Node = tuple[str, Any]
+Edges = set[tuple[Node, Node]]
+FILES, CHILDREN, BY_NAME = "files", "children", "by name"
+# In place of a key: which keys a mapping has, and all of its keys and values.
+KEYS, ITEMS = 0, 1
+HISTORY: Node = ("history", "")
+SUBMODULES: Node = ("submodules", "")
+# Differs in every run: the change that is being linted, and whether a file can be had.
+CIRCUMSTANCE: Node = ("circumstance", "")
+
+
+def changed_by(
+    paths: Iterable[str], before: Mapping[str, str], after: Mapping[str, str]
+) -> set[Node]:
+    """The parts of a snapshot that differ if these files do, without its catalogs."""
+    nodes: set[Node] = set()
+    for path in paths:
+        groups = FILES, _group(language_of(path))
+        nodes.add((FILES, path))
+        nodes.update((group, ITEMS) for group in groups)
+        kinds = {_kind(files.get(path)) for files in (before, after)}
+        if len(kinds) > 1:
+            nodes.update((name, KEYS) for name in (*groups, CHILDREN, BY_NAME))
+            nodes.update([(CHILDREN, ITEMS), (BY_NAME, ITEMS)])
+            # Each of its folders may have come or gone with it.
+            for folder in ancestors(path):
+                nodes.update([(CHILDREN, folder), (BY_NAME, name_of(folder))])
+            if SUBMODULE in kinds:
+                nodes.add(SUBMODULES)
+    return nodes
+
+
+def _kind(blob: str | None) -> str | None:
+    return blob if blob in (None, SYMLINK, SUBMODULE) else "file"
+
+
+def _group(language: str | None) -> str:
+    return f"{FILES} in {language}"
+
+
+class Recorded(View, Protocol):
+    """What is watched: a `Tree`."""
+
+    edges: Edges
+
+
+class Watched:
+    """The `View` of one question or derived value.
+
+    A derived value may keep it and read on later, whoever is asking by then.
+    """
+
+    def __init__(self, tree: Recorded, reader: Node) -> None:
+        self._tree, self._reader = tree, reader
+
+    def note(self, node: Node) -> None:
+        self._tree.edges.add((node, self._reader))
+
+    @cached_property
+    def snapshot(self) -> Snapshot:
+        return _WatchedSnapshot(self, self._tree.snapshot)
+
+    @property
+    def config(self) -> Config:
+        return self._tree.config
+
+    @property
+    def paths(self) -> Paths:
+        paths = self._tree.paths
+        return Paths(
+            _WatchedMapping(self, CHILDREN, paths.children),
+            _WatchedMapping(self, BY_NAME, paths.by_name),
+        )
+
+    @property
+    def folders(self) -> AbstractSet[str]:
+        return _WatchedMapping(self, CHILDREN, self._tree.paths.children).keys()
+
+    @property
+    def submodules(self) -> tuple[str, ...]:
+        self.note(SUBMODULES)
+        return self._tree.submodules
+
+    @property
+    def base(self) -> View | None:
+        self.note(CIRCUMSTANCE)
+        return self._tree.base
+
+    @property
+    def change(self) -> Change | None:
+        self.note(CIRCUMSTANCE)
+        return self._tree.change
+
+    @property
+    def past(self) -> Iterable[Change] | None:
+        self.note(CIRCUMSTANCE)
+        return self._tree.past
+
+    def files_in(self, languages: frozenset[str] | None) -> Mapping[str, str]:
+        groups = tuple(map(_group, languages or ()))
+        return _WatchedMapping(self, FILES, self._tree.files_in(languages), groups)
+
+    def whole_document(self, path: str) -> Document | None:
+        return self.read(path, lambda: self._tree.whole_document(path))
+
+    def fact(self, fact: Fact[T], path: str) -> T | None:
+        return self.read(path, lambda: self._tree.fact(fact, path))
+
+    def read(self, path: str, read: Callable[[], T]) -> T:
+        self.note((FILES, path))
+        try:
+            return read()
+        except UnreadableError:
+            self.note(CIRCUMSTANCE)
+            raise
+
+    def ask(self, question: Question[T], arguments: tuple[Hashable, ...]) -> T:
+        self.note((question.name, arguments))
+        return self._tree.ask(question, arguments)
+
+    def catalog(self, catalog: Catalog[Any]) -> Mapping[str, Any]:
+        return _WatchedMapping(self, catalog.name, self._tree.catalog(catalog))
+
+    def derived(self, function: Callable[..., T], *arguments: Hashable) -> T:
+        self.note(derived_node(function, arguments))
+        return self._tree.derived(function, *arguments)
+
+
+def derived_node(function: Callable[..., Any], arguments: tuple[Hashable, ...]) -> Node:
+    """Arguments need not be storable. Values that share a node are only worked out too often."""
+    return f"derived {function.__module__}:{function.__qualname__}", label(arguments)
+
+
+class _WatchedMapping(Mapping[str, Any]):
+    def __init__(
+        self, view: Watched, name: str, entries: Mapping[str, Any], groups: tuple[str, ...] = ()
+    ) -> None:
+        self._view, self._name, self._entries = view, name, entries
+        self._groups = groups or (name,)
+
+    def get(self, key: str, default: Any = None) -> Any:
+        self._view.note((self._name, key))
+        return self._entries.get(key, default)
+
+    def __getitem__(self, key: str) -> Any:
+        self._view.note((self._name, key))
+        return self._entries[key]
+
+    def __contains__(self, key: Any) -> bool:
+        self._view.note((self._name, key))
+        return key in self._entries
+
+    def _all(self, part: int) -> Mapping[str, Any]:
+        for group in self._groups:
+            self._view.note((group, part))
+        entries = self._entries
+        # The order of a shelf depends on what was cached.
+        return dict(sorted(entries.whole().items())) if isinstance(entries, Shelf) else entries
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._all(KEYS))
+
+    def __len__(self) -> int:
+        for group in self._groups:
+            self._view.note((group, KEYS))
+        return len(self._entries)
+
+    def items(self) -> ItemsView[str, Any]:
+        return self._all(ITEMS).items()
+
+    def values(self) -> ValuesView[Any]:
+        return self._all(ITEMS).values()
+
+
+class _WatchedSnapshot(Snapshot):
+    def __init__(self, view: Watched, snapshot: Snapshot) -> None:
+        self._view, self._snapshot = view, snapshot
+        self.files = _WatchedMapping(view, FILES, snapshot.files)
+        # Answers are stored apart for each value of these two.
+        self.complete, self.missing = snapshot.complete, snapshot.missing
+
+    def read(self, path: str) -> Content:
+        return self._view.read(path, lambda: self._snapshot.read(path))
+
+    def prefetch(self, paths: Sequence[str]) -> None:
+        self._snapshot.prefetch(paths)
+
+    def former_paths(self) -> Mapping[str, str | None]:
+        self._view.note(HISTORY)
+        return self._snapshot.former_paths()

@@ -1,0 +1,188 @@
+"""Mappings that are stored in shards, so that a run loads and writes only the keys that it uses."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Hashable, Iterator, Mapping, MutableMapping, Sequence
+from typing import Any, NamedTuple, TypeVar
+from zlib import crc32
+
+from docwitness_rules.engine.workspace import Workspace
+
+K = TypeVar("K", bound=Hashable)
+V = TypeVar("V")
+# A shelf is divided anew when a shard has grown to this many times its size.
+MAX_GROWTH = 4
+# A run may still read what this many later ones have replaced.
+KEPT_GENERATIONS = 8
+
+
+class LostShard(BaseException):
+    """The cache has dropped a shard. Not an `Exception`, which would pass for a check's fault."""
+
+
+class Shelf(MutableMapping[K, V]):
+    """Stored shards, which never change, under this run's changes. None stands for no value."""
+
+    def __init__(self, workspace: Workspace, shards: Sequence[str] = ()) -> None:
+        self._workspace = workspace
+        self.shards = shards
+        self.changes: dict[K, Any] = {}
+        self._loaded: dict[int, dict[K, V]] = {}
+
+    def copy(self) -> Shelf[K, V]:
+        other: Shelf[K, V] = Shelf(self._workspace, self.shards)
+        other.changes, other._loaded = dict(self.changes), self._loaded
+        return other
+
+    def get(self, key: K, default: Any = None) -> Any:
+        if key in self.changes or not self.shards:
+            value = self.changes.get(key)
+        else:
+            value = self._shard(_hash(key) % len(self.shards)).get(key)
+        return default if value is None else value
+
+    def __getitem__(self, key: K) -> V:
+        value: V | None = self.get(key)
+        if value is None:
+            raise KeyError(key)
+        return value
+
+    def __contains__(self, key: Any) -> bool:
+        return self.get(key) is not None
+
+    def __setitem__(self, key: K, value: V) -> None:
+        self.changes[key] = value
+
+    def __delitem__(self, key: K) -> None:
+        self.set(key, None)
+
+    def set(self, key: K, value: V | None) -> None:
+        if value is not None or (self.shards and key in self):
+            self.changes[key] = value
+        elif not self.shards:
+            self.changes.pop(key, None)
+
+    def __iter__(self) -> Iterator[K]:
+        return iter(self.whole())
+
+    def __len__(self) -> int:
+        return len(self.whole())
+
+    def whole(self) -> dict[K, V]:
+        """All entries, in no particular order. The caller does not change them."""
+        if not self.shards:
+            return self.changes
+        entries: dict[K, V] = {}
+        for number in range(len(self.shards)):
+            entries.update(self._shard(number))
+        return _changed(entries, self.changes)
+
+    def differences(self, other: Shelf[K, V]) -> list[K]:
+        """The keys with another value there. Both must go back to the same shards."""
+        keys = () if other is self else self.changes.keys() | other.changes.keys()
+        return [key for key in keys if self.get(key) != other.get(key)]
+
+    def write(self, prefix: str, per_shard: int) -> list[str]:
+        """Store the shards that changed, under new names. Returns the names of all."""
+        written = {
+            number: _changed(dict(self._shard(number)), changes)
+            for number, changes in enumerate(_divided(self.changes, len(self.shards)))
+            if changes
+        }
+        names = list(self.shards)
+        if not names or any(len(shard) > MAX_GROWTH * per_shard for shard in written.values()):
+            entries = self.whole()
+            written = dict(enumerate(_divided(entries, -(-len(entries) // per_shard))))
+            names = [""] * len(written)
+        for number, shard in written.items():
+            names[number] = f"{prefix}.{number}"
+            self._workspace.put(names[number], shard)
+        return names
+
+    def _shard(self, number: int) -> dict[K, V]:
+        if number not in self._loaded:
+            if (shard := self._workspace.get_summary(self.shards[number])) is None:
+                raise LostShard
+            self._loaded[number] = shard
+        return self._loaded[number]
+
+
+def _changed(entries: dict[K, V], changes: Mapping[K, V | None]) -> dict[K, V]:
+    for key, value in changes.items():
+        if value is None:
+            entries.pop(key, None)
+        else:
+            entries[key] = value
+    return entries
+
+
+def _divided(entries: dict[K, V], count: int) -> list[dict[K, V]]:
+    if count < 2:
+        return [entries] * count
+    shards: list[dict[K, V]] = [{} for _ in range(count)]
+    for key, value in entries.items():
+        shards[_hash(key) % count][key] = value
+    return shards
+
+
+def _hash(key: object) -> int:
+    """The same for equal keys in every process, which `hash` is not."""
+    return crc32((key if isinstance(key, str) else label(key)).encode("utf-8", "surrogatepass"))
+
+
+def label(key: object) -> str:
+    """The strings in a key."""
+    if isinstance(key, tuple):
+        return " ".join(map(label, key))
+    return key if isinstance(key, str) else ""
+
+
+class _Header(NamedTuple):
+    shards: dict[str, list[str]]
+    notes: dict[str, Any]
+    # For each of the last saves, the shards that it replaced.
+    retired: list[list[str]]
+
+
+class Cabinet:
+    """Named shelves and small notes that belong together, and are saved at once or not at all."""
+
+    def __init__(self, workspace: Workspace, key: str, *, empty: bool = False) -> None:
+        self._workspace, self._key = workspace, key
+        header = _Header({}, {}, []) if empty else self._read()
+        self._shards = header.shards
+        self.notes = header.notes
+
+    def _read(self) -> _Header:
+        header: _Header = self._workspace.get(self._key) or _Header({}, {}, [])
+        return header
+
+    def shelf(self, name: str) -> Shelf[Any, Any]:
+        return Shelf(self._workspace, self._shards.get(name, ()))
+
+    def save(
+        self, shelves: Mapping[str, tuple[Shelf[Any, Any], int]], notes: dict[str, Any]
+    ) -> None:
+        """Each shelf comes with its entries per shard. Those left out are dropped."""
+        current = self._read()
+        live = {name for names in current.shards.values() for name in names}
+        intact = live.union(*current.retired)
+        # Too many other runs have saved since this one began.
+        if not all(intact.issuperset(shelf.shards) for shelf, _ in shelves.values()):
+            return
+        generation = os.urandom(8).hex()
+        shards = {
+            name: shelf.write(f"{generation}.{number}", per_shard)
+            for number, (name, (shelf, per_shard)) in enumerate(shelves.items())
+        }
+        used = {name for names in shards.values() for name in names}
+        if used == live and notes == current.notes:
+            return
+        retired = [
+            [name for name in names if name not in used] for names in (live, *current.retired)
+        ]
+        self._workspace.put(self._key, _Header(shards, notes, retired[:KEPT_GENERATIONS]))
+        for names in retired[KEPT_GENERATIONS:]:
+            for name in names:
+                self._workspace.put(name, None)
