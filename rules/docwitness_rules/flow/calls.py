@@ -16,6 +16,7 @@ from docwitness_rules.flow import folding, known_calls
 from docwitness_rules.flow.expressions import Expressions
 from docwitness_rules.flow.following import Follower, Summarise
 from docwitness_rules.flow.frame import Frame
+from docwitness_rules.flow.sampled_calls import demand_rank, on_value
 from docwitness_rules.flow.type_tests import KINDS, WITH_WIDTH, by_name, by_spelling, texts_of
 from docwitness_rules.flow.values import (
     DEFAULTED,
@@ -182,6 +183,8 @@ class Calls:
                 axis = [Constant(0)] if name == "len" else values[1:]
                 shape = folding.read_property(logic, "shape", first)
                 return folding.operate(logic, "index", [shape, *axis]) if axis else shape
+            if self.is_python:
+                demand_rank(self.expressions, call, name, values)
             if role == "copy" and name.startswith("set_"):
                 return UNKNOWN
             if least := AT_LEAST.get(name):
@@ -194,16 +197,9 @@ class Calls:
             return None
         if name == "isinstance" and len(values) == 2:
             return folding.is_instance(logic, first, _class_names(call.arguments[1]))
-        if name == "get" or call.keywords:
-            return None if name != "get" else folding.derived(values)
-        is_on_sample = isinstance(call.callee, Name) and len(values) == 1 and slots_in(first)
-        program = self.expressions.program
-        if is_on_sample and (members := program.enumeration(self.frame.function, name)):
-            # `Mode(mode)` refuses what is no member's value.
-            allowed = Items(tuple(map(self.value, members.values())))
-            self.frame.require_listed(logic.contains(allowed, first))
-            return folding.derived(values)
-        return folding.call(logic, name, values)
+        if call.keywords:
+            return None
+        return on_value(self.expressions, call, name, values) or folding.call(logic, name, values)
 
     def _is_defined_guard(self, call: Call, name: str, role: str) -> bool:
         """Only the definition of a Python helper tells what it raises, and when it does not."""

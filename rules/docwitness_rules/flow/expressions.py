@@ -46,6 +46,7 @@ MAX_ITEMS = 1000
 TEMPLATE_TEST = re.compile(r"(?i)is_?(?:data_?|d)?type")
 # What a graph keeps its tensors in, for a function that is given only their numbers.
 TENSOR_TABLE = re.compile(r"(?i)\w\.(?:values|tensors)_?$")
+CHOICES = re.compile(r"valid|supported|allowed|available")
 SYMBOL = re.compile(r"k?[A-Z]")
 
 
@@ -118,6 +119,8 @@ class Expressions:
                 return tested
         if self.program.language == "cpp" and is_tensor(owner) and is_view(member.name):
             return owner
+        if path and (kept := self._class_constant(path)):
+            return kept
         if not path or path.partition(".")[0] in self.frame.declared:
             return unknown_from([owner])
         # `np.float32`, or `Mode.FAST`.
@@ -125,6 +128,28 @@ class Expressions:
             return Types(mask)
         is_enumerator = isinstance(owner, Constant) and owner.symbolic and member.name.isupper()
         return Constant(member.name, symbolic=True) if is_enumerator else UNKNOWN
+
+    def _class_constant(self, path: str) -> Value | None:
+        """`self.MODES`, or the name that `Mode.FAST` stands for, where the samples are names."""
+        sampling, (owner, _, name) = self.logic.sampling, path.partition(".")
+        if not (sampling and self.program.language == "python" and name.isidentifier()):
+            return None
+        if owner in ("self", "cls"):
+            is_own = self.frame.function.scope == sampling.owner
+            is_list = name.isupper() or CHOICES.search(name)
+            value = self.constant(path) if is_own and is_list else None
+            return value if isinstance(value, Items) and value.values else None
+        first = next((one for s in sampling.by_slot.values() for one in s.values), None)
+        is_word = (
+            isinstance(first, Constant) and isinstance(first.value, str) and not first.symbolic
+        )
+        value = self.constant(path) if is_word and SYMBOL.match(owner) and name.isupper() else None
+        return (
+            value
+            if isinstance(value, Items)
+            or (isinstance(value, Constant) and isinstance(value.value, str))
+            else None
+        )
 
     def _operation(self, operation: Operation) -> Value:
         symbol, operands = operation
@@ -195,6 +220,9 @@ class Expressions:
         frame, variables = self.frame, self.frame.variables
         if not isinstance(target, Name):
             return UNKNOWN
+        if isinstance(over, Name) and element == Member(target, "value"):
+            members = self.program.enumeration(frame.function, over.name)
+            return Items(tuple(map(self.value, members.values()))) if members else UNKNOWN
 
         def one(item: Value) -> Value:
             state, frame.variables = frame.state, variables | {target.name: item}
@@ -226,6 +254,11 @@ class Expressions:
             case "index", [Items(_, True) as table, key] if self.logic.sampling:
                 self.frame.require_listed(self.logic.contains(table, key))
                 return folding.derived([key])
+            case "index", [Choice() as shape, Constant(int(at))] if self._has_axes(shape):
+                rank = folding.lifted(self.logic, folding.length, [shape])
+                least = Constant(at + 1 if at >= 0 else -at)
+                self.frame.require(self.logic.compare(">=", rank, least), returns=False)
+                return folding.operate(self.logic, symbol, values)
             case _ if self.logic.sampling and (symbol == "index" or symbol in folding.ARITHMETIC):
                 return folding.operate(self.logic, symbol, values)
             case "list" | "keys", _:
@@ -245,6 +278,12 @@ class Expressions:
             case "negative", [Constant() as error]:
                 return error
         return unknown_from(values)
+
+    def _has_axes(self, value: Choice) -> bool:
+        """Whether it is a sampled shape in Python, which has no extent beyond its rank."""
+        sampled = self.logic.sampling.by_slot.values() if self.logic.sampling else ()
+        is_shape = any(samples.property == "shape" for samples in sampled)
+        return bool(is_shape and self.program.language == "python" and slots_in(value))
 
     def _element(self, owner: Value, key: Value) -> Value:
         if isinstance(owner, Argument):

@@ -34,6 +34,7 @@ ARITHMETIC: dict[str, Callable[..., Any]] = {
     "*": operator.mul,
     "/": operator.truediv,
     "//": operator.floordiv,
+    "%": operator.mod,
     "negative": operator.neg,
 }
 NUMBER_FUNCTIONS: dict[str, Callable[..., Any]] = {"abs": abs, "min": min, "max": max}

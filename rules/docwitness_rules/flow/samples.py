@@ -50,6 +50,8 @@ class Raised(NamedTuple):
 class Sampling:
     by_slot: Mapping[int, Samples]
     has_topics: bool = False
+    # The documented class. A method of its base may see other constants than the base has.
+    owner: tuple[str, ...] = ()
     # For each slot, the constants that the code compares it with: samples for a second run.
     named: dict[int, dict[Constant, None]] = field(default_factory=dict)
     raised: list[Raised] = field(default_factory=list)

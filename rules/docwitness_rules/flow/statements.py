@@ -77,7 +77,8 @@ class Statements:
             tracked = (
                 name for name, value in frame.variables.items() if self.logic.slots_of(value)
             )
-            is_asked = returns_fixed and len(self.stack) > 1
+            # What gets as far as a last `raise` is refused, whatever that mentions.
+            is_asked = (returns_fixed and len(self.stack) > 1) or isinstance(body[-1], bodies.Fail)
             if not (is_asked or any(name.partition(".")[0] in names for name in tracked)):
                 return
             self._run((statement,))

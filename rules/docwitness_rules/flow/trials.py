@@ -12,6 +12,9 @@ from docwitness_rules.flow.values import Constant, Value
 from docwitness_rules.packs.conventions import Conventions
 from docwitness_rules.packs.vocabulary import OTHER, union
 
+# Few functions document the shapes of more tensors.
+MAX_SCREENED = 12
+
 
 class Trial(NamedTuple):
     """What became of the samples of one parameter."""
@@ -56,6 +59,7 @@ class Trials:
         self.conventions = conventions
         self.path = path
         self.declaration = declaration
+        self._screened: Acceptance | str | None = None
 
     def run(
         self, name: str, property_: Property, values: Sequence[Value], peers: Sequence[str] = ()
@@ -65,7 +69,9 @@ class Trials:
         if len(samples.values) > MAX_SAMPLES:
             return f"{name} has too many values to try"
         slots = {one: slot for slot, one in enumerate(dict.fromkeys((name, *peers)))}
-        sampling = Sampling(dict.fromkeys(slots.values(), samples))
+        symbol = self.declaration.symbol
+        owner = symbol.inner_scope if symbol.kind == "class" else symbol.scope
+        sampling = Sampling(dict.fromkeys(slots.values(), samples), owner=owner)
         if isinstance(code := self._acceptance(sampling, slots), str):
             return code
         if property_ in ("value", "shape") and not code.types(name) & OTHER:
@@ -73,6 +79,22 @@ class Trials:
         named = dict.fromkeys(one for constants in sampling.named.values() for one in constants)
         doubt = code.doubt(name).reason
         return Trial(samples, code.types(name), code.guards_of(name), tuple(named), doubt)
+
+    def untested(self, name: str, names: Sequence[str], shapes: tuple[Value, ...]) -> str:
+        """Empty if it refuses one of the shapes. One run serves all of `names`."""
+        samples = Samples("shape", shapes)
+        slots = {one: slot for slot, one in enumerate(names[:MAX_SCREENED])}
+        if self._screened is None:
+            sampling = Sampling(dict.fromkeys(range(MAX_SCREENED), samples))
+            analysis = Analysis(self.program, self.conventions, sampling)
+            analysis = self.shared.setdefault(samples, analysis)
+            self._screened = analysis.acceptance_of(self.path, self.declaration, slots)
+        code, wanted = self._screened, union(map(samples.bit, shapes))
+        if isinstance(code, str):
+            return code
+        if name not in slots or code.types(name) & wanted != wanted:
+            return ""
+        return code.doubt(name).reason or f"no guard found for {name} on every path"
 
     def raised(self, names: Sequence[str]) -> tuple[list[Raised], Mapping[str, int]] | str:
         """What the function may raise, and each parameter's first slot: one follows per topic."""

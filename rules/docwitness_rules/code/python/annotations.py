@@ -18,6 +18,7 @@ KINDS = {name: kind for kind, names in _NAMES.items() for name in names.split()}
 WRAPPER = lazy_regex(r"(?:\w++\.)?(?:Optional|Union)\[(.*)\]")
 ARGUMENTS = lazy_regex(r"\[[^][]*+\]|\([^()]*+\)")
 TUPLE = lazy_regex(r"(?:(?:\w++\.)?[Tt]uple ?\[|(?:[Tt]uple ?)?\()(.*)[\])]")
+WORDS_ONLY = lazy_regex(r"""(?:\w++\.)?Literal\[(?> ?['"][^'"]*+['"],?)++ ?\]""")
 ARRAY_LIKE = lazy_regex(r"(?i)bool|list|sequence|[(\[]")
 MODULE = lazy_regex(r"\A(?:typing|t|collections\.abc|torch|np|numpy|tf|paddle)\.")
 # No such type is longer, and unwrapping one costs the square of its length.
@@ -29,6 +30,7 @@ def kinds_of(type_: str) -> set[str] | None:
     text = " ".join(type_[:MAX_CHARACTERS].split()).strip("`'\"")
     while wrapped := WRAPPER.fullmatch(text):
         text = wrapped[1]
+    text = WORDS_ONLY.sub("str", text)
     while (simpler := ARGUMENTS.sub("", text)) != text:
         text = simpler
     kinds = set()
@@ -58,7 +60,7 @@ def tuple_length(type_: str) -> int:
     if not match:
         return 0
     items = match[1]
-    while (simpler := ARGUMENTS.sub("", items)) != items:
+    while (simpler := ARGUMENTS.sub("_", items)) != items:
         items = simpler
     is_plain = not set(items) & set("[]()*") and "..." not in items
     return items.strip(" ,").count(",") + 1 if is_plain and "," in items else 0

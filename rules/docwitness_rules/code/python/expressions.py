@@ -24,7 +24,7 @@ SEQUENCES = frozenset(
 )
 COMPREHENSIONS = frozenset(("generator_expression", "list_comprehension", "set_comprehension"))
 # To join sets is, for our purposes, to add lists.
-ARITHMETIC = {"+": "+", "|": "+", "-": "-", "*": "*", "/": "/", "//": "//"}
+ARITHMETIC = {"+": "+", "|": "+", "-": "-", "*": "*", "/": "/", "//": "//", "%": "%"}
 NAMED_ARGUMENTS = frozenset(("keyword_argument", "dictionary_splat"))
 INTEGER = lazy_regex(r"\d{1,18}")
 FLOAT = lazy_regex(r"[\d.]{1,30}(?:[eE][-+]?\d{1,2})?")
@@ -96,6 +96,8 @@ class Expressions:
         match callee, values:
             case Name("super"), _:
                 return callee
+            case Name("dict"), _ if named and not positional and all(keywords):
+                return Operation("keys", tuple(map(Literal, keywords)))
             case Member(Name(owner)), [Name("self"), *rest] if owner.lstrip("_")[:1].isupper():
                 # `Base.method(self, x)` passes what `self.method(x)` does.
                 return Call(callee, tuple(rest), keywords)

@@ -13,8 +13,8 @@ from docwitness_rules.code.symbols import Definition, Parameter
 from docwitness_rules.evidence import Evidence
 
 RECEIVERS = "self", "cls"
-# What data classes, Flax, Keras and PyTorch call after the constructor, in this order.
-LATER_METHODS = "__post_init__", "setup", "build", "forward", "call", "__call__"
+# What data classes, Flax, Keras, scikit-learn and PyTorch call after the constructor, in order.
+LATER_METHODS = "__post_init__", "setup", "build", "fit", "forward", "call", "__call__"
 PLAIN_DECORATORS = frozenset(("staticmethod", "classmethod", "property", "async"))
 ENUMS = frozenset(("Enum", "StrEnum", "IntEnum"))
 # What follows the name of a container that is changed: an item set, a sum, or a method.
@@ -151,7 +151,7 @@ class PythonProgram(Program):
 
     def constant(self, caller: Function, name: str) -> Expression | None:
         # A name that is assigned twice is no constant.
-        match self._resolve(caller, [name]).definitions:
+        match self._resolve(caller, name.split(".")).definitions:
             case [one] if one.symbol.kind in ("variable", "alias"):
                 source = "" if self.evidence.shared(_is_changed, one) else self.text(one)
                 return lower_expression(source) if source else None
@@ -224,6 +224,8 @@ def _is_changed(evidence: Evidence, definition: Definition) -> bool:
     """Whether its module fills or replaces it later, as it would a registry."""
     document, name = evidence.document(definition.path), re.escape(definition.symbol.name)
     change = f"{name}(?:{CHANGE})"
+    # An instance may have a value of its own.
+    change += rf"|\.{name} *=(?!=)" if definition.symbol.scope else ""
     return not document or bool(
         re.search(rf"{change}|global [\w, ]{{0,200}}{name}\b", document.text)
     )
