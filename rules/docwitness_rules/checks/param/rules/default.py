@@ -35,16 +35,29 @@ RULE = Rule(
 _NUMBER = r"[-+]?(?:\d++\.?\d*+|\.\d++)(?:[eE][-+]?\d++)?"
 # "Defaults to", "default:", "default value is", a bare "default" before a value, or "by default".
 _INTRODUCTION = (
-    r"[Dd]efault(?:s to|s? ?[:=]| value ?[:=]|(?: value)? is(?: set to)?| to|s?(?= [-\d'\"TF]))"
-    r"|[Bb]y default(?: it is|:)?"
+    r"(?:[Dd]efault|DEFAULT)(?:s to|s? ?[:=]| value ?[:=]|(?: value)?(?: for this)?"
+    r" is(?: set to)?| to"
+    r"|s?(?= [-\d'\"TF]))|[Bb]y default(?: it is|:)?"
 )
-_VALUE = rf"{_NUMBER}(?<!\.)|[-+]?\d++|'[^'\n]*+'|\"[^\"\n]*+\"|[Tt]rue|[Ff]alse|None"
+_TUPLE = rf"[(\[]{_NUMBER}(?>, ?{_NUMBER})++[)\]]"
+_VALUE = rf"{_NUMBER}(?<!\.)|[-+]?\d++|'[^'\n]*+'|\"[^\"\n]*+\"|[Tt]rue|[Ff]alse|None|{_TUPLE}"
 # What shows that the value is whole, and not the start of "2 times the width".
 _END = (
-    r"\s*+(?:\Z|[.;](?![\d.])|[)\]]|,\s*+(?:which|mean|i\.e|no |the |and ))"
+    r"\s*+(?:\Z|[.;](?![\d.])|[)\]]|,\s*+(?:which|mean|i\.e|no |the |and |for ))"
     r"|[ \t]*+\n\s*+[A-Z]| (?:for|so|because|which|to|meaning)\b"
 )
 STATED = lazy_regex(rf"\b(?:{_INTRODUCTION})\s*+(?::\w++:)?`*+(?P<value>{_VALUE})f?`*+(?={_END})")
+# "If True (default), ..." and "It is 2 by default."
+MARKED = lazy_regex(
+    rf"(?<![\w.])(?P<value>{_VALUE})`*+ \((?:the )?default\)"
+    rf"|(?:\(|\. |\b[Ii]t is )`*+(?P<first>{_VALUE})`*+ by default[.)]"
+)
+# A word without quotes, or a name such as `torch.float32`.
+STATED_NAME = lazy_regex(
+    rf"\b(?:{_INTRODUCTION})\s*+(?::\w++:)?`*+(?P<value>[A-Za-z]\w*+(?>\.\w++)*+)`*+\s*+(?:\.?\Z|\))"
+)
+ALIASED = lazy_regex(r"\.(?:float|double|half|int|long|short|bool)_?\b")
+DOTTED = lazy_regex(r"(?P<owner>(?>\w++\.)++)(?P<member>[A-Za-z]\w*+)")
 STATED_MEMBER = lazy_regex(
     rf"\b(?:{_INTRODUCTION})\s*+`*+(?P<value>(?>\w++\.(?=\w))++[A-Z]\w*+)`*+(?={_END})"
 )
@@ -53,24 +66,28 @@ WORD = lazy_regex(r"[A-Z\d]++(?![a-z])|[A-Za-z][a-z\d]*+")
 NUMBER = lazy_regex(rf"({_NUMBER})[fFuUlL]{{0,3}}")
 STRING = lazy_regex(r"'([^'\\]*+)'|\"([^\"\\]*+)\"")
 WORDS: dict[str, float | None] = {"true": 1.0, "false": 0.0, "none": None}
-Value = float | str | None
+TUPLE = lazy_regex(_TUPLE)
+Value = float | str | tuple[float, ...] | None
 
 
 def judge(entry: Entry, parameter: Parameter, signature: Signature) -> Iterator[Verdict]:
     if parameter.default is None:
         return
     places = (entry.type or "", entry.type_start), (entry.text, entry.start)
-    stated = [
-        (m, start) for text, start in places if "efault" in text for m in STATED.finditer(text)
-    ]
+    told = [(text, start) for text, start in places if "efault" in text or "EFAULT" in text]
+    stated = [(m, start) for text, start in told for m in STATED.finditer(text)]
+    stated = stated or [(m, start) for text, start in told for m in MARKED.finditer(text)]
+    if told and not stated and signature.has_docstring:
+        yield from _judge_name(entry, parameter, signature)
     # Two defaults in one entry belong to different cases, or to parts of the value.
     if not stated and BINDING in signature.symbol.modifiers:
         yield from _judge_enumerator(entry, parameter, signature)
     if len(stated) != 1:
         return
     match, offset = stated[0]
-    start, end = offset + match.start("value"), offset + match.end("value")
-    documented, actual = _value(match["value"]), _value(plain(parameter.default))
+    written, (start, end) = match[match.lastindex or 0], match.span(match.lastindex or 0)
+    start, end = offset + start, offset + end
+    documented, actual = _value(written), _value(plain(parameter.default))
     if documented == actual:
         yield Holds(entry.name)
     elif re.search(rf"(?<![\w.]){re.escape(parameter.default)} otherwise", entry.text):
@@ -79,18 +96,40 @@ def judge(entry: Entry, parameter: Parameter, signature: Signature) -> Iterator[
         yield Undecided(
             start, f"the default `{parameter.default[:40]}` is worked out elsewhere", entry.name
         )
-    elif _is_translated(parameter.default, match["value"], entry.name, signature):
+    elif _is_translated(parameter.default, written, entry.name, signature):
         yield Undecided(start, "the code may turn its default into the documented one", entry.name)
     else:
         yield Contradicted(
             RULE.id,
             start,
             end,
-            f"`{entry.name}` defaults to {parameter.default}, not to {match['value']}",
+            f"`{entry.name}` defaults to {parameter.default}, not to {written}",
             fix=_in_style(parameter.default, signature.document.text[start:end]),
             subject=entry.name,
             witness=signature.place(parameter.start),
         )
+
+
+def _judge_name(entry: Entry, parameter: Parameter, signature: Signature) -> Iterator[Verdict]:
+    """Another member of the same owner, or another of the values that the entry or the code has."""
+    stated, actual = [*STATED_NAME.finditer(entry.text)], parameter.default or ""
+    if len(stated) != 1:
+        return
+    written, start = stated[0]["value"], entry.start + stated[0].start("value")
+    ours, theirs = DOTTED.fullmatch(written), DOTTED.fullmatch(actual)
+    if ours and theirs:
+        is_peer, fix = ours["owner"] == theirs["owner"], actual
+    else:
+        known = re.search(rf"['\"]{re.escape(written)}['\"]", entry.text + signature.body)
+        is_peer, fix = bool(known and STRING.fullmatch(actual)), actual[1:-1]
+        is_peer = is_peer and not _is_translated(actual, repr(written), entry.name, signature)
+    if written.lower() == fix.lower():
+        yield Holds(entry.name)
+    # `torch.float` is `torch.float32`, and `torch.long` is `torch.int64`.
+    elif is_peer and fix and not ALIASED.search(f"{written} {actual}"):
+        message = f"`{entry.name}` defaults to {actual}, not to {written}"
+        witness = signature.place(parameter.start)
+        yield Contradicted(RULE.id, start, start + len(written), message, fix, entry.name, witness)
 
 
 def _judge_enumerator(
@@ -131,6 +170,8 @@ def _words(name: str) -> list[str]:
 def _value(text: str) -> Value:
     if number := NUMBER.fullmatch(text):
         return float(number[1])
+    if TUPLE.fullmatch(text):
+        return tuple(map(float, text[1:-1].split(",")))
     if string := STRING.fullmatch(text):
         inner = (string[1] or string[2] or "").lower().strip("`")
         return float(inner) if re.fullmatch(_NUMBER, inner) else WORDS.get(inner, inner)
@@ -138,6 +179,9 @@ def _value(text: str) -> Value:
 
 
 def _is_definite(text: str, actual: Value, documented: Value) -> bool:
+    # A number may be short for a tuple that repeats it.
+    if isinstance(actual, tuple) or isinstance(documented, tuple):
+        return isinstance(actual, tuple) and isinstance(documented, tuple)
     if text.lower() in ("true", "false"):
         return not isinstance(documented, str)
     if not (NUMBER.fullmatch(text) or STRING.fullmatch(text)) or actual in (None, ""):
