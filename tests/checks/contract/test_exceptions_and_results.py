@@ -1,5 +1,8 @@
 import pytest
 
+from docwitness_rules.registry import rules_named
+from support import scan_files
+
 HELPER = """
 class ShapeError(%s): pass
 def check_rank(t, rank):
@@ -75,3 +78,46 @@ def test_other_results(judge, wording, body, expected):
 def test_a_result_against_the_annotation(judge, annotation, expected):
     head = f"def op(x) -> {annotation}:"
     assert judge("dict: The counts.", "return x", head=head, section="Returns") == expected
+
+
+@pytest.mark.parametrize(
+    ("wording", "body", "expected"),
+    [
+        ("A tuple of:\n    - a: One.\n    - b: Two.", "return x, x", "holds"),
+        ("A tuple of:\n    - a: One.\n    - b: Two.", "return x, x, x", "result"),
+        ("A 2-tuple.", "both = x, x, x\nreturn both", "result"),
+        ("tuple[Any, [Tensor]]: Both.", "return x, x", "holds"),
+        ("str: The path.", "return x, other", "result"),
+        ("str: The path.", "return 'a'", ""),
+        ("dict: The counts.", "return [one for one in x]", "result"),
+        ("int: The flag.", "return True", ""),
+        ("list of int: The rows.", "for one in x:\n    yield one", "result"),
+        ("list of int: The rows.", "def rows():\n    yield 1\nreturn list(rows())", ""),
+    ],
+)
+def test_what_the_body_writes_out(judge, wording, body, expected):
+    assert judge(wording, body, section="Returns") == expected
+
+
+def test_the_result_of_a_callback_is_not_the_function_s(judge):
+    wording = "x: A step.\n    Returns:\n        a: One.\n        b: Two."
+    assert judge(wording, "return x, x, x") == ""
+
+
+@pytest.mark.parametrize(
+    ("comment", "function", "expected"),
+    [
+        ("@return The count.", "static void fill(int x);", ["contract/result"]),
+        ("@return none", "void fill(int x);", []),
+        ("@return The buffer.", "void *fill(int x);", []),
+        ("@throws std::invalid_argument if x is negative.", "std::invalid_argument", []),
+        ("@throws std::logic_error if x is negative.", "std::invalid_argument", []),
+        ("@throws std::out_of_range if x is negative.", "std::range_error", ["contract/exception"]),
+    ],
+)
+def test_cpp(comment, function, expected):
+    if function.startswith("std"):
+        function = f'void fill(int x) {{ if (x < 0) throw {function}("x"); }}'
+    source = f"/** Fill.\n * {comment}\n */\n{function}\n"
+    report = scan_files({"fill.cpp": source}, *rules_named("contract"))
+    assert [finding.rule for finding in report.findings] == expected

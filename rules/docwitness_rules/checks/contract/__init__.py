@@ -3,37 +3,54 @@
 from docwitness_rules.rule import Check
 
 RULES = f"{__name__}.rules"
-PACKS = "docwitness_rules.packs.choice:widely_used"
-PYTHON = frozenset({"python"})
+TABLES = "docwitness_rules.code.cpp.index:candidates", "docwitness_rules.packs.choice:widely_used"
+LANGUAGES = frozenset({"cpp", "python"})
 # Parameter entries start with one of these.
 PARAMETERS = (b"@param", b"\\param", b":param", b":arg", b"Args:", b"Arguments:", b"Parameters")
-NAMES = ("shape", "choice", "omitted-value", "range", "layout", "channels")
+NAMES = (
+    "shape",
+    "axis-order",
+    "shapes-disagree",
+    "choice",
+    "omitted-value",
+    "range",
+    "layout",
+    "channels",
+)
 
 CHECKS = (
     Check(
         f"{__name__}.check:check",
         RULES,
         tuple(f"contract/{name}" for name in NAMES),
-        languages=frozenset({"cpp", "python"}),
-        triggers=(*PARAMETERS, b"Attributes:"),
+        languages=LANGUAGES,
+        triggers=(
+            *PARAMETERS,
+            b"Attributes:",
+            b"Shape:",
+            b"Input shape",
+            b"` must be",
+            b"` should be",
+            b"` can be",
+            b"Error: If",
+        ),
         drifts=True,
-        tables=("docwitness_rules.code.cpp.index:candidates", PACKS),
-        opt_in=("contract/omitted-value",),
+        tables=TABLES,
     ),
     Check(
         f"{RULES}.exception:check",
         RULES,
         ("contract/exception",),
-        languages=PYTHON,
-        triggers=(b"Raises", b":raise"),
+        languages=LANGUAGES,
+        triggers=(b"Raises", b":raise", b"@throw", b"\\throw", b"@exception", b"\\exception"),
         drifts=True,
-        tables=(PACKS,),
+        tables=TABLES,
     ),
     Check(
         f"{RULES}.result:check",
         RULES,
         ("contract/result",),
-        languages=PYTHON,
-        triggers=(b"Return", b":return", b":rtype"),
+        languages=LANGUAGES,
+        triggers=(b"Return", b":return", b":rtype", b"@return", b"\\return"),
     ),
 )

@@ -36,9 +36,20 @@ class Case(NamedTuple):
 
     @property
     def parameter(self) -> Parameter:
-        """Without a type or a default if the declaration inherits it."""
-        name, parameters = self.claim.parameter, self.trials.declaration.parameters or ()
+        """Without a type or a default if it is inherited from another file."""
+        name, trials = self.claim.parameter, self.trials
+        parameters = trials.declaration.parameters
+        if parameters is None:
+            made = trials.program.implementations(trials.path, trials.declaration)
+            parameters = made[0].parameters if made and made[0].path == trials.path else ()
         return next((one for one in parameters if one.name == name), Parameter(name, 0))
+
+    @property
+    def code(self) -> str:
+        """The body that stands with the declaration, after a docstring."""
+        declaration = self.trials.declaration
+        start, end = declaration.symbol.body or (0, 0)
+        return self.document.text[max(start, declaration.doc.end) : end]
 
     def wording(self, start: int, end: int) -> str:
         return " ".join(MARKUP.sub("", self.document.text[start:end]).split())

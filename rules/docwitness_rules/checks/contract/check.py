@@ -2,17 +2,18 @@
 
 from collections.abc import Iterator
 
-from docwitness_rules.checks.contract.claims.comment import read_claims
+from docwitness_rules.checks.contract.claims.comment import read_promises
 from docwitness_rules.document import Document
 from docwitness_rules.evidence import Evidence
 from docwitness_rules.verdicts import Undecided, Verdict
 
 
 def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
-    documented = [(one, claims) for one in document.declarations if (claims := read_claims(one))]
+    documented = [p for one in document.declarations for p in read_promises(one, document)]
     if document.fragment:
         reason = "the patch does not show the code"
-        yield from (Undecided(c.start, reason, c.parameter) for _, own in documented for c in own)
+        claims = (claim for one in documented for claim in one.claims if not claim.is_guess)
+        yield from (Undecided(claim.start, reason, claim.parameter) for claim in claims)
     elif documented:
         from docwitness_rules.checks.contract.judging import judge_claims
 

@@ -1,13 +1,16 @@
 """Hands each claim of a file to the rule that judges its kind."""
 
+import re
 from collections.abc import Iterator
 
 from docwitness_rules.checks.contract.case import Case
-from docwitness_rules.checks.contract.claims.records import Bounded, Claim, Shaped
+from docwitness_rules.checks.contract.claims.comment import Promises
+from docwitness_rules.checks.contract.claims.records import Bounded, Shaped
 from docwitness_rules.checks.contract.lists import judge_list
+from docwitness_rules.checks.contract.rules.axis_order import judge_order
 from docwitness_rules.checks.contract.rules.range import judge_range
 from docwitness_rules.checks.contract.rules.shape import judge_shape
-from docwitness_rules.code.declarations import Declaration
+from docwitness_rules.checks.contract.rules.shapes_disagree import judge_agreement
 from docwitness_rules.code.program import program_for
 from docwitness_rules.document import Document
 from docwitness_rules.evidence import Evidence
@@ -15,30 +18,58 @@ from docwitness_rules.flow.analysis import Analysis
 from docwitness_rules.flow.samples import Samples
 from docwitness_rules.flow.trials import Trials
 from docwitness_rules.packs.choice import conventions_for
-from docwitness_rules.verdicts import Verdict
+from docwitness_rules.verdicts import Contradicted, Undecided, Verdict
 
 # Each claim is a run of the whole function, and real functions have far fewer.
 MAX_CLAIMS = 100
 
 
 def judge_claims(
-    documented: list[tuple[Declaration, list[Claim]]], document: Document, evidence: Evidence
+    documented: list[Promises], document: Document, evidence: Evidence
 ) -> Iterator[Verdict]:
     program = program_for(document.language, evidence)
     conventions = conventions_for(document, evidence)
     shared: dict[Samples, Analysis] = {}
-    for declaration, claims in documented:
+    for promises in documented:
+        declaration, claims, sentences = promises
+        yield from judge_agreement(promises, document)
         trials = Trials(program, conventions, document.path, declaration, shared)
         names = set(program.parameters_of(document.path, declaration))
         for number, claim in enumerate(claims):
             case = Case(claim, claims, document, trials)
+            if claim.is_guess and not _is_worth_trying(case):
+                continue
             if claim.parameter not in names:
-                yield case.undecided(f"{claim.parameter} is no parameter to follow")
+                verdict: Verdict = case.undecided(f"{claim.parameter} is no parameter to follow")
             elif number >= MAX_CLAIMS:
-                yield case.undecided(f"{declaration.name} has more than {MAX_CLAIMS} claims")
-            elif isinstance(claim, Shaped):
-                yield judge_shape(claim, case)
-            elif isinstance(claim, Bounded):
-                yield judge_range(claim, case)
+                verdict = case.undecided(f"{declaration.name} has more than {MAX_CLAIMS} claims")
             else:
-                yield judge_list(claim, case)
+                verdict = _judge(case)
+            sentence = sentences.get(claim) if isinstance(verdict, Contradicted) else None
+            if sentence and not sentence.says(claim.start, claim.end):
+                verdict = case.undecided(f"the sentence may not be about {claim.parameter}")
+            if not (claim.is_guess and isinstance(verdict, Undecided)):
+                yield verdict
+
+
+def _judge(case: Case) -> Verdict:
+    if isinstance(case.claim, Shaped):
+        return judge_order(case.claim, case) or judge_shape(case.claim, case)
+    if isinstance(case.claim, Bounded):
+        return judge_range(case.claim, case)
+    return judge_list(case.claim, case)
+
+
+def _is_worth_trying(case: Case) -> bool:
+    """A guess costs a run only if the code in sight treats the parameter as the guess does."""
+    claim, name = case.claim, re.escape(case.claim.parameter)
+    if isinstance(claim, Shaped):
+        return bool(re.search(rf"\b{name}\.(?:shape|size|n?dim)", case.code))
+    if isinstance(claim, Bounded):
+        return bool(re.search(rf"\b{name} ?[<>]|[<>]=? ?(?:self\.)?{name}\b", case.code))
+    words = [item.value.value for item in claim.items]
+    if not isinstance(words[0], str):
+        return bool(re.search(rf"\b{name} (?:[=!]=|(?:not )?in\b)", case.code))
+    if len(words) == 1:
+        return bool(re.search(rf"\b{name} (?:== ['\"]|(?:not )?in\b)", case.code))
+    return any(f"{quote}{word}{quote}" in case.code for word in words for quote in "'\"")

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from docwitness_rules.checks.contract.case import Case
 from docwitness_rules.checks.contract.claims.records import Item, Listed
-from docwitness_rules.checks.contract.rules.choice import judge_annotation
+from docwitness_rules.checks.contract.rules.choice import judge_annotation, judge_default
 from docwitness_rules.checks.contract.rules.omitted_value import omitted_values
 from docwitness_rules.flow.samples import same_enumerator
 from docwitness_rules.flow.trials import Trial
@@ -48,7 +48,7 @@ def judge_list(claim: Listed, case: Case) -> Verdict:
             _refusal(claim, case, values, others, trial) if not isinstance(trial, str) else None
         )
         reason = case.undecided(trial) if isinstance(trial, str) else case.unguarded(trial)
-        return verdict or judge_annotation(claim, case) or reason
+        return verdict or judge_annotation(claim, case) or judge_default(claim, case) or reason
     if verdict := _refusal(claim, case, values, others, trial):
         return verdict
     passed = [one for one in others if one not in values and trial.accepts(one)]
@@ -98,8 +98,15 @@ def _refusal(
     if not refused:
         return None
     # If most of its words are refused, they are likely not the parameter's values at all.
-    is_replaced = len(values) == len(passed) == 1
-    if claim.about == "value" and 2 * len(refused) > len(values) and not is_replaced:
+    is_replaced = len(values) == len(passed) == 1 and not claim.is_guess
+    is_misspelt = all(any(_is_respelling(one, value) for one in passed) for _, value in refused)
+    # Where the wording leaves no doubt, one value that works shows that they are.
+    is_plain = not (claim.is_open or refused[0][0].is_loose) and len(refused) < len(values)
+    is_foreign = 2 * len(refused) > len(values) and not (is_replaced or is_misspelt or is_plain)
+    # A word in passing may work by chance, and a comma may join a list to its sentence.
+    is_stray = all(i.is_loose and i in (claim.items[0], claim.items[-1]) for i, _ in refused)
+    is_chance = claim.is_guess and not passed and (is_stray or len(values) - len(refused) == 1)
+    if claim.about == "value" and (is_foreign or is_chance):
         return case.undecided(f"the listed words may not be values of {claim.parameter}")
     only = ONLY_SUPPORTED.search(case.description)
     is_narrowed = only and all(value.value != only[1] for _, value in refused)
@@ -108,6 +115,8 @@ def _refusal(
     default = (case.parameter.default or "").replace('"', "'")
     if any(repr(value.value) == default and value in trial.named for _, value in refused):
         return case.undecided("the default is refused on purpose, to make the caller choose")
+    if "tuple" in case.description.lower() and all(value in trial.named for _, value in refused):
+        return case.undecided("the value may be meant for a tuple, with its settings")
     if not (guard := trial.refusing([value for _, value in refused])):
         return case.undecided("a value may be refused only on some paths")
     (first, value), words = refused[0], ", ".join(case.wording(i.start, i.end) for i, _ in refused)

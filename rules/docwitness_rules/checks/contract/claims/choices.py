@@ -8,6 +8,7 @@ from docwitness_rules.checks.contract.claims.context import Description
 from docwitness_rules.checks.contract.claims.records import Item, Listed
 from docwitness_rules.flow.values import Constant
 from docwitness_rules.lazy_regex import lazy_regex
+from docwitness_rules.text.hedges import AND_MORE, DEFAULT, EXAMPLE
 
 _QUOTED = r"""(?P<quote>['"])(?P<string>[\w<>=+*/.-][\w<>=+*/ .-]{0,40}+)(?P=quote)"""
 _WORD = r"-?\d++(?:\.\d++)?(?![\w-])|[A-Za-z_]\w*+(?>(?:\.|::|-)\w++)*+"
@@ -20,18 +21,22 @@ _REMARK = r"(?:\s*+\([^()]{0,80}+\))?"
 SEPARATOR = lazy_regex(rf"{_REMARK}(?>\s*+(?:[,|/]|\bor\b|\band\b))++\s*+")
 # Words after which even bare names and numbers are a list of choices.
 _CUES = (
-    r"one\s++of(?:\s++the\s++following)?|either|choices?|options?|choose\s++from"
+    r"one\s++of(?:\s++the\s++following)?|either|choices?|options?|choose\s++(?:from|between)"
     r"|(?:valid|possible|allowed|supported|accepted|available)\s++\w++|(?:must|can|should)\s++be"
 )
 CUE = lazy_regex(rf"(?i)(?:\b(?:{_CUES})(?:\s++(?:are|is|in))?[\s:]*+[\[({{]?|\{{)\s*+\Z")
 BULLET = lazy_regex(r"(?m)^[ \t]*+(?P<mark>[-*+][ \t]++)?(?=\S)")
 AFTER_BULLET = lazy_regex(r"[ \t]*+(?:[:(,.]|-+ |$)", re.MULTILINE)
-OPEN_END = lazy_regex(r"(?i)[\s,]*+(?:(?:or|and)\s++)?(?:etc\b|\.\.\.|so\s++on|other|any\b|more\b)")
 # "'a' or 'b' means that..." explains some values.
 EXPLAINS = lazy_regex(r"\s++(?:is|are|will|means?|modes?|methods?|do|does|use|require)s?\b")
 ONLY = lazy_regex(r"(?i)\b(?:only(?:\s++supports)?|must\s++be)\s++\Z")
 AFTER_ONLY = lazy_regex(r"\s++is\s++(?:\w++\s++)?(?:supported|allowed|implemented)|\s*+(?:\.|\Z)")
-EXPLAINED = lazy_regex(r"(?i)(?:\A|\n|\b(?:if|when|use|to)\s|:\s)\s*+\Z")
+EXPLAINED = lazy_regex(r"(?i)(?:\A|\n|\b(?:if|when|use|pass|to|be|while|whereas)\s|:\s)\s*+\Z")
+# A value goes on to say what it does.
+DOES = lazy_regex(r"(?:\s*+\(default\))?\s++(?:to|for|will|[a-z]++(?<=s))\s")
+# A bare word that opens a bullet or a row of a table.
+LABEL = lazy_regex(r"(?m)^[ \t]*+(?:[-*+][ \t]++(?=\w++(?::| -))|(?=\w++  ++\w))(?=[a-z])")
+KEYS = lazy_regex(r"(?i)\b(?:keys?|fields?|dict\w*+|entries)\b")
 # What bare words may be besides choices.
 NO_CHOICE = frozenset(
     "a an the none true false int float str string bool list tuple dict callable tensor array"
@@ -41,20 +46,26 @@ NO_CHOICE = frozenset(
 
 def read_choices(description: Description) -> Iterator[Listed]:
     """The longest list, as shorter ones speak of some of its values."""
-    lists = [*_inline(description), *_bullets(description)] or [*_single_values(description)]
+    lists = [*_inline(description), *_bullets(description)]
+    if all(listed.is_guess for listed in lists):
+        lists += [*_single_values(description), *_labels(description)]
     if lists:
-        yield max(lists, key=lambda listed: (not listed.is_open, len(listed.items)))
+        yield max(lists, key=lambda one: (not one.is_guess, not one.is_open, len(one.items)))
 
 
 def _inline(description: Description) -> Iterator[Listed]:
     text, at = description.text, 0
     while first := VALUE.search(text, at):
-        run = [first]
+        run, is_last = [first], False
         while (gap := SEPARATOR.match(text, run[-1].end())) and (
             following := VALUE.match(text, gap.end())
         ):
             if _style(following) != _style(first) and following["word"] != "None":
                 break
+            # The last value follows "or", and a comma after that goes on with the sentence.
+            if len(run) > 1 and is_last and "or" not in gap[0] and _style(first) == "word":
+                break
+            is_last = gap[0].endswith(("or ", "and "))
             run.append(following)
         at = run[-1].end()
         if len(run) > 1 and (listed := _listed(description, run)):
@@ -71,22 +82,30 @@ def _listed(description: Description, run: list[re.Match[str]]) -> Listed | None
     text, start, end = description.text, run[0].start(), run[-1].end()
     lead, style = description.lead(start), _style(run[0])
     is_cued = bool(CUE.search(lead))
-    if style != "string" and not (is_cued or (style == "word`" and lead.rstrip().endswith(":"))):
+    is_marked = style == "string" or is_cued or (style == "word`" and lead.rstrip().endswith(":"))
+    is_ended = style != "word" or re.match(r"\s*+(?:[.;)}\]]|\Z)|[ \t]*+\n", text[end : end + 40])
+    is_open = bool(EXAMPLE.search(lead) or AND_MORE.match(text, end) or text[end:] == ",")
+    is_hedged = context.CONDITION.search(lead) or context.NEGATED.search(lead)
+    if (is_hedged and not is_cued) or description.names_another(lead) or KEYS.search(lead):
         return None
-    if style == "word" and not re.match(r"\s*+(?:[.;)}\]]|\Z)|[ \t]*+\n", text[end : end + 40]):
-        return None
-    is_open = bool(context.EXAMPLE.search(lead) or OPEN_END.match(text, end))
-    hedges = context.CONDITION, context.NEGATION, context.DEFAULT
-    if not is_cued and any(pattern.search(lead) for pattern in hedges):
-        return None
-    if description.names_another(lead) or re.search(r"(?i)\b(?:keys?|fields?)\b|\bfor\s*+\Z", lead):
+    is_aside = (DEFAULT.search(lead) and not is_cued) or re.search(r"(?i)\bfor\s*+\Z", lead)
+    is_guess = bool(is_aside or not (is_marked and is_ended))
+    # "A and B" is more often a phrase than a choice.
+    if (
+        is_guess
+        and style != "string"
+        and len(run) == 2
+        and not re.search(r"\bor\b|[|/]", text[start:end])
+    ):
         return None
     is_part = bool(context.CONDITION.search(lead) or EXPLAINS.match(text, end) or not lead.strip())
     items = tuple(item for match in run if (item := _item(match, description.start)))
     if len(items) < 2:
         return None
     is_whole = is_cued or description.is_type or not is_part
-    return Listed(description.parameter, "value", items, is_open or not is_whole)
+    return Listed(
+        description.parameter, "value", items, is_open or is_guess or not is_whole, is_guess
+    )
 
 
 def _bullets(description: Description) -> Iterator[Listed]:
@@ -108,15 +127,22 @@ def _bullets(description: Description) -> Iterator[Listed]:
             following = VALUE.match(text, gap.end()) if gap else None
             value = following if following and _style(following) == _style(value) else None
     lead = text[max(first - 120, 0) : first]
-    if len(items) > 1 and not re.search(r"(?i)\b(?:keys?|fields?|dict\w*+|entries)\b", lead):
-        yield Listed(
-            description.parameter, "value", tuple(items), bool(context.EXAMPLE.search(lead))
-        )
+    if len(items) > 1 and not KEYS.search(lead):
+        yield Listed(description.parameter, "value", tuple(items), bool(EXAMPLE.search(lead)))
+
+
+def _labels(description: Description) -> Iterator[Listed]:
+    text = description.text
+    words = (VALUE.match(text, label.end()) for label in LABEL.finditer(text))
+    items = tuple(item for word in words if word and (item := _item(word, description.start)))
+    if len(items) > 1 and not KEYS.search(text):
+        yield Listed(description.parameter, "value", items, is_open=True, is_guess=True)
 
 
 def _single_values(description: Description) -> Iterator[Listed]:
     """ "Only 'a' is supported", or a sentence for each value: "'a' adds. If 'b', it averages"."""
-    text, items = description.text, []
+    text = description.text
+    items: list[Item] = []
     for match in VALUE.finditer(text):
         if not (match["quote"] and (item := _item(match, description.start))):
             continue
@@ -125,10 +151,20 @@ def _single_values(description: Description) -> Iterator[Listed]:
         if is_only and description.states(*match.span()):
             yield Listed(description.parameter, "value", (item,))
             return
-        if EXPLAINED.search(lead) and not description.names_another(lead):
+        follows = bool(items) and SEPARATOR.fullmatch(
+            text, items[-1].end - description.start, match.start()
+        )
+        is_explained = EXPLAINED.search(lead) or DOES.match(text, match.end()) or follows
+        if is_explained and not (description.names_another(lead) or context.NEGATED.search(lead)):
             items.append(item)
-    if len({item.value for item in items}) > 1:
-        yield Listed(description.parameter, "value", tuple(items), is_open=True)
+    if unique := tuple({item.value: item for item in items}.values()):
+        yield Listed(
+            description.parameter,
+            "value",
+            tuple(sorted(unique, key=lambda item: item.start)),
+            is_open=True,
+            is_guess=True,
+        )
 
 
 def _item(match: re.Match[str], offset: int) -> Item | None:

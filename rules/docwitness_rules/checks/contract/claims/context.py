@@ -4,6 +4,7 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from docwitness_rules.lazy_regex import lazy_regex
+from docwitness_rules.text.hedges import DEFAULT, EXAMPLE, NEGATION
 
 # The end of a sentence, a blank line, or a bullet.
 CLAUSE_START = lazy_regex(r"(?<!\be\.g)(?<!\bi\.e)(?<!\.\.)[.;]\s|\n\s*+\n|\n\s*+[-*+] ")
@@ -14,14 +15,13 @@ LATER_CONDITION = lazy_regex(
     r"(?!\s++(?:given|provided|specified|set|not\s++None))"
 )
 IF_GIVEN = lazy_regex(r"(?i)\bif\s++(?:given|provided|specified|set|not\s++`*+None)\b")
-NEGATION = lazy_regex(r"(?i)\b(?:not|never|cannot|no|nor|non|neither|outside|ignor\w++)\b|n't")
-DEFAULT = lazy_regex(r"(?i)\bdefault")
-EXAMPLE = lazy_regex(
-    r"(?i)\b(?:e\.g|i\.e|such\s++as|for\s++(?:example|instance)|like|usual(?:ly)?|typical(?:ly)?"
-    r"|common(?:ly)?|often|recommend\w*+|suggest\w*+|good|reasonable|ideally|includ\w++|examples?)\b"
+# A negation reaches to the next comma or colon, and only a few words far.
+NEGATED = lazy_regex(
+    rf"(?i)(?:{NEGATION.pattern.removeprefix('(?i)')})(?>[^\w,:]*+\w++){{0,4}}+[^\w,:]*+\Z"
 )
 OTHER_THING = lazy_regex(
-    r"(?i)\b(?:output|result|return|convert|reshap|broadcast|produc|yield|becom|clip|clamp|map)"
+    r"(?i)\b(?:(?<=\w )output|result|return|convert|reshap"
+    r"|broadcast|produc|yield|becom|clip|clamp|map)"
 )
 MARKED_NAME = lazy_regex(r"(?:[`*]|[@\\]p\s++)(\w++)|\b([a-z]\w*_\w++)")
 # Claims stand early in a description, and no clause is longer than this.
@@ -38,12 +38,18 @@ class Description(NamedTuple):
     # All of the function's parameters.
     names: Collection[str]
     is_type: bool = False
+    # The words before it have said "must be".
+    is_demand: bool = False
 
     def lead(self, at: int) -> str:
         """The words of the clause that come before this offset in `text`."""
+        start = self.clause_start(at)
+        words = IF_GIVEN.sub("", self.text[start:at])
+        return f"must be{words}" if self.is_demand and not start else words
+
+    def clause_start(self, at: int) -> int:
         first = max(at - MAX_CLAUSE, 0)
-        starts = [match.end() for match in CLAUSE_START.finditer(self.text, first, at)]
-        return IF_GIVEN.sub("", self.text[starts[-1] if starts else first : at])
+        return max((m.end() for m in CLAUSE_START.finditer(self.text, first, at)), default=first)
 
     def names_another(self, words: str) -> bool:
         return any(self.is_another(m[1] or m[2]) for m in MARKED_NAME.finditer(words))
@@ -58,5 +64,5 @@ class Description(NamedTuple):
     def leads_up_to(self, start: int) -> bool:
         """Whether the words before a phrase leave it a statement about this parameter."""
         lead = self.lead(start)
-        hedges = CONDITION, NEGATION, DEFAULT, EXAMPLE
+        hedges = CONDITION, NEGATED, DEFAULT, EXAMPLE
         return not (any(pattern.search(lead) for pattern in hedges) or self.names_another(lead))

@@ -16,24 +16,37 @@ _END = rf"(?:{_NUMBER}|{_INFINITY}|[A-Za-z_][\w.*/ -]{{0,30}}+)"
 _WHOLE = r"(?![\w%°]|\.\d|\s*+[-+*/^]\s*+\w|\s++(?:times|of)\b)"
 _MARKS = r"(?>[\s`$]|:math:)*+"
 INTERVAL = lazy_regex(
-    rf"(?i)(?P<cue>\b(?:in|range|interval|between|within)\b(?:\s++of)?:?|\\in\b|\A(?:float|int),?){_MARKS}"
+    rf"(?i)(?:(?P<cue>\b(?:in|range|interval|between|within)\b(?:\s++of)?:?|\\in\b|\A(?:float|int),?){_MARKS}"
+    r"|(?<![\w\]])(?=\[[-.\d]))"
     rf"(?P<claim>(?P<open>[\[(\]])\s*+(?P<low>{_END})\s*+,\s*+(?P<high>{_END})\s*+(?P<close>[\])\[]))"
 )
 SPAN = lazy_regex(
-    rf"(?i)\b(?:(?P<between>between)|range[sd]?(?:\s++(?:of|from|is))?:?|(?:be|values?)\s++from){_MARKS}"
+    r"(?i)(?:\b(?P<cue>between|within|range[sd]?(?:\s++(?:of|from|is))?:?|(?:be|values?)\s++(?:from|are))"
+    rf"|\bfrom|[,(]){_MARKS}"
     rf"(?P<claim>(?P<low>{_NUMBER})`*+(?P<first>\s*+\((?:in|ex)clusive\))?{_MARKS}(?:and|to|-|\.\.)"
     rf"{_MARKS}(?P<high>{_NUMBER}){_WHOLE})`*+(?P<second>,?\s*+\(?(?:both\s++)?(?:in|ex)clusive)?"
 )
+_BELOW = r"<=?|≤|\\leq?\b"
 CHAIN = lazy_regex(
-    rf"(?<![\w.])(?P<claim>(?P<low>{_NUMBER})\s*+(?P<first><=?)\s*+`*+(?P<name>\w++)`*+\s*+"
-    rf"(?P<second><=?)\s*+(?P<high>{_NUMBER}){_WHOLE})"
+    rf"(?<![\w.])(?P<claim>(?P<low>{_NUMBER})\s*+(?P<first>{_BELOW})\s*+[`\\]*+(?P<name>\w++)`*+\s*+"
+    rf"(?P<second>{_BELOW})\s*+(?P<high>{_NUMBER}){_WHOLE})"
 )
 # Each relation with the side that it bounds, and whether it is strict. Longer wordings come first.
 _OR_EQUAL = r"\s++(?:than\s++)?or\s++equals?(?:\s++(?:to|than))?"
 _MORE, _LESS = "(?:greater|larger|bigger|more)", "(?:less|smaller)"
+_NOT = r"(?:no|(?:can|must\s++|should\s++)?not(?:\s++be)?)\s++"
+_EXTREME = r"(?:imum|\.)?(?:\s++(?:allowed\s++)?value)?(?:\s++is|:|(?=\s++\d++[.,)]))"
 RELATIONS = (
-    (rf">=|≥|\\geq?\b|at\s++least|{_MORE}{_OR_EQUAL}|no\s++{_LESS}\s++than", "low", False),
-    (rf"<=|≤|\\leq?\b|at\s++most|{_LESS}{_OR_EQUAL}|no\s++{_MORE}\s++than", "high", False),
+    (
+        rf">=|≥|\\geq?\b|at\s++least|{_MORE}{_OR_EQUAL}|{_NOT}{_LESS}\s++than|min{_EXTREME}",
+        "low",
+        False,
+    ),
+    (
+        rf"<=|≤|\\leq?\b|at\s++most|{_LESS}{_OR_EQUAL}|{_NOT}(?:{_MORE}\s++than|exceed)|max{_EXTREME}",
+        "high",
+        False,
+    ),
     (rf">|{_MORE}\s++than", "low", True),
     (rf"<|{_LESS}\s++than", "high", True),
 )
@@ -43,27 +56,34 @@ COMPARISON = lazy_regex(
     + rf"){_MARKS}(?P<number>{_NUMBER})){_WHOLE}"
 )
 SIGN = lazy_regex(
-    r"(?i)(?<![\w-])(?P<claim>(?P<zero>non-?\s?negative)|(?P<strictly>strictly\s++)?positive)(?![\w-])"
+    r"(?i)(?<![\w-])(?P<claim>(?P<zero>non-?\s?negative|(?:cannot|must\s++not)\s++be\s++negative|(?:zero|0)\s++or\s++(?:more|greater))"
+    r"|(?P<strictly>strictly\s++)?positive)(?![\w-])"
 )
 # What makes the words after it a demand on the parameter itself.
 DEMAND = lazy_regex(
     r"(?i)(?:\b(?:must|should|shall|has\s++to|needs?\s++to|required\s++to|expected\s++to)\s++be"
     r"(?>\s++(?:an?|strictly|float|int|integer|number|value|and|odd|positive))*+"
-    r"|\A\W*+(?>(?:an?|float|int|integer|number|scalar|optional|python|strictly)\W++)*+"
+    r"|(?:\A|[,(])\W*+(?>(?:an?|the|float|int|integer|number|scalar|optional|python|strictly)\W++)*+"
     r"|\d`*+\s++and)[\s`$]*+(?::math:`)?\Z"
 )
 # "Positive values shift right" tells what a sign means, and demands none.
 EXPLAINS_SIGN = lazy_regex(
-    r"(?i)\bnegative\b(?<!non-negative)(?<!non negative)"
+    r"(?i)\bnegative\b(?<!non-negative)(?<!non negative)(?<!not be negative)"
     r"|\bpositive\s++(?:values|numbers|class|label|sample|example|pair|definite|semi)"
 )
 ALTERNATIVE = lazy_regex(r"(?i)[\s`,]*+(?:\w++\s++)?or\s++(?:`*+-?\d|zero|equal)")
+# "0 means no limit", "set to -1 to disable" and "if 0, ..." promise that the number is taken.
+SPECIAL = lazy_regex(
+    r"(?i)(?:\b(?P<cue>if|use|pass|set(?:\s++(?:it|this))?\s++to)\s++"
+    r"|(?<![\w.<>=-])(?<![<>=] )(?<!than ))`*+"
+    r"(?P<claim>-1|0)`*+(?(cue)(?:,|\s++(?:to|for)\s++[a-z])|\s++(?:means|disables|indicates|for\s++no)\b)"
+)
 FURTHER_VERB = lazy_regex(r"(?i)[\s`]*+(?:means?|will|indicates?|enables?|disables?|uses?)")
 
 
 def read_range(description: Description) -> Iterator[Bounded]:
     text, name = description.text, description.parameter
-    found = [*_two_sided(description)] or [*_comparisons(description)] or [*_signs(description)]
+    found = [*_two_sided(description), *_comparisons(description)] or [*_signs(description)]
     for match, low, high in found:
         start, end = match.span("claim")
         lead = description.lead(match.start())
@@ -73,7 +93,15 @@ def read_range(description: Description) -> Iterator[Bounded]:
         if is_other or is_case or FURTHER_VERB.match(text, match.end()):
             continue
         if (low or high) and description.states(match.start(), match.end()):
-            yield Bounded(name, description.start + start, description.start + end, low, high)
+            is_guess = "cue" in match.re.groupindex and not match["cue"]
+            span = description.start + start, description.start + end
+            yield Bounded(name, *span, low, high, is_guess)
+    for match in SPECIAL.finditer(text):
+        if description.leads_up_to(match.start()):
+            only, (start, end) = Bound(float(match["claim"]), False), match.span("claim")
+            yield Bounded(
+                name, description.start + start, description.start + end, only, only, True
+            )
 
 
 Reading = tuple[re.Match[str], Bound | None, Bound | None]
@@ -103,9 +131,8 @@ def _comparisons(description: Description) -> Iterator[Reading]:
         own_name = (
             rf"(?:\A|\b(?:where|satisfy|requires?|with))[\s`(:,]*+{description.parameter}`? ?\Z"
         )
-        if DEMAND.search(lead.removesuffix(f"{description.parameter} ")) or re.search(
-            own_name, lead
-        ):
+        is_demand = DEMAND.search(lead.removesuffix(f"{description.parameter} "))
+        if is_demand or re.search(own_name, lead):
             _, side, is_strict = next(r for n, r in enumerate(RELATIONS, 2) if match[n])
             bound = _bound(match["number"], is_strict)
             yield (match, bound, None) if side == "low" else (match, None, bound)

@@ -22,6 +22,8 @@ class Listed(NamedTuple):
     items: tuple[Item, ...]
     # It gives examples, so what it omits is not denied.
     is_open: bool = False
+    # Nothing says that these words are values. Only code that takes most of them can.
+    is_guess: bool = False
 
     @property
     def start(self) -> int:
@@ -44,6 +46,8 @@ class Bounded(NamedTuple):
     end: int
     low: Bound | None
     high: Bound | None
+    # Nothing says that it bounds the parameter, or it is one value with a meaning of its own.
+    is_guess: bool = False
 
 
 # The extent of each axis, or None where it has only a name.
@@ -56,6 +60,8 @@ class Form(NamedTuple):
     start: int
     end: int
     shapes: tuple[Shape, ...]
+    # As written, with "*" for a wildcard. Empty if only a rank is given.
+    axes: tuple[str, ...] = ()
 
 
 class Shaped(NamedTuple):
@@ -63,6 +69,8 @@ class Shaped(NamedTuple):
 
     parameter: str
     forms: tuple[Form, ...]
+    # Nothing says that the parameter is a tensor.
+    is_guess: bool = False
 
     @property
     def start(self) -> int:

@@ -24,6 +24,15 @@ COUNTED = lazy_regex(
     rf"|tuple\s++(?:of|with|containing)\s++(?P<length>{_COUNT})"
     r"(?=\s++(?:\w\w++\s++)?[\w`.]+s\b(?![^.]*\band\b)))"
 )
+HEADER = lazy_regex(r"(?i)\W*+tuple(?:\W*+\Z|.* (?:of|containing):?\Z)")
+ANNOUNCED = lazy_regex(
+    r"(?i)\s*+(?:an? )?(?:\w++ ?: )?(?P<claim>tuple)"
+    r"(?: (?:of|containing|with|consisting of))?:?[ \t]*+(?=\n)"
+)
+LINE = lazy_regex(
+    r"\n(?P<indent>[ \t]*+)(?=\S)"
+    r"(?P<name>(?:[-*] |\d\. )?[`*]*+\w++[`*]*+ ?(?:\([^\n]*\))?(?::| - ))?"
+)
 UNEVEN = lazy_regex(r"\w++(?>, \w++)++|.*\\")
 SOMETIMES = lazy_regex(r"(?i)\b(?:if|when|only|optional\w*+|otherwise|unless|depending)\b")
 
@@ -39,7 +48,7 @@ class Count(NamedTuple):
 def read_count(section: Section, text: str) -> Count | None:
     """`text` is the document's."""
     body, first = text[section.body_start : section.end], section.entries[0]
-    if len(section.entries) > 1 and not re.match(r"(?i)\W*+tuple\W*+\Z", first.type or ""):
+    if len(section.entries) > 1 and not HEADER.match(first.type or ""):
         return _listed(section, text)
     if count := tuple_length(first.type or ""):
         return Count(first.type_start, first.type_start + len(first.type or ""), count)
@@ -51,7 +60,19 @@ def read_count(section: Section, text: str) -> Count | None:
         word = (match["count"] or match["length"]).lower()
         count = NUMBERS.get(word) or int(word)
         return Count(*match.span("claim"), count, bool(SOMETIMES.search(body)))
-    return None
+    return _itemised(section, text)
+
+
+def _itemised(section: Section, text: str) -> Count | None:
+    """A line that announces a tuple, and below it an item for each value."""
+    header = ANNOUNCED.match(text, section.body_start, section.end)
+    lines = [*LINE.finditer(text, header.end(), section.end)] if header else []
+    outer = [line for line in lines if len(line["indent"]) <= len(lines[0]["indent"])]
+    is_named = all(line["name"] and line["indent"] == lines[0]["indent"] for line in outer)
+    if not header or len(outer) < 2 or not is_named:
+        return None
+    is_upper_bound = bool(SOMETIMES.search(text, section.body_start, section.end))
+    return Count(*header.span("claim"), len(outer), is_upper_bound)
 
 
 def _listed(section: Section, text: str) -> Count | None:

@@ -1,27 +1,38 @@
 """Reads the shape of a tensor, or its rank."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from docwitness_rules.checks.contract.claims.context import Description
-from docwitness_rules.checks.contract.claims.records import Form, Shape, Shaped
+from docwitness_rules.checks.contract.claims.records import Form, Shaped
 from docwitness_rules.lazy_regex import lazy_regex
 
 _INSIDE = r"(?>[^()\[\]]|\([^()]{0,60}+\)|\[[^\[\]]{0,60}+\]){1,160}+"
-_CROSSED = r"(?:[A-Z*]|\d++)(?>\s?(?:x|\u00d7|\\times\s)\s?(?:[A-Z](?![a-wyz])|\d++))++(?!\w)"
+_TIMES = r"x|\u00d7|\\times\s"
+_CROSSED = (
+    rf"(?:[A-Z*]|\d++)(?>\s?(?:{_TIMES})\s?(?:[A-Z](?![a-wyz])|\d++))++(?!\w)"
+    r"|[a-z_]++(?> x \w++)++"
+)
 TUPLE = lazy_regex(
     rf"\((?P<round>{_INSIDE})\)|\[(?!shape)(?P<square>{_INSIDE})\]|(?<!\w)(?P<crossed>{_CROSSED})"
 )
-_MARKS = r"(?>[\s`$'\"]|:math:)*+"
+BRACKETED = lazy_regex(r"[A-Z\d_*]++(?> ?x ?[A-Z\d_]++)++|\w++(?> x \w++)++")
+_MARKS = r"(?>[\s`$'\"]|:math:|:obj:|<\w++>)*+"
 _TENSOR = r"(?:tensor|nd-?array|array(?:[_-]like)?|matrix|image)"
 BEFORE_SHAPE = lazy_regex(
-    rf"(?i)(?:\b(?:shape[sd]?|size|dimensions|dims)(?:\s++(?:of|is|as|like|(?:must|should)\s++be))?\s*+[:=]?"
+    rf"(?i)(?:\b(?:shape[sd]?|size[sd]?|dimensions?|dims)(?:\s++(?:of|is|as|like|(?:must|should)\s++be))?\s*+[:=]?"
     rf"|\b{_TENSOR}(?:\s++of)?,?){_MARKS}\Z"
 )
 BEFORE_TENSOR = lazy_regex(rf"(?i){_MARKS}(?:-?shaped\s++)?(?:[\w.]++\s++)?[\w.]*?{_TENSOR}\b")
 # A shape that is for one case must still pass in some case.
 _CASE = r"(?:(?:for|if|when)\s[^.,;()]{1,50}?(?=,|\sor\b))?"
 OR = lazy_regex(rf"(?i){_MARKS}{_CASE}{_MARKS}(?:,|,?\s*+or\b|\|){_MARKS}")
+# Names that only the axes of a tensor have, so a tuple with one needs no word before it.
+AXIS_NAME = lazy_regex(
+    r"[BN]|#?(?i:batch(?:[_ ]?size)?|bsz|n_samples|(?:in_|n_|num_)?channels?|seq_len\w*+)"
+)
+# The brackets after such a name hold its value, and not its shape.
+SIZE_NAME = lazy_regex(r"(?i)size|shape|dims?$|axes|layout|format|strides?|pad|tile|block|perm")
 # The shape is that of an element, or of what a function takes.
 CONTAINER = lazy_regex(
     r"(?i)\b(?:lists?|tuples?|sequences?|dict\w*+|iterable|pairs?|each|function|callable)\b"
@@ -31,7 +42,7 @@ WILDCARD = lazy_regex(
 )
 OPTIONAL = lazy_regex(r"\[([^\[\]]*+)\]")
 EXTENT = lazy_regex(r"(?:\w++\s*+=\s*+)?(\d{1,6})")
-AXIS = lazy_regex(r"[\w\\{}^+*/() .'=|-]{1,40}")
+AXIS = lazy_regex(r"[#\w\\{}^+*/() .'=|-]{1,40}")
 LETTERS = lazy_regex(
     rf"\bshape(?:\s++(?:of|is|(?:must|should)\s++be))?:?{_MARKS}"
     r"(?P<claim>(?P<axes>[BNCH][BNCDHWLT1-4]{1,5}+)(?P<more>\[[A-Z]++\])?)(?!\w)"
@@ -47,6 +58,9 @@ RANK = lazy_regex(
     r"(?=\s++(?:[\w`.]++\s++)?`*+(?:\w++\.)?(?:tensor|nd-?array|array(?:_like)?)\b)"
     rf"|\b(?:tensor\s++(?:of|with)|(?:must|should)\s++have)\s++rank\s++(?P<rank>{_RANK}(?:\s++or\s++{_RANK})?)\b"
     rf"|\b(?:must|should)\s++be\s++(?P<demanded>{_RANK}{_DIMENSIONAL})"
+    rf"|(?:\A\s*+|(?:tensor|array), )(?P<alone>{_RANK}{_DIMENSIONAL})(?=[,.]|\s*+\Z|\s++input[.,])"
+    rf"|\b(?:tensor|array)\s++(?:of|with)\s++(?P<counted>{_RANK})\s++(?:dim|ax[ie]s)"
+    rf"|\bndim ?= ?(?P<ndim>[1-6])\b"
 )
 AT_LEAST = lazy_regex(r"(?i)at\s++(?:least|most)|or\s++(?:more|higher|greater)|up\s++to|>|\bN-?D\b")
 # A wildcard is tried with up to this many axes.
@@ -54,19 +68,28 @@ MAX_WILD_AXES = 4
 MAX_AXES = 8
 
 
-def read_shapes(description: Description) -> Iterator[Shaped]:
-    if forms := _tuples(description) or _letters(description) or _ranks(description):
+def read_shapes(description: Description, *, is_tensor: bool) -> Iterator[Shaped]:
+    if forms := _tuples(description, _is_shape) or _letters(description) or _ranks(description):
         yield Shaped(description.parameter, tuple(forms))
+    elif not SIZE_NAME.search(description.parameter) and (forms := _tuples(description, _has_axes)):
+        yield Shaped(description.parameter, tuple(forms), is_guess=not is_tensor)
 
 
-def _tuples(description: Description) -> list[Form]:
+def read_form(match: re.Match[str], offset: int) -> Form | None:
+    """Of a match of `TUPLE`, unless it has optional axes."""
+    forms = _forms(match, offset)
+    return forms[0] if len(forms) == 1 else None
+
+
+def _tuples(
+    description: Description, is_shape: Callable[[Description, re.Match[str]], bool]
+) -> list[Form]:
     """The first shape, and those that follow it after "or"."""
     text, forms = description.text, []
-    match = next((m for m in TUPLE.finditer(text) if _is_shape(description, m)), None)
+    match = next((m for m in TUPLE.finditer(text) if is_shape(description, m)), None)
     start = match.start() if match else 0
     while match:
-        span = description.start + match.start(), description.start + match.end()
-        forms += [Form(*span, shapes) for shapes in _variants(match)]
+        forms += _forms(match, description.start)
         gap = OR.match(text, match.end())
         match = TUPLE.match(text, gap.end()) if gap else None
     return forms if forms and _is_own(description, start) else []
@@ -82,7 +105,9 @@ def _is_own(description: Description, start: int) -> bool:
 
 def _is_shape(description: Description, match: re.Match[str]) -> bool:
     text, start = description.text, match.start()
-    if text[start - 1 : start].isalnum() and not text[:start].endswith(("shape", "Tensor")):
+    if text[start - 1 : start].isalnum() and not re.search(
+        r"(?<!\.)shape\Z|Tensor\Z", text[:start][-8:]
+    ):
         return False
     before = text[max(start - 60, 0) : start]
     is_cued = BEFORE_SHAPE.search(before) or BEFORE_TENSOR.match(text, match.end())
@@ -90,43 +115,55 @@ def _is_shape(description: Description, match: re.Match[str]) -> bool:
     is_bare = re.search(r":math:`\Z|\A[\s`]*+\Z", before) and re.search(
         r"[(\[,] ?[A-Z*][,)\]]", match[0]
     )
-    return bool((is_cued or is_bare) and _variants(match))
+    # "A 3x3 matrix" often comes in a batch.
+    is_matrix = match["crossed"] and match["crossed"][0].isdigit()
+    # Without a comma, brackets hold a remark, unless the word "shape" leads up to them.
+    inside = match["round"] or match["square"] or ""
+    is_single = match["square"] and before.endswith(("shape ", "shape `")) and inside.isupper()
+    is_listed = (
+        match["crossed"]
+        or BRACKETED.fullmatch(inside)
+        or re.search(r",|\A[A-Z]\[|\An_\w+\Z", inside)
+    )
+    is_remark = not (is_listed or (is_single and len(inside) == 1))
+    return bool((is_cued or is_bare) and not is_matrix and not is_remark and _forms(match, 0))
 
 
-def _variants(match: re.Match[str]) -> list[tuple[Shape, ...]]:
-    """The shapes without the optional axes, and with them."""
-    if match["crossed"]:
-        # "A 3x3 matrix" often comes in a batch.
-        axes = re.sub(r"x|\u00d7|\\times", ",", match["crossed"])
-        return [_shapes(axes)] if not match["crossed"][0].isdigit() else []
-    inside = " ".join((match["round"] or match["square"]).split())
-    if "," not in inside and not re.fullmatch(r"[A-Z]\[.*|n_\w++", inside):
-        return []
+def _has_axes(description: Description, match: re.Match[str]) -> bool:
+    text, start = description.text, match.start()
+    is_index = text[start - 1 : start].isalnum() and not text.endswith("float", 0, start)
+    forms = [] if is_index else _forms(match, 0)
+    axes = forms[0].axes if forms else ()
+    is_list = len(axes) > 1 and not any(" " in axis and "=" not in axis for axis in axes[1:])
+    return is_list and bool(AXIS_NAME.fullmatch(axes[0]))
+
+
+def _forms(match: re.Match[str], offset: int) -> list[Form]:
+    """The shape without the optional axes, and with them."""
+    inside = " ".join((match["round"] or match["square"] or "").split())
+    if crossed := match["crossed"] or (BRACKETED.fullmatch(inside) and inside):
+        inside = re.sub(" x " if " x " in crossed else _TIMES, ",", crossed)
     texts = dict.fromkeys((OPTIONAL.sub("", inside), OPTIONAL.sub(r",\1,", inside)))
     is_indexed = re.search(r"\w\[\s*+[^,\s]", inside)
-    variants = [_shapes(text) for text in texts]
-    return variants if all(variants) and not is_indexed else []
+    forms = [_form(text, offset + match.start(), offset + match.end()) for text in texts]
+    return forms if all(form.shapes for form in forms) and not is_indexed else []
 
 
-def _shapes(text: str) -> tuple[Shape, ...]:
-    """None at all if the text is no list of axes."""
-    axes = [axis.strip(" `$") for axis in re.sub(r"\([^()]*+\)", "n", text).split(",")]
-    axes = [axis for axis in axes if axis]
-    wild = [at for at, axis in enumerate(axes) if WILDCARD.fullmatch(axis)]
-    is_readable = all(at in wild or AXIS.fullmatch(axis) for at, axis in enumerate(axes))
-    if not (is_readable and 0 < len(axes) <= MAX_AXES) or re.search(
-        r"\b(?:optional|default|dtype)", text
-    ):
-        return ()
+def _form(text: str, start: int, end: int) -> Form:
+    """Without any shape if the text is no list of axes."""
+    written = [axis.strip(" `$") for axis in re.sub(r"\([^()]*+\)", "n", text).split(",")]
+    axes = tuple("*" if WILDCARD.fullmatch(axis) else axis for axis in written if axis)
+    is_readable = all(map(AXIS.fullmatch, axes)) and 0 < len(axes) <= MAX_AXES
+    if not is_readable or re.search(r"\b(?:optional|default|dtype)", text):
+        return Form(start, end, ())
     extents = [int(m[1]) if (m := EXTENT.fullmatch(axis)) else None for axis in axes]
-    if not wild:
-        return (tuple(extents),)
+    if "*" not in axes:
+        return Form(start, end, (tuple(extents),), axes)
     # With several wildcards, as in `(..., 3, ...)`, the later ones may well be empty.
-    head, tail = (
-        extents[: wild[0]],
-        [e for at, e in enumerate(extents) if at > wild[0] and at not in wild],
-    )
-    return tuple((*head, *[None] * count, *tail) for count in range(MAX_WILD_AXES + 1))
+    wild = axes.index("*")
+    tail = [extent for axis, extent in zip(axes[wild:], extents[wild:], strict=True) if axis != "*"]
+    shapes = ((*extents[:wild], *[None] * count, *tail) for count in range(MAX_WILD_AXES + 1))
+    return Form(start, end, tuple(shapes), axes)
 
 
 def _letters(description: Description) -> list[Form]:
@@ -140,7 +177,7 @@ def _letters(description: Description) -> list[Form]:
         return []
     span = description.start + match.start("claim"), description.start + match.end("claim")
     axes = ",".join(match["axes"]) + (",..." if match["more"] else "")
-    return [Form(*span, _shapes(axes))]
+    return [_form(axes, *span)]
 
 
 def _ranks(description: Description) -> list[Form]:

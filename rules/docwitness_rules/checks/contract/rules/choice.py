@@ -2,7 +2,7 @@
 
 The value is refused on every path that uses the parameter: by a guard, at the end of a chain of
 comparisons, or for lack of an entry in a table. Where no guard decides, the list is compared with a
-`Literal` or an enumeration in the annotation.
+`Literal` or an enumeration in the annotation, and with the default.
 """
 
 import re
@@ -14,6 +14,7 @@ from docwitness_rules.checks.contract.rules.omitted_value import omitted_values
 from docwitness_rules.code.bodies import Expression, Literal, Operation, path_of
 from docwitness_rules.code.program import Function, Program
 from docwitness_rules.flow.values import Constant
+from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.rule import Example, Rule
 from docwitness_rules.verdicts import Contradicted, Place, Verdict
 
@@ -28,6 +29,9 @@ RULE = Rule(
         Example(function("mode: Either 'max' or 'mean'.", GUARD)),
     ),
 )
+QUOTED_NAME = lazy_regex(r"""(['"])([\w-]++)\1""")
+# These stand in for a default that is about to change, or that the body works out.
+PLACEHOLDERS = frozenset(("warn", "deprecated", "default", "auto", "unset"))
 # An alias of an alias is as deep as real annotations go.
 MAX_ALIASES = 2
 
@@ -63,6 +67,19 @@ def judge_annotation(claim: Listed, case: Case) -> Verdict | None:
         words = ", ".join(repr(one.value) for one in omitted)
         message = f"{claim.parameter} also takes {words}, which the list leaves out"
     return Contradicted(rule, *span, message, None, claim.parameter, witness)
+
+
+def judge_default(claim: Listed, case: Case) -> Verdict | None:
+    """The default must be one of the values, whatever the function does with it."""
+    default = QUOTED_NAME.fullmatch(case.parameter.default or "")
+    is_quoted = all(isinstance(i.value.value, str) and not i.is_loose for i in claim.items)
+    if not (default and is_quoted) or claim.is_open or len(claim.items) < 2:
+        return None
+    if default[2].lower() in case.description.lower() or default[2] in PLACEHOLDERS:
+        return None
+    message = f"{claim.parameter} defaults to {default[0]}, which is none of the listed values"
+    witness = Place(case.trials.path, case.document.line_of(case.parameter.start))
+    return Contradicted(RULE.id, claim.start, claim.end, message, None, claim.parameter, witness)
 
 
 def _values(

@@ -43,7 +43,9 @@ RULE = Rule(
         Example({"rows.py": ROWS % "ValueError"}),
     ),
 )
-CLASS = lazy_regex(r"\W*+(?::\w++:`~?)?(?>\w++\.)*+(?P<name>[A-Z]\w*+)`*+\s*+(?::|\Z)")
+CLASS = lazy_regex(
+    r"\W*+(?::\w++:`~?)?(?>\w++(?:\.|::))*+(?P<name>[A-Z]\w*+|(?<=std::)\w++)`*+\s*+(?::|\Z)"
+)
 ABOUT_SHAPE = lazy_regex(
     r"(?i)shape|dimension|\b\d-?D\b|\brank|ndim|length|\bsizes?\b|empty"
     r"|number of|more than|channels"
@@ -53,6 +55,8 @@ ABOUT_TYPE = lazy_regex(r"(?i)type\b|instance|\b(?:not|neither) an? |callable")
 ENVIRONMENT = lazy_regex(
     r"^(?:Import|Module|OS|IO|File|Permission|Memory|Timeout|Connection|LinAlg)"
 )
+REFUSALS = frozenset(("ValueError", "TypeError", "RuntimeError", "KeyError"))
+VAGUE = lazy_regex(r"(?i)invalid|not valid|unsupported|not (?:supported|registered)|unknown")
 WORD = lazy_regex(r"[a-z]{4,}")
 FILLER = frozenset(
     "when with that this than from have must should does error raise raised input tensor".split()
@@ -75,7 +79,10 @@ def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
         reason = "the patch does not show the code"
         yield from (Undecided(e.type_start, reason, e.type) for _, own in documented for e in own)
         return
-    program, conventions = program_for("python", evidence), conventions_for(document, evidence)
+    program, conventions = (
+        program_for(document.language, evidence),
+        conventions_for(document, evidence),
+    )
     for declaration, entries in documented:
         names = program.parameters_of(document.path, declaration)
         found = Trials(program, conventions, document.path, declaration).raised(names)
@@ -83,14 +90,16 @@ def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
             yield from (Undecided(entry.type_start, found, entry.type) for entry in entries)
             continue
         refusals = [_refusal(raised, program) for raised in found[0]]
-        listed = set(re.findall(r"\b[A-Z]\w++", " ".join(f"{e.type} {e.text}" for e in entries)))
+        listed = set(
+            re.findall(r"\b[A-Z]\w++|\w++_\w++", " ".join(f"{e.type} {e.text}" for e in entries))
+        )
         for entry in entries:
             yield _judge(entry, refusals, found[1], listed)
 
 
 def _entries(declaration: Declaration) -> list[Entry]:
     """Each with the bare name of its class as its type."""
-    if "aise" not in declaration.doc.text:
+    if not any(word in declaration.doc.text for word in ("aise", "throw", "exception")):
         return []
     return [
         entry._replace(
@@ -144,6 +153,10 @@ def _judge(
     own = [one for one in refusals if not one.raised.calls]
     if not matched and len(own) == 1 and own[0] in others and _may_mean(entry.text, own[0], about):
         matched = own
+    # If the function has one class for all that it refuses, the documented one is likely its past.
+    is_akin = VAGUE.search(entry.text) or any(_shared(entry.text, one.raised) for one in own)
+    if not matched and own and is_akin and _is_uniform(name, own, others, refusals):
+        matched = own
     is_hidden = any(
         one.classes is None and (one.raised.tested or not one.raised.calls) for one in near
     )
@@ -182,6 +195,13 @@ def _may_mean(text: str, only: Refusal, about: set[int]) -> bool:
         return False
     is_short = len(WORD.findall(text)) <= SHORT_DESCRIPTION
     return bool(only.raised.tested & about) or (is_short and _shared(text, only.raised) > 0)
+
+
+def _is_uniform(name: str, own: list[Refusal], others: list[Refusal], all_: list[Refusal]) -> bool:
+    classes = {one.classes[0] if one.classes else "" for one in own}
+    is_elsewhere = any(not one.classes or name in one.classes for one in all_)
+    is_plain = len(classes) == 1 and {name, *classes} <= REFUSALS
+    return is_plain and not is_elsewhere and all(one in others for one in own)
 
 
 def _is_own(raised: Raised) -> bool:

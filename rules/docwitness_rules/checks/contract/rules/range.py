@@ -1,12 +1,13 @@
 """A number is documented with another bound than its guard has.
 
 Either the code rejects values at the documented end of the range, or the function's own guard lets
-in an end that the comment leaves out, as `x < 0` does for "> 0". Only the sides that the comment
+in more: it has a wider bound, or admits an end that the comment leaves out, as `x < 0` does for
+"> 0". Only the sides that the comment
 states are judged. "Positive" and "between" do not say whether the end belongs to the range.
 """
 
 import re
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from docwitness_rules.checks.contract.case import Case
 from docwitness_rules.checks.contract.claims.records import Bound, Bounded
@@ -57,7 +58,8 @@ def judge_range(claim: Bounded, case: Case) -> Verdict:
         count = next((at for at, number in enumerate(ordered) if number in passed), len(ordered))
         found = _refused(claim, case, trial, ordered[:count], ordered[count : count + 1])
         outside = sorted((n for n in numbers if sign * (n - bound.number) > 0), reverse=sign < 0)
-        if found := found or _admitted(claim, case, trial, bound, outside):
+        found = found or _admitted(claim, case, trial, bound, outside)
+        if found := found or _widened(claim, case, trial, outside):
             return found
     return case.holds() if len(passed) < len(numbers) else case.unguarded(trial)
 
@@ -116,7 +118,23 @@ def _admitted(
     return found._replace(severity="note")
 
 
+def _widened(claim: Bounded, case: Case, trial: Trial, outside: list[float]) -> Contradicted | None:
+    """The function's own guard has another number, further out."""
+    passed = list(takewhile(lambda number: trial.accepts(Constant(number)), outside))
+    guard = trial.refusing(list(map(Constant, outside[len(passed) :][:1])))
+    if claim.is_guess or not (passed and guard and case.is_own(guard)):
+        return None
+    # Many guards only keep out what is negative, and the comment says what makes sense.
+    written = set(map(float, NUMBER.findall(source_of(guard))))
+    told = set(map(float, NUMBER.findall(case.description)))
+    if passed[-1] <= 0 or passed[-1] not in written - told or LISTS.search(source_of(guard)):
+        return None
+    found = _finding(claim, case, f"lets {passed[-1]:g} through: `{source_of(guard)}`", guard)
+    return found._replace(severity="note")
+
+
 def _finding(claim: Bounded, case: Case, fault: str, guard: Guard) -> Contradicted:
     wording = case.wording(claim.start, claim.end)
-    message = f"{claim.parameter} is documented as {wording}, but the code {fault}"
+    how = "to take" if claim.low == claim.high else "as"
+    message = f"{claim.parameter} is documented {how} {wording}, but the code {fault}"
     return case.contradicted(RULE.id, (claim.start, claim.end), message, guard)

@@ -1,12 +1,15 @@
 """The documented result is not what the function returns.
 
-A value is promised but no statement returns one, every `return` has another number of values, or
-the annotation rules out the documented type. Stubs and generators are not judged.
+A value is promised but no statement returns one, or a C++ function is `void`. Or every `return` has
+another number of values. Or the annotation, the returned literals or a `yield` rule out the
+documented type. Stubs are not judged.
 """
 
+import re
 from collections.abc import Iterator
 
 from docwitness_rules.checks.contract.claims.results import Count, read_count
+from docwitness_rules.checks.contract.procedures import judge_procedures
 from docwitness_rules.code import bodies
 from docwitness_rules.code.bodies import Block, Expression, Operation
 from docwitness_rules.code.declarations import Declaration
@@ -16,6 +19,7 @@ from docwitness_rules.evidence import Evidence
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.rule import Example, Rule
 from docwitness_rules.text.entries import read_sections
+from docwitness_rules.text.parts import Entry, Prose
 from docwitness_rules.text.sections import Section
 from docwitness_rules.verdicts import Contradicted, Holds, Place, Undecided, Verdict
 
@@ -47,10 +51,21 @@ PLAIN_DECORATOR = lazy_regex(
     r"^(?:static|class)method$|property$|^async$|no_grad$|inference_mode$|jit|export|override"
 )
 MESSAGE = lazy_regex(r"^print$|warn|^_?log(?:ger|ging)?\.")
+HEADING = lazy_regex(r"(?m)^( ++)(?:# )?(?:Args|Arguments|Parameters):?$")
+YIELD = lazy_regex(r"(?m)^\s++yield ")
+NESTED = lazy_regex(r"(?m)^( ++)def .*+(?>\n(?:\1 .*+|$))*+")
+LAZY = lazy_regex(r"(?i)generat|itera|yield")
+COLLECTION = lazy_regex(r"(?i)[\w -]{0,12}?(?:list|array)\b")
+WRITTEN_OUT = lazy_regex(r"""return (?:[\[{('"]|\w++,|True|False)""")
+SEVERAL = lazy_regex(r"(?i)tuple|pair|list|dict|\n\s*+\w[^\n]*:")
+NUMERIC = frozenset(("bool", "number", "int", "float"))
 RETURN_OF_A_VALUE = lazy_regex(r"\breturn(?: (?!None *+(?:#|\n|\Z))|\()")
 
 
 def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
+    if document.language == "cpp":
+        yield from judge_procedures(document, RULE.id)
+        return
     for declaration in document.declarations:
         doc = declaration.doc
         if declaration.kind != "function" or not ("eturn" in doc.text or ":rtype" in doc.text):
@@ -60,8 +75,17 @@ def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
             continue
         if document.fragment or not declaration.symbol.body:
             yield Undecided(sections[0].start, "the patch does not show the code", declaration.name)
-        elif verdict := _Result(sections[0], declaration, document).verdict():
+        elif _is_outermost(sections[0], doc) and (
+            verdict := _Result(sections[0], declaration, document).verdict()
+        ):
             yield verdict
+
+
+def _is_outermost(section: Section, doc: Prose) -> bool:
+    """Below a parameter, it tells what a callback returns."""
+    above = doc.text[: section.start - doc.start].expandtabs()
+    depth = len(above.rpartition("\n")[2])
+    return all(len(indent) >= depth for indent in HEADING.findall(above))
 
 
 class _Result:
@@ -77,7 +101,7 @@ class _Result:
     def verdict(self) -> Verdict | None:
         """None if the section only describes a value, which is no claim that code could deny."""
         if "yield" in self.code:
-            return None
+            return self._generator()
         if not RETURN_OF_A_VALUE.search(self.code):
             return self._nothing()
         count = read_count(self.section, self.document.text)
@@ -87,6 +111,33 @@ class _Result:
         from docwitness_rules.code.python.lowering import lower_function
 
         return lower_function(self.document.text[self.document.offset_of(self.line) : self.end])
+
+    def _returns(self) -> list[bodies.Return]:
+        """A variable that is set once, and only returned, stands for its value."""
+        statements = list(bodies.statements_in(self._body()))
+        values = {one.target: one.value for one in statements if isinstance(one, bodies.Assign)}
+
+        def settled(one: bodies.Return) -> bodies.Return:
+            name = one.value.name if isinstance(one.value, bodies.Name) else ""
+            is_once = name in values and len(re.findall(rf"\b{name}\b", self.code)) == 2
+            is_local = all(name != parameter.name for parameter in self.symbol.parameters or ())
+            return one._replace(value=values[name]) if is_once and is_local else one
+
+        return [settled(one) for one in statements if isinstance(one, bodies.Return)]
+
+    def _generator(self) -> Verdict | None:
+        """Many write the type of each item as the result, so only a whole collection is judged."""
+        entry, doc = self.section.entries[0], self.document.text[self.symbol.start : self.end]
+        is_own = YIELD.search(NESTED.sub("", self.code))
+        is_told = LAZY.search(doc.removesuffix(self.code))
+        is_plain = all(map(PLAIN_DECORATOR.search, self.symbol.modifiers))
+        if not (is_own and is_plain and COLLECTION.match(entry.type or "")) or is_told:
+            return None
+        # The items may themselves be collections.
+        if not re.search(r"(?i) of (?:unsigned )?(?:int|str|float)", entry.type or ""):
+            return None
+        span = entry.type_start, entry.type_start + len(entry.type or "")
+        return self._finding(span, f"is documented to return {entry.type}, but is a generator")
 
     def _nothing(self) -> Verdict | None:
         text, entry = self.document.text, self.section.entries[0]
@@ -105,7 +156,7 @@ class _Result:
         return self._finding((start, end), "is documented with a result, but returns None")
 
     def _count(self, claim: Count) -> Verdict:
-        returns = [s for s in bodies.statements_in(self._body()) if isinstance(s, bodies.Return)]
+        returns = self._returns()
         listed = [_items(statement.value) for statement in returns]
         lengths = {len(items) for items in listed}
         if 0 in lengths and (annotated := tuple_length(self.symbol.type)):
@@ -125,7 +176,12 @@ class _Result:
     def _type(self) -> Verdict | None:
         entry, annotation = self.section.entries[0], " ".join(self.symbol.type.split())
         written = (entry.type or "").rstrip()
-        if len(self.section.entries) > 1 or not (kinds_of(written) and kinds_of(annotation)):
+        # In `Tensor (float): ...`, the brackets have the type of the elements.
+        if len(self.section.entries) > 1 or kinds_of(entry.name) or not kinds_of(written):
+            return None
+        if not annotation:
+            return self._shown(entry, written)
+        if not kinds_of(annotation):
             return None
         if not are_disjoint(written, annotation):
             return Holds(self.name)
@@ -135,6 +191,22 @@ class _Result:
         span = entry.type_start, entry.type_start + len(written)
         message = f"is documented to return {written}, but is annotated with {annotation}"
         return self._finding(span, message)._replace(fix=annotation)
+
+    def _shown(self, entry: Entry, written: str) -> Verdict | None:
+        """Without an annotation, what each `return` writes out may show the type."""
+        is_plain = all(map(PLAIN_DECORATOR.search, self.symbol.modifiers))
+        if not (is_plain and WRITTEN_OUT.search(self.code)) or f" {written} = " in self.code:
+            return None
+        returns = [one for one in self._returns() if one.value != bodies.Literal(None)]
+        shown = {_type_of(one.value) for one in returns}
+        if len(shown) != 1 or not (actual := shown.pop()) or not are_disjoint(written, actual):
+            return None
+        # The words may put right what the type says, and 0 and 1 pass for truth values.
+        if SEVERAL.search(entry.text) or {actual, *(kinds_of(written) or ())} <= NUMERIC:
+            return None
+        span = entry.type_start, entry.type_start + len(written)
+        message = f"is documented to return {written}, but returns a {actual}"
+        return self._finding(span, message, returns[-1].line)
 
     def _undecided(self, reason: str) -> Undecided:
         return Undecided(self.section.start, reason, self.name)
@@ -155,6 +227,17 @@ def _works_and_ends(body: Block) -> bool:
 
 def _is_work(value: Expression) -> bool:
     return isinstance(value, bodies.Call) and not MESSAGE.search(bodies.path_of(value.callee) or "")
+
+
+def _type_of(value: Expression) -> str:
+    match value:
+        case bodies.Literal(constant):
+            return type(constant).__name__
+        case Operation("keys", _):
+            return "dict"
+        case Operation("list" | "each", [_, _, *_]):
+            return "sequence"
+    return ""
 
 
 def _items(value: Expression) -> tuple[Expression, ...]:

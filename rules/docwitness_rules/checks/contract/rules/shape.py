@@ -5,7 +5,7 @@ may have any extent. A wildcard is contradicted only if no number of axes in its
 """
 
 from docwitness_rules.checks.contract.case import Case
-from docwitness_rules.checks.contract.claims.records import Shape, Shaped
+from docwitness_rules.checks.contract.claims.records import Form, Shape, Shaped
 from docwitness_rules.checks.contract.examples import function
 from docwitness_rules.flow.values import UNKNOWN, Constant, Items
 from docwitness_rules.flow.witnesses import source_of
@@ -24,15 +24,29 @@ RULE = Rule(
 )
 # No function asks for these. If it refuses neither, it does not test the shape.
 STRANGERS: tuple[Shape, ...] = ((), (977,) * 9)
+# For an axis that has only a name: large, and a multiple of most block sizes.
+FREE = 960
 
 
 def judge_shape(claim: Shaped, case: Case) -> Verdict:
+    # C++ has long ways to its guards, so one run first tells which of its tensors have any.
+    if case.document.language == "cpp":
+        names = tuple(one.parameter for one in case.claims if isinstance(one, Shaped))
+        if reason := case.trials.untested(claim.parameter, names, tuple(map(_sample, STRANGERS))):
+            return case.undecided(reason)
     shapes = [shape for form in claim.forms for shape in form.shapes]
-    trial = case.trials.run(claim.parameter, "shape", [_sample(s) for s in (*shapes, *STRANGERS)])
+    moved = _moved(claim.forms[0]) if len(claim.forms) == 1 else []
+    tried = [*shapes, *STRANGERS, *(map(_filled, shapes) if moved else ()), *moved]
+    trial = case.trials.run(claim.parameter, "shape", list(map(_sample, tried)))
     if isinstance(trial, str):
         return case.undecided(trial)
     for form in claim.forms:
         samples = [_sample(shape) for shape in form.shapes]
+        # `(B, 1, H, W)` passes a test that the last extent is 1 only if `W` happens to be.
+        if any(trial.accepts(_sample(shape)) for shape in moved) and any(
+            map(trial.accepts, samples)
+        ):
+            samples = [_sample(_filled(shape)) for shape in form.shapes]
         if any(map(trial.accepts, samples)):
             continue
         if not (guard := trial.refusing(samples)):
@@ -44,6 +58,20 @@ def judge_shape(claim: Shaped, case: Case) -> Verdict:
         return case.contradicted(RULE.id, form[:2], f"{message}: `{source_of(guard)}`", guard)
     is_tested = not all(trial.accepts(_sample(shape)) for shape in STRANGERS)
     return case.holds() if is_tested else case.unguarded(trial)
+
+
+def _moved(form: Form) -> list[Shape]:
+    """The shapes that have its only fixed extent at another axis."""
+    shape = form.shapes[0]
+    fixed = [extent for extent in shape if extent is not None]
+    if len(fixed) != 1 or len(form.shapes) > 1:
+        return []
+    others = (at for at, extent in enumerate(shape) if extent is None)
+    return [tuple(fixed[0] if n == at else FREE for n in range(len(shape))) for at in others]
+
+
+def _filled(shape: Shape) -> Shape:
+    return tuple(FREE if extent is None else extent for extent in shape)
 
 
 def _sample(shape: Shape) -> Items:
