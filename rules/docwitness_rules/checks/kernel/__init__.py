@@ -88,11 +88,11 @@ CHECKS = (
         drifts=True,
     ),
     Check(
-        f"{__name__}.worked.doctests:check",
+        f"{__name__}.worked.check:check_docstrings",
         RULES,
         ("kernel/example-type", "kernel/example-value"),
         languages=frozenset({"python"}),
-        triggers=(b">>>",),
+        triggers=(b">>>", b"code-block::", b"```", b"==>"),
     ),
     Check(
         f"{__name__}.worked.check:check_schemas",

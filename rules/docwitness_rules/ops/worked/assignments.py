@@ -3,15 +3,20 @@
 They stand in the doc of one op, and need not name it.
 """
 
+import ast
+import re
 from collections.abc import Callable, Iterator
+from itertools import chain
 from typing import Any, NamedTuple
 
+from docwitness_rules.code.options.flags import parse_python
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.ops.kernels.common.spellings import is_part, normal
 from docwitness_rules.ops.schema import OpSchema
-from docwitness_rules.ops.worked.literals import NUMBER, Literal, read_list
+from docwitness_rules.ops.worked.arguments import Arguments
+from docwitness_rules.ops.worked.literals import Literal
 from docwitness_rules.ops.worked.model import Tensor, WorkedExample
-from docwitness_rules.ops.worked.values import Value
+from docwitness_rules.ops.worked.values import MAX_CALL, Value, opening_of
 
 EXAMPLE = lazy_regex(r"(?im)^[ \t*#]*+(?:for )?examples?\b")
 RESULT = lazy_regex(
@@ -22,13 +27,11 @@ PREFIX = lazy_regex(r"(?i)^(?:input|attribute|attr|output)[_ ](?=\w)")
 # Code that we do not follow: a call that makes no plain tensor, or a store into an element.
 OTHER_CODE = lazy_regex(r"(?m)^[^#/\n]*?(?:= *+[\w.]++\((?![\[\d-])|\] *+[-+]?= )")
 CALLEE = lazy_regex(r"(?<![\w.(])(?<![-+*/] )(?<![-+*/])[A-Za-z_][\w.]*+$")
-ARGUMENT = lazy_regex(
-    rf"""[\s,]*+(?:(?P<keyword>\w++) *+= *+)?(?:(?P<list>(?=\[))|(?P<scalar>{NUMBER}|None\b"""
-    r"""|'\w++'|"\w++")|(?P<name>\w++))"""
+INFIX = lazy_regex(
+    r"(?<=`)(?P<lhs>-?\d{1,9}) (?P<sign>//?|%) (?P<rhs>-?\d{1,9}) ==? (?P<result>-?\d{1,9})(?=`)"
 )
-NAMES = lazy_regex(r"\[(\w++(?>, *+\w++)*+)\]")
-# No call in an example is longer.
-MAX_CALL = 400
+# What a result may be called, once each operand has its value.
+LETTER = lazy_regex(r"[yYzZC]")
 # In one op's doc. Each may carry over to all examples that follow it.
 MAX_VALUES = 300
 
@@ -57,7 +60,7 @@ def assigned_examples(
     earlier: dict[str, Value] = {}
     fresh: dict[str, Value] = {}
     shown: list[Value] = []
-    values = values[:MAX_VALUES]
+    values = _with_results_named(values[:MAX_VALUES], subject)
     for value, following in zip(values, [*values[1:], None], strict=True):
         while headings and headings[-1] < value.literal.start:
             headings.pop()
@@ -75,6 +78,18 @@ def assigned_examples(
                 yield _assigned(text, offset, subject, earlier, fresh, shown)
             is_new = any(not x.literal.text and DATA.fullmatch(k) for k, x in fresh.items())
             earlier, fresh, shown = fresh if is_new else earlier | fresh, {}, []
+
+
+def _with_results_named(values: list[Value], subject: Subject) -> list[Value]:
+    """`Y` is the result if it follows as many tensors as the op takes."""
+    count, named = len(subject.schema.operands), list(values)
+    if any(x.call_end or subject.is_result(x.label) for x in values):
+        return named
+    for at, value in enumerate(values):
+        is_free = LETTER.fullmatch(value.label) and not subject.member(value.label, "operand")
+        if is_free and sum(not x.literal.text for x in values[:at]) == count > 0:
+            named[at] = value._replace(label="result")
+    return named
 
 
 def _tensor(name: str, value: Value) -> Tensor:
@@ -95,6 +110,8 @@ def _assigned(
         operands, doubt = old_operands, doubt or old_doubt
     elif len(operands) < len(old_operands):
         doubt = "an operand may carry over from the example before"
+    if any(x.in_words for x in shown) and all(map(_may_be_no_tensor, [*fresh.values(), *shown])):
+        doubt = "its lists may be shapes or ranges"
     if not fresh:
         doubt = "we cannot tell what sets it apart from the example before"
     start = min(value.literal.start for value in [*fresh.values(), *shown])
@@ -108,6 +125,12 @@ def _assigned(
         results = [_tensor(named[x].label, named[x]) if x in named else Tensor(x) for x in names]
     readings = [attributes, *([old_attributes | attributes] if old_attributes else [])]
     return WorkedExample(subject.schema.full_name, start, operands, readings, results, doubt)
+
+
+def _may_be_no_tensor(value: Value) -> bool:
+    numbers = [x.value for x in value.literal.items]
+    is_shape = all(type(x) is int and x > 0 for x in numbers)
+    return is_shape or value.literal.shape == (2,)
 
 
 def _bind(subject: Subject, given: dict[str, Value]) -> tuple[list[Tensor], dict[str, Any], str]:
@@ -137,31 +160,39 @@ def _called(
     text: str, offset: int, result: Value, known: dict[str, Value]
 ) -> Iterator[WorkedExample]:
     """Such as `tile(x, [1, 2]) ==> [...]`."""
-    end = result.call_end - offset - 1
-    opening = text.rfind("(", max(end - MAX_CALL, 0), end)
+    end = result.call_end - offset
+    opening = opening_of(text, end - 1)
     callee = CALLEE.search(text, max(opening - MAX_CALL, 0), max(opening, 0))
-    if not callee or ")" in text[opening:end]:
+    module = parse_python("f" + text[opening:end]) if callee else None
+    call = getattr(module.body[0], "value", None) if module else None
+    if not callee or not isinstance(call, ast.Call):
         return
-    operands: list[Tensor] = []
-    attributes, done = {}, opening + 1
-    while argument := ARGUMENT.match(text, done, end):
-        done, names = argument.end(), [argument["name"]] if argument["name"] else []
-        literal: Literal | None = None
-        if argument["scalar"]:
-            literal = Literal(offset + argument.start("scalar"), offset + done, argument["scalar"])
-        elif not names:
-            listed = NAMES.match(text, done)
-            literal, done = read_list(text, done, offset)
-            if listed and not literal:
-                names, done = listed[1].replace(" ", "").split(","), listed.end()
-        found = [_tensor(name, known[name]) for name in names if name in known]
-        if len(found) < len(names) or not (found or literal):
-            return
-        found = found or [Tensor(f"argument {len(operands) + 1}", literal)]
-        if argument["keyword"] and found[0].literal:
-            attributes[argument["keyword"]] = found[0].literal.value
-        else:
-            operands += found
-    if not text[done:end].strip():
-        results = [Tensor("result", result.literal)]
-        yield WorkedExample(callee[0], offset + callee.start(), operands, [attributes], results)
+    start = offset + callee.start()
+    values = {name: x.literal for name, x in known.items() if not x.is_shape}
+    read = Arguments(start, result.call_end, values).read
+    operands = [
+        Tensor(getattr(x, "id", f"argument {i}"), read(x))
+        for i, x in enumerate(chain.from_iterable(map(_operands_in, call.args)), 1)
+    ]
+    attributes = {x.arg or "**": read(x.value) for x in call.keywords if x.arg != "name"}
+    if all(x.literal for x in operands) and all(attributes.values()):
+        named = {name: x.value for name, x in attributes.items() if x}
+        yield WorkedExample(callee[0], start, operands, [named], [Tensor("result", result.literal)])
+
+
+def _operands_in(node: ast.expr) -> list[ast.expr]:
+    """A list of names, as in `concat([a, b])`, holds several."""
+    items = node.elts if isinstance(node, ast.List) else []
+    return items if items and all(isinstance(x, ast.Name) for x in items) else [node]
+
+
+def infix_examples(text: str, offset: int, schema: OpSchema) -> Iterator[WorkedExample]:
+    """Such as `7 / -2 = -3`, in the doc of a division."""
+    for match in INFIX.finditer(text):
+        if re.search("div" if "/" in match["sign"] else "rem|mod", schema.name.lower()):
+            left, right, result = (
+                Tensor(x, Literal(offset + match.start(x), offset + match.end(x), match[x]))
+                for x in ("lhs", "rhs", "result")
+            )
+            start = offset + match.start()
+            yield WorkedExample(schema.full_name, start, [left, right], [{}], [result])

@@ -14,7 +14,7 @@ NUMBER = rf"(?i:[-+\u2212]?(?:{_BITS}|{_DECIMAL}|{_INFINITY})|true|false)(?![\w'
 # A comment marker that starts a line only continues the comment that holds the value.
 _GAP = r"\n[ \t]*+(?://++|#)(?=[ \t]*+[-+\[\]\d.])|[\s,]|(?://|#|<--)[^\n]*+"
 PART = lazy_regex(
-    rf"(?>{_GAP})*+(?:(?P<open>\[)|(?P<close>\])|(?P<dots>\.\.\.|…)|(?P<number>{NUMBER}))"
+    rf"(?>{_GAP})*+(?:(?P<open>[\[{{])|(?P<close>[\]}}])|(?P<dots>\.\.\.|…)|(?P<number>{NUMBER}))"
 )
 SIZED = lazy_regex(r"(\d++)'([bh])(\w++)")
 Index = tuple[int, ...]
@@ -110,7 +110,7 @@ def read_list(text: str, start: int, offset: int) -> tuple[Literal | None, int]:
     while (part := PART.match(text, done)) and len(stack) < MAX_DEPTH:
         first, glued = part.start(part.lastgroup or 0), part.start(part.lastgroup or 0) == done
         # `[1-2]` is a range or a difference.
-        if part["number"] and glued and text[done - 1] != "[":
+        if part["number"] and glued and text[done - 1] not in "[{":
             break
         done = part.end()
         if part["open"]:

@@ -13,7 +13,8 @@ _WORD = r"""'\w++'|"\w++"|None\b|[A-Z][A-Z_]{3,}+\b"""
 _END = r"`?(?=[ \t]*+(?:$|//|#|[,;)]|:$|\.(?!\d)|\((?![-\d])|and\b|then\b|with\b)|(?<=`))"
 _NEXT_LINE = r"(?:\n[ \t]*+(?://++|#)[ \t]*+)?"
 START = lazy_regex(
-    rf"(?m)(?P<list>\[)"
+    rf"(?m)(?P<list>\[|(?<== )\{{)"
+    rf"|(?:constant|array|[tT]ensor)\((?P<wrapped>{NUMBER})(?=\))"
     rf"|(?:{_ARROW}|print\(\w++\))[ \t`]*+{_NEXT_LINE}(?P<scalar>{NUMBER}|{_WORD}){_END}"
     rf"|\.const(?:ant)? (?:dense<)?(?P<constant>{NUMBER})>? *+:"
     rf"|\balong (?:the )?(?:dim|dimension|axis) (?P<axis>-?\d)\b"
@@ -21,7 +22,7 @@ START = lazy_regex(
 # A call that only makes a tensor of the list.
 WRAPPER = lazy_regex(r"(?:[\w.]*\b(?:constant|array|asarray|[tT]ensor|to_tensor)\(|dense<)$")
 _QUOTE = r"[`'\"*]*+"
-NAMED = lazy_regex(rf"(?<![\w.\]])(%?\w++){_QUOTE} *+(?:\([^()]*+\) *+)?(?:{_ARROW})$")
+NAMED = lazy_regex(rf"(?<![\w.\]])(%?\w++)(?:\.data)?{_QUOTE} *+(?:\([^()]*+\) *+)?(?:{_ARROW})$")
 HEADING = lazy_regex(
     r"(?i)(?>the |expected )*+(?:(?:input|output|result|weight|bias|indices|updates)\w*+)"
     r"(?> (?:tensors?|values?|with|indices|data|shape|of|is|has|will|would|be|\d)\b)*+"
@@ -39,10 +40,22 @@ NEXT_ROW = lazy_regex(
 )
 # A comment that gives the result of the op before it.
 YIELDS = lazy_regex(r"(?:=++>?|->|→|(?:[yY]ields|[rR]eturns|[gG]ives|[pP]roduces):?)")
+# As in "For example, [1, 2] becomes [2, 1]" and "Given [1, 2], it returns [2, 1]".
+GIVEN = lazy_regex(r"(?i)\b(?:example|e\.g\.|given)[,:]?(?: the input)?$")
+BECOMES = lazy_regex(
+    r"\]`*+,? (?:(?:it|th\w++ op\w*+) )?(?:->|→|=>|becomes|returns|produces|gives|yields)$"
+)
+MENTIONS_SHAPE = lazy_regex(r"(?i)shape|dim|size|range|interval")
+# As in "It will output a tensor of shape `[1, 2]`:", before a block.
+ANNOUNCES = lazy_regex(r"(?i)\b(?:outputs?|returns?|produces?) (?:a|the following) tensor\b.*:$")
+# The comment at the end of an op's line.
+AFTER_OP = lazy_regex(r"\s*+%\w++ = (?![\w.]*\.const)[^/]*+//")
 PRINTED = lazy_regex(r"print\((\w++)\)$")
 MARKERS = lazy_regex(r"^[\s/#>*-]++")
 # No label is longer, with the blank lines and the fence before its value.
 MAX_LABEL = 240
+# No call in an example is longer.
+MAX_CALL = 400
 
 
 class Value(NamedTuple):
@@ -55,6 +68,8 @@ class Value(NamedTuple):
     call_end: int = 0
     # Whether an op defines it, so that it stands for all ops that follow.
     is_constant: bool = False
+    # Whether only a verb or an arrow says that it is a result.
+    in_words: bool = False
 
 
 def find_values(text: str, offset: int) -> Iterator[Value]:
@@ -96,7 +111,7 @@ def _labelled(text: str, start: int, offset: int, literal: Literal) -> Value | N
     # The arrow, and the value after it, may each start a line.
     before = "\n".join([*earlier, line]).rstrip("` \n")
     call = CALLED.search(before)
-    if call and "%" not in line and _is_call(before[: call.start()]):
+    if call and "%" not in line and _is_call(text, first + call.start()):
         return Value("", literal, call_end=offset + first + call.start() + 1)
     while earlier and not line.strip(" \t/#`"):
         line = earlier.pop()
@@ -105,8 +120,12 @@ def _labelled(text: str, start: int, offset: int, literal: Literal) -> Value | N
     if (defined := DEFINED.search(line)) and not is_shape:
         return Value(defined[1], literal, is_constant=bool(defined["constant"]))
     words = MARKERS.sub("", line.rpartition("//")[2])
-    if "//" in line and YIELDS.fullmatch(words):
+    if ("//" in line and YIELDS.fullmatch(words)) or AFTER_OP.fullmatch(line):
         return Value("result", literal)
+    if not literal.text and (BECOMES.search(line) or ANNOUNCES.search(line)):
+        return Value("result", literal, in_words=True)
+    if not literal.text and GIVEN.search(line) and not MENTIONS_SHAPE.search(line):
+        return Value("input", literal)
     if HEADING.fullmatch(words):
         return Value(re.sub(r" ?\(.*|[ :*]++$", "", words), literal, is_shape)
     if (named := NAMED.search(line) or PRINTED.search(line)) and " of " not in line[-20:]:
@@ -114,6 +133,16 @@ def _labelled(text: str, start: int, offset: int, literal: Literal) -> Value | N
     return None
 
 
-def _is_call(text: str) -> bool:
-    """Whether the last parenthesis follows a name at once, unlike in `x (the input):`."""
-    return not text.rpartition("(")[0].endswith((" ", "print"))
+def opening_of(text: str, closing: int) -> int:
+    """Where the parenthesis opens that closes there; -1 if that is too far back."""
+    depth = 0
+    for at in range(closing, max(closing - MAX_CALL, -1), -1):
+        if not (depth := depth + (text[at] == ")") - (text[at] == "(")):
+            return at
+    return -1
+
+
+def _is_call(text: str, closing: int) -> bool:
+    """Whether the parenthesis follows a name at once, unlike in `x (the input):`."""
+    opening = opening_of(text, closing)
+    return opening > 0 and not text.endswith((" ", "print"), 0, opening)

@@ -41,6 +41,9 @@ def check_text(document: Document, evidence: Evidence) -> Iterator[Verdict]:
     is_page = document.language in ("markdown", "rst", "doxygen")
     if not document.fragment:
         for subject in op_sections(document) if is_page else documented_functions(document):
+            for equation in subject.equations:
+                if equation.label.endswith("`"):
+                    yield from form.unbalanced(subject.text, subject.start, equation)
             for equation, verdict in _run(subject):
                 judged.append(equation)
                 yield verdict

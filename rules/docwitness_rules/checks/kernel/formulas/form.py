@@ -18,6 +18,7 @@ WORD = lazy_regex(r"[A-Za-z_]\w*+")
 ALONE = lazy_regex(r"(?:.*[|:])?[-* \t`]*+")
 # Values, code and elided text, which other rules read or nobody can.
 NO_FORMULA = lazy_regex(r"= *+[\[{]|[%;\\]|//|\{\s*+\n")
+QUOTED = lazy_regex(r"[^`\n]{1,200}+(?=`(?!\s*+[-+*/`]))")
 PARAGRAPH_END = lazy_regex(r"\n[ \t]*+\n|```")
 NAME = lazy_regex(r"(?<![\w-])[A-Za-z_]\w*+")
 SUBSCRIPTED = lazy_regex(r"\b(\w++)\[([a-z])\]")
@@ -28,6 +29,10 @@ MIN_STEPS = 3
 
 def unbalanced(text: str, offset: int, equation: Equation) -> Iterator[Contradicted]:
     start = equation.start - offset
+    if equation.label.endswith("`") and (quoted := QUOTED.match(text, start)):
+        if not NO_FORMULA.search(quoted[0]) and (fault := bracket_fault(quoted[0])):
+            yield Contradicted(formula_syntax.RULE.id, equation.start, offset + quoted.end(), fault)
+        return
     if equation.sides or not ALONE.fullmatch(equation.label):
         return
     after = PARAGRAPH_END.split(text[start : start + MAX_LENGTH], maxsplit=1)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from docwitness_rules.code.declarations import Declaration
 from docwitness_rules.dialects.definitions import documented_in
+from docwitness_rules.dialects.functions import schema_of
 from docwitness_rules.document import Document
 from docwitness_rules.evidence import Evidence
 from docwitness_rules.lazy_regex import lazy_regex
@@ -21,7 +22,7 @@ from docwitness_rules.ops.formulas.equations import (
 from docwitness_rules.ops.formulas.phrases import stated_results
 from docwitness_rules.ops.interpreter import tree
 from docwitness_rules.ops.kernels.common.names import find_name, name_for
-from docwitness_rules.ops.schema import Member, OpSchema
+from docwitness_rules.ops.schema import OpSchema
 from docwitness_rules.text.elements import Formula
 
 WINDOWED = lazy_regex(
@@ -110,12 +111,8 @@ def documented_functions(document: Document) -> Iterator[Subject]:
             continue
         doc = declaration.doc
         text = EXAMPLES.split(doc.text, maxsplit=1)[0]
-        # The parameters of a class are the op's attributes.
-        parameters = () if declaration.kind == "class" else declaration.parameters or ()
-        required = (x.name for x in parameters if x.name and x.default is None)
-        schema = OpSchema(declaration.name, members=tuple(Member(x, "operand") for x in required))
         formulas = document.plain.page.formulas if "=" in text else []
-        yield _subject(schema, doc.start, text, formulas, shows_code=True)
+        yield _subject(schema_of(declaration), doc.start, text, formulas, shows_code=True)
 
 
 def _is_op(declaration: Declaration, language: str) -> bool:

@@ -9,20 +9,30 @@ from docwitness_rules.checks.kernel.mlir.check import check_mlir
 from docwitness_rules.checks.kernel.mlir.values import HEADER
 from docwitness_rules.checks.kernel.worked.doctests import judge_doctests
 from docwitness_rules.dialects.definitions import documented_in
+from docwitness_rules.dialects.functions import schema_of
 from docwitness_rules.dialects.registry import find_kernel
 from docwitness_rules.document import Document
 from docwitness_rules.evidence import Evidence
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.ops.kernels.common.names import find_name, name_for
 from docwitness_rules.ops.schema import OpSchema
-from docwitness_rules.ops.worked.assignments import EXAMPLE, Subject, assigned_examples
+from docwitness_rules.ops.worked.assignments import (
+    EXAMPLE,
+    Subject,
+    assigned_examples,
+    infix_examples,
+)
 from docwitness_rules.ops.worked.mlir import Call, find_calls, mlir_examples
 from docwitness_rules.ops.worked.model import WorkedExample
 from docwitness_rules.ops.worked.values import Value, find_values
 from docwitness_rules.verdicts import Verdict
 
 # A list of numbers, the result of a call, a value in words, or a tensor with a static shape.
-MAY_HAVE_EXAMPLE = lazy_regex(r"\[\s*+-?\d|\d\) *+=++>? *+-?\d|%\w++ *+(?:is|[:=]) -?\d|tensor<\d")
+MAY_HAVE_EXAMPLE = lazy_regex(
+    r"\[\s*+[-+]?(?:\.?\d|inf|float\(|[Tt]rue|[Ff]alse)|= \{+-?\d|\d\) *+=++>? *+-?\d"
+    r"|\d [/%]++ -?\d++ =|%\w++ *+(?:is|[:=]) -?\d|tensor<\d"
+)
+FUNCTION = lazy_regex(r"(?m)^def (\w++)")
 # Such as `Gather`, `Gather-8` or `acme.gather (GatherOp)`, with any anchor around it.
 OP_HEADING = lazy_regex(r"[*`]*+([A-Za-z][\w.]*+(?:-\d++)?)[*`]*+(?: op\w*+)? *+(?:[({<].*)?")
 ANCHOR = lazy_regex(r"</?a\b[^>]*+>")
@@ -41,10 +51,7 @@ def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
 
 
 def _judged(document: Document, evidence: Evidence) -> Iterator[tuple[int, Verdict]]:
-    if not MAY_HAVE_EXAMPLE.search(document.text):
-        return
-    is_page = document.language in ("markdown", "rst")
-    for start, text, schema in _sections(document) if is_page else _docs(document, evidence):
+    for start, text, schema in _passages(document, evidence):
         if schema and schema.members and ">>>" in text:
             verdicts = judge_doctests(document, start, start + len(text), schema)
             yield from ((start, verdict) for verdict in verdicts)
@@ -54,6 +61,28 @@ def _judged(document: Document, evidence: Evidence) -> Iterator[tuple[int, Verdi
             from docwitness_rules.checks.kernel.worked.verdicts import judge
 
             yield from ((example.start, verdict) for verdict in judge(document, example, schema))
+
+
+def _passages(document: Document, evidence: Evidence) -> Iterator[Passage]:
+    if document.language == "python":
+        yield from _docstrings(document)
+    elif MAY_HAVE_EXAMPLE.search(document.text):
+        is_page = document.language in ("markdown", "rst")
+        yield from _sections(document) if is_page else _docs(document, evidence)
+
+
+def _docstrings(document: Document) -> Iterator[Passage]:
+    """Of functions that are named after ops. A group's method `exp` is another op."""
+    if document.fragment or not any(map(find_name, FUNCTION.findall(document.text))):
+        return
+    for function in document.declarations:
+        if function.kind == "function" and not function.scope and find_name(function.name):
+            yield function.doc.start, function.doc.text, schema_of(function)
+
+
+def check_docstrings(document: Document, evidence: Evidence) -> Iterator[Verdict]:
+    """Python has triggers of its own."""
+    return check(document, evidence)
 
 
 def check_schemas(document: Document, evidence: Evidence) -> Iterator[Verdict]:
@@ -125,6 +154,8 @@ def _examples(text: str, start: int, schema: OpSchema | None) -> Iterator[Worked
             yield from _around_ops(part, offset, calls)
         elif schema:
             assigned += find_values(part, offset)
+    if schema:
+        yield from infix_examples(text, start, schema)
     if schema and assigned:
         subject = Subject(schema, _parameter_for(schema))
         yield from assigned_examples(text, start, assigned, subject)

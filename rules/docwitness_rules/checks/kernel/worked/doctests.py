@@ -1,46 +1,20 @@
 """Runs the doctests of a function that is named after a common op, or of an op's description."""
 
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
-from docwitness_rules.code.symbols import Parameter
 from docwitness_rules.document import Document
-from docwitness_rules.evidence import Evidence
-from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.ops.kernels.common.names import find_name, name_for
 from docwitness_rules.ops.kernels.common.spellings import is_hint
-from docwitness_rules.ops.schema import Member, OpSchema
+from docwitness_rules.ops.schema import OpSchema
 from docwitness_rules.ops.worked.doctests import ShownCall, shown_calls
 from docwitness_rules.ops.worked.model import Tensor, WorkedExample
 from docwitness_rules.text.snippets import read_snippets
 from docwitness_rules.verdicts import Verdict
 
-FUNCTION = lazy_regex(r"(?m)^def (\w++)")
-
-
-def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
-    """Methods are left out: a group's `exp` and an interval's `add` are other ops."""
-    if document.fragment or not any(map(find_name, FUNCTION.findall(document.text))):
-        return
-    for declaration in document.declarations:
-        if declaration.kind == "function" and not declaration.scope and declaration.parameters:
-            schema = _schema(declaration.name, declaration.parameters)
-            yield from judge_doctests(document, declaration.doc.start, declaration.doc.end, schema)
-
-
-def _schema(name: str, parameters: Sequence[Parameter]) -> OpSchema:
-    members = (
-        Member(x.name or "", "operand", variadic=x.variadic)
-        if x.default is None
-        else Member(x.name or "", "attribute", optional=True, default=x.default)
-        for x in parameters
-        if x.passing != "more keywords"
-    )
-    return OpSchema(name, members=tuple(members))
-
 
 def judge_doctests(document: Document, start: int, end: int, schema: OpSchema) -> Iterator[Verdict]:
-    if document.text.find(">>>", start, end) < 0 or not (name := name_for(schema)):
+    if not (name := name_for(schema)):
         return
     snippets = read_snippets(document)
     first, last = (bisect_left(snippets, x, key=lambda s: s.start) for x in (start, end))

@@ -16,7 +16,7 @@ EPSILONS = (1e-5, 1e-3, 1e-12)
 
 @OPS.op("matmul batch_matmul mm bmm")
 def matmul(a: Array, b: Array, *, transpose_a: Any = False, transpose_b: Any = False) -> Any:
-    a, b = a.mT if transpose_a else a, b.mT if transpose_b else b
+    a, b = a.mT if transpose_a else a, np.matrix_transpose(b) if transpose_b else np.asarray(b)
     bounded([*np.broadcast_shapes(a.shape[:-2], b.shape[:-2]), *a.shape[-2:-1], *b.shape[1:][-1:]])
     return a @ b
 

@@ -46,8 +46,14 @@ OPS.add("ones", lambda shape: full(shape, 1))
 
 @OPS.op("range arange")
 def arange(
-    starts: Any, stops: Any, steps: Any = 1, *, arange_dimension: int = -1, result_shape: Any = None
+    starts: Any,
+    stops: Any = None,
+    steps: Any = 1,
+    *,
+    arange_dimension: int = -1,
+    result_shape: Any = None,
 ) -> Any:
+    starts, stops = (0, starts) if stops is None else (starts, stops)
     start, stop, step = (np.asarray(x).item() for x in (starts, stops, steps))
     [count] = bounded([max(math.ceil((stop - start) / step), 0)])
     values = start + step * np.arange(count)
