@@ -2,7 +2,8 @@
 
 import re
 
-from docwitness_rules.ops.formulas.parser import Parser, names_in
+from docwitness_rules.dialects.stablehlo.idioms import as_calls
+from docwitness_rules.ops.formulas.parser import MAX_CHARACTERS, Parser, names_in
 from docwitness_rules.ops.interpreter import tree
 from docwitness_rules.ops.interpreter.limits import UndecidedError
 
@@ -37,7 +38,8 @@ class Clauses(Parser):
     def __init__(self, written: str) -> None:
         text = LIST_MARK.sub(f" {BULLET} ", REMARK.sub("", written))
         text = COMMAND.sub(lambda command: f" {LATEX.get(command[1], command[0])} ", text)
-        super().__init__(FULL_STOP.sub("", text.replace("`", "").replace("$", " ")))
+        text = " ".join(FULL_STOP.sub("", text.replace("`", "").replace("$", " ")).split())
+        super().__init__(as_calls(text) if len(text) <= MAX_CHARACTERS else text)
 
     def constraint(self) -> tree.Node:
         if self.take("If", "if"):
@@ -76,9 +78,10 @@ class Clauses(Parser):
             # `where for all d`, `where index[d] =` and `where: * index[d] =` relate two indices.
             if self.peek() == "where" and (self.peek(1) == "for" or "[" in self._first_defined()):
                 return defined, _search(value, self._relations(_source(value)[0]))
+            if self.peek(1) == "position" and self.take("where"):
+                return defined, _search(value, _note(self.expression()))
             return defined, tree.Block((*self._where(), value))
-        for word in ("is", "defined", "as", ":", BULLET):
-            self.expect(word)
+        self._words("is", "defined", "as", ":", BULLET)
         first = tree.Assign(tree.Name(VALUE), self.expression())
         self.expect("if")
         condition, definitions = tree.Call("all", (self.expression(),)), self._where()
@@ -122,9 +125,57 @@ class Clauses(Parser):
         if not self.take(":"):
             return self._definitions()
         definitions = []
-        while self.peek(2) == "=" and self.take(BULLET):
-            definitions += self._definitions()
+        while self.peek() == BULLET and (self.peek(2) in ("=", "is") or self.peek(1) == "For"):
+            self.take(BULLET)
+            if self.peek() == "For":
+                definitions += self._elements()
+            else:
+                definitions += [self._choice()] if self.peek(1) == "is" else self._definitions()
         return definitions
+
+    def _choice(self) -> tree.Node:
+        """`x is defined as:`, with one value `if` a condition holds, and one `otherwise`."""
+        target = tree.Name(self.name())
+        self._words("is", "defined", "as", ":", BULLET)
+        first = tree.Assign(target, self.expression())
+        self._words("if")
+        condition = tree.Call("all", (self.expression(),))
+        self._words(BULLET)
+        second = tree.Assign(target, self.expression())
+        self._words("otherwise")
+        return tree.If(condition, first, second)
+
+    def _elements(self) -> list[tree.Node]:
+        """`For d in ...,` `x[d] = a if d = list[i] and j = b`, and `x[d] = c otherwise`."""
+        self._words("For")
+        axis = self.name()
+        self._words("in")
+        axes = self.collection()
+        self._words(",", BULLET)
+        vector, element = tree.Name(name := self.name()), tree.Name("the element")
+        self._words("[", axis, "]", "=")
+        found: list[tree.Node] = [tree.Assign(element, self.expression())]
+        self._words("if", axis, "=")
+        listed = tree.Name(self.name())
+        self._words("[")
+        position = self.name()
+        self._words("]")
+        found = [*(self._definitions() if self.peek() == "and" else ()), *found]
+        self._words(BULLET, name, "[", axis, "]", "=")
+        default = tree.Assign(element, self.expression())
+        self._words("otherwise")
+        entry = tree.Call("[]", (listed, tree.Name(position)))
+        is_it = tree.Call("chain", (tree.Constant(["=="]), tree.Name(axis), entry))
+        positions = tree.Call("range", (tree.Call("size", (listed,)),))
+        search = tree.ForEach(position, positions, tree.If(is_it, tree.Block(tuple(found))))
+        append = tree.Call("concatenate", (vector, tree.Call("list", (element,))))
+        body = tree.Block((default, search, tree.Assign(vector, append)))
+        empty = tree.Call("range", (tree.Constant(0),))
+        return [tree.Assign(vector, empty), tree.ForEach(axis, axes, body)]
+
+    def _words(self, *words: str) -> None:
+        for word in words:
+            self.expect(word)
 
     def _definitions(self) -> list[tree.Node]:
         definitions: list[tree.Node] = []

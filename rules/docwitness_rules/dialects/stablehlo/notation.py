@@ -174,6 +174,24 @@ def _reduce(x: Any, init: Any, dimensions: Any, body: Callable[..., Any]) -> Any
     return regions.reduce(single(x), start, regions=[body], dimensions=dimensions)[0]
 
 
+def _along(x: Any, index: Any, axis: Any) -> Any:
+    """The vector along one axis, at an index of the others."""
+    return _leading(np.moveaxis(single(x), axis, -1), index)
+
+
+def _leading(x: Any, index: Any) -> Any:
+    if np.any(tensor(index) >= single(x).shape[: len(index)]):
+        raise ShapeError(f"it reads at {index.tolist()} of a {type_of(x)}")
+    return x[tuple(index)]
+
+
+def _inserted(items: Any, filler: Any, *places: Any) -> Array:
+    result = list(items)
+    for place in sorted(_concatenate(*places)):
+        result.insert(place, filler)
+    return np.array(result, int)
+
+
 def _element_type(x: Any) -> str:
     return (x if isinstance(x, TensorType) else type_of(single(x))).element
 
@@ -191,25 +209,34 @@ ON_ONE_VALUE: dict[str, Operation] = {
     "or": lambda left, right: _boolean(left) | _boolean(right),
     "in": lambda x, items: np.isin(tensor(x), tensor(items)),
     "not in": lambda x, items: ~np.isin(tensor(x), tensor(items)),
+    "along": _along,
     "axes": lambda x: np.arange(len(_shape(x))),
     "ceil": lambda x: np.ceil(tensor(x)).astype(int),
     "clamp": lambda low, x, high: elementwise.clamp(*map(tensor, (x, low, high))),
+    "constant": lambda value, element: np.asarray(value, TensorType((), element).dtype),
     "dim": lambda x, axis: _shape(x)[axis],
     "dims": lambda x, axes: _shape(x)[axes],
     "floor": lambda x: np.floor(tensor(x)).astype(int),
     "index_space": _index_space,
+    "inserted": _inserted,
     "is_complex": _kind_is("c"),
     "is_float": _kind_is("f"),
     "is_integer": _kind_is("iu"),
     "is_sorted": lambda x: bool(np.all(np.diff(tensor(x).ravel()) >= 0)),
     "is_unique": lambda x: len(np.unique(tensor(x))) == tensor(x).size,
+    "leading": _leading,
+    "multiply": arithmetic(np.multiply),
     "pad": lambda *arguments: layout.pad(*map(single, arguments)),
+    "position": lambda index, x: np.ravel_multi_index(tuple(index), single(x).shape),
     "range": _range,
     "rank": lambda x: len(_shape(x)),
     "reduce": _reduce,
+    "reshape": lambda x, shape: layout.reshape(single(x), shape),
     "shape": _shape,
     "size": _size,
     "slice": _slice,
+    "transpose": lambda x, order: layout.transpose(single(x), permutation=order),
+    "without": lambda items, *others: np.setdiff1d(items, _concatenate(*others)),
     **dict.fromkeys(("type", "baseline_type"), lambda x: type_of(single(x))),
     **dict.fromkeys(("element_type", "baseline_element_type"), _element_type),
     **dict.fromkeys(("max", "maximum"), arithmetic(np.maximum)),
@@ -236,7 +263,12 @@ OPERATORS = {
     "%": arithmetic(np.mod),
 }
 UNARY = {"-": lambda x: -tensor(x), "!": mapped(lambda x: ~_boolean(x))}
-CONSTANTS = {"true": True, "false": False}
+CONSTANTS = {
+    "true": True,
+    "false": False,
+    "add": lambda a, b: (a + b,),
+    "multiply": lambda a, b: (a * b,),
+}
 # `+` adds two lists in some formulas and joins them in others, so each is tried both ways.
 READINGS = tuple(
     Notation(FUNCTIONS, CONSTANTS, OPERATORS | {"+": plus}, UNARY) for plus in (ADD, _join)

@@ -55,6 +55,7 @@ OWN_SECTION = lazy_regex(
     r"(?i)general|summary|(?:detailed )?description|definition|semantics|forward"
     r"|(?:math\w*+ )?formula\w*+"
 )
+FORMALLY = lazy_regex(r"ormally, `$")
 SPEAKS_OF_OP = lazy_regex(r"(?i)\b(?:op(?:erator|eration)?|activation|element-?wise)\b")
 # More than any op's description has. Each may be compared with all the others.
 MAX_EQUATIONS = 100
@@ -133,7 +134,10 @@ def op_sections(document: Document) -> Iterator[Subject]:
         is_op = named and (find_name(named[1]) or WINDOWED.search(named[1]))
         if named and is_op and SPEAKS_OF_OP.search(text, 0, 1000):
             text = EXAMPLES.split(text, maxsplit=1)[0]
-            yield _subject(OpSchema(named[1]), heading.start, text, page.formulas, shows_code=True)
+            subject = _subject(OpSchema(named[1]), heading.start, text, page.formulas, True)
+            # The check of StableHLO's specification runs those after "More formally".
+            own = [x for x in subject.equations if not FORMALLY.search(x.label)]
+            yield subject._replace(equations=own)
 
 
 def _subject(

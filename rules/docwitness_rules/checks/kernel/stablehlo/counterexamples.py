@@ -125,8 +125,9 @@ def _first_counterexample(trial: Trial, cases: list[Values]) -> Counterexample |
                 decided = True
                 break
         else:
-            if refutations:
-                return refutations[0]
+            if found := list(filter(None, refutations)):
+                # The reading that gives a value is the one that was meant.
+                return min(found, key=lambda x: str(x.actual).startswith("no value"))
     if not decided:
         raise UndecidedError(reason)
     return None

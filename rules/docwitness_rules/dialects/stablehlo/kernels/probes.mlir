@@ -196,3 +196,5 @@
 
 %r = "stablehlo.transpose"(%x) {permutation = array<i64: 1, 2, 0>}
   : (tensor<1x2x3xi32>) -> tensor<2x3x1xi32>
+
+%r = "stablehlo.reshape"(%x) : (tensor<2x3xi32>) -> tensor<3x2xi32>
