@@ -31,7 +31,7 @@ test-tools: install
 
 # The reference kernels against Arm's model, the StableHLO interpreter and ONNX's evaluator.
 oracles: .venv-oracles/installed
-	PYTHONPATH=rules .venv-oracles/bin/python -m pytest -q oracles
+	PYTHONPATH=rules:oracles .venv-oracles/bin/python -m pytest -q oracles
 
 install: $(VENV)/installed
 

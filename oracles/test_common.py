@@ -1,14 +1,16 @@
-"""The common ops against ONNX's reference evaluator, and against JAX where ONNX has no such op.
+"""The common ops against ONNX's reference evaluator, or else against JAX, SciPy or Keras.
 
 Each is found by the oracle's own name for it and gets the oracle's own attributes.
 """
 
 import jax
 import jax.numpy as jnp
+import keras
 import numpy as np
 import pytest
 import scipy.special
-from onnx.helper import make_node
+from onnx import TensorProto
+from onnx.helper import make_graph, make_model, make_node, make_tensor_value_info
 from onnx.reference import ReferenceEvaluator
 
 from docwitness_rules.ops.kernels.common.arguments import unknown
@@ -61,6 +63,8 @@ ONNX = [
         for how in ("none", "sum", "mean")
     ),
     ("Not", [X > 0], {}),
+    ("GroupNormalization", [IMAGE, CHANNEL, -CHANNEL], {"num_groups": 2, "epsilon": 1e-5}),
+    ("Split", [X, ints(1, 3)], {"axis": 1}),
     ("BitwiseNot", [WHOLE], {}),
     ("BitShift", [SMALL.astype(np.uint8)] * 2, {"direction": "LEFT"}),
     ("Pow", [POSITIVE, Y], {}),
@@ -104,6 +108,15 @@ ONNX = [
     ("DequantizeLinear", [WHOLE.astype(np.int8), np.float32(0.25), np.int8(3)], {}),
 ]
 SEGMENTS = ints(0, 0, 1)
+BYTES, SHIFTS = np.array([-128, -7, 0, 5, 127], np.int8), np.array([1, 2, 3, 0, 7], np.int8)
+LIKELY, TARGET = scipy.special.expit(X / 2), scipy.special.expit(-X[::-1] / 2)
+LOSSES = {
+    "mse_loss": "mean_squared_error",
+    "l1_loss": "mean_absolute_error",
+    "msle": "mean_squared_logarithmic_error",
+    "log_cosh": "log_cosh",
+    "bce_loss": "binary_crossentropy",
+}
 JAX = [
     *(
         (name, [X], getattr(jax.nn, name))
@@ -127,6 +140,70 @@ JAX = [
         (f"segment_{how}", [X, SEGMENTS], getattr(jax.ops, f"segment_{how}"))
         for how in ("sum", "prod", "max", "min")
     ),
+    *(
+        (name, [X], getattr(jnp, name))
+        for name in "deg2rad rad2deg sinc ravel rot90 diag var std logical_not".split()
+    ),
+    *((name, [X, X.T], getattr(jnp, name)) for name in ("dot", "outer", "kron")),
+    *(
+        (name, [X], getattr(jax.nn, name))
+        for name in "squareplus sparse_plus sparse_sigmoid".split()
+    ),
+    *(
+        (name, [X], getattr(keras.ops, name))
+        for name in "hard_shrink soft_shrink tanh_shrink".split()
+    ),
+    *(
+        (name, [ints(2, 3)], lambda x, name=name: getattr(jnp, name)(x))
+        for name in ("zeros", "ones")
+    ),
+    *((name, [IMAGE, 1, 3], getattr(jnp, name)) for name in ("moveaxis", "swapaxes")),
+    *((name, [BYTES], getattr(jax.lax, name)) for name in ("clz", "population_count")),
+    *(
+        (name, [BYTES, SHIFTS], getattr(jax.lax, name))
+        for name in ("shift_right_arithmetic", "shift_right_logical")
+    ),
+    *(
+        (ours, [LIKELY, TARGET], lambda x, y, name=theirs: getattr(keras.losses, name)(y, x))
+        for ours, theirs in LOSSES.items()
+    ),
+    *(
+        (name, [X, np.sign(Y + X)], lambda x, y, name=name: getattr(keras.losses, name)(y, x))
+        for name in ("hinge", "squared_hinge", "huber", "cosine_similarity")
+    ),
+    ("huber", [X, Y, 2.0], lambda x, y, delta: scipy.special.huber(delta, x - y)),
+    ("kl_div", [LIKELY, TARGET], lambda x, y: scipy.special.rel_entr(y, x)),
+    ("kl_div", [LIKELY, TARGET], lambda x, y: scipy.special.kl_div(y, x)),
+    ("add_n", [X, Y, X], lambda *x: jax.tree.reduce(jnp.add, x)),
+    ("band_part", [X, 1, 0], lambda x, *_: x * (jnp.tri(3, 4) - jnp.tri(3, 4, -2))),
+    ("ceil_div", [WHOLE, OTHER], lambda x, y: jnp.ceil(x / y)),
+    ("embedding", [PICKS, X], lambda ids, table: jnp.take(table, ids, 0)),
+    ("floor_mod", [WHOLE, OTHER], jnp.mod),
+    (
+        "fma",
+        [X, Y, X],
+        lambda a, b, c: jnp.polyval(jnp.stack([jnp.broadcast_to(b, X.shape), c]), a),
+    ),
+    ("full", [ints(2, 3), 7], jnp.full),
+    ("get_dimension_size", [X, 1], jnp.size),
+    ("heaviside", [np.rint(X / 4), Y], jnp.heaviside),
+    ("invert_permutation", [ints(2, 0, 3, 1)], lambda x: jnp.zeros(4).at[x].set(jnp.arange(4))),
+    ("lerp", [2.0, 7.0, LIKELY], lambda a, b, t: jnp.interp(t, ints(0, 1), jnp.array([a, b]))),
+    ("linear", [X, X.T, X[0, :3]], lambda x, w, b: keras.ops.matmul(x, w) + b),
+    ("logit", [LIKELY], scipy.special.logit),
+    ("mirror_pad", [X, ints([1, 0], [2, 1])], lambda x, pads: jnp.pad(x, pads, "symmetric")),
+    ("quick_gelu", [X], lambda x: jax.nn.silu(1.702 * x) / 1.702),
+    ("relu_n1_to_1", [X], jax.nn.hard_tanh),
+    ("repeat_interleave", [X, ints(2, 0, 1), 0], jnp.repeat),
+    ("round_half_away", [ints(-5, -1, 1, 3, 5) / 2], jax.lax.round),
+    ("softmin", [X], lambda x: jax.nn.softmax(-x)),
+    ("squared_difference", [X, Y], lambda x, y: jax.lax.square(x - y)),
+    ("take", [X, PICKS, 1], jnp.take),
+    ("take", [IMAGE, PICKS, 2, 1], lambda x, ids, *_: jax.vmap(lambda a, b: a[:, b])(x, ids)),
+    ("take_along_axis", [X, ints([1]), 0], jnp.take_along_axis),
+    ("unstack", [X], lambda x: jnp.unstack(x)[0]),
+    ("upsample", [IMAGE, 2, 3], lambda x, *_: jax.image.resize(x, (2, 4, 12, 21), "nearest")),
+    ("xlogy", [np.rint(X / 4), POSITIVE], scipy.special.xlogy),
     ("erfc", [X], jax.lax.erfc),
     ("gelu", [X], jax.nn.gelu),
     ("gelu", [X], lambda x: jax.nn.gelu(x, approximate=False)),
@@ -153,9 +230,41 @@ JAX = [
 ]
 
 
+INT8, INT32 = np.dtype(np.int8), np.dtype(np.int32)
+# These take the widths of their types as attributes.
+TYPED = [
+    ("cast", [X], {"result_dtype": INT8}, lambda x: jax.lax.convert_element_type(x, INT8)),
+    ("bitcast", [X], {"result_dtype": INT32}, lambda x: jax.lax.bitcast_convert_type(x, INT32)),
+    ("zext", [BYTES], {"operand_bits": 8}, lambda x: jnp.astype(x, jnp.uint8)),
+    ("sext", [BYTES.view(np.uint8)], {"operand_bits": 8}, lambda x: jnp.astype(x, jnp.int8)),
+    ("trunci", [WHOLE * 77], {"result_bits": 8}, lambda x: jnp.astype(x, jnp.uint8)),
+    (
+        "bit_reverse",
+        [BYTES.view(np.uint8)],
+        {"result_bits": 8},
+        lambda x: jnp.packbits(jnp.unpackbits(x), bitorder="little"),
+    ),
+    ("constant", [], {"value": X}, lambda: jnp.asarray(X)),
+]
+COMPARED = {
+    *(find_op(name, operands=len(inputs)).name for name, inputs, _ in ONNX),
+    *(find_op(name).name for name, *_ in JAX + TYPED),
+    "max_pool_with_indices",
+}
+
+
 def same(ours, theirs):
     theirs = np.asarray(theirs, float)
     return ours.shape == theirs.shape and np.allclose(ours, theirs, rtol=1e-4, atol=1e-4)
+
+
+def evaluate(node, feeds):
+    """An op that ONNX defines by a function needs the types of its inputs."""
+    if node.op_type != "GroupNormalization":
+        return ReferenceEvaluator(node).run(None, feeds)
+    inputs = [make_tensor_value_info(name, TensorProto.FLOAT, x.shape) for name, x in feeds.items()]
+    outputs = [make_tensor_value_info("a", TensorProto.FLOAT, None)]
+    return ReferenceEvaluator(make_model(make_graph([node], "g", inputs, outputs))).run(None, feeds)
 
 
 def case_name(value):
@@ -165,9 +274,9 @@ def case_name(value):
 @pytest.mark.parametrize(("name", "inputs", "attributes"), ONNX, ids=case_name)
 def test_a_variant_agrees_with_onnx(name, inputs, attributes):
     feeds = {f"x{i}": np.asarray(x) for i, x in enumerate(inputs)}
-    outputs = ["a", "b", "c", "d"][: {"TopK": 2, "Unique": 4}.get(name, 1)]
+    outputs = ["a", "b", "c", "d"][: {"TopK": 2, "Split": 2, "Unique": 4}.get(name, 1)]
     node = make_node(name, list(feeds), outputs, **attributes)
-    theirs = ReferenceEvaluator(node).run(None, feeds)
+    theirs = evaluate(node, feeds)
     op = find_op(name, operands=len(inputs))
     assert any(all(map(same, ours, theirs)) for ours in op.results(inputs, attributes))
     if "Pool" in name or "Conv" in name:
@@ -178,3 +287,16 @@ def test_a_variant_agrees_with_onnx(name, inputs, attributes):
 @pytest.mark.parametrize(("name", "inputs", "oracle"), JAX, ids=case_name)
 def test_a_variant_agrees_with_jax(name, inputs, oracle):
     assert any(same(ours[0], oracle(*inputs)) for ours in find_op(name).results(inputs))
+
+
+@pytest.mark.parametrize(("name", "inputs", "widths", "oracle"), TYPED, ids=case_name)
+def test_a_conversion_agrees_with_jax(name, inputs, widths, oracle):
+    assert same(find_op(name).results(inputs, widths)[0][0], oracle(*inputs))
+
+
+def test_a_pooling_gives_the_indices_that_onnx_does():
+    # In one channel of one image, the two count alike.
+    image, attributes = IMAGE[:1, :1], {"kernel_shape": [2, 3], "strides": [2, 2]}
+    theirs = evaluate(make_node("MaxPool", ["x"], ["a", "b"], **attributes), {"x": image})
+    ours = find_op("max_pool_with_indices").results([image], attributes)[0]
+    assert all(map(same, ours, theirs))

@@ -51,33 +51,60 @@ def test_the_fixed_point_stage_is_within_one_of_real_quantization():
     assert errors.max() <= 1 and errors.mean() < 0.05
 
 
-@pytest.mark.parametrize(
-    ("name", "left", "right"),
-    [
-        ("dot", (5,), (5,)),
-        ("matvec", (3, 5), (5,)),
-        ("vecmat", (5,), (5, 4)),
-        ("matmul", (3, 5), (5, 4)),
-        ("batch_matmul", (2, 3, 5), (2, 5, 4)),
-        ("quantized_matmul", (3, 5), (5, 4)),
-        ("quantized_batch_matmul", (2, 3, 5), (2, 5, 4)),
-    ],
-)
-def test_a_product_is_taken_in_the_accumulator_type(name, left, right):
-    zero_points = [np.array(x, np.int8) for x in (3, -9) if name.startswith("quantized")]
-    operands = random(left), random(right), *zero_points
-    ours = LINALG[name](*operands, accumulator=INT32)
-    np.testing.assert_array_equal(ours, onnx("MatMulInteger", *operands))
+# The shapes of the operands, and how each becomes a plain matrix or a batch of them.
+PRODUCTS = {
+    "dot": ((5,), (5,), np.asarray, np.asarray),
+    "matvec": ((3, 5), (5,), np.asarray, np.asarray),
+    "vecmat": ((5,), (5, 4), np.asarray, np.asarray),
+    "matmul": ((3, 5), (5, 4), np.asarray, np.asarray),
+    "matmul_transpose_a": ((5, 3), (5, 4), np.transpose, np.asarray),
+    "matmul_transpose_b": ((3, 5), (4, 5), np.asarray, np.transpose),
+    "matmul_unsigned": ((3, 5), (5, 4), *[lambda x: x.view(np.uint8)] * 2),
+    "quantized_matmul": ((3, 5), (5, 4), np.asarray, np.asarray),
+    "batch_reduce_matmul": ((2, 3, 5), (2, 5, 4), np.hstack, np.vstack),
+    "mmt4d": ((2, 3, 4, 2), (3, 3, 5, 2), lambda x: untiled(x), lambda x: untiled(x).T),
+}
+BATCHED = {name: name.replace("batch_", "") for name in LINALG if "batch_" in name}
+del BATCHED["batch_reduce_matmul"]
+CONVOLUTIONS = [name for name in LINALG if "conv_" in name]
+POOLINGS = [name for name in LINALG if name.startswith("pooling_")]
+COMPARED = {
+    *(f"linalg.{name}" for name in [*PRODUCTS, *BATCHED, *CONVOLUTIONS, *POOLINGS]),
+    *("gemmlowp.matmul", "gemmlowp.quantize_down"),
+}
 
 
-@pytest.mark.parametrize("name", [name for name in LINALG if "conv_" in name and "3d" not in name])
+def untiled(tiles):
+    return np.block([list(row) for row in tiles])
+
+
+def zero_points_of(name):
+    return [np.array(x, np.int8) for x in (3, -9) if name.startswith("quantized")]
+
+
+def product(name, a, b):
+    *_, left, right = PRODUCTS[name]
+    return onnx("MatMulInteger", left(a), right(b), *zero_points_of(name))
+
+
+@pytest.mark.parametrize("name", [*PRODUCTS, *BATCHED])
+def test_a_product_is_taken_in_the_accumulator_type(name):
+    single, batch = BATCHED.get(name, name), (2,) * (name in BATCHED)
+    a, b = (random(batch + shape) for shape in PRODUCTS[single][:2])
+    ours = LINALG[name](a, b, *zero_points_of(name), accumulator=INT32)
+    for result, *operands in zip(ours, a, b, strict=True) if batch else [(ours, a, b)]:
+        result = untiled(result) if single == "mmt4d" else result
+        np.testing.assert_array_equal(result, product(single, *operands))
+
+
+@pytest.mark.parametrize("name", CONVOLUTIONS)
 def test_a_convolution(name):
     kernel = STRUCTURES[name]
     image, weights = kernel.inputs
     spatial = "".join(letter for letter in image if letter in "dhw")
     x = random([SIZES[letter] for letter in image])
     w = random([2 if letter in spatial else SIZES[letter] for letter in weights])
-    steps = {"strides": [2, 1][: len(spatial)], "dilations": [3, 2][: len(spatial)]}
+    steps = {"strides": [2, 1, 2][: len(spatial)], "dilations": [3, 2, 1][: len(spatial)]}
     zero_points = [np.array(3), np.array(-9)] if kernel.quantized else []
     ours = LINALG[name](x, w, *zero_points, accumulator=INT32, **steps)
 
@@ -92,15 +119,14 @@ def test_a_convolution(name):
     np.testing.assert_array_equal(ours.reshape(theirs.shape), theirs)
 
 
-@pytest.mark.parametrize("layout", ["nhwc", "nchw"])
-@pytest.mark.parametrize(
-    ("word", "op", "sign", "factor"),
-    [("max", "MaxPool", 1, 1), ("min", "MaxPool", -1, -1), ("sum", "AveragePool", 1, 6)],
-)
-def test_a_pooling(layout, word, op, sign, factor):
-    x = random([SIZES[letter] for letter in layout])
-    kernel = LINALG[f"pooling_{layout}_{word}"]
-    ours = kernel(x, np.zeros((2, 3)), accumulator=INT32, strides=[2, 2])
-    image = sign * arranged(x, layout, "nchw").astype(np.float32)
-    theirs = factor * onnx(op, image, kernel_shape=[2, 3], strides=[2, 2])
-    np.testing.assert_allclose(arranged(ours, layout, "nchw"), theirs, atol=1e-3)
+@pytest.mark.parametrize("name", POOLINGS)
+def test_a_pooling(name):
+    _, layout, word, *unsigned = name.split("_")
+    window, plain = [2, 3, 2][: len(layout) - 2], "nc" + layout.strip("nc")
+    x, strides = random([SIZES[letter] for letter in layout]), [2] * len(window)
+    ours = LINALG[name](x, np.zeros(window, np.int8), accumulator=INT32, strides=strides)
+    op, sign = ("AveragePool" if word == "sum" else "MaxPool"), -1 if word == "min" else 1
+    image = arranged(x.view(np.uint8) if unsigned else x, layout, plain).astype(np.float32)
+    theirs = sign * onnx(op, sign * image, kernel_shape=window, strides=strides)
+    theirs *= np.prod(window) if word == "sum" else 1
+    np.testing.assert_allclose(arranged(ours, layout, plain), theirs, atol=1e-3)

@@ -2,8 +2,11 @@
 
 import inspect
 
+import jax
+import jax.numpy as jnp
 import numpy as np
 import pytest
+from test_onnx import onnx
 from tosa_tools import tosa_reference_model as model
 from tosa_tools import tosa_serializer as serializer
 
@@ -155,3 +158,91 @@ def test_the_kernel_agrees_with_the_model(op, row, inputs, attribute_names):
             else:
                 np.testing.assert_array_equal(result, expected, err_msg=context)
     assert valid >= DRAWS // 8
+
+
+def floats(*shape):
+    """Whole ones, which ONNX can take for quantised."""
+    return np.random.default_rng(sum(shape)).integers(-9, 9, shape).astype(np.float32)
+
+
+SIZES, DIVISORS, FLOAT = np.array([1, 7, 8, 12]), np.array([1, 2, 3, 4]), np.dtype(np.float32)
+BLOCKS, SCALES = floats(1, 3, 64), np.abs(floats(1, 3, 2))
+BLOCKED = {"block_size": 32, "out_type": FLOAT}
+ROWS_PICKED = np.array([[2, 0]])
+
+
+def unblocked(x, scales):
+    return onnx("DequantizeLinear", x.astype(np.int8), scales, axis=x.ndim - 1, block_size=32)
+
+
+def convolved(x, x_scales, weight, weight_scales, bias):
+    image, filters = (
+        np.moveaxis(y, -1, 1) for y in (unblocked(x, x_scales), unblocked(weight, weight_scales))
+    )
+    return np.moveaxis(onnx("Conv", image, filters, bias), 1, -1)
+
+
+# Ops on shapes and on scaled blocks, and former ones, against JAX and ONNX's evaluator.
+CALLS = [
+    *(
+        (f"{name}_SHAPE", [SIZES, DIVISORS], {}, oracle)
+        for name, oracle in {
+            "ADD": jnp.add,
+            "SUB": jnp.subtract,
+            "MUL": jnp.multiply,
+            "DIV": jnp.floor_divide,
+            "DIV_FLOOR": jnp.floor_divide,
+            "DIV_CEIL": lambda x, y: jnp.ceil(x / y),
+            "MOD": jnp.mod,
+            "MAX": jnp.maximum,
+            "MIN": jnp.minimum,
+        }.items()
+    ),
+    ("DIV", [-SIZES, DIVISORS], {}, jax.lax.div),
+    ("EXP2_SHAPE", [SIZES], {}, jnp.exp2),
+    ("LOG2_CEIL_SHAPE", [SIZES], {}, lambda x: np.ceil(np.log2(x))),
+    ("LOG2_FLOOR_SHAPE", [SIZES], {}, lambda x: np.floor(np.log2(x))),
+    ("CONCAT_SHAPE", [[SIZES, DIVISORS]], {}, lambda x: onnx("Concat", *x, axis=0)),
+    (
+        "SLICE_SHAPE",
+        [SIZES, SIZES[:1], DIVISORS[1:2]],
+        {},
+        lambda x, *_: jax.lax.dynamic_slice(x, [1], [2]),
+    ),
+    *((name, [SIZES], {}, lambda x: onnx("Identity", x)) for name in ("CONST", "CONST_SHAPE")),
+    ("DIM", [BLOCKS], {"axis": 1}, lambda x: onnx("Shape", x, start=1, end=2)),
+    (
+        "FULLY_CONNECTED",
+        [floats(2, 3), floats(4, 3), floats(4)],
+        {"out_type": FLOAT},
+        lambda *operands: onnx("Gemm", *operands, transB=1),
+    ),
+    ("CAST_FROM_BLOCK_SCALED", [BLOCKS, SCALES], BLOCKED, unblocked),
+    (
+        "MATMUL_T_BLOCK_SCALED",
+        [BLOCKS, SCALES, BLOCKS[:, :2], SCALES[:, 1:]],
+        BLOCKED,
+        lambda a, s, b, t: onnx("MatMul", unblocked(a, s), unblocked(b, t).mT),
+    ),
+    (
+        "CONV2D_BLOCK_SCALED",
+        [BLOCKS[None], SCALES[None], BLOCKS[None, :, 1:], SCALES[None, :, :2], floats(1)],
+        BLOCKED | {"pad": [0] * 4, "stride": [1, 1], "dilation": [1, 1]},
+        convolved,
+    ),
+    (
+        "ROW_GATHER_BLOCK_SCALED",
+        [[BLOCKS], ROWS_PICKED],
+        {"row_count": 1, "block_size": 1},
+        lambda x, rows: [onnx("Gather", x[0], rows[0], axis=1)],
+    ),
+]
+COMPARED = {f"tosa.{name}" for name in [*" ".join(GROUPS).split(), *(x[0] for x in CALLS)]}
+
+
+@pytest.mark.parametrize(
+    ("op", "operands", "attributes", "oracle"), CALLS, ids=[x[0] for x in CALLS]
+)
+def test_the_kernel_agrees_with_a_library(op, operands, attributes, oracle):
+    ours = find_kernel(f"tosa.{op}")(*operands, **attributes)
+    np.testing.assert_allclose(ours, oracle(*operands), 1e-5)
