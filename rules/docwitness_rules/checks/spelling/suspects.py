@@ -28,7 +28,7 @@ class Suspect(NamedTuple):
 
 def suspects(words: Words, passes_screen: Callable[[str], bool]) -> Iterator[Suspect]:
     """`passes_screen` judges a word in lower case, without its context."""
-    unknown = filter(_unknown_word_in, words.distinct - accepted())
+    unknown = filter(_unknown_word_in, words.unlisted)
     doubtful = [token for token in unknown if passes_screen(_unknown_word_in(token))]
     for index, token in words.at(words.where(doubtful)):
         if is_prose(token) and not is_a_name(token) and not _is_hyphenated(token):

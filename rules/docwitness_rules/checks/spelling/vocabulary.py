@@ -13,12 +13,12 @@ SAMPLED_BYTES = 6000
 FILES_OF_A_TYPO, FILES_OF_A_TERM = 2, 16
 # What the commonest term takes off the log odds of a typo.
 MAX_DOUBT = 6.0
-_LETTERS = bytes(byte if bytes([byte]).islower() else ord(" ") for byte in range(256))
+_LETTERS = bytes(byte if bytes([byte]).isalpha() else ord(" ") for byte in range(256)).lower()
 
 
 @tally(cap=FILES_OF_A_TERM)
 def files_with(document: Document) -> set[str]:
-    sample = document.data[:SAMPLED_BYTES].lower().translate(_LETTERS)
+    sample = document.data[:SAMPLED_BYTES].translate(_LETTERS)
     # The last word may be cut short.
     words = sample.decode().rpartition(" ")[0].split()
     return set(words) - accepted()

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import accumulate, compress, count
 
+from docwitness_rules.checks.spelling.lexicon import accepted
 from docwitness_rules.checks.spelling.place import Word
 from docwitness_rules.checks.spelling.verbatim import Verbatim
 from docwitness_rules.document import Document
@@ -48,6 +49,7 @@ class Words:
         # The first and the last are never words.
         self.tokens = self._folded.split()
         self.distinct = set(self.tokens)
+        self.unlisted = self.distinct - accepted()
 
     def where(self, wanted: Iterable[str]) -> Iterator[int]:
         """The indexes of these tokens."""

@@ -37,6 +37,8 @@ def read_outline(document: Document) -> Outline:
 
 
 def read_documented(document: Document) -> list[Symbol]:
+    if all(passage.kind != "doc" for passage in document.passages):
+        return []
     symbols = _Scanner(document, documented_only=True).read()
     return sorted(symbols, key=lambda symbol: symbol.start)
 

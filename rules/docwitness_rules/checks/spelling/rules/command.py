@@ -53,7 +53,7 @@ def commands(words: Words) -> Iterator[Contradicted]:
 
 
 def _doxygen_commands(words: Words) -> Iterator[Contradicted]:
-    marked = (token for token in words.distinct if token[0] in "@\\" and token.islower())
+    marked = (token for token in words.unlisted if token[0] in "@\\" and token.islower())
     for _, word in words.at(words.where(t for t in marked if _meant(t[1:], COMMANDS))):
         # Within a line, `@name` may be a person and `\name` a symbol.
         is_placed = not word.line_before.strip() and word.line_after[:1] in " \t[{"

@@ -42,6 +42,7 @@ STARTS_A_TERM = lazy_regex(r"(\w+) (?:to|by) \1\b|all (?:reduce|gather)")
 OPENERS = frozenset(map(str.capitalize, FUNCTION_WORDS - {"a"}))
 # A sentence that was pasted into another keeps its capital: `for details, see See [1]`.
 RESTARTS = frozenset(("See", "The"))
+CAPITALISED = OPENERS | RESTARTS
 GAP = lazy_regex(r" {1,2}|[ \t]*\n[ \t]*")
 # A pair that the corpus has this often, for the word's frequency, is a term: `function function`.
 IDIOM_USES, IDIOM_SHARE = 12, 400
@@ -54,8 +55,12 @@ CLEAR_LEAD = 8
 def repeats(words: Words) -> Iterator[Contradicted]:
     tokens = words.tokens
     doubled = [i for i in compress(count(), map(eq, tokens, tokens[1:])) if tokens[i].isalpha()]
-    doubled += [i for i in words.where(OPENERS) if tokens[i + 1] == tokens[i].lower()]
-    doubled += [i - 1 for i in words.where(RESTARTS) if tokens[i - 1] == tokens[i].lower()]
+    for i in words.where(CAPITALISED):
+        word = tokens[i].lower()
+        if tokens[i + 1] == word and tokens[i] in OPENERS:
+            doubled.append(i)
+        if tokens[i - 1] == word and tokens[i] in RESTARTS:
+            doubled.append(i - 1)
     # Three in a row are data, or a diagram.
     twice = (i for i in sorted(doubled) if tokens[i - 1 : i + 3].count(tokens[i + 1]) < 3)
     for _, first in words.at(i for i in twice if _is_seldom_doubled(tokens[i + 1].lower())):
