@@ -20,4 +20,8 @@ def words_in(data: bytes, *ignored: re.Pattern[bytes]) -> list[str]:
     code = without_comments(data)
     for pattern in ignored:
         code = pattern.sub(b" ", code)
+    return distinct_words(code)
+
+
+def distinct_words(code: bytes) -> list[str]:
     return b" ".join(set(code.translate(WORD_BYTES).split())).decode().split()

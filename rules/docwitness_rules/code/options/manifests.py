@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import ast
-import configparser
-import tomllib
 from typing import TYPE_CHECKING, Any
 
 from docwitness_rules.code.options.python_flags import parse_python
@@ -38,7 +36,7 @@ def manifest(document: Document) -> Manifest:
         modules = tuple((k, v.partition(":")[0]) for k, v in scripts.items() if isinstance(v, str))
         return Manifest(str(name), minimum, (), None if extras is None else tuple(extras), modules)
     # The file is malformed, or a key holds a value of another type.
-    except (ValueError, TypeError, AttributeError, RecursionError, configparser.Error):
+    except (ValueError, TypeError, AttributeError, RecursionError):
         return Manifest()
 
 
@@ -72,6 +70,8 @@ Package = tuple[Any, Any, Any, Any]
 
 
 def _pyproject(text: str) -> Package:
+    import tomllib
+
     data = tomllib.loads(text)
     project, poetry = data.get("project", {}), data.get("tool", {}).get("poetry", {})
     is_static = (project or poetry) and "optional-dependencies" not in project.get("dynamic", ())
@@ -86,8 +86,13 @@ def _pyproject(text: str) -> Package:
 
 
 def _setup_cfg(text: str) -> Package:
+    import configparser
+
     parser = configparser.ConfigParser(interpolation=None)
-    parser.read_string(text)
+    try:
+        parser.read_string(text)
+    except configparser.Error as error:
+        raise ValueError(error) from error
     section = "options.extras_require"
     return (
         parser.get("metadata", "name", fallback=""),

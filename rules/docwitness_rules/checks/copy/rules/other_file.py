@@ -22,6 +22,7 @@ from docwitness_rules.checks.copy.siblings import (
 from docwitness_rules.code.cpp import index as cpp
 from docwitness_rules.code.declarations import Declaration
 from docwitness_rules.code.python import index as python
+from docwitness_rules.code.words import distinct_words
 from docwitness_rules.document import Document
 from docwitness_rules.evidence import Evidence
 from docwitness_rules.lazy_regex import lazy_regex
@@ -69,8 +70,8 @@ def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
     suspects = [s for s in suspects if any(_is_twin(s, p, document) for p in paths.get(s.twin, ()))]
     if not suspects:
         return
-    code = code_between(0, len(document.text), document)
-    known = {*words_of(" ".join({*re.findall(r"\w++", code)})), *_parts_of(document.path)}
+    code = code_between(0, len(document.text), document).encode(errors="replace")
+    known = {*words_of(" ".join(distinct_words(code))), *_parts_of(document.path)}
     suspects = [
         s for s in suspects if s.word.lower() not in known and not known >= {*words_of(s.word)}
     ]

@@ -26,7 +26,11 @@ DOXYGEN = lazy_regex(
     r"[@\\](?<![\w\\`\"'@].)(?:(?P<brace>[{}])(?![\w\"'`])|(?P<end>end)?(?P<name>cond|if|ifnot"
     r"|parblock|htmlonly|latexonly|dot|msc)(?![\w-]))"
 )
-DOXYGEN_CLUE = lazy_regex(r"[@\\](?:[{}]|end(?!code|verb)|cond|parblock|htmlonly|latexonly)")
+# `re` finds one character several times faster than either of two.
+DOXYGEN_CLUES = [
+    lazy_regex(sign + r"(?:[{}]|end(?!code|verb)|cond|parblock|htmlonly|latexonly)")
+    for sign in ("@", r"\\")
+]
 FORMULA = lazy_regex(r"[@\\]f[$\[{(]")
 ANCHOR = lazy_regex(r"ANCHOR(?P<end>_END)?: *+(?P<name>[\w-]++)")
 HTML = r"<(?P<end>/)?(?P<name>details|table)(?=[\s>])"
@@ -42,7 +46,7 @@ class Mark(NamedTuple):
 
 
 def in_doxygen(document: Document) -> Findings:
-    if not DOXYGEN_CLUE.search(document.text):
+    if not any(clue.search(document.text) for clue in DOXYGEN_CLUES):
         return
     seen: list[Mark] = []
     unseen: list[Mark] = []

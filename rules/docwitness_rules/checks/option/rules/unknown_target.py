@@ -39,7 +39,7 @@ QUOTED_LABEL = lazy_regex(r'"//([\w/-]++):([\w+./-]++)"')
 GENERATORS = "CMakeLists.txt", "configure", "configure.ac"
 WORKSPACES = "WORKSPACE", "WORKSPACE.bazel", "MODULE.bazel"
 BUILD_FILES = "BUILD.bazel", "BUILD"
-GENERATES = lazy_regex(r"\bcmake\b|\./configure\b")
+GENERATES = lazy_regex(r"c(?:make(?<!\wcmake)|onfigure(?<=\./configure))\b")
 # In running text, `make sure` may be quoted English.
 SAYS_TO_RUN = lazy_regex(
     r"(?i)(?:\b(?:run(?:ning)?|us(?:e|ing)|with|via|type|execute|call|do)|:|\n *+[-*|])\s*+`++\Z"

@@ -34,8 +34,9 @@ INCLUDE = lazy_regex(r"(?:[\[{#%<@\\] ?(?:literal)?include\w*+\}?|--8<--|\{!)[ \
 WRAPPED_ADDRESS = lazy_regex(r"https?://(?>\S++(?<=/)[ \\]*+\n[ \t]*+)++\Z")
 MAX_ADDRESS_CHARACTERS = 300
 ADDRESS = lazy_regex(r"://|github\.com/")
+_SHOWS_A_FILE = r"(?:image|snippet|example|dotfile|\w{0,4}include)"
 LINK_IN_COMMENT = lazy_regex(
-    r"[@\\](?:image|snippet|example|dotfile|\w{0,4}include)|!\[|<img|\.\. (?:image|figure)::"
+    rf"@{_SHOWS_A_FILE}|\\{_SHOWS_A_FILE}|!\[|<img|\.\. (?:image|figure)::"
 )
 # The longest command that may stand before a path, with its spaces and quote.
 COMMAND_CHARACTERS = 30
