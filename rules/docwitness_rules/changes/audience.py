@@ -63,7 +63,8 @@ def owners_of(
     # Another project's name still exists, unless that project renamed it: then all uses go.
     # A longer name, such as `launchEx`, is more often a second function.
     is_respelt = nearest(name.lower(), [new.lower()], NEARLY_THE_SAME)
-    is_followed = is_renamed and (is_respelt or (role == "used" and files > 1 and is_coined(new)))
+    is_spread = role == "used" and files > 1 and (is_coined(new) or name.startswith(new))
+    is_followed = is_renamed and (is_respelt or is_spread)
     return (
         EVERY_FILE if role not in ("global", "local") and is_followed and name not in new else None
     )

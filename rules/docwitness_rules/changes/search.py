@@ -13,7 +13,7 @@ from docwitness_rules.changes.removal import Removal
 from docwitness_rules.changes.renames import Swaps, are_alike
 from docwitness_rules.changes.survival import Generators, Survivors, code_of, module_of
 from docwitness_rules.changes.within_file import EditedFile
-from docwitness_rules.changes.words import files_with
+from docwitness_rules.changes.words import files_with, is_coined
 from docwitness_rules.code.adapters import CODE_LANGUAGES
 from docwitness_rules.errors import UnreadableError
 from docwitness_rules.languages import language_of
@@ -90,7 +90,9 @@ class Search:
                 if is_complete or is_shown:
                     yield edit.path, removal
         if is_complete:
-            yield from self._from_owners({name: left[name] for name in left.keys() - gone})
+            living = {name: left[name] for name in sorted(left.keys() - gone)}
+            yield from self._from_users(living)
+            yield from self._from_owners(living)
 
     @cached_property
     def _arrivals(self) -> set[str]:
@@ -168,10 +170,22 @@ class Search:
             return Declared("definition", 0)
         return declared
 
+    def _from_users(self, names: dict[str, list[Edit]]) -> Found:
+        """A file that follows the rename of a definition meant that one, and not its namesakes."""
+        for name, edits in names.items():
+            users = [e for e in edits if name in e.before.doc_words and name in e.after.doc_words]
+            if not users or len(edits) == 1 or not is_coined(name) or name in self._arrivals:
+                continue
+            removal, owners = self._removal(name, edits)
+            if removal.role == "definition" and owners == () and removal.new != f"_{name}":
+                for edit in users:
+                    if any(swap.new == removal.new for swap in self._swaps.of(name, edit)):
+                        yield edit.path, removal._replace(left=edit.path)
+
     def _from_owners(self, names: dict[str, list[Edit]]) -> Found:
         """Members and functions whose names live on elsewhere, as `run` does after `Pool::run`."""
         by_path: dict[str, list[tuple[str, Edit, tuple[str, ...], Declared]]] = {}
-        for name, edit in [(n, e) for n in sorted(names) for e in names[n]]:
+        for name, edit in [(n, e) for n in names for e in names[n]]:
             is_public = edit.before.document.language in CODE_LANGUAGES and not is_private(
                 edit.path
             )

@@ -270,6 +270,16 @@ def test_a_name_that_other_code_keeps_counts_in_the_file_that_renamed_it():
     assert renaming("tests/a.h", code, "AddOp", "SumOp", others) == []
 
 
+def test_a_file_that_follows_a_rename_meant_the_renamed_one():
+    codes = {"a.py": "class NAME: ...\n", "tests/test_a.py": '"""Tests RunDriver."""\nNAME(1, 2)\n'}
+    before, after = (
+        {path: code.replace("NAME", name) for path, code in codes.items()}
+        for name in ("RunDriver", "LinkDriver")
+    )
+    before["b.cc"] = "// RunDriver\nclass RunDriver {};\n"
+    assert [finding.path for finding in lint(before, after).findings] == ["tests/test_a.py"]
+
+
 def test_a_member_whose_name_lives_on_needs_its_class():
     others = {"b.h": "class Conv { void run(); };\n", "a.md": "Pool::run calls\nConv::run.\n"}
     assert renaming("a.h", "class Pool { void NAME(); };\n", "run", "go", others) == [("run", "go")]
