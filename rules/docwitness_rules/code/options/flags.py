@@ -30,7 +30,7 @@ REST_OF_STATEMENT = lazy_regex(r'(?>[^;"]|"(?>[^"\\\n]|\\.)*+"){0,600}+')
 CPP_LITERAL = lazy_regex(r'(-?[\d.]++|true|false)|"([^"\\]*+)"')
 # Any other library: a call that is named after arguments, options or flags.
 SOME_FLAG = lazy_regex(
-    r"(?i)(?:arg(?:ument)?|opt(?:ion)?|flag)s?\(\s*+(?:[\"']-\w(?:[\"'], *+[\"']|,))?"
+    r"(?i)(?:arg(?:ument)?|opt(?:ion)?|flag)s?\(\s*+(?:name=)?(?:[\"']-\w(?:[\"'], *+[\"']|,))?"
     r"[\"']?(?<=[\"',])(--\w[\w-]*+)"
 )
 PARSES_FLAGS = lazy_regex(r"add_argument|option\(|DEFINE_|Fire\(|typer\.")
@@ -44,15 +44,20 @@ COUNTS_ARGUMENTS = lazy_regex(
 
 @Fact
 def program(document: Document) -> Program:
-    text = document.text
+    text, found = document.text, Program()
     if document.language == "shell":
         found = _shell(document)
+    elif document.language == "cpp":
+        found = _cpp(document)
     elif (
         document.language == "python" and PARSES_FLAGS.search(text) and (tree := parse_python(text))
     ):
         found = PythonProgram(document, tree).read()
-    else:
-        found = _cpp(document)
+    if "--" in text:
+        known = {flag.name for flag in found.flags}
+        matches = (match for match in SOME_FLAG.finditer(text) if match[1] not in known)
+        if more := tuple(Option(m[1], document.line_of(m.start(1))) for m in matches):
+            found = Program(found.flags + more)
     guard = COUNTS_ARGUMENTS.search(text)
     return found._replace(needs_argument=document.line_of(guard.start())) if guard else found
 
@@ -73,7 +78,6 @@ def _cpp(document: Document) -> Program:
         rest = REST_OF_STATEMENT.match(text, match.start())
         line = document.line_of(match.start(1 if match[1] else 3))
         flags.append(Option(f"--{match[1] or match[3]}", line, default, rest and rest.span()))
-    flags += [Option(m[1], document.line_of(m.start(1))) for m in SOME_FLAG.finditer(text)]
     # Each library that is linked in registers flags of its own, and LLVM has hundreds.
-    is_gflags = matches and all(match[1] for match in matches) and len(matches) == len(flags)
+    is_gflags = matches and all(match[1] for match in matches)
     return Program(tuple(flags), "modules" if is_gflags else "unknown")
