@@ -15,9 +15,13 @@ _SKIPPED = r"//[^\n]*+|/\*(?s:.*?)(?:\*/|\Z)|'(?:[^'\\\n]|\\.)'|#[ \t]*+define(?
 MASKED = lazy_regex(f"{_RAW}|{_PLAIN}|{_SKIPPED}")
 BRACKET = lazy_regex(r"[(){}\[\]]")
 SEPARATOR = lazy_regex(r"[,(\[{]")
-ASSIGNMENT = lazy_regex(r"\b(\w++)\s*+(?:\[\]\s*+)?\+?=(?!=)([^;{}]*+)")
-CALL = lazy_regex(r"\b(\w++)\s*+\(")
-BODY_FOLLOWS = lazy_regex(r"\s*+\{")
+_ASSIGNS = r"\s*+(?:\[\]\s*+)?\+?=(?!=)"
+# Stepping over whole words is several times faster than trying each character.
+NEXT_ASSIGNMENT = lazy_regex(rf"(?>\W++|\w++(?!{_ASSIGNS}))*+(?:(\w++){_ASSIGNS}([^;{{}}]*+)|\Z)")
+BEFORE_A_BODY = lazy_regex(r"\)\s*+\{")
+LAST_WORD = lazy_regex(r"\b(\w++)\s*+\Z")
+# Room for a function's name, and the white space before its bracket.
+MAX_NAME_CHARACTERS = 200
 
 
 class Code:
@@ -70,18 +74,20 @@ class Code:
 
     @cached_property
     def functions(self) -> dict[str, Span]:
+        bodies = {match.start(): match.end() for match in BEFORE_A_BODY.finditer(self.text)}
         found = {}
-        for match in CALL.finditer(self.text):
-            closer = self._closers.get(match.end() - 1, 0)
-            if body := BODY_FOLLOWS.match(self.text, closer + 1):
-                found[match[1]] = body.end(), self._closers.get(body.end() - 1, body.end())
+        for opener, closer in sorted(pair for pair in self._closers.items() if pair[1] in bodies):
+            if name := LAST_WORD.search(self.text, max(opener - MAX_NAME_CHARACTERS, 0), opener):
+                body = bodies[closer]
+                found[name[1]] = body, self._closers.get(body - 1, body)
         return found
 
     @cached_property
     def assignments(self) -> dict[str, list[Span]]:
         found: dict[str, list[Span]] = {}
-        for match in ASSIGNMENT.finditer(self.text):
-            found.setdefault(match[1], []).append(match.span(2))
+        for match in NEXT_ASSIGNMENT.finditer(self.text):
+            if match[1]:
+                found.setdefault(match[1], []).append(match.span(2))
         return found
 
     def assigned(self, name: str, scope: Span) -> list[Span]:
