@@ -47,6 +47,13 @@ def test_a_scan_finds_them_only_in_history(repo, cli):
     assert (repo.path / "a.md").read_text() == "\nCall pool_max on each row.\n"
 
 
+def test_history_spares_a_page_that_was_written_after_the_removal(repo):
+    repo.commit(NEW)
+    repo.commit({"c.md": "NumPy has no such max_pool for a tile.\n"})
+    findings = docwitness.scan(repo.path, history=True).findings
+    assert [finding.path for finding in findings] == ["a.md", "b.md"]
+
+
 def test_history_has_the_uncommitted_work_and_not_a_name_that_returned(repo, cli):
     repo.write(NEW)
     assert cli("scan", "--history").status == 1

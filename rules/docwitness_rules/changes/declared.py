@@ -10,7 +10,7 @@ from itertools import islice
 from typing import Literal, NamedTuple, get_args
 
 from docwitness_rules.changes.edits import Code, Edit
-from docwitness_rules.changes.words import NAME, class_of_record
+from docwitness_rules.changes.words import NAME, class_of_record, is_coined
 from docwitness_rules.code.adapters import CODE_LANGUAGES
 from docwitness_rules.code.options.flags import program
 from docwitness_rules.code.options.manifests import manifest
@@ -159,6 +159,9 @@ class Roles:
             if symbol.kind in ("import", "expansion", "module"):
                 continue
             role: Role = "definition"
+            # Another project's namespace may be opened too.
+            if symbol.kind == "namespace" and not is_coined(symbol.name):
+                role = "used"
             if symbol.kind == "variable" and not symbol.name[0].isupper():
                 role = "field" if symbol.scope else "global" if symbol.name.islower() else role
             yield symbol.name, Declared(role, symbol.start, symbol.scope[-1:])

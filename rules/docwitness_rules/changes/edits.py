@@ -73,6 +73,11 @@ class Edit(NamedTuple):
     def path(self) -> str:
         return self.after.document.path
 
+    def lost_words(self) -> set[str]:
+        """Those of the code, and those that even its messages no longer have."""
+        before, after = self
+        return before.words - after.words | words_in(before.text) - words_in(after.text)
+
     def added_lines(self) -> set[str]:
         return set(self.after.lines).difference(self.before.lines)
 

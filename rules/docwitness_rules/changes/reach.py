@@ -99,21 +99,33 @@ def _in_history(view: View) -> Found:
     """Each name that only docs have today, as of the last commit that took it out of a file."""
     if not view.snapshot.complete:
         return
-    survivors, files = Survivors(view), dict[str, list[str]]()
+    survivors, mentioned = Survivors(view), dict[str, set[str]]()
     for path in sorted(view.files_in(None)):
         if code := code_of(view, path):
             survivors.note(code.words)
-            for name in words_of(code.document.data) - code.words:
-                files.setdefault(name, []).append(path)
-    files = {n: paths for n, paths in files.items() if not (n in survivors or is_module(view, n))}
+            mentioned[path] = words_of(code.document.data) - code.words
+    files: dict[str, set[str]] = {}
+    for path, names in mentioned.items():
+        for name in (n for n in names if n not in survivors and not is_module(view, n)):
+            files.setdefault(name, set()).add(path)
+    # By the path that a file had at the commit in hand: its path today.
+    today = {path: path for path in mentioned}
     for change in view.past or ():
         edits = edits_of(change)
-        if not any(files.keys() & _words_of_removed_lines(edit) for edit in edits):
-            continue
-        search = Search(view, change, edits, survivors)
-        left = search.names()
-        for name in sorted(left.keys() & files.keys()):
-            yield from search.from_repository(name, left[name], files.pop(name))
+        if any(files.keys() & _words_of_removed_lines(edit) for edit in edits):
+            search = Search(view, change, edits, survivors)
+            left = search.names()
+            for name in sorted(left.keys() & files.keys()):
+                for path, removal in search.from_repository(name, left[name], files.pop(name)):
+                    # Years later, what a variable was called is only a word for its value.
+                    if removal.new or removal.role not in ("global", "local"):
+                        yield path, removal
+        for before, after in ((e.before.document, e.after.document) for e in edits):
+            if path := today.pop(after.path, ""):
+                today[before.path] = path
+                # A mention that was written after a removal means something else.
+                for name in (files.keys() & mentioned[path]) - words_of(before.data):
+                    files[name].discard(path)
 
 
 def _words_of_removed_lines(edit: Edit) -> set[str]:

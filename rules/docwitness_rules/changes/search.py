@@ -11,7 +11,7 @@ from docwitness_rules.changes.declared import DECLARED_ROLES, ROLES, Declared, d
 from docwitness_rules.changes.edits import WITHOUT_CODE, Edit, words_in
 from docwitness_rules.changes.removal import Removal
 from docwitness_rules.changes.renames import Swaps, are_alike
-from docwitness_rules.changes.survival import Generators, Survivors, code_of, module_of
+from docwitness_rules.changes.survival import Generators, Survivors, code_of, is_module, module_of
 from docwitness_rules.changes.within_file import EditedFile
 from docwitness_rules.changes.words import files_with, is_coined
 from docwitness_rules.code.adapters import CODE_LANGUAGES
@@ -63,7 +63,7 @@ class Search:
         """Those that left the code of a file, each with the edits that took it out."""
         left: dict[str, list[Edit]] = {}
         for edit in self._files:
-            for name in (edit.before.words - edit.after.words | {self._lost_module(edit)}) - {""}:
+            for name in (edit.lost_words() | {self._lost_module(edit)}) - {""}:
                 left.setdefault(name, []).append(edit)
         return left
 
@@ -144,7 +144,8 @@ class Search:
         """For a name that no code has any more. `paths` have it in their docs."""
         removal, owners = self._removal(name, edits)
         new, role, own = removal.new, removal.role, {edit.path: edit for edit in edits}
-        if not new and self._generators.may_make(name):
+        # `DenseNet` is still the name of what `densenet.py` has.
+        if not new and (is_module(self._view, name.lower()) or self._generators.may_make(name)):
             return
         # A file may go on speaking of a thing that it only used, and then gave up for another.
         swaps = sum(len(self._swaps.of(name, edit)) for edit in edits)

@@ -60,7 +60,7 @@ NAMING_COMMAND = lazy_regex(r"(?:[@\\](?:p|a|c|ref|see|sa)|\.\. auto\w++::|\bimp
 # A line of code that was commented out: of C, of MLIR, and of Python.
 STATEMENT = lazy_regex(
     r"[;{]\s*+(?://.*)?\Z|%\w++ = "
-    r"|\A\W*+(?:[\w.\[\], ]++=\s*+(?:[\w.]++\(|['\"\[])"
+    r"|\A\W*+(?:[\w.\[\], ]++=\s*+(?:[\w.]++\(|\w++\.[a-z_]|['\"\[])"
     r"|(?:return |(?:def|class) )?[\w.]++\(.*\):?\s*+\Z)"
 )
 BLOCK = lazy_regex(r"\}\s*+\Z|\A\s*+(?:assert |(?:with|if|for) .*:\Z|\w++ = )")
@@ -70,7 +70,9 @@ OUTPUT = lazy_regex(
 )
 DASHES = lazy_regex(r"(?<![\w-])--\Z")
 # In an example: `def name`, `name = ...`, `for name in`, `as name`.
-BINDS_BEFORE = lazy_regex(r"\b(?:def|as|for|auto|let|var|func\.func)\s++[&@]?\Z")
+BINDS_BEFORE = lazy_regex(
+    r"\b(?:def|as|for|auto|let|var|func\.func)\s++[&@]?\Z|\b(?:add_\w++|project)\(\Z"
+)
 BINDS_AFTER = lazy_regex(r"(?>\s*+,\s*+\w++)*+ += ")
 
 
