@@ -27,6 +27,7 @@ from docwitness_rules.flow.values import (
     is_error,
     slots_in,
 )
+from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.packs.conventions import Conventions
 from docwitness_rules.packs.vocabulary import ABSENT, OTHER, UNSET, union
 
@@ -36,6 +37,7 @@ MAX_CALL_DEPTH = 14
 MAX_SAMPLED_DEPTH = 5
 # More claimed parameters than real functions have. Each adds a level to the diagrams.
 MAX_TRACKED = 48
+TYPE_READ = lazy_regex(r"(?<=[=!]= )(\w++)\.(?:dtype|scalar_type)\b")
 
 
 class Acceptance(NamedTuple):
@@ -99,7 +101,10 @@ class Analysis:
         self, path: str, declaration: Declaration, names: Collection[str]
     ) -> Acceptance | str:
         """What the function accepts for the named parameters, or why that is not known."""
-        declared = [name for name in self.program.parameters_of(path, declaration) if name in names]
+        # A test against another parameter's type carries that one's bound.
+        sources = (one.source for one in self.program.implementations(path, declaration))
+        tracked = {*names, *(name for source in sources for name in TYPE_READ.findall(source))}
+        declared = [n for n in self.program.parameters_of(path, declaration) if n in tracked]
         slots = {name: slot for slot, name in enumerate(declared[:MAX_TRACKED])}
         return self.acceptance_of(path, declaration, slots)
 

@@ -99,7 +99,7 @@ class Calls:
         # A status may be handed to a function that throws on it.
         statuses = (value for value in values if isinstance(value, Choice))
         has_error = any(is_error(one) for value in statuses for _, one in value.alternatives)
-        is_own = self.frame.calls_own_method = bool(self.logic.sampling) and _is_on_self(call)
+        is_own = self.frame.calls_own_method = self.is_python and _is_on_self(call)
         fields = [value for _, value in self.frame.fields()] if is_own else ()
         # What a function raises includes what its private helpers do, whatever they are given.
         is_helper = (

@@ -47,6 +47,8 @@ TEMPLATE_TEST = re.compile(r"(?i)is_?(?:data_?|d)?type")
 # What a graph keeps its tensors in, for a function that is given only their numbers.
 TENSOR_TABLE = re.compile(r"(?i)\w\.(?:values|tensors)_?$")
 CHOICES = re.compile(r"valid|supported|allowed|available")
+# What NumPy takes Python's own classes for.
+BUILT_IN_TYPES = {"float": "float64", "int": "int64", "complex": "complex128"}
 SYMBOL = re.compile(r"k?[A-Z]")
 
 
@@ -81,7 +83,9 @@ class Expressions:
 
     def _literal(self, literal: Literal) -> Value:
         is_name = isinstance(literal.value, str) and not self.logic.sampling
-        mask = is_name and self.conventions.vocabulary.in_code(str(literal.value))
+        mask = is_name and self.conventions.vocabulary.in_code(
+            str(literal.value).removeprefix("torch.")
+        )
         return Types(mask) if mask else Constant(literal.value)
 
     def _global(self, expression: Name) -> Value:
@@ -176,6 +180,9 @@ class Expressions:
                 # The operand may never be evaluated, so what it would throw rules nothing out.
                 self.frame.state = state
         if symbol == "!=" or symbol in ORDERINGS:
+            match operands:
+                case Member(_, "dtype"), Name("float" | "int" | "complex" as name, ()):
+                    values[1] = self._literal(Literal(BUILT_IN_TYPES[name]))
             return logic.compare(symbol, values[0], values[1])
         if symbol in ("and", "or"):
             truths = [logic.truth(value) for value in values]

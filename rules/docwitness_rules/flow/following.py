@@ -18,6 +18,7 @@ from docwitness_rules.code.program import Function
 from docwitness_rules.flow.dispatch import translated
 from docwitness_rules.flow.expressions import Expressions
 from docwitness_rules.flow.frame import Summary
+from docwitness_rules.flow.known_calls import aspect_of
 from docwitness_rules.flow.overloads import Arguments, kind_of
 from docwitness_rules.flow.type_tests import by_name
 from docwitness_rules.flow.values import (
@@ -48,6 +49,8 @@ ABOUT_TYPES = re.compile(r"(?i)support|^_?(?:is|has)\w*(?:type|float|int|complex
 ACTS = re.compile(r"(?i)\b(?:void|bool)$|status|error|result")
 # A compiled module, or a namespace of operators: `_C`, `flash_cuda`, `torch.ops.vision`.
 EXTENSION = re.compile(r"^torch\.ops\.\w+$|(?:^|[._])(?:_?C|_?ext|cuda|cpp|gpu|backend)$")
+# A C interface hands out the type through its second argument.
+GETS_TYPE = re.compile(r"(?i)get_?(?:data_?|d|element_?)type$")
 MEMBER_NAME = re.compile(r"^m_|^_?p?[iI]mpl_?$")
 # More candidates than this are no longer one function in several builds or subclasses.
 MAX_CANDIDATES = 6
@@ -97,6 +100,10 @@ class Follower:
             if checks or any(one.variadic for one in functions[0].parameters):
                 is_general |= any(map(self._names_type, call.arguments, values))
             return self._resume(followed, delegates, is_general=is_general)
+        if GETS_TYPE.search(name) and len(values) == 2 and is_tensor(values[0]) and not sampling:
+            frame.assign(
+                path_of(call.arguments[1]) or "", aspect_of(frame.logic, "type", values[0])
+            )
         for slot in slots if checks else ():
             frame.doubt(slot, f"the call of {name} cannot be followed")
         self._forget_outputs(call, receiver, values)
@@ -104,8 +111,9 @@ class Follower:
 
     def _names_type(self, argument: Expression, value: Value) -> bool:
         """`DataType::F32` does, and a local tensor of that type does not."""
-        is_local = next(names_in(argument), "") in self.frame.declared
-        return isinstance(value, Types) and not (is_local or isinstance(argument, Call))
+        is_local = any(name in self.frame.variables for name in names_in(argument))
+        first = value.values[0] if isinstance(value, Items) and value.values else value
+        return isinstance(first, Types) and not (is_local or isinstance(argument, Call))
 
     def _behind(self, call: Call, name: str) -> tuple[list[Function], Call]:
         """What Python runs for a name that it does not define, and the call as that sees it."""

@@ -7,6 +7,7 @@ from docwitness_rules.code.program import Function
 from docwitness_rules.flow.diagram import ALWAYS, NEVER
 from docwitness_rules.flow.logic import Logic
 from docwitness_rules.flow.values import ERROR, MAYBE, NO_SLOTS, UNKNOWN, Truth, Value, is_error
+from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.packs.vocabulary import ABSENT, OTHER, UNSET, union
 from docwitness_rules.pathnames import bare_name_of
 from docwitness_rules.verdicts import Step
@@ -15,6 +16,8 @@ from docwitness_rules.verdicts import Step
 MAX_VARIABLES = 200
 # The bits that stand for no type of their own.
 FLAGS = ABSENT | UNSET | OTHER
+TESTS = lazy_regex(r"\W*+(?:else )?(?:if|elif|case)\b")
+WORD = lazy_regex(r"\w++")
 
 
 # The members of a Python object that hold something known, each by its path: `self.mode`.
@@ -150,7 +153,16 @@ class Frame:
         for slot, old, new in self._narrowed(start, accepted):
             refused = union(g.before & ~g.after for g in self.guards if g.slot == slot)
             if old & ~new & ~refused > FLAGS:
-                self.guards.append(Guard(slot, self.function, line, old, new, _listed(old, new, 0)))
+                at = line if self.logic.sampling else self._line_naming(new, line)
+                self.guards.append(Guard(slot, self.function, at, old, new, _listed(old, new, 0)))
+
+    def _line_naming(self, types: int, last: int) -> int:
+        """The first line of code that tests for one of the types, or else `last`."""
+        in_name = self.logic.vocabulary.in_name
+        for number, line in enumerate(self.function.source.split("\n")[:last]):
+            if TESTS.match(line) and any(in_name(word)[0] & types for word in WORD.findall(line)):
+                return number
+        return last
 
     def note_repeated(self, test: Truth) -> None:
         """A list that a helper's has forestalled is still the function's own."""

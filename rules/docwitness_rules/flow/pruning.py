@@ -60,9 +60,9 @@ def pruned(
     """`carriers` are the parameters that may stand for a documented one."""
     body = lower(source)
     assignments = Counter((*bodies.assigned_in(body), *parameters))
-    body = _Pruner(conventions, about, assignments, set(carriers), frozenset(parameters[1:])).block(
-        body
-    )
+    body = _Pruner(
+        conventions, about, assignments, {*carriers, "self"}, frozenset(parameters[1:])
+    ).block(body)
     is_read = not any(isinstance(one, bodies.Unreadable) for one in bodies.statements_in(body))
     return Pruned(body, frozenset(_names_of(body)) if is_read else frozenset(parameters))
 
@@ -221,7 +221,8 @@ class _Pruner:
             isinstance(callee, Member) and self._is_of_interest(name) and self._carries(call)
         ):
             return call
-        if self._are_plain(arguments) and name not in self.carriers:
+        # A method sees what its object holds.
+        if self._are_plain(arguments) and not self._carries_itself(callee):
             return OPAQUE
         # The constructor of a status may make an error.
         makes_error = not name.islower() and any(map(_may_be_error, arguments[:2]))
@@ -230,6 +231,10 @@ class _Pruner:
             return call
         # What is worked out from defaults alone counts as a default.
         return call if makes_error or all(isinstance(one, Name) for one in arguments) else OPAQUE
+
+    def _carries_itself(self, callee: Name | Member) -> bool:
+        is_method = isinstance(callee, Member) and callee.owner == Name("self")
+        return is_method or callee.name in self.carriers
 
     def _are_plain(self, arguments: tuple[Expression, ...]) -> bool:
         return all(self._is_opaque(one) or isinstance(one, Literal) for one in arguments)

@@ -21,6 +21,7 @@ from docwitness_rules.flow.values import (
     Constant,
     Items,
     Truth,
+    Types,
     Value,
     alternatives,
     choose,
@@ -65,7 +66,7 @@ class Statements:
         elif self._refused_at is not None and self._returns:
             taken = self.diagrams.any_of(s for s, value in frame.exits if not is_refusal(value))
             frame.note_last_resort(self._refused_at, start, taken)
-        if self.logic.sampling and self.calls.is_python:
+        if self.calls.is_python:
             paths = [(frame.state, frame.variables), *self._returns]
             self._join([(s, {k: v[k] for k in v if k.startswith("self.")}) for s, v in paths])
         return frame.summary()
@@ -150,6 +151,7 @@ class Statements:
             if state := self.diagrams.both(frame.state, when):
                 frame.exits.append((state, one))
         if isinstance(value, Choice):
+            self._refused_at = frame.line
             accepted = [when for when, one in value.alternatives if not is_refusal(one)]
             frame.note_ties(
                 frame.state, self.diagrams.both(frame.state, self.diagrams.any_of(accepted))
@@ -247,7 +249,7 @@ class Statements:
     def _rounds(self, statement: bodies.Loop, over: Value) -> Sequence[Value]:
         frame, sampling = self.frame, self.logic.sampling
         is_short = isinstance(over, Items) and len(over.values) <= MAX_UNROLLED
-        if isinstance(over, Items) and is_short and (sampling or slots_in(over)):
+        if isinstance(over, Items) and is_short and (sampling or _has_types(over)):
             return over.values
         if not sampling:
             return (over if isinstance(over, Argument) else UNKNOWN,)
@@ -275,6 +277,10 @@ class Statements:
         for name in differing:
             options = [(state, own.get(name, UNKNOWN)) for state, own in live]
             frame.assign(name, choose(self.diagrams, options))
+
+
+def _has_types(items: Items) -> bool:
+    return bool(slots_in(items)) or any(isinstance(item, Types) for item in items.values)
 
 
 def is_refusal(value: Value) -> bool:

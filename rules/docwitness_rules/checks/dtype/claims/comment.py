@@ -6,7 +6,7 @@ from typing import NamedTuple
 from docwitness_rules.checks.dtype.claims.checklists import Checklist, read_checklists
 from docwitness_rules.checks.dtype.claims.entries import Claim, read_claim
 from docwitness_rules.checks.dtype.claims.prose import Candidate, candidates
-from docwitness_rules.checks.dtype.claims.remarks import read_remarks
+from docwitness_rules.checks.dtype.claims.remarks import read_remarks, read_rows
 from docwitness_rules.checks.dtype.claims.tables import OUTPUT, TypeTable, grids_in, read_tables
 from docwitness_rules.checks.dtype.claims.type_lines import read_type_line
 from docwitness_rules.code.declarations import Declaration
@@ -71,17 +71,21 @@ def read_comments(document: Document, conventions: Conventions) -> Iterator[Comm
         names = names or [entry.name for entry in declaration.entries]
         known = dict.fromkeys(names)
         roles, grids = list(read_roles(declaration)), grids_in(declaration.doc)
-        entries = *read_remarks(declaration, roles), *_entries(declaration, known)
+        entries = (
+            *read_remarks(declaration, roles),
+            *read_rows(grids, known),
+            *_entries(declaration, known),
+        )
         read = (read_claim(entry, known, vocabulary) for entry in entries)
         claims = {claim.entry.name: claim for claim in read if claim}
         if document.language == "python":
             brief = (read_type_line(entry, vocabulary) for entry in declaration.entries)
             claims = {claim.entry.name: claim for claim in brief if claim} | claims
-        for flag in _flags(declaration) if claims else ():
-            claims.pop(flag, None)
+        claims = {n: c for n, c in claims.items() if _has_elements(c, declaration, conventions)}
         checklists = list(read_checklists(declaration, grids, roles, vocabulary)) if names else []
         answered = {answer.cell for one in checklists for answer in one.answers}
         grids = [grid for grid in grids if all(map(answered.isdisjoint, grid.rows))]
+        grids = [grid for grid in grids if not any(read_rows([grid], known))]
         tables = list(read_tables(declaration.doc, grids, vocabulary)) if names else []
         sentences = list(candidates(declaration, known, vocabulary))
         if claims or tables or sentences or checklists:
@@ -107,12 +111,13 @@ def _entries(declaration: Declaration, names: Collection[str]) -> Sequence[Entry
     return [*entries[:number], entries[number]._replace(name=name), *entries[number + 1 :]]
 
 
-def _flags(declaration: Declaration) -> Iterator[str]:
+def _has_elements(claim: Claim, declaration: Declaration, conventions: Conventions) -> bool:
     """A switch has no data type, whatever types its description speaks of."""
-    typed = [(parameter.name or "", parameter.type) for parameter in declaration.parameters or ()]
-    for name, written in typed + [(entry.name, entry.type) for entry in declaration.entries]:
-        if (written or "").removeprefix("const ").partition(",")[0] == "bool":
-            yield name
+    declared = (p.type for p in declaration.parameters or () if p.name == claim.entry.name)
+    written = next(declared, "") or claim.entry.type or ""
+    if claim.is_bare:
+        return _may_be_tensor(written, conventions)
+    return written.removeprefix("const ").partition(",")[0] != "bool"
 
 
 def _may_be_tensor(written: str, conventions: Conventions) -> bool:

@@ -57,6 +57,8 @@ class Claim(NamedTuple):
     is_open: bool = False
     # Some of its types are for one device, whose checks may lie elsewhere.
     varies_by_device: bool = False
+    # Only its place shows the list to be one of types, which a number's description may have too.
+    is_bare: bool = False
 
     @property
     def mentions(self) -> list[Mention]:
@@ -112,7 +114,12 @@ def _with_sentence(
     if same_as and text[same_as.start : same_as.end].strip():
         claim = claim._replace(is_conditional=bool(phrases.CONDITION.search(text, same_as.end)))
     found = read_runs(text, vocabulary) if phrases.WORTH_READING.search(text) else []
-    if runs := [run for run in found if _is_list(run, text, claim, vocabulary)]:
+    if any(phrases.DENIES.match(text, run[-1].end) for run in found[:1]):
+        return claim
+    runs = [run for run in found if _is_list(run, text, claim, vocabulary)]
+    if not (runs or claim.runs) and len(found) == 1 and _stands_apart(found[0], text):
+        runs, claim = found, claim._replace(is_bare=True)
+    if runs:
         if not phrases.ANY_HEADING.search(text):
             runs = [_stored(run, vocabulary) for run in runs]
         covered = claim.covered | union(mention.mask for run in runs for mention in run)
@@ -164,7 +171,17 @@ def _is_list(run: Run, text: str, claim: Claim, vocabulary: Vocabulary) -> bool:
         return bool(vocabulary.depths or is_plain or phrases.CUE.search(text))
     if vocabulary.depths and "float" in words and "channel" in text:
         return True
+    if phrases.STARTS_WITH_HEADING.match(text, run[-1].end):
+        return True
     return bool(phrases.ENDS_IN_HEADING.search(text, max(run[0].start - 120, 0), run[0].start))
+
+
+def _stands_apart(run: Run, text: str) -> bool:
+    lead = text[: run[0].outer_start].lstrip()
+    is_exact = all(mention.is_exact and mention.mask for mention in run)
+    return is_exact and bool(
+        phrases.SETS_OFF.search(lead) and phrases.ENDS_APART.match(text, run[-1].end)
+    )
 
 
 def _stored(run: Run, vocabulary: Vocabulary) -> Run:

@@ -23,6 +23,14 @@ ENDS_IN_HEADING = lazy_regex(
 )
 # Enough to take an exact name, such as `float32`, for a claim.
 CUE = lazy_regex(r"(?i)d?types?\b|\bdepths?\b|\bsupport|\btensors?\b|\barrays?\b")
+# A name that stands apart needs no cue: "Scores, float32." or "The bias (fp32)".
+SETS_OFF = lazy_regex(r"(?i)(?:\A|[,(\[:]|\b(?:must|should)\s++be|\bformats?)[\s`'\"]*+\Z")
+ENDS_APART = lazy_regex(r"[`'\"]*+\s*+(?:[,)\]]|[.;]?\s*+\Z)")
+STARTS_WITH_HEADING = lazy_regex(r"(?i)\s++(?:data[ _-]?|d)?type\b")
+# What turns round the list before it.
+DENIES = lazy_regex(
+    r"(?i)[`'\"]*+(?:\s++\w++){0,2}?\s++(?:is|are)(?:\s++\w+ly)?(?:\s++not\b|n't|\s++un(?:sup|impl))"
+)
 EVERYTHING = lazy_regex(
     rf"(?i){HEADING}{FILLER}(?P<claim>all|any)\b(?=\s*+(?:[.,(]|\Z|data\b|types\b))"
 )

@@ -1,10 +1,11 @@
 """Finds the lists of types that stand outside the entries: under a role, in a note or a summary."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from docwitness_rules.code.declarations import Declaration
 from docwitness_rules.code.roles import Role, tensors_of
 from docwitness_rules.lazy_regex import lazy_regex
+from docwitness_rules.text.elements import Table
 from docwitness_rules.text.parts import Entry
 
 _LEAD = r"[ \t]*+(?:[-+*] |[@\\](?:note|remarks?|attention|warning|pre|brief) |Note: )?"
@@ -25,6 +26,17 @@ ONLY = lazy_regex(
     r"|(?:this \w++ )?(?:only supports|supports only) (?P<last>[\w/, :`]{2,80}+)"
     r")[ \t]*+(?:\.|$)"
 )
+_WORD = r"[\w.:`]*[\w`]"
+# "Raises TypeError if `x` is not of type float32 or float64."
+REFUSED = lazy_regex(
+    r"(?i)\bif\s++(?:the\s++)?(?:(?:data ?|d)?type\s++of\s++)?(?:[@\\]p\s++)?`*+(?P<name>\w++)`*+"
+    r"(?:\.dtype`*+|'s\s++(?:data ?|d)?type)?\s++(?:is\s++not|isn't|does\s++not\s++have)\s++"
+    r"(?:(?:of|an?|one|either|data|d?type)\s++)*+"
+    rf"(?P<claim>(?:floating[- ]point|{_WORD})(?:(?:,?\s++n?or\s++|,\s*+|/){_WORD})*)"
+    r"(?:\s++(?:tensor|array|d?type))?[ \t]*+(?:\.(?!\w)|\n\s*+(?:[@\\\n]|\w++:)|\s*+\Z)"
+)
+TYPE_COLUMN = lazy_regex(r"(?i)(?:supported )?(?:data[ _-]?|d)types?")
+HEADING = "dtype: "
 PLAIN_LIST = str.maketrans("[]{}=", "    :")
 BULLET = lazy_regex(r"(?<=\n)([ \t]*+)[-+*] ")
 
@@ -32,6 +44,9 @@ BULLET = lazy_regex(r"(?<=\n)([ \t]*+)[-+*] ")
 def read_remarks(declaration: Declaration, roles: Sequence[Role]) -> Iterator[Entry]:
     """Each as if it were the entry of the parameter that it is about."""
     doc = declaration.doc
+    for match in REFUSED.finditer(doc.text) if "aise" in doc.text or "hrow" in doc.text else ():
+        if any(parameter.name == match["name"] for parameter in declaration.parameters or ()):
+            yield _as_entry(match["name"], doc.start + match.start("claim"), match["claim"])
     if "ype" not in doc.text and "upport" not in doc.text:
         return
     tensors = tensors_of(declaration)
@@ -50,5 +65,18 @@ def read_remarks(declaration: Declaration, roles: Sequence[Role]) -> Iterator[En
             names = names or tuple(sole)
         # Brackets and bullets only set the list off, and `=` is as good as a colon.
         text = BULLET.sub(r"\1, ", doc.text[start:end]).translate(PLAIN_LIST)
-        heading = "" if is_list else "dtype: "
+        heading = "" if is_list else HEADING
         yield from (Entry(name, at, at - len(heading), heading + text) for name in names)
+
+
+def read_rows(tables: Sequence[Table], names: Collection[str]) -> Iterator[Entry]:
+    """From a table with a row for each parameter, and a column for its data types."""
+    for table in tables:
+        for column, head in enumerate(table.header):
+            for row in table.rows if TYPE_COLUMN.fullmatch(head.text) else ():
+                if 0 < column < len(row) and (name := row[0].text.strip("`*")) in names:
+                    yield _as_entry(name, row[column].start, row[column].text)
+
+
+def _as_entry(name: str, start: int, types: str) -> Entry:
+    return Entry(name, start, start - len(HEADING), HEADING + types)
