@@ -101,6 +101,9 @@ class Analysis:
         self, path: str, declaration: Declaration, names: Collection[str]
     ) -> Acceptance | str:
         """What the function accepts for the named parameters, or why that is not known."""
+        self.logic.owner = (
+            declaration.symbol.inner_scope if declaration.kind == "class" else declaration.scope
+        )
         # A test against another parameter's type carries that one's bound.
         sources = (one.source for one in self.program.implementations(path, declaration))
         tracked = {*names, *(name for source in sources for name in TYPE_READ.findall(source))}

@@ -17,19 +17,17 @@ from docwitness_rules.flow.expressions import Expressions
 from docwitness_rules.flow.following import Follower, Summarise
 from docwitness_rules.flow.frame import Frame
 from docwitness_rules.flow.sampled_calls import demand_rank, on_value
-from docwitness_rules.flow.type_tests import KINDS, WITH_WIDTH, by_name, by_spelling, texts_of
+from docwitness_rules.flow.type_calls import on_types
+from docwitness_rules.flow.type_tests import by_name
 from docwitness_rules.flow.values import (
     DEFAULTED,
     ERROR,
     ERROR_NAME,
-    NONE,
     UNKNOWN,
-    Argument,
     Choice,
     Constant,
     Instance,
     Items,
-    Types,
     Value,
     choose,
     is_error,
@@ -43,9 +41,6 @@ from docwitness_rules.packs.vocabulary import union
 
 # `cudaGetLastError()` and `CheckError(status)` make no error.
 READS_STATUS = re.compile(r"(?i)get|last|peek|check|translate|process|handle|on_?err|if_?err")
-# Methods of a type that give it again, as a number or as another library's.
-SAME_TYPE = frozenset(("id", "toScalarType", "lower"))
-TARGET_TYPE = re.compile(r"(?i)type\w*$|^(?:float|int|complex|double|long|intp)_?$|options$")
 AT_LEAST = {"atleast_1d": 1, "atleast_2d": 2, "atleast_3d": 3}
 
 
@@ -79,7 +74,9 @@ class Calls:
             on_samples = [receiver, *values] if self._is_on_object(callee) else values
             if (folded := self._on_samples(call, name, role, on_samples)) is not None:
                 return folded
-        elif (read := self._on_types(call, name, role, receiver, values)) is not None:
+        elif (
+            read := on_types(self.logic, self.conventions, call, name, receiver, values)
+        ) is not None:
             return read
         if role and not self._is_defined_guard(call, name, role):
             return self._known(call, name, role, operands)
@@ -110,41 +107,6 @@ class Calls:
         # What is worked out from defaults alone is no more the user's choice than they are.
         is_settled = operands and all(operand is DEFAULTED for operand in operands)
         return DEFAULTED if is_settled else unknown_from(operands)
-
-    def _on_types(
-        self, call: Call, name: str, role: str | None, receiver: Value, values: list[Value]
-    ) -> Value | None:
-        """The calls that keep a type, convert it, or test it by built-in means."""
-        logic, vocabulary = self.logic, self.conventions.vocabulary
-        if receiver is UNKNOWN and not values:
-            return None
-        if isinstance(receiver, Items) and receiver.are_keys and name == "get" and len(values) == 1:
-            found = logic.contains(receiver, values[0])
-            return choose(logic.diagrams, [(found.yes, UNKNOWN), (found.no, NONE)])
-        if role == "copy" or self.conventions.keeps_type(name):
-            is_method = is_tensor(receiver)
-            if _converts(call, name, is_method=is_method) or (
-                not role and any(map(known_calls.has_type, values[not is_method :]))
-            ):
-                return UNKNOWN
-            first = receiver if is_method or not values else values[0]
-            return first if not role and is_tensor(first) else None
-        if name in ("any", "all") and len(values) == 1 and isinstance(values[0], Items):
-            return folding.call(logic, name, values)
-        if name == "isdtype" and len(values) == 2:
-            kinds = [KINDS.get(text, text) for text in texts_of(values[1], vocabulary)]
-            types = union(map(vocabulary.in_prose, kinds))
-            return logic.is_one_of(values[0], types) if types else None
-        if isinstance(receiver, Argument) and receiver.aspect == "type":
-            if name == "startswith" and call.arguments:
-                starts = tuple(_strings(call.arguments[0]))
-                return by_spelling(logic, receiver, lambda one: one.startswith(starts))
-            if not values:
-                return receiver if name in SAME_TYPE else by_name(logic, name, receiver)
-        if name in WITH_WIDTH and len(values) == 1 and isinstance(width := values[0], Constant):
-            types = vocabulary.in_code(f"{name}{width.value}")
-            return Types(types) if types else None
-        return None
 
     def _viewed(self, callee: Name | Member, receiver: Value, values: list[Value]) -> Value | None:
         """The tensor behind `in.exportData()`, `Wrapper(in)` or `Accessor::Create(in)`."""
@@ -271,21 +233,6 @@ class Calls:
         is_on_type = name == "issubdtype" or not is_tensor(values[0])
         types = union(masks) if all(masks) and is_on_type else 0
         return self.logic.is_one_of(values[0], types) if types else None
-
-
-def _converts(call: Call, name: str, *, is_method: bool) -> bool:
-    """Whether a copy may be given another type. `to` keeps it only for a device."""
-    rest = [path_of(one) or "" for one in call.arguments[not is_method :]]
-    if name == "to":
-        return not all(path.endswith("device") for path in rest)
-    # In `np.asarray(x, kind)`, the second argument is a type whatever it is called.
-    is_placed = "array" in name and len(call.arguments) - len(call.keywords) > 1
-    return is_placed or any(map(TARGET_TYPE.search, (*rest, *call.keywords)))
-
-
-def _strings(listed: Expression) -> list[str]:
-    items = listed.operands if isinstance(listed, Operation) else (listed,)
-    return [str(item.value) for item in items if isinstance(item, Literal)]
 
 
 def _class_names(listed: Expression) -> list[str]:

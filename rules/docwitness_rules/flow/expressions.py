@@ -136,13 +136,15 @@ class Expressions:
     def _class_constant(self, path: str) -> Value | None:
         """`self.MODES`, or the name that `Mode.FAST` stands for, where the samples are names."""
         sampling, (owner, _, name) = self.logic.sampling, path.partition(".")
-        if not (sampling and self.program.language == "python" and name.isidentifier()):
+        if not (self.program.language == "python" and name.isidentifier()):
             return None
         if owner in ("self", "cls"):
-            is_own = self.frame.function.scope == sampling.owner
+            is_own = self.frame.function.scope == self.logic.owner
             is_list = name.isupper() or CHOICES.search(name)
             value = self.constant(path) if is_own and is_list else None
             return value if isinstance(value, Items) and value.values else None
+        if not sampling:
+            return None
         first = next((one for s in sampling.by_slot.values() for one in s.values), None)
         is_word = (
             isinstance(first, Constant) and isinstance(first.value, str) and not first.symbolic
@@ -301,7 +303,10 @@ class Expressions:
         if not isinstance(owner, Items) or not isinstance(key, Argument) or not owner.values:
             return unknown_from([owner, key])
         if owner.are_keys:
-            self.frame.require(self.logic.contains(owner, key), returns=False)
+            found = self.logic.contains(owner, key)
+            # After `if key in table`, the look-up refuses nothing, and so lists nothing.
+            if self.logic.diagrams.both(self.frame.state, found.no):
+                self.frame.require(found, returns=False)
             return UNKNOWN
         rows = [
             (self.logic.diagrams.having(key.slot, types), entry(owner.values[number]))

@@ -20,7 +20,7 @@ from docwitness_rules.flow.expressions import Expressions
 from docwitness_rules.flow.frame import Summary
 from docwitness_rules.flow.known_calls import aspect_of
 from docwitness_rules.flow.overloads import Arguments, kind_of
-from docwitness_rules.flow.type_tests import by_name
+from docwitness_rules.flow.type_tests import by_check, by_name
 from docwitness_rules.flow.values import (
     DEFAULTED,
     UNKNOWN,
@@ -100,6 +100,13 @@ class Follower:
             if checks or any(one.variadic for one in functions[0].parameters):
                 is_general |= any(map(self._names_type, call.arguments, values))
             return self._resume(followed, delegates, is_general=is_general)
+        if (
+            checks
+            and not (functions or sampling)
+            and (allowed := by_check(frame.logic, name, values))
+        ):
+            frame.require(allowed, returns=False)
+            return UNKNOWN
         if GETS_TYPE.search(name) and len(values) == 2 and is_tensor(values[0]) and not sampling:
             frame.assign(
                 path_of(call.arguments[1]) or "", aspect_of(frame.logic, "type", values[0])

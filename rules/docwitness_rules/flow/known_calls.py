@@ -91,7 +91,7 @@ def _condition(logic: Logic, role: str, values: Sequence[Value]) -> Truth:
     if not values:
         return MAYBE
     if role == "allow":
-        return _allowed(logic, values[0], values[1:])
+        return allowed(logic, values[0], values[1:])
     if role == "propagate":
         return logic.each(values[-1], lambda one: FALSE if is_error(one) else TRUE)
     if role in ("same", "equal"):
@@ -106,7 +106,7 @@ def _condition(logic: Logic, role: str, values: Sequence[Value]) -> Truth:
     return logic.truth(tested) if role == "require" else negation(logic.truth(tested))
 
 
-def _allowed(logic: Logic, value: Value, rest: Sequence[Value]) -> Truth:
+def allowed(logic: Logic, value: Value, rest: Sequence[Value]) -> Truth:
     def test(listed: Value) -> Truth:
         items = listed.values if isinstance(listed, Items) else (UNKNOWN,)
         types = union(item.mask for item in items if isinstance(item, Types))

@@ -83,6 +83,8 @@ class Logic:
         self.vocabulary = vocabulary
         # None while the values are element types.
         self.sampling = sampling
+        # The class of the documented function. Another's constants may be overridden.
+        self.owner = sampling.owner if sampling else ()
         self.diagrams = Diagrams(EVERY_SAMPLE if sampling else vocabulary.everything)
         self._sampled: dict[int, Value] = {}
         self._tests: dict[tuple[int, int], Truth] = {}
@@ -168,6 +170,9 @@ class Logic:
         def test(items: Value) -> Truth:
             if isinstance(items, Constant) and isinstance(items.value, str) and not items.symbolic:
                 return self.each(value, lambda part: self._is_within(str(items.value), part))
+            if isinstance(items, Types):
+                # `("int32")` was meant for a tuple, and works as one.
+                return self.compare("==", value, items)
             if not isinstance(items, Items):
                 return self._unknown(value, items)
             return self.any_of(self.compare("==", value, item) for item in items.values)

@@ -3,9 +3,11 @@
 import functools
 from collections.abc import Callable, Sequence
 
+from docwitness_rules.flow.known_calls import allowed
 from docwitness_rules.flow.logic import Logic
-from docwitness_rules.flow.values import Argument, Constant, Items, Truth, Types, Value
+from docwitness_rules.flow.values import Argument, Constant, Items, Truth, Types, Value, slots_in
 from docwitness_rules.flow.views import WORD
+from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.packs.vocabulary import Vocabulary, union
 
 # The words of `DataTypeIsFloating` or `is_integral_number` that name no class.
@@ -22,6 +24,7 @@ UNCLEAR = {
 }
 # `DataType::UInt(32)`.
 WITH_WIDTH = frozenset(("Int", "UInt", "Float", "BFloat"))
+CHECKS_TYPE = lazy_regex(r"(?i)(?!.*(?:not|un|same|cast))\w*(?:dtype|data_?type|scalar_?type)s?")
 # The kinds of the array API's `isdtype`.
 KINDS = {
     "bool": "bool",
@@ -63,6 +66,17 @@ def by_name(logic: Logic, name: str, value: Value) -> Truth | None:
         return None
     sure, possible = (logic.having(value.slot, types) for types in tested)
     return Truth(possible.yes, sure.no, frozenset((value.slot,)), possible.named)
+
+
+def by_check(logic: Logic, name: str, values: Sequence[Value]) -> Truth | None:
+    """What passes a call such as `check_dtype(x, "x", ["float32"])`, which lists what it takes."""
+    subjects = [value for value in values if slots_in(value)]
+    if len(subjects) != 1 or not CHECKS_TYPE.fullmatch(name):
+        return None
+    rest = values[values.index(subjects[0]) + 1 :]
+    listed = [value for value in rest if not isinstance(value, Constant)]
+    truth = allowed(logic, subjects[0], listed) if listed else None
+    return truth if truth and not truth.doubts else None
 
 
 def by_spelling(logic: Logic, value: Value, passes: Callable[[str], bool]) -> Truth | None:

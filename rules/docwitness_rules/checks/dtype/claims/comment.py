@@ -23,6 +23,9 @@ WORD = lazy_regex(r"\w+")
 MAY_CLAIM = lazy_regex(
     r"[Tt]ype|[468]|32|ensor|rray|upport|loat|LOAT|[.:](?:bool|half|long|double)"
 )
+PLAIN_TYPE = lazy_regex(
+    r"(?i)(?:const |std::)*+(?:u?int|unsigned|long|size_t|float|double|bool|char|void|str)"
+)
 OUT_PARAMETER = lazy_regex(r"\[out\]\s*+(\w+)")
 
 
@@ -81,7 +84,7 @@ def read_comments(document: Document, conventions: Conventions) -> Iterator[Comm
         if document.language == "python":
             brief = (read_type_line(entry, vocabulary) for entry in declaration.entries)
             claims = {claim.entry.name: claim for claim in brief if claim} | claims
-        claims = {n: c for n, c in claims.items() if _has_elements(c, declaration, conventions)}
+        claims = {n: c for n, c in claims.items() if _has_elements(c, declaration)}
         checklists = list(read_checklists(declaration, grids, roles, vocabulary)) if names else []
         answered = {answer.cell for one in checklists for answer in one.answers}
         grids = [grid for grid in grids if all(map(answered.isdisjoint, grid.rows))]
@@ -111,12 +114,12 @@ def _entries(declaration: Declaration, names: Collection[str]) -> Sequence[Entry
     return [*entries[:number], entries[number]._replace(name=name), *entries[number + 1 :]]
 
 
-def _has_elements(claim: Claim, declaration: Declaration, conventions: Conventions) -> bool:
+def _has_elements(claim: Claim, declaration: Declaration) -> bool:
     """A switch has no data type, whatever types its description speaks of."""
     declared = (p.type for p in declaration.parameters or () if p.name == claim.entry.name)
     written = next(declared, "") or claim.entry.type or ""
     if claim.is_bare:
-        return _may_be_tensor(written, conventions)
+        return not PLAIN_TYPE.match(written)
     return written.removeprefix("const ").partition(",")[0] != "bool"
 
 

@@ -32,7 +32,7 @@ def naming(types: int, guard: Guard, code: Acceptance) -> Place:
     """
     vocabulary = code.logic.vocabulary
     others = (one for one in code.guards if one.listed & types)
-    nearest = sorted(others, key=lambda g: (g.slot != guard.slot, g.function != guard.function))
+    nearest = sorted(others, key=lambda g: (g.function != guard.function, g.slot != guard.slot))
     for one in (guard, *nearest):
         lines = one.function.source.split("\n")[one.line : one.line + MAX_GUARD_LINES]
         for number, line in enumerate(lines):
