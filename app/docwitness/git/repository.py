@@ -43,6 +43,7 @@ class Repository:
         self.git = Git(self._folder)
         self._fetch = fetch and os.environ.get("GIT_NO_LAZY_FETCH", "") in ("", "0", "false")
         self._commits: dict[str, str] = {}
+        self._listed: tuple[str, dict[str, str]] | None = None
         self._reader: tuple[int, Any] | None = None
 
     def __enter__(self) -> Self:
@@ -95,8 +96,23 @@ class Repository:
 
     def snapshot(self, revision: str) -> Snapshot:
         commit = self.commit(revision)
-        files = _entries(self._run_fetching("ls-tree", "-rz", "--full-tree", commit), 2)
-        return self.snapshot_of(files, commit, lambda: former_paths(self, commit))
+        self._listed = commit, self._files_of(commit)
+        return self.snapshot_of(self._listed[1], commit, lambda: former_paths(self, commit))
+
+    def _files_of(self, commit: str) -> dict[str, str]:
+        """After the first commit, only the folders that differ from the last one are read."""
+        if not self._listed:
+            return _entries(self._run_fetching("ls-tree", "-rz", "--full-tree", commit), 2)
+        last, files = self._listed[0], dict(self._listed[1])
+        options = "-r", "-z", "--no-renames", "--no-abbrev", "--ignore-submodules=none"
+        fields = self._run_fetching("diff-tree", *options, last, commit).split("\0")
+        for details, path in zip(fields[::2], fields[1::2], strict=False):
+            _, mode, _, blob, status = details.split(" ")
+            if status == "D":
+                del files[path]
+            else:
+                files[path] = SPECIAL_MODES.get(mode, blob)
+        return files
 
     def snapshot_of(self, files: dict[str, str], commit: str | None, history: History) -> Snapshot:
         """Files of the commit, or of an index that started from it."""
