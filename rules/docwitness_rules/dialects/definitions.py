@@ -29,3 +29,12 @@ def find_definition(evidence: Evidence, full_name: str, kind: Kind = "op") -> Op
 
         return next(reversed(evidence.ask(versions, full_name.removeprefix("onnx."))), None)
     return None
+
+
+def before_change(evidence: Evidence, schema: OpSchema) -> tuple[OpSchema, ...]:
+    """What it was before the change that is linted, if it was there."""
+    if schema.record:
+        return evidence.ask(catalog.before_change, schema.full_name, schema.kind)
+    from docwitness_rules.dialects.onnx import catalog as schemas
+
+    return evidence.ask(schemas.before_change, schema.name, schema.version)

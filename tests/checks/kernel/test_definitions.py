@@ -5,10 +5,8 @@ from hypothesis import strategies as st
 import docwitness
 from support import scan_files
 
-RULES = [
-    f"kernel/{name}"
-    for name in ("op-name", "op-form", "op-type", "operand-name", "pass-name", "value-name")
-]
+NAMES = "op-name op-form op-type operand-name pass-name value-name removed-definition"
+RULES = [f"kernel/{name}" for name in NAMES.split()]
 DIALECT = """include "mlir/IR/OpBase.td"
 def Toy_Dialect : Dialect { let name = "toy"; let useDefaultTypePrinterParser = 1; }
 class Toy_Op<string name, list<Trait> traits = []> : Op<Toy_Dialect, name, traits>;
@@ -132,7 +130,8 @@ def test_names_that_mean_something_else(page, more):
 @pytest.mark.parametrize(
     ("page", "finding"),
     [
-        ("Use `toy.rotate`.", ("toy.rotate", None)),
+        ("# `toy.rotate`\n", ("toy.rotate", None)),
+        ("Use `toy.shfit`.", ("toy.shfit", "toy.shift")),
         ("The `toy-fold` pass folds.", ("toy-fold", None)),
         ('`toy-opt --toy-fold-shifts="max-depths=2"`', ("max-depths", "max-depth")),
         (
@@ -219,7 +218,7 @@ def test_a_bare_patch_shows_too_little():
     ],
 )
 def test_ops_in_an_include_that_a_tool_writes(more, findings):
-    repository = files("Use `toy.rotate`.", **more)
+    repository = files("# `toy.rotate`\n", **more)
     repository["Toy.td"] += 'include "More.td.inc"'
     assert found(repository) == findings
 

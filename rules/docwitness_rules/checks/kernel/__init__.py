@@ -19,7 +19,7 @@ DEFINITION_RULES = (
     "kernel/pass-name",
 )
 FORMULA_RULES = ("kernel/formula-syntax", "kernel/formula-name", "kernel/formula-value")
-MLIR_MARKS = (b"```mlir", b"``` mlir", b'"(%')
+MLIR_MARKS = (b"```mlir", b"``` mlir", b":: mlir", b'"(%')
 LATEX_MARKS = (b"f$", b"\\f[", b"@f[", b":math:", b"math::", b"$$", b"^{", b"```math")
 EQUATION_MARKS = (
     *(b"(x) =", b"`y =", b"`output_s", b"][j] = ", b"][k] = ", b"loss = m", b"`loss = "),
@@ -51,11 +51,26 @@ CHECKS = (
         drifts=True,
     ),
     Check(
+        f"{__name__}.definitions.removals:check",
+        RULES,
+        ("kernel/removed-definition",),
+        languages=frozenset({"cpp", "markdown", "rst", "tablegen"}),
+        drifts=True,
+        reach=f"{__name__}.definitions.removals:reach",
+    ),
+    Check(
         f"{__name__}.definitions.values:check",
         RULES,
         ("kernel/value-name",),
-        languages=frozenset({"markdown", "tablegen"}),
-        triggers=(b"(%", b"(in %"),
+        languages=frozenset({"markdown", "rst", "tablegen"}),
+        triggers=(b"(%", b" %"),
+    ),
+    Check(
+        f"{__name__}.definitions.values:check_python",
+        RULES,
+        ("kernel/value-name",),
+        languages=frozenset({"python"}),
+        triggers=(b"func.func @",),
     ),
     Check(
         f"{__name__}.tosa:check_source",

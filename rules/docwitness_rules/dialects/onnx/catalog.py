@@ -35,6 +35,13 @@ def versions(view: View, name: str) -> tuple[OpSchema, ...]:
 
 
 @Question
+def before_change(view: View, name: str, version: int | None) -> tuple[OpSchema, ...]:
+    """For the wording of a fix, or for a check that rests on the change."""
+    former = view.base.ask(versions, (name,)) if view.base else ()
+    return tuple(schema for schema in former if schema.version == version)
+
+
+@Question
 def _users(view: View, doc_name: str) -> tuple[OpSchema, ...]:
     found = _declared_in(view, f"doc {doc_name}")
     return tuple(x.schema.without_places() for x in found if doc_name in x.doc_names)

@@ -23,6 +23,8 @@ DOC_VARIABLE = lazy_regex(r"\b(?:kDoc\w*+|\w+_doc)\b")
 ELEMENT_TYPE = lazy_regex(r"[\w(), ]++")
 ROLES: dict[str, Role] = {"Input": "operand", "Output": "result", "Attr": "attribute"}
 ROLES["Arg"] = "attribute"
+# Caffe2 counts its inputs, and reads any argument: there the names are only documentation.
+OPEN_ENDED = ("AllowUncheckedAttributes", "Arg", "NumInputs", "InheritOnnxSchema")
 # The fourth argument of `Attr` says whether it is required, or gives its default.
 NO_DEFAULT = ("OPTIONAL_VALUE", "OPTIONAL", "false", "true")
 # Helpers call helpers once or twice; they may also call themselves.
@@ -117,7 +119,7 @@ class _Reader:
                 self._constraints.append((self._code.string(arguments[0]), tuple(types)))
             elif call[1] == "SinceVersion" and self._code.written(arguments[0]).isdecimal():
                 self._version = int(self._code.written(arguments[0])[:9])
-            elif call[1] == "AllowUncheckedAttributes":
+            if call[1] in OPEN_ENDED:
                 self._complete = False
 
     def _strings(self, span: Span) -> Iterator[str]:

@@ -27,7 +27,8 @@ A_VALUE, A_TYPE, AN_ATTRIBUTE, A_REGION, THE_END = (
 )
 DICTIONARY = "{}"
 
-# What a reading has met: a member with its type or its enum case, or `DICTIONARY` with attributes.
+# What a reading has met: a member with its type or its enum case, `%member` with a value, or
+# `DICTIONARY` with attributes.
 Captures = tuple[tuple[str, Token], ...]
 # Each position that some reading has reached.
 Readings = dict[int, Captures]
@@ -165,7 +166,7 @@ class _Matcher:
         if member and member.nested:
             return self._anything(readings)
         if role == "operand":
-            return self._repeated(name, self._values, readings)
+            return self._repeated(name, partial(self._values, name), readings)
         if role == "region":
             return self._repeated(
                 name, lambda x: self._advance(x, self._starting("{"), A_REGION), readings
@@ -177,8 +178,8 @@ class _Matcher:
         advanced = self._advance(readings, partial(self._attribute_ends, stops), AN_ATTRIBUTE, case)
         return advanced | readings if member and member.optional else advanced
 
-    def _values(self, readings: Readings) -> Readings:
-        return self._advance(readings, self._starting("%"), A_VALUE)
+    def _values(self, name: str, readings: Readings) -> Readings:
+        return self._advance(readings, self._starting("%"), A_VALUE, f"%{name}")
 
     def _attribute_ends(self, stops: tuple[str, ...], position: int) -> Iterator[int]:
         for _ in range(ATTRIBUTE_TOKENS):

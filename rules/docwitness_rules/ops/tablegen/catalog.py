@@ -51,18 +51,15 @@ def syntax(document: Document) -> Source:
 
 def _includes(view: View) -> tuple[dict[str, list[str]], set[str]]:
     """The files that each file includes, and the files that include one that the build makes."""
-    from docwitness_rules.ops.tablegen.project import closest, reverse
+    from docwitness_rules.ops.tablegen.project import closest
 
-    files = [path for path in view.snapshot.files if path.endswith((".td", ".td.inc"))]
-    by_name = reverse({path: [posixpath.basename(path)] for path in files})
     includes: dict[str, list[str]] = {}
     generating = set()
     for key, paths in sorted(view.catalog(headers).items()):
         if not key.startswith("include "):
             continue
         target = "/" + key.removeprefix("include ").rpartition("../")[2]
-        folder, name = posixpath.split(target)
-        found = [path for path in by_name.get(name, ()) if f"/{path}".endswith(target)]
+        folder, found = posixpath.dirname(target), view.paths.ending_with(target[1:])
         for path in paths:
             if found:
                 includes.setdefault(path, []).append(closest(path, found))
@@ -185,8 +182,25 @@ def renamed_to(view: View, full_name: str, kind: Kind) -> str | None:
 
 
 @Question
+def name_changes(view: View) -> tuple[dict[str, str | None], frozenset[str]]:
+    """The full names that a change takes away, each with its new one if any; and those it adds."""
+    if not (before := view.derived(_inventory_before)):
+        return {}, frozenset()
+    after = view.derived(_inventory)
+    then, now = before.full_names(), after.full_names()
+    gone: dict[str, str | None] = {}
+    for name in sorted(then.keys() - now.keys()):
+        old = then[name]
+        new_name = after.name_of({old.record}, old.kind)
+        # A pass, or a whole dialect, may have moved upstream under the same name.
+        if new_name or (old.dialect and after.names(old.dialect, old.kind)[1]):
+            gone[name] = new_name
+    return gone, frozenset(now.keys() - then.keys())
+
+
+@Question
 def before_change(view: View, full_name: str, kind: Kind) -> tuple[OpSchema, ...]:
-    """For the wording of a message and its fix, never for a verdict."""
+    """For the wording of a message and its fix, or for a check that rests on the change."""
     return before.named(full_name, kind) if (before := view.derived(_inventory_before)) else ()
 
 

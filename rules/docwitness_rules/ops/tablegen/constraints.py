@@ -69,7 +69,8 @@ def accepted_types(value: Any, depth: int = 0) -> Patterns:
         if name in WIDTH_LISTS and (widths := _numbers(first)):
             return tuple(TypePattern("", f"{STEMS[WIDTH_LISTS[name]]}{n}") for n in widths)
         if name == "Complex":
-            return (TypePattern("", SCALARS["AnyComplex"]),)
+            parts = _cached(first, depth) or (TypePattern("", ANY),)
+            return (TypePattern("", f"complex<(?:{'|'.join(x.element for x in parts)})>"),)
         if VECTOR_OF_SIZES.fullmatch(name):
             return _shaped("vector", _union(second, depth), ())
         if match := SHAPED_OF.fullmatch(name):

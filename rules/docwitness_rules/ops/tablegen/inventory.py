@@ -64,6 +64,11 @@ class Inventory:
     def origin(self, full_name: str, kind: Kind) -> Origin | None:
         return next((record.origin for record in self._by_name.get((full_name, kind), ())), None)
 
+    def full_names(self) -> dict[str, OpSchema]:
+        """Of ops, types, attributes and passes, without their members."""
+        listed = (x for x in self._identities.values() if x.kind not in ("enum", "dialect"))
+        return {schema.full_name: schema for schema in listed if schema.name}
+
     def with_class(self, name: str) -> list[str]:
         """The records that MLIR makes a C++ class of this name from."""
         return self._by_class.get(name, [])

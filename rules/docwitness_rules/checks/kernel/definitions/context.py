@@ -43,6 +43,8 @@ LITERAL = lazy_regex(rb'"([A-Za-z_][\w.-]{0,80}+)"')
 # It repeats the name of a pass, and defines none.
 DEBUG_TYPE = lazy_regex(rb'DEBUG_TYPE ++"[^"\n]*+"')
 OPERATION_NAME = lazy_regex(rb'getOperationName\(\)\s*+\{\s*+return[^";]{0,60}+"([\w.]++)"')
+# As in `getAttr("name")`, `kFooAttrName = "name"` and `getFooAttrName() { return "name"; }`.
+ATTRIBUTE_NAME = lazy_regex(rb'Attr[^";]{0,80}+"(\w++)"')
 IMPORT = lazy_regex(rb"(?m)^ *+(?:import|from) ++(\w++)")
 # The sentence that introduces an example.
 INTRODUCTION = 200
@@ -55,6 +57,7 @@ def cpp_strings(document: Document) -> set[str]:
     if b"mlir" not in data and b"llvm" not in data:
         return set()
     found = {name.decode() for name in LITERAL.findall(DEBUG_TYPE.sub(b"", data))}
+    found |= {f"attribute {name.decode()}" for name in ATTRIBUTE_NAME.findall(data)}
     if b"getOperationName()" in data:
         found |= {f"op {name.decode()}" for name in OPERATION_NAME.findall(data)}
     return found
@@ -110,6 +113,13 @@ class Context:
         """The ops in its examples, in order, whatever their dialect."""
         found = (x for part in self.passages for x in find_statements(part.text, part.start))
         return list(filter(self._is_mlir, found))
+
+    def statement_at(self, name_start: int) -> Statement | None:
+        return self._statements_by_start.get(name_start)
+
+    @cached_property
+    def _statements_by_start(self) -> dict[int, Statement]:
+        return {statement.name_start: statement for statement in self.statements}
 
     def statements_in(self, doc: Doc) -> list[Statement]:
         first, last = (

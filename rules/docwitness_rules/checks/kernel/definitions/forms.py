@@ -1,11 +1,11 @@
 """Examples against the op's operands, results, attributes and `assemblyFormat`."""
 
-import math
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from docwitness_rules.changes.renames import in_place_of
+from docwitness_rules.checks.kernel.definitions import counts
 from docwitness_rules.checks.kernel.definitions.constraints import Typed, assign, type_faults
 from docwitness_rules.checks.kernel.definitions.context import Context
 from docwitness_rules.checks.kernel.rules import op_form, op_type
@@ -31,7 +31,7 @@ from docwitness_rules.verdicts import Contradicted, Holds, Undecided, Verdict
 
 ELLIPSIS = lazy_regex(r"\.\.|…|\betc\b")
 # FileCheck's `%[[X]]` and `{{.*}}`, and a grammar's `input-type` or `<operand>`.
-METAVARIABLE = lazy_regex(r"% \[\[|[a-z] -[a-z]|(?:^|[,:] )<[a-z][a-z _-]++>|\$ [a-z]")
+METAVARIABLE = lazy_regex(r"% \[\[|[a-z] -[a-z]|(?:^|[,:] |\()<[a-z][a-z _-]++>|\$ [a-z]")
 KEYWORD = lazy_regex(r"[A-Za-z_]\w*+")
 # Traits and the framework give these to ops that do not list them.
 IMPLICIT = lazy_regex(r"sym_\w++|(?:operand|result)(?:SegmentSizes|_segment_sizes)|\w+_attrs")
@@ -80,10 +80,10 @@ def _faults(context: Context, statement: Statement, op: OpSchema) -> Iterator[Fa
     if tokens is None or not op.complete:
         raise SketchError("the example, or the op's definition, cannot be read whole")
     bound = statement.bound_results
-    if statement.binding and not _allows(op.results, bound):
+    if statement.binding and not counts.allows(op.results, bound):
         if context.is_loose(statement):
             raise SketchError("the example is a sketch")
-        message = f"`{op.full_name}` has {_count(op.results, 'result')}, not {bound}"
+        message = f"`{op.full_name}` has {counts.count(op.results, 'result')}, not {bound}"
         yield Fault(statement.binding.start, statement.name_end, message)
         return
     elements = read_format(op.syntax) if op.syntax else None
@@ -101,28 +101,33 @@ def _parser_fault(context: Context, statement: Statement, op: OpSchema, tokens: 
     parsed = op.has_parser and not statement.quoted
     syntax = context.evidence.ask(catalog.parsed_format, op.full_name) if parsed else ""
     if elements := read_format(syntax):
-        op = op._replace(syntax=syntax, members=parsers.MEMBERS)
-        result = match_format(elements, op, tokens)
+        read = op._replace(syntax=syntax, members=parsers.MEMBERS)
+        result = match_format(elements, read, tokens)
         if isinstance(result, Mismatch) and not _is_call(statement, tokens):
-            return _mismatch(context, statement, op, tokens, result)
+            return _mismatch(context, statement, read, tokens, result)
+    for fault in _plain_faults(context, statement, op, tokens):
+        return fault
     raise SketchError(f"`{op.full_name}` has no format that we can read whole")
+
+
+def _plain_faults(
+    context: Context, statement: Statement, op: OpSchema, tokens: Tokens
+) -> Iterator[Fault]:
+    """In `op %a, %b : type`, which reads the same whatever parses it."""
+    if not (operands := counts.plain_operands(op, tokens)) or not context.block_at(
+        statement.name_start
+    ):
+        return
+    _, types = read_signature(tokens[find(tokens, ":") + 1 :])
+    if not counts.allows(op.operands, len(operands)):
+        message = counts.wrong_operand_count(op, len(operands))
+        yield Fault(statement.name_start, operands[-1].end, message)
+    elif len(types) == 1 and "SameOperandsAndResultType" in op.traits:
+        yield from _type_faults(op, [(op.operands[0], types[0])])
 
 
 def _is_call(statement: Statement, tokens: Tokens) -> bool:
     return bool(tokens) and tokens[0].bracket == "(" and tokens[0].start == statement.name_end
-
-
-def _allows(members: list[Member], number: int) -> bool:
-    least = sum(not (member.variadic or member.optional) for member in members)
-    return least <= number <= (math.inf if any(x.variadic for x in members) else len(members))
-
-
-def _count(members: list[Member], noun: str) -> str:
-    least = sum(not (member.variadic or member.optional) for member in members)
-    if any(member.variadic for member in members):
-        return f"at least {least} {noun}{'s' * (least != 1)}"
-    number = f"{least} to {len(members)}" if least < len(members) else str(least)
-    return f"{number} {noun}{'s' * (number != '1')}"
 
 
 def _generic_faults(
@@ -137,14 +142,10 @@ def _generic_faults(
     declares = bool(parts) and all(find(part, ":") == 1 < len(part) for part in parts)
     if not plain or declares or ELLIPSIS.search(tokens[0].text):
         raise SketchError("the example does not list the operands")
-    if not _allows(op.operands, len(parts)):
+    if not counts.allows(op.operands, len(parts)):
         if inputs is None and len(parts) < len(op.operands):
             raise SketchError("the example may leave operands out")
-        names = ", ".join(f"`{member.name}`" for member in op.operands if member.name)
-        message = f"`{op.full_name}` takes {_count(op.operands, 'operand')}, not {len(parts)}"
-        yield Fault(
-            statement.name_start, tokens[0].end, f"{message}: {names}" if names else message
-        )
+        yield Fault(statement.name_start, tokens[0].end, counts.wrong_operand_count(op, len(parts)))
         return
     groups = [x for token in tokens[1:colon] for x in _dictionaries(token)]
     yield from _attribute_faults(context, op, groups, generic=True)
@@ -176,6 +177,13 @@ def _custom_faults(
             yield from _generic_faults(context, statement, op, tokens)
         else:
             yield _mismatch(context, statement, op, tokens, result)
+        return
+    if not any(ELLIPSIS.search(token.text) for token in tokens if token.bracket != "{"):
+        for token, message in counts.untyped_values(op, result, statement.bound_results):
+            yield Fault(token.start, token.end, message)
+            return
+    if "custom<" in op.syntax and (faults := list(_plain_faults(context, statement, op, tokens))):
+        yield from faults
         return
     groups = [token for name, token in result if name == DICTIONARY]
     yield from _attribute_faults(context, op, groups, generic=False)
@@ -218,6 +226,11 @@ def _mismatch(
 ) -> Fault:
     found, following, expected = mismatch
     outline = " ".join("" if token.bracket == "{" else token.text for token in tokens)
+    # Sketches stop before their types, but not between two operands.
+    cut = not found and expected == ("`,`",) and "`:`" not in op.syntax
+    if cut and tokens and context.block_at(statement.name_start) and not ELLIPSIS.search(outline):
+        message = f"the format of `{op.full_name}` goes on with `,` here"
+        return Fault(tokens[-1].start, tokens[-1].end, message)
     if not found or ELLIPSIS.search(outline) or ELLIPSIS.search(found.text):
         raise SketchError("the example leaves a part of the op out")
     if METAVARIABLE.search(outline):

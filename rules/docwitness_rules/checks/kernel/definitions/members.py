@@ -8,19 +8,21 @@ from docwitness_rules.changes.renames import in_place_of
 from docwitness_rules.checks.kernel.definitions.context import Context
 from docwitness_rules.checks.kernel.definitions.mentions import Mention, after_list, find_mentions
 from docwitness_rules.checks.kernel.rules import operand_name
+from docwitness_rules.dialects.definitions import before_change
 from docwitness_rules.dialects.onnx.catalog import versions
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.ops.element_types import element_type
 from docwitness_rules.ops.kernels.common.spellings import normal
 from docwitness_rules.ops.schema import Doc, OpSchema
 from docwitness_rules.ops.tablegen import catalog
-from docwitness_rules.similarity import nearest
+from docwitness_rules.similarity import nearest, one_edit_apart
 from docwitness_rules.verdicts import Contradicted, Holds, Place, Undecided, Verdict
 
 _LITERAL = r"\s*+\(?[\[\d\"#-]"
 _ROLES = "operand|attribute|region|option"
-ROLE_AFTER = lazy_regex(rf"\s++(?:optional\s++|unit\s++)?({_ROLES})s?\b")
-ROLE_BEFORE = lazy_regex(rf"(?i)\b({_ROLES})\s++\Z")
+_SORTS = "optional|unit|array|integer|index|boolean|bool|string|symbol|variadic|tensor|input|enum"
+ROLE_AFTER = lazy_regex(rf"\s++(?>(?:{_SORTS})\s++)*+({_ROLES})s?\b")
+ROLE_BEFORE = lazy_regex(rf"(?i)\b({_ROLES})\s++(?:(?:named|called)\s++)?\Z")
 NOUN_AFTER = lazy_regex(
     r"\s++(?:tensor|input|output|argument|result|symbol|dictionary|array|list)\b"
 )
@@ -45,6 +47,7 @@ OWNED_BEFORE = lazy_regex(
     r"(?:'s|s'|\btheir|\bwhose|\bwith an?|`\s++has an?|\bno)\s++(?:\w++\s++)?\Z"
 )
 OWNED_AFTER = lazy_regex(r"(?:\s++\w++){0,2}?\s++(?:of|on|in|from)\s++(?!th(?:is|e) op)")
+WORD = lazy_regex(r"(?<![\w.%])\w++")
 OTHER_OP = lazy_regex(r"\b[a-z_]\w*+(?>\.\w++)++")
 # Enough for "the optional" and an owner.
 LOOK_BACK = 30
@@ -56,11 +59,17 @@ MAX_CHARACTERS = 30_000
 
 def check_members(context: Context) -> Iterator[Verdict]:
     for doc, schemas in context.docs:
-        usable = all(x.complete and x.kind in ("op", "pass") for x in schemas)
+        usable = all(x.kind in ("op", "pass") and (x.complete or not x.record) for x in schemas)
         if usable and len(doc.text) > MAX_CHARACTERS:
             yield Undecided(doc.start, "the description is too long", schemas[0].full_name)
-        elif usable and doc.topic != "member":
+        elif usable:
             yield from _Description(context, doc, schemas).verdicts()
+
+
+def check_removed_members(context: Context) -> Iterator[Contradicted]:
+    for doc, schemas in context.docs:
+        if all(x.complete for x in schemas) and len(doc.text) <= MAX_CHARACTERS:
+            yield from _Description(context, doc, schemas).removals()
 
 
 class _Description:
@@ -70,6 +79,8 @@ class _Description:
         self._names = list(dict.fromkeys(member.name for member in self._members if member.name))
         found = find_mentions(doc.text)
         self._mentions = [x for x in found if not context.block_at(doc.start + x.start)]
+        # The text of one member, or of a schema with more members, tells only of slips.
+        self._is_whole = doc.topic != "member" and all(x.complete for x in schemas)
         named = {mention.name for mention in self._mentions}
         self._unmentioned = [name for name in self._names if name not in named]
 
@@ -85,6 +96,28 @@ class _Description:
                 else:
                     yield self._finding(mention)
 
+    def removals(self) -> Iterator[Contradicted]:
+        op, text = self._op, self._doc.text
+        before = before_change(self._context.evidence, op)
+        gone = {name for old in before for name in old.names} - {"", *self._names}
+        quoted = {mention.start: mention for mention in self._mentions}
+        for word in WORD.finditer(text) if gone else ():
+            name, start = word[0], self._doc.start + word.start()
+            if name not in gone or self._context.block_at(start) or f"`{name}`" in op.syntax:
+                continue
+            if mention := quoted.get(word.start()):
+                after = after_list(text, mention.outer[1])
+                before_it = text[max(mention.outer[0] - LOOK_BACK, 0) : mention.outer[0]]
+                other = OTHER_NOUN_AFTER.match(text, after) or TYPE_BEFORE.search(before_it)
+            else:
+                mention, other = Mention(name, word.start(), word.span()), None
+                if not COMPOUND.fullmatch(name):
+                    continue
+            if other or name == op.name or self._is_other_spelling(name):
+                continue
+            if not self._context.why_spared(start, start + len(name)):
+                yield self._finding(mention)
+
     def _is_other_spelling(self, name: str) -> bool:
         # Where there are no accessors, the name is all that a user has.
         exact = self._op.dialect == "onnx" and self._op.version is not None and len(name) > 1
@@ -95,6 +128,8 @@ class _Description:
         name, text = mention.name, self._doc.text
         if self._is_one_of_several(mention):
             return False
+        if not self._is_whole:
+            return bool(COMPOUND.fullmatch(name)) and self._is_slip(name)
         if mention.listed_under:
             results = mention.listed_under.startswith(("output", "result", "return"))
             unnamed = any(not x.name for x in self._members if x.is_result == results)
@@ -108,7 +143,13 @@ class _Description:
             value = any(name in member.description for member in self._members)
             return bool(role and role[1] == "option") and not (value or self._context.in_cpp(name))
         owned = OWNED_BEFORE.search(before) or (role and OWNED_AFTER.match(text, mention.outer[1]))
-        if owned or len(name) < 3 or "-" in name or name.isupper() or self._is_implicit(name):
+        if (
+            owned
+            or len(name) < (2 if role else 3)
+            or "-" in name
+            or name.isupper()
+            or self._is_implicit(name)
+        ):
             return False
         if OTHER_NOUN_AFTER.match(text, after) or self._has_other_meaning(name):
             return False
@@ -118,9 +159,12 @@ class _Description:
             return text[mention.outer[0]] in "`$" or bool(role)
         if role:
             return role[1] != "option" and (
-                role[1].lower() != "attribute" or not self._context.in_cpp(name)
+                role[1].lower() != "attribute" or not self._is_read_in_cpp(name)
             )
         return bool(self._unmentioned) and self._may_be_former_name(mention, before)
+
+    def _is_slip(self, name: str) -> bool:
+        return one_edit_apart(name, self._similar(name) or "") and not self._has_other_meaning(name)
 
     def _is_one_of_several(self, mention: Mention) -> bool:
         """Ops that share a class with a variadic `inputs` still speak of their `lhs` and `rhs`."""
@@ -135,6 +179,10 @@ class _Description:
             if name in words and lists and len(lists) == len(members):
                 return True
         return False
+
+    def _is_read_in_cpp(self, name: str) -> bool:
+        """Some code quotes nearly any plain word, so that counts only next to `Attr`."""
+        return self._context.in_cpp(name if COMPOUND.fullmatch(name) else f"attribute {name}")
 
     def _is_implicit(self, name: str) -> bool:
         """What MLIR calls members that the definition leaves unnamed, or that a trait adds."""
@@ -223,15 +271,16 @@ class _Description:
         """The dialect's ops, and the members of the ops that the description names."""
         op, evidence = self._op, self._context.evidence
         names = set(evidence.ask(catalog.names_in, op.dialect, "op").names)
+        last_words = {name.rpartition(".")[2] for name in names if "_" in name.rpartition(".")[2]}
         quoted = (f"{op.dialect}.{x.name}" for x in self._mentions if x.name in names)
         for full_name in sorted({*OTHER_OP.findall(self._doc.text), *quoted} - {op.full_name}):
             for other in evidence.ask(catalog.named, full_name, "op"):
                 names.update(other.names)
-        return names
+        return names | last_words
 
     def _meant(self, mention: Mention) -> str | None:
         op = self._op
-        for old in self._context.evidence.ask(catalog.before_change, op.full_name, op.kind):
+        for old in before_change(self._context.evidence, op):
             if renamed := in_place_of(mention.name, old.names, op.names):
                 return renamed
         if mention.listed_under.startswith(("output", "result", "return")):

@@ -12,7 +12,7 @@ from docwitness_rules.checks.kernel.definitions.context import (
 )
 from docwitness_rules.checks.kernel.definitions.mentions import after_list
 from docwitness_rules.checks.kernel.rules import op_name
-from docwitness_rules.languages import language_of
+from docwitness_rules.languages import PAGES, language_of
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.ops.schema import Kind
 from docwitness_rules.ops.tablegen import catalog
@@ -100,7 +100,6 @@ def _misspelt_prefixes(context: Context) -> Iterator[Verdict]:
 
 def _mentions(context: Context) -> Iterator[Mention]:
     document = context.document
-    statements = {statement.name_start: statement for statement in context.statements}
     texts = {passage.start: passage.text for passage in context.passages}
     if document.language == "tablegen":
         texts |= {doc.start: doc.text for doc, _ in context.docs if doc.topic == "summary"}
@@ -112,9 +111,10 @@ def _mentions(context: Context) -> Iterator[Mention]:
             if hyphenated := HYPHENATED.match(text, match.end()):
                 name += hyphenated[0]
             quoted = text[match.start() - 1 : match.start()] == "`"
-            if start in statements and context.is_loose(statements[start]):
+            statement = context.statement_at(start)
+            if statement and context.is_loose(statement):
                 yield Mention(start, name, "op", "sketch")
-            elif start in statements or match["sigil"]:
+            elif statement or match["sigil"]:
                 yield Mention(start, name, SIGILS[match["sigil"]], "example")
             elif not text.startswith("(", match.end()):
                 yield Mention(start, name, "op", "code span" if quoted else "text")
@@ -129,10 +129,10 @@ def _judge(context: Context, mention: Mention) -> Verdict | None:
     if not known or PLACEHOLDER.search(name) or _is_something_else(context, mention, known):
         return None
     meant = _meant(context, mention, known)
-    if setting == "sketch" and not meant:
-        return Undecided(start, f"`{full_name}` may be made up for a sketch", full_name)
     if not mention.is_code and not _reads_as_op(context, mention, known, meant):
         return None
+    if not meant and _may_be_invented(context, mention):
+        return Undecided(start, f"`{full_name}` may be planned, or made up", full_name)
     if not complete:
         return Undecided(start, f"we cannot see all that `{dialect}` defines", full_name)
     if reason := _defined_in_cpp(context, mention, meant) or context.why_spared(start, mention.end):
@@ -149,6 +149,20 @@ def _judge(context: Context, mention: Mention) -> Verdict | None:
         context.witness(meant, kind) if meant else context.witness(dialect, "dialect"),
         cause=full_name,
     )
+
+
+def _may_be_invented(context: Context, mention: Mention) -> bool:
+    """The docs of one op, one pass or one function speak of today. Overviews also plan."""
+    if mention.setting == "sketch":
+        return True
+    described = context.documented_at(mention.start)
+    if context.document.language in PAGES:
+        titles = (heading.title for heading in context.document.page.headings)
+        if any(mention.full_name in title for title in titles):
+            return False
+    elif not described or described[1].kind != "dialect":
+        return False
+    return not _other_dialects(context, mention)
 
 
 def _is_something_else(context: Context, mention: Mention, known: tuple[str, ...]) -> bool:
@@ -256,5 +270,14 @@ def _meant(context: Context, mention: Mention, known: tuple[str, ...]) -> str | 
     if name.removesuffix("_op") in known:
         return mention.full_name.removesuffix("_op")
     longer = [other for other in known if other.startswith(name)]
+    if not longer and len(words := set(re.split(r"[._]", name))) > 1:
+        longer = [other for other in known if words <= set(re.split(r"[._]", other))]
     close = longer[0] if len(longer) == 1 else nearest(name, known, LIKE)
+    # All ops of a family, such as `loop.*`, are alike.
+    (family, _, last), (other_family, _, other) = (
+        name.rpartition("."),
+        (close or "").rpartition("."),
+    )
+    if family and family == other_family and not nearest(last, [other], LIKE) and not longer:
+        return None
     return f"{dialect}.{close}" if close else None

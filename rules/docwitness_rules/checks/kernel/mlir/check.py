@@ -10,6 +10,7 @@ from docwitness_rules.checks.kernel.mlir.form import (
     signature_defects,
     token_defects,
 )
+from docwitness_rules.checks.kernel.mlir.value_types import type_conflicts
 from docwitness_rules.checks.kernel.mlir.values import read_stated
 from docwitness_rules.dialects.registry import find_kernel
 from docwitness_rules.document import Document
@@ -23,6 +24,8 @@ from docwitness_rules.verdicts import Undecided, Verdict
 
 BOUND_OP = re.compile(r'= \s*+"?([a-z_]\w*+(?>\.\w++)++)')
 GENERIC_OP = re.compile(r'%\w++ = "\w++\.\w++"\(')
+# The attributes and the signature of an op, with no op before them.
+LOST_OPENING = re.compile(r"\A(?>\s*+//[^\n]*+)*+(?>\s*+\w++ = [^\n{}]++)++\s*+\}>? : \(")
 # An empty line between one example's results and the next one's operands.
 NEXT_EXAMPLE = re.compile(r"(?m)^ *+//[^\n]*[\])\d] *+\n(?> *+\n)++(?= *+//)")
 TRANSCRIPT = re.compile(
@@ -72,7 +75,8 @@ def _check_example(document: Document, text: str, start: int) -> Iterator[Verdic
         operations = read_operations(tokens)
         nested = list(all_operations(operations))
         defects = [*token_defects(tokens), *(x for op in nested for x in signature_defects(op))]
-        yield from (finding(defect, subject) for defect in defects)
+        conflicts = [] if defects else list(type_conflicts(operations))
+        yield from (finding(defect, subject) for defect in (*defects, *conflicts))
         # In other dialects' docs, a comment such as `// %0 = 1` is free text.
         worked = any(op.generic or find_kernel(op.name) for op in operations)
         stated = list(read_stated(text, start)) if worked else []
@@ -84,7 +88,7 @@ def _check_example(document: Document, text: str, start: int) -> Iterator[Verdic
 
             yield from run_example(document, operations, stated)
     except UnbalancedBraceError as defect:
-        if "..." in text or not GENERIC_OP.search(text):
+        if "..." in text or not (GENERIC_OP.search(text) or LOST_OPENING.search(text)):
             yield Undecided(defect.start, "the example may be an excerpt", subject)
         else:
             yield finding(defect, subject)

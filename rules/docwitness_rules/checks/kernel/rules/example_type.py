@@ -1,6 +1,7 @@
 """A type in an MLIR example does not fit its value or its op.
 
-Literals are held against their types, and signatures against the operands and results. An op that
+Literals are held against their types, and signatures against the operands and results. In a
+function, a value must be used with the type that it was defined with. An op that
 has a reference kernel is run, which shows whether it accepts its input and what type it gives.
 In any dialect, the shape that a convolution, a pooling or a reduction returns is worked out.
 """

@@ -1,8 +1,8 @@
 """An example does not fit the definition of its op.
 
-Reported are the wrong number of operands or results, an attribute that the op lacks, and words
-that its `assemblyFormat` does not allow. A sketch that leaves out types or uses an ellipsis is
-undecided, and so is a form that C++ parses.
+Reported are the wrong number of operands, results or types, an attribute that the op lacks, and
+words that its `assemblyFormat` or its C++ parser does not allow. So is a parameter or a case that
+a type or an attribute lacks. A sketch that leaves out types or uses an ellipsis is undecided.
 """
 
 from docwitness_rules.checks.kernel.rules.dialect_examples import shown

@@ -1,9 +1,9 @@
 """An op, a type or an attribute is not in its dialect.
 
 Names in examples and in prose are held against the dialects that the repository defines in
-TableGen. The fix is the new name after a rename, or else the nearest one. Also reported is a
-description that opens with the name of another op. Spared are placeholders, proposals, names that
-C++ defines, and a Python module that shares the prefix.
+TableGen. The fix is the new name after a rename, or else the nearest one. Also reported are a
+dialect's former prefix, and a description that opens with another op, or shows only that. Spared
+are placeholders, proposals, names that C++ defines, and a Python module that shares the prefix.
 """
 
 from docwitness_rules.checks.kernel.rules.dialect_examples import shown

@@ -1,7 +1,8 @@
-"""A function in an MLIR example uses a value that it never defines.
+"""An MLIR example uses a value that it never defines.
 
-It is reported only as a near miss: the function defines a value of almost that name, or has just
-one argument that could be meant. Excerpts, and functions with an ellipsis, may leave values out.
+It is reported only as a near miss: the example defines a value of almost that name, or is a
+function with just one argument that could be meant. A program in a Python tutorial's string must
+define every value.
 """
 
 from docwitness_rules.rule import Example, Rule

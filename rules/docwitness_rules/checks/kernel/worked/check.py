@@ -46,7 +46,7 @@ def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
     for start, verdict in _judged(document, evidence):
         counted.append(start)
         yield verdict
-    if document.language in ("markdown", "tablegen") and document.triggers & set(MLIR_MARKS):
+    if document.triggers & set(MLIR_MARKS):
         yield from check_mlir(document, sorted(counted))
 
 
