@@ -121,7 +121,7 @@ def _mentions(context: Context) -> Iterator[Mention]:
 
 
 def _judge(context: Context, mention: Mention) -> Verdict | None:
-    start, full_name, kind, setting = mention
+    start, full_name, kind, _ = mention
     dialect, _, name = full_name.partition(".")
     known, complete = context.evidence.ask(catalog.names_in, dialect, kind)
     if name in known:
