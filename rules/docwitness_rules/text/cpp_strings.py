@@ -13,7 +13,11 @@ from docwitness_rules.searching import Searcher
 from docwitness_rules.text.guessing import looks_like_prose
 from docwitness_rules.text.parts import Prose, blank, blanked
 
-_RAW = r'(?:u8)?R"(?P<delimiter>[^()\s\\"]{0,16})\((?P<raw>(?s:.*?))(?:\)(?P=delimiter)"|\Z)'
+_RAW_END = r'\)(?P=delimiter)"'
+_RAW = (
+    r'(?:u8)?R"(?P<delimiter>[^()\s\\"]{0,16})\('
+    rf"(?P<raw>(?>[^)]++|(?!{_RAW_END})\))*+)(?:{_RAW_END})?"
+)
 _PLAIN = r'"(?P<plain>(?>[^"\\\n]++|\\(?s:.))*+)"?'
 _CHARACTER = r"'(?:[^'\\\n]|\\[^\n][^'\n]{0,8})'"
 LITERAL = lazy_regex(rf"\s*+(?:{_RAW}|{_PLAIN})")

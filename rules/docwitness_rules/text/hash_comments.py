@@ -10,8 +10,10 @@ from docwitness_rules.text.parts import Prose
 
 _RUN = r"#[^\n]*+(?>\n[ \t]*+#[^\n]*+)*+"
 _SHORT_STRING = r""""(?>[^"\\\n]++|\\(?s:.))*+"?|'(?>[^'\\\n]++|\\(?s:.))*+'?"""
-_LONG_STRING = "|".join(
-    rf"{q * 3}(?>[^{q}\\]++|\\(?s:.)?|{q}(?!{q * 2}))*+(?:{q * 3}|\Z)" for q in "\"'"
+# Escapes are read only where one may hide a quote: `re` finds one character faster than two.
+LONG_STRING = "|".join(
+    rf"{q * 3}(?>[^{q}]++(?<!\\)|(?>[^{q}\\]++|\\(?s:.)?)++|{q}(?!{q * 2}))*+(?:{q * 3}|\Z)"
+    for q in "\"'"
 )
 # Since Python 3.12, a field of an f-string may hold the quote that the string ends with.
 _F_STRING = "|".join(
@@ -22,7 +24,7 @@ _F_STRING = "|".join(
 _PYTHON_CODE = r"""[^#"'\0]"""
 PYTHON = lazy_regex(
     rf"""(?>{_PYTHON_CODE}++|\0|(?!\"\"\"|''')(?:{_F_STRING}|{_SHORT_STRING}))*+"""
-    rf"(?:(?P<passage>{_RUN}|{_LONG_STRING})|\Z)"
+    rf"(?:(?P<passage>{_RUN}|{LONG_STRING})|\Z)"
 )
 # Its lines are data. The limit keeps a `<<` that opens none from costing a search to the end.
 _HERE_DOCUMENT = (
@@ -31,7 +33,7 @@ _HERE_DOCUMENT = (
 )
 # Strings that may span lines. In a shell only a value does, since a lone quote may be no string's.
 STRINGS = {
-    "shell": rf"""{_LONG_STRING}|(?<==)(?:"(?>[^"\\]++|\\(?s:.))*+"|'[^']*+')""",
+    "shell": rf"""{LONG_STRING}|(?<==)(?:"(?>[^"\\]++|\\(?s:.))*+"|'[^']*+')""",
     "cmake": r""""(?>[^"\\]++|\\(?s:.))*+"|\\.|\[(?P<level>=*+)\[(?s:.*?)(?:\](?P=level)\]|\Z)""",
 }
 MARKERS = lazy_regex(r"(\n[ \t]*+#++:?)")

@@ -11,7 +11,7 @@ from docwitness_rules.text.parts import Prose, blank
 
 _STRING = r'"(?>[^"\\\n]++|\\(?s:.))*+"?'
 _CHARACTER = r"'(?:[^'\\\n]|\\[^\n][^'\n]{0,8})'|'"
-_RAW_STRING = r'(?<=R)"(?P<raw>[^()\s\\"]{0,16})\((?s:.*?)(?:\)(?P=raw)"|\Z)'
+_RAW_STRING = r'(?<=R)"(?P<raw>[^()\s\\"]{0,16})\((?>[^)]++|\)(?!(?P=raw)"))*+(?:\)(?P=raw)")?'
 _TEXT_BLOCK = r'"""(?s:.*?)(?:"""|\Z)'
 _VERBATIM_STRING = r'(?:(?<=@)|(?<=@\$))"(?>[^"]++|"")*+"?'
 _SINGLE_QUOTED = r"'(?>[^'\\\n]++|\\.)*+'?"
@@ -31,7 +31,8 @@ STRINGS = {
     "go": ("\"'`", rf"{_STRING}|{_CHARACTER}|`[^`]*+`?"),
 }
 _LINE_RUN = r"//(?:[/!][^\n]*+(?>\n[ \t]*+//[/!][^\n]*+)*+|[^\n]*+(?>\n[ \t]*+//(?![/!])[^\n]*+)*+)"
-_BLOCK = r"/\*(?s:.*?)(?:\*/|\Z)"
+_BLOCK = r"/\*(?>[^*]++|\*(?!/))*+(?:\*/)?"
+_CODE_FIELD = r"\[\{(?>[^}]++|\}(?!\]))*+(?:\}\])?"
 # Doxygen lets comments nest, so that the code on a page can have its own. One level does for that.
 _PAGE_BLOCK = r"/\*(?>[^/*]++|/\*[ *](?>[^*/\n]++|\*(?!/)|/(?!\*))*+\*/|/|\*(?!/))*+(?:\*/|\Z)"
 LINE_MARKERS = lazy_regex(r"(\n[ \t]*+//[/!]*+<?)")
@@ -49,7 +50,7 @@ def _scanner(language: str) -> re.Pattern[str]:
     """Each match skips code and literals inside the regex engine, and ends with one passage."""
     if language == "tablegen":
         skip = rf'[^/"\[]++|(?<!summary = ){_STRING}|/(?![/*])|\[(?!\{{)'
-        passage = rf"{_LINE_RUN}|{_BLOCK}|\[\{{(?s:.*?)(?:\}}\]|\Z)|{_STRING}"
+        passage = rf"{_LINE_RUN}|{_BLOCK}|{_CODE_FIELD}|{_STRING}"
     else:
         quotes, literals = STRINGS[LANGUAGES[language].strings]
         block = _PAGE_BLOCK if language == "doxygen" else _BLOCK

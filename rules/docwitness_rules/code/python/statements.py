@@ -5,17 +5,15 @@ import re
 
 from docwitness_rules.code.brackets import balanced
 from docwitness_rules.lazy_regex import lazy_regex
+from docwitness_rules.text.hash_comments import LONG_STRING
 
-_LONG_STRING = "|".join(
-    rf"{q * 3}(?>[^{q}\\]++|\\(?s:.)?|{q}(?!{q * 2}))*+(?:{q * 3}|\Z)" for q in "\"'"
-)
 # Since Python 3.12, a field of an f-string may hold the quote that the string ends with.
 _F_STRING = "|".join(
     rf"{q}(?:(?<=\b[fF].)|(?<=\brf.|\bfr.))(?>[^{q}{{\\\n]++|\\(?s:.)|\{{\{{|\{{[^{{}}\n]*+\}})*+{q}"
     for q in "\"'"
 )
 _SHORT_STRING = "|".join(rf"{q}(?>[^{q}\\\n]++|\\(?s:.))*+{q}?" for q in "\"'")
-NOT_CODE = lazy_regex(rf"(#[^\n]*+|{_LONG_STRING}|{_F_STRING}|{_SHORT_STRING})")
+NOT_CODE = lazy_regex(rf"(#[^\n]*+|{LONG_STRING}|{_F_STRING}|{_SHORT_STRING})")
 # No bracket holds a definition. So one that a hunk leaves open costs no more than its own block.
 _IN_BRACKETS = r"[^][(){}\n]++|\n(?![ \t]*+(?:def|class|async def) )"
 # As deep as the values of real programs go.
