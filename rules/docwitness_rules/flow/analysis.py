@@ -35,6 +35,8 @@ from docwitness_rules.packs.vocabulary import ABSENT, OTHER, UNSET, union
 MAX_CALL_DEPTH = 14
 # Python's guards lie a call or two down. Further on, a run only reads the rest of the library.
 MAX_SAMPLED_DEPTH = 5
+# A guard on a shape or a value is met within so many functions, or else hardly ever.
+MAX_SAMPLED_FUNCTIONS = 24
 # More claimed parameters than real functions have. Each adds a level to the diagrams.
 MAX_TRACKED = 48
 TYPE_READ = lazy_regex(r"(?<=[=!]= )(\w++)\.(?:dtype|scalar_type)\b")
@@ -95,6 +97,7 @@ class Analysis:
             tuple[str, int, str, tuple[Value, ...]], list[tuple[int, Summary]]
         ] = {}
         self._stack: list[Frame] = []
+        self._followed = 0
         self._sources: dict[tuple[str, int, str], str] = {}
 
     def acceptance(
@@ -121,7 +124,7 @@ class Analysis:
             return f"too many definitions fit {declaration.name}"
         if any(self._is_reordered(declaration, function) for function in functions):
             return f"the definition of {declaration.name} has its parameters in another order"
-        self.diagrams.steps = 0
+        self.diagrams.steps = self._followed = 0
         try:
             summaries = [
                 on_roomy_stack(partial(self._root, declaration, one, slots)) for one in functions
@@ -192,7 +195,7 @@ class Analysis:
     def _summarise(
         self, function: Function, values: tuple[Value, ...], state: int
     ) -> Summary | None:
-        """None for a call that is not followed: it recurs, or lies too deep."""
+        """None for a call that is not followed: it recurs, or lies too deep or too far on."""
         if not function.decorators and (cut := self._pruned(function, values)):
             pairs = zip(function.parameters, values, strict=True)
             values = tuple(value if p.name in cut.names else UNKNOWN for p, value in pairs)
@@ -211,6 +214,13 @@ class Analysis:
                 return summary
         deepest = MAX_SAMPLED_DEPTH if self.sampling and self.is_python else MAX_CALL_DEPTH
         if len(self._stack) >= deepest or any(function == one.function for one in self._stack):
+            return None
+        self._followed += 1
+        if (
+            self.sampling
+            and not self.sampling.has_topics
+            and self._followed > MAX_SAMPLED_FUNCTIONS
+        ):
             return None
         summary = self._run(function, values, start, fields)
         known.append((start, summary))

@@ -1,14 +1,14 @@
 """Drops the ways through a Python function that say nothing about what it accepts."""
 
 import functools
-import re
 from collections.abc import Collection
 
 from docwitness_rules.code import bodies
 from docwitness_rules.code.bodies import Block, Literal, Statement, names_in
 from docwitness_rules.lazy_regex import lazy_regex
 
-LONG_STRING = lazy_regex(r"""(\"{3}|'{3}).*?\1""", re.DOTALL)
+LONG_STRING = lazy_regex(r"""\"{3}(?>[^"]++|"(?!""))*+\"{3}|'{3}(?>[^']++|'(?!''))*+'{3}""")
+WORD = lazy_regex(r"\w++")
 
 
 def without_switches(body: Block, parameters: Collection[str]) -> Block:
@@ -32,9 +32,12 @@ def using(body: Block, source: str, name: str) -> Block:
     """Without the branches that finish before they look at a parameter, which they only ignore."""
     if not body:
         return body
-    word = re.compile(rf"\b{re.escape(name)}\b")
     # The source is searched, as a lambda or a nested function is not lowered.
-    lines = [n for n, line in enumerate(_code_lines(source)) if name in line and word.search(line)]
+    lines = [
+        n
+        for n, line in enumerate(_code_lines(source))
+        if name in line and name in WORD.findall(line)
+    ]
     lines = [line for line in lines if line >= body[0].line]
     return _using(body, lines, max(lines) + 1) if lines else body
 

@@ -124,3 +124,19 @@ LAYER = '''class Pool(Layer):
 def test_a_class_describes_the_inputs_of_its_call(section, rank, expected):
     report = scan_files({"pool.py": LAYER % (section, rank)}, *rules_named("contract"))
     assert [finding.rule for finding in report.findings] == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [
+        ("In the range $[2^{n} - 1, -2^{n}]$.", 1),
+        ("In the interval `[1.0, 0.5)`.", 1),
+        ("In the range $[-2^{n}, 2^{n} - 1]$.", 0),
+        ("Axes in the range [1, -1].", 0),
+        ("It is inverted to the range [255, 0].", 0),
+        ("```python\nrange [5, 0]\n```", 0),
+    ],
+)
+def test_a_range_with_its_bounds_swapped(text, count):
+    report = scan_files({"ops.md": f"{text}\n"}, *rules_named("contract/empty-range"))
+    assert len(report.findings) == count

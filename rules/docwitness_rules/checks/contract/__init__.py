@@ -53,4 +53,14 @@ CHECKS = (
         languages=LANGUAGES,
         triggers=(b"Return", b":return", b":rtype", b"@return", b"\\return"),
     ),
+    Check(
+        f"{RULES}.empty_range:check",
+        RULES,
+        ("contract/empty-range",),
+        triggers=tuple(
+            b"%s %s" % (noun, opening)
+            for noun in (b"range", b"range of", b"interval")
+            for opening in (b"[", b"$[", b"`[", b"``[", b":math:`[")
+        ),
+    ),
 )

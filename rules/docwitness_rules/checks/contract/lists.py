@@ -40,7 +40,9 @@ def judge_list(claim: Listed, case: Case) -> Verdict:
 
     others = list(USUAL_CHANNELS) if claim.about == "channels" else []
     trial = run(others)
-    if not isinstance(trial, str) and claim.about != "channels":
+    # Where nothing is refused, the other values that the code names make no difference.
+    is_tested = not isinstance(trial, str) and not all(map(trial.accepts, [*values, stranger]))
+    if not isinstance(trial, str) and is_tested and claim.about != "channels":
         others = [one for one in trial.named if _is_other(one, values)]
         trial = run(others) if others else trial
     if isinstance(trial, str) or trial.accepts(stranger):
