@@ -174,6 +174,9 @@ def _as_sequence(name: str, value: Value) -> Value | None:
 
 
 def _quantified(logic: Logic, name: str, items: Value) -> Truth:
+    # `np.any(x < 0)` takes a single number too.
+    if isinstance(items, Truth):
+        return items
     if not isinstance(items, Items):
         return logic.truth(derived([items]))
     truths = [logic.truth(item) for item in items.values]

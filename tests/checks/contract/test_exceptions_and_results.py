@@ -85,6 +85,8 @@ def test_a_result_against_the_annotation(judge, annotation, expected):
     [
         ("A tuple of:\n    - a: One.\n    - b: Two.", "return x, x", "holds"),
         ("A tuple of:\n    - a: One.\n    - b: Two.", "return x, x, x", "result"),
+        ("- **a** (int): One.\n- **b** (int): Two.", "return x, x, x", "result"),
+        ("a (int): One.\nb (int): Two.", "a = run(x)\nrun(a)\nreturn a", "result"),
         ("A 2-tuple.", "both = x, x, x\nreturn both", "result"),
         ("tuple[Any, [Tensor]]: Both.", "return x, x", "holds"),
         ("str: The path.", "return x, other", "result"),

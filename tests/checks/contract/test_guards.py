@@ -100,3 +100,9 @@ SHAPES = "- x: (*, 3, H, W)\n- other: (H, W)\n- Output: (N, 3, 3)\n\n"
 )
 def test_a_docstring_against_itself(judge, example, body, is_found):
     assert (judge(SHAPES + example, body, section="Shape") == "shapes-disagree") == is_found
+
+
+@pytest.mark.parametrize(("word", "expected"), [("mean", "holds"), ("avg", "choice")])
+def test_a_table_of_constraints(judge, word, expected):
+    top = '@validate_params({"x": [StrOptions({"sum", "WORD"}), None]})'.replace("WORD", word)
+    assert judge("x: Either 'sum' or 'mean'.", "run(x)", top) == expected

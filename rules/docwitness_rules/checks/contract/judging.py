@@ -71,5 +71,5 @@ def _is_worth_trying(case: Case) -> bool:
     if not isinstance(words[0], str):
         return bool(re.search(rf"\b{name} (?:[=!]=|(?:not )?in\b)", case.code))
     if len(words) == 1:
-        return bool(re.search(rf"\b{name} (?:== ['\"]|(?:not )?in\b)", case.code))
+        return bool(re.search(rf"\b{name} (?:[=!]= ['\"]|(?:not )?in\b)", case.code))
     return any(f"{quote}{word}{quote}" in case.code for word in words for quote in "'\"")

@@ -100,7 +100,9 @@ def _refusal(
     if not refused:
         return None
     # If most of its words are refused, they are likely not the parameter's values at all.
-    is_replaced = len(values) == len(passed) == 1 and not claim.is_guess
+    is_replaced = len(values) == len(passed) == 1 and not (
+        claim.is_guess and str(values[0].value) in case.code
+    )
     is_misspelt = all(any(_is_respelling(one, value) for one in passed) for _, value in refused)
     # Where the wording leaves no doubt, one value that works shows that they are.
     is_plain = not (claim.is_open or refused[0][0].is_loose) and len(refused) < len(values)

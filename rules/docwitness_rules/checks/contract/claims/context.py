@@ -14,7 +14,9 @@ LATER_CONDITION = lazy_regex(
     r"(?i)[\s`'\",)]*+(?:\w++\s++){0,3}?\(?(?:if|when|unless|depending|otherwise)\b"
     r"(?!\s++(?:given|provided|specified|set|not\s++None))"
 )
-IF_GIVEN = lazy_regex(r"(?i)\bif\s++(?:given|provided|specified|set|not\s++`*+None)\b")
+IF_GIVEN = lazy_regex(
+    r"(?i)\bif\s++(?:given|provided|specified|set|not\s++`*+None|(?:an?\s++)?`*+str(?:ing)?)\b"
+)
 # A negation reaches to the next comma or colon, and only a few words far.
 NEGATED = lazy_regex(
     rf"(?i)(?:{NEGATION.pattern.removeprefix('(?i)')})(?>[^\w,:]*+\w++){{0,4}}+[^\w,:]*+\Z"

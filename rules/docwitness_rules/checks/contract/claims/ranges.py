@@ -29,7 +29,7 @@ SPAN = lazy_regex(
 _BELOW = r"<=?|≤|\\leq?\b"
 CHAIN = lazy_regex(
     rf"(?<![\w.])(?P<claim>(?P<low>{_NUMBER})\s*+(?P<first>{_BELOW})\s*+[`\\]*+(?P<name>\w++)`*+\s*+"
-    rf"(?P<second>{_BELOW})\s*+(?P<high>{_NUMBER}){_WHOLE})"
+    rf"(?P<second>{_BELOW})\s*+(?P<high>{_NUMBER}|{_INFINITY}){_WHOLE})"
 )
 # Each relation with the side that it bounds, and whether it is strict. Longer wordings come first.
 _OR_EQUAL = r"\s++(?:than\s++)?or\s++equals?(?:\s++(?:to|than))?"

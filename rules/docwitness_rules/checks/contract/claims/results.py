@@ -29,6 +29,7 @@ ANNOUNCED = lazy_regex(
     r"(?i)\s*+(?:an? )?(?:\w++ ?: )?(?P<claim>tuple)"
     r"(?: (?:of|containing|with|consisting of))?:?[ \t]*+(?=\n)"
 )
+BULLETED = lazy_regex(r"(?=\s*+[-*] (?P<claim>[`*]*+\w++[`*]*+))")
 LINE = lazy_regex(
     r"\n(?P<indent>[ \t]*+)(?=\S)"
     r"(?P<name>(?:[-*] |\d\. )?[`*]*+\w++[`*]*+ ?(?:\([^\n]*\))?(?::| - ))?"
@@ -64,8 +65,9 @@ def read_count(section: Section, text: str) -> Count | None:
 
 
 def _itemised(section: Section, text: str) -> Count | None:
-    """A line that announces a tuple, and below it an item for each value."""
+    """A line that announces a tuple, and below it an item for each value; or only bullets."""
     header = ANNOUNCED.match(text, section.body_start, section.end)
+    header = header or BULLETED.match(text, section.body_start, section.end)
     lines = [*LINE.finditer(text, header.end(), section.end)] if header else []
     outer = [line for line in lines if len(line["indent"]) <= len(lines[0]["indent"])]
     is_named = all(line["name"] and line["indent"] == lines[0]["indent"] for line in outer)

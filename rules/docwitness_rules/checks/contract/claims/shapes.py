@@ -56,7 +56,7 @@ RANK = lazy_regex(
     rf"(?i)(?<![\w.+-])(?:(?P<listed>(?:{_RANK_BEFORE_ANOTHER}){{0,3}}{_RANK}{_DIMENSIONAL})"
     rf"|rank[- ](?P<ranked>{_RANK}))"
     r"(?=\s++(?:[\w`.]++\s++)?`*+(?:\w++\.)?(?:tensor|nd-?array|array(?:_like)?)\b)"
-    rf"|\b(?:tensor\s++(?:of|with)|(?:must|should)\s++have)\s++rank\s++(?P<rank>{_RANK}(?:\s++or\s++{_RANK})?)\b"
+    rf"|\b(?:tensor`?\s++(?:of|with)|(?:must|should)\s++have)\s++rank\s++(?P<rank>{_RANK}(?:\s++or\s++{_RANK})?)\b"
     rf"|\b(?:must|should)\s++be\s++(?P<demanded>{_RANK}{_DIMENSIONAL})"
     rf"|(?:\A\s*+|(?:tensor|array), )(?P<alone>{_RANK}{_DIMENSIONAL})(?=[,.]|\s*+\Z|\s++input[.,])"
     rf"|\b(?:tensor|array)\s++(?:of|with)\s++(?P<counted>{_RANK})\s++(?:dim|ax[ie]s)"

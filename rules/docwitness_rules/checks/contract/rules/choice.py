@@ -29,6 +29,9 @@ RULE = Rule(
         Example(function("mode: Either 'max' or 'mean'.", GUARD)),
     ),
 )
+CONSTRAINT = lazy_regex(
+    r'"(?P<name>\w++)": \[\s*+StrOptions\(\s*+\{(?P<values>[^{}]*+)\}\s*+\)(?![^\]]*Options)'
+)
 QUOTED_NAME = lazy_regex(r"""(['"])([\w-]++)\1""")
 # These stand in for a default that is about to change, or that the body works out.
 PLACEHOLDERS = frozenset(("warn", "deprecated", "default", "auto", "unset"))
@@ -38,8 +41,12 @@ MAX_ALIASES = 2
 
 def judge_annotation(claim: Listed, case: Case) -> Verdict | None:
     """None unless the annotation lists values, and most of the documented ones are among them."""
-    trials, written = case.trials, case.parameter.type
-    if case.document.language != "python" or not re.search("[A-Z]", written):
+    trials, written, start = case.trials, case.parameter.type, case.parameter.start
+    if case.document.language != "python":
+        return None
+    if options := _constraint(case):
+        written, start = f"Literal[{options['values']}]", options.start()
+    if not re.search("[A-Z]", written):
         return None
     functions = trials.program.implementations(trials.path, trials.declaration)
     annotation = trials.program.lower_expression(written)
@@ -49,11 +56,11 @@ def judge_annotation(claim: Listed, case: Case) -> Verdict | None:
     missing = [item for item in claim.items if str(item.value.value).lower() not in known]
     if 2 * len(missing) > len(claim.items):
         return None
-    witness = Place(trials.path, case.document.line_of(case.parameter.start))
+    witness = Place(trials.path, case.document.line_of(start))
     if missing:
         rule, span = RULE.id, missing[0][1:3]
         words = ", ".join(case.wording(item.start, item.end) for item in missing)
-        message = f"{claim.parameter} is documented to take {words}, which its annotation rules out"
+        message = f"{claim.parameter} is documented to take {words}, which its type rules out"
     else:
         # A function may take only some members of an enumeration or of an alias that others share.
         own = [
@@ -67,6 +74,13 @@ def judge_annotation(claim: Listed, case: Case) -> Verdict | None:
         words = ", ".join(repr(one.value) for one in omitted)
         message = f"{claim.parameter} also takes {words}, which the list leaves out"
     return Contradicted(rule, *span, message, None, claim.parameter, witness)
+
+
+def _constraint(case: Case) -> re.Match[str] | None:
+    """`"mode": [StrOptions({...})]` in a decorator or a class, as scikit-learn declares choices."""
+    symbol, name = case.trials.declaration.symbol, case.claim.parameter
+    rows = CONSTRAINT.finditer(case.document.text, symbol.head[0], (symbol.body or symbol.head)[1])
+    return next((row for row in rows if row["name"] == name), None)
 
 
 def judge_default(claim: Listed, case: Case) -> Verdict | None:

@@ -90,11 +90,19 @@ def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
             yield from (Undecided(entry.type_start, found, entry.type) for entry in entries)
             continue
         refusals = [_refusal(raised, program) for raised in found[0]]
-        listed = set(
-            re.findall(r"\b[A-Z]\w++|\w++_\w++", " ".join(f"{e.type} {e.text}" for e in entries))
-        )
         for entry in entries:
-            yield _judge(entry, refusals, found[1], listed)
+            yield _judge(entry, refusals, found[1], _rivals(entry, entries, names))
+
+
+def _rivals(entry: Entry, entries: list[Entry], names: list[str]) -> set[str]:
+    """The classes of the entries that may speak of the same guard: all but those on other names."""
+
+    def named(one: Entry) -> set[str]:
+        return set(re.findall(r"\w++", one.text)).intersection(names)
+
+    own = named(entry)
+    near = (one for one in entries if not (own and named(one)) or own & named(one))
+    return set(re.findall(r"\b[A-Z]\w++|\w++_\w++", " ".join(f"{e.type} {e.text}" for e in near)))
 
 
 def _entries(declaration: Declaration) -> list[Entry]:

@@ -161,6 +161,10 @@ class _Result:
         lengths = {len(items) for items in listed}
         if 0 in lengths and (annotated := tuple_length(self.symbol.type)):
             lengths, returns = {annotated}, []
+        names = {bodies.Name(entry.name) for entry in self.section.entries if entry.name}
+        # It returns one of the named values, and never the others.
+        if len(names) > 1 and len(ways := {one.value for one in returns}) == 1 and ways <= names:
+            lengths = {1}
         if claim.length in lengths:
             return Holds(self.name)
         # The comment may list the values of `a, (b, c)` one by one.
