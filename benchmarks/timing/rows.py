@@ -95,6 +95,7 @@ class Bench:
             edits = trees.one_line_edits(own, COMMITS + 1)
             commits = trees.build(repo, itertools.islice(files, size or len(own)), edits)
             run_once(docwitness("scan", "--rev", commits[0]), repo)
+            os.sync()
             _, *lints = (
                 run_once(docwitness("lint", "--repo", repo, "--base", base, "--head", head), repo)
                 for base, head in itertools.pairwise(commits)

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 # Its result may have brackets too, as `std::function<int(T)>` does.
 FUNCTION = lazy_regex(
-    r'\n[ \t]*+(?:extern "C")?+' r"((?>[\w:<>,*&~ \t]++|\([^()\n]*+\)>)++)\([^;{}]{0,4000}+\{"
+    r'\n[ \t]*+(?>extern "C")?+((?>[\w:<>,*&~ \t]++|\([^()\n]*+\)>)++)\([^;{}]{0,4000}+\{'
 )
 # `DEFINE_API(Status, name, (int x)) {`: a macro writes the head of a function.
 BY_MACRO = lazy_regex(
