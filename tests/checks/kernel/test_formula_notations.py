@@ -377,3 +377,121 @@ def test_a_formula_is_run(place, name, text, old, new):
     true = scan(place, name, text)
     assert not true.findings and true.coverage["kernel"]["holds"] > 0
     assert len(scan(place, name, text.replace(old, new, 1)).findings) == 1
+
+
+# Each is true of its op, or of another op with the same name.
+@pytest.mark.parametrize(
+    ("place", "name", "text"),
+    [
+        ("class", "Linear", r"Applies :math:`y = xA^T + b` to the data."),
+        ("class", "Linear", r"The identity, :math:`f(x) = x`."),
+        ("class", "Softplus", ".. math::\n        y = x, \\quad x > 20"),
+        ("class", "LayerNorm", r":math:`y = \gamma (x - \mu) / (\sigma + \epsilon) + \beta`"),
+        (
+            "class",
+            "RMSNorm",
+            ".. math::\n        y_i = \\frac{x_i}{\\mathrm{RMS}(x)} * \\gamma_i, \\quad\n        \\text{where} \\quad \\text{RMS}(x) = \\sqrt{\\epsilon + \\frac{1}{n} \\sum_{i=1}^{n} x_i^2}",
+        ),
+        (
+            "class",
+            "RMSNorm",
+            r"It scales by one more, :math:`y = x / \sqrt{mean(x^2) + \epsilon} * (1 + weight)`.",
+        ),
+        (
+            "class",
+            "BatchNorm1d",
+            r"The update is :math:`\hat{x}_\text{new} = (1 - m) \times \hat{x} + m \times x_t`.",
+        ),
+        (
+            "class",
+            "BatchNormalization",
+            "It returns\n    `gamma * (batch - mean(batch)) / sqrt(var(batch) + epsilon) + beta`, where:",
+        ),
+        ("class", "BatchNorm", r"First :math:`y = (x - \mu) / \sigma`, which is then scaled."),
+        (
+            "class",
+            "L1Loss",
+            ".. math::\n        \\ell(x, y) = L = \\{l_1,\\dots,l_N\\}^\\top, \\quad\n        l_n = \\left| x_n - y_n \\right|,",
+        ),
+        (
+            "class",
+            "KLDivLoss",
+            ".. math::\n\n        L(y_{\\text{pred}},\\ y_{\\text{true}})\n            = y_{\\text{true}} \\cdot \\log \\frac{y_{\\text{true}}}{y_{\\text{pred}}}",
+        ),
+        ("class", "HingeLoss", r":math:`\text{Hinge loss} = \max(0, 1 - y \times \hat{y})`"),
+        ("class", "MSELoss", r":math:`L = \frac{1}{2N} \sum_{i=1}^N \| \hat{y}_i - y_i \|_2^2`"),
+        (
+            "class",
+            "BCELoss",
+            r"With logits, :math:`l = -y \log \sigma(x) - (1 - y) \log (1 - \sigma(x))`.",
+        ),
+        (
+            "class",
+            "Softmax",
+            r"With a temperature, :math:`y_i = \frac{e^{x_i / T}}{\sum_j e^{x_j / T}}`.",
+        ),
+        (
+            "class",
+            "Softmax",
+            r"The result sums to one: :math:`\sum_i y_i = 1`, and :math:`z = \sum_j e^{x_j}`.",
+        ),
+        ("class", "CosineSimilarity", r"For unit vectors, :math:`y = x_1 \cdot x_2`."),
+        ("class", "Sigmoid", r"It is symmetric: :math:`\sigma(-x) = 1 - \sigma(x)`."),
+        ("class", "Tanh", "Returns values in `(-1, 1)`."),
+        (
+            "class",
+            "Exp",
+            r"A transform with :math:`y = \exp(x)` and the inverse :math:`x = \log(y)`.",
+        ),
+        ("class", "Softplus", r"A bijector. Its inverse is :math:`f(x) = \log(e^x - 1)`."),
+        (
+            "function",
+            "logit",
+            "The logit.\n\n    .. math::\n        y_{i} = \\ln(\\frac{z_{i}}{1 - z_{i}}) \\\\\n        z_{i} = \\begin{cases} x_{i} & \\text{if eps is None} \\\\ \\text{eps} & \\text{if } x_{i} < \\text{eps} \\end{cases}",
+        ),
+        ("function", "sinc", r"The sinc, :math:`\mathrm{sinc}(x) = \frac{\sin(\pi x)}{\pi x}`."),
+        ("function", "sqrt", "Computes the root, `x >= 0`."),
+        ("function", "log1p", "Computes the logarithm of `1 + x`."),
+        ("function", "expm1", "Computes `exp(x)`, and subtracts one."),
+        ("function", "arctan2", "Computes the arc tangent of `x1/x2`."),
+        (
+            "function",
+            "arcsin",
+            "The inverse of sine, so that if `y = sin(x)` then `x = arcsin(y)`.",
+        ),
+        ("function", "arccosh", "For each `x` there are many `z` such that `cosh(z) = x`."),
+        (
+            "function",
+            "log",
+            "It is the inverse of the exponential: `log(exp(x)) = x`, or `exp(z) = x`.",
+        ),
+        (
+            "function",
+            "exp",
+            r"For complex arguments, :math:`e^x = e^a e^{ib}`, and `y = exp(-x)` decays.",
+        ),
+        ("function", "std", "It is ``std = sqrt(mean(x))``, where ``x = abs(a - a.mean())**2``."),
+        ("function", "var", "It is ``var = mean(x)``, where ``x = abs(a - a.mean())**2``."),
+        ("function", "mean", r"A weighted mean, :math:`y = \sum_i w_i x_i`."),
+        ("function", "logsumexp", r"The gradient is :math:`y_i = \exp(x_i) / \sum_j \exp(x_j)`."),
+        ("function", "huber", r":math:`\text{huber}(\delta, r) = \frac{1}{2} r^2`"),
+        ("function", "smooth_l1", r":math:`f(x) = (\sigma x)^2 / 2`"),
+        ("function", "quantize", "It is `out = round(x * scale)`."),
+        ("function", "floor", r"The largest integer :math:`y = \max \{ n \le x \}`."),
+        ("function", "lerp", "Returns `a * weight + b * (1 - weight)`."),
+        ("function", "square", "Returns a square wave, `sign(sin(t))`."),
+        ("function", "sign", "Returns `-1` if `x < 0`, otherwise `1`."),
+        ("function", "heaviside", "Returns `0` if `x < 0`, otherwise `1`."),
+        ("function", "log_softmax", "Computes `softmax(x)`. Then it takes the logarithm."),
+        ("header", "Multiply", "Computes f(x, y) = x * y / 255."),
+        ("header", "Log", r"\f$ f(x) = \log_2(x) \f$"),
+        ("description", "matmul", "The result is `d[i, j] = sum_k(a[i, k] * b[j, k]) + c[i, j]`."),
+        ("description", "dot", "Computes d = matrix_multiply(a, b) + c."),
+        ("description", "Gemm", "A' = transpose(A) if transA else A"),
+        ("description", "Sub", "With `reverse`, output = input2 - input1."),
+        ("description", "Relu", "With a limit, y = min(max(x, 0), 6)."),
+        ("markdown", "Sigmoid", "For logistic regression the loss is $y = -\\log(x)$."),
+    ],
+)
+def test_what_may_be_true_is_spared(place, name, text):
+    assert [x.message for x in scan(place, name, text).findings] == []

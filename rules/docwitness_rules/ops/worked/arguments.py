@@ -11,8 +11,8 @@ from docwitness_rules.ops.worked.literals import NUMBER, Literal
 # Calls that only make a tensor of a list.
 MAKES_TENSOR = lazy_regex(r"(?:convert_to_|to_|as_?)?(?:[tT]ensor|array)|constant")
 # In other types, a number changes as it is stored, or the op's result is coarser.
-FLOAT_TYPE = lazy_regex(r"(?:\w++\.)*+'?(?:float(?:32|64)?|double)'?")
-INTEGER_TYPE = lazy_regex(r"(?:\w++\.)*+'?(?:int(?:32|64)?|long)'?")
+FLOAT_TYPE = lazy_regex(r"(?>\w++\.)*+'?(?:float(?:32|64)?|double)'?")
+INTEGER_TYPE = lazy_regex(r"(?>\w++\.)*+'?(?:int(?:32|64)?|long)'?")
 SCALAR = lazy_regex(NUMBER)
 # More elements than anyone prints, and than any example has.
 MAX_RANGE, MAX_ELEMENTS = 100, 4000

@@ -17,8 +17,9 @@ OPERAND = lazy_regex(
 )
 # Names whose order in the alphabet is that of the operands.
 ORDERED = lazy_regex(r"(?i)lhs rhs|a b|(\w+)\d \1\d")
-TARGET = lazy_regex(r"(?i)y_?true|targets?|labels?")
-PREDICTION = lazy_regex(r"(?i)y_?(?:pred|hat)|predictions?|input|x")
+_TARGET, _PREDICTION = r"y_?true|targets?|labels?", r"y_?(?:pred|hat)|predictions?|input|x"
+TARGET, PREDICTION = lazy_regex(_TARGET, re.I), lazy_regex(_PREDICTION, re.I)
+OF_LOSS = lazy_regex(rf"{_TARGET}|{_PREDICTION}|[ypqt]|output", re.I)
 
 
 def stem(name: str) -> str:
@@ -67,7 +68,7 @@ def _arguments(equation: Equation) -> list[str]:
 
 def _of_loss(names: list[str]) -> Iterator[Sequence[str]]:
     """Projects differ on which comes first, so only the names tell."""
-    if len(names) != 2:
+    if len(names) != 2 or not all(map(OF_LOSS.fullmatch, names)):
         raise UndecidedError("we cannot tell which of its names are the operands")
     pairs = list(permutations(names))
     yield from [x for x in pairs if PREDICTION.fullmatch(x[0]) and TARGET.fullmatch(x[1])] or pairs

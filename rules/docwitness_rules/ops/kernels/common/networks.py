@@ -100,7 +100,7 @@ def layer_norm(
     return _standardized(x, _last_axes(x, axis, normalized_shape), epsilon) * scale + bias
 
 
-@OPS.op("rms_norm rms_normalization", epsilon=EPSILONS)
+@OPS.op("rms_norm rms_normalization", epsilon=EPSILONS, unit_offset=(False, True))
 def rms_norm(
     x: Array,
     scale: Any = 1,
@@ -109,9 +109,11 @@ def rms_norm(
     axis: Any = -1,
     normalized_shape: Any = None,
     epsilon: Any,
+    unit_offset: bool,
 ) -> Any:
+    """Some models store the scale less one."""
     squares = np.mean(x * x, _last_axes(x, axis, normalized_shape), keepdims=True)
-    return normalize(x, 0, squares, epsilon) * scale + bias
+    return normalize(x, 0, squares, epsilon) * np.add(scale, unit_offset) + bias
 
 
 @OPS.op("group_norm group_normalization", axis=(1, -1), epsilon=EPSILONS)
