@@ -203,3 +203,74 @@ def test_a_formula_drifts_when_only_the_op_changes(repo):
 def test_a_bare_patch_may_show_half_a_formula():
     hunk = '@@ -9,2 +9,3 @@\n def relu(x):\n     """Applies it.\n+    f(x) = x\n'
     assert not docwitness.lint(f"--- a/ops.py\n+++ b/ops.py\n{hunk}", select=RULES).findings
+
+
+def test_a_formula_that_is_run_is_counted_once():
+    source = 'def relu(x):\n    r"""It is :math:`y = \\max(0, x)`, for any :math:`x + 1`."""\n'
+    coverage = scan_files({"ops.py": source}, *RULES).coverage["kernel"]
+    assert coverage == {"holds": 1, "contradicted": 0, "undecided": 1}
+
+
+def slips(formula):
+    source = f'def f():\n    r"""So:\n\n    .. math::\n\n        {formula}\n    """\n'
+    return [(x.text, x.fix) for x in scan_files({"ops.py": source}, *RULES).findings]
+
+
+@pytest.mark.parametrize(
+    ("formula", "text", "fix"),
+    [
+        ("n < 2^31", "31", "{31}"),
+        ("y = A^-1 b", "-1", "{-1}"),
+        ("[-2^n-1, 0]", "n-1", "{n-1}"),
+        (r"\frac{H_{11} u + H_{12} v + H_{33}}{H_{31} u + H_{32} v + H_{33}}", "H_{33}", "H_{13}"),
+        (
+            r"\begin{bmatrix} a_{0,0} & a_{0,1} \\ a_{1,0} & a_{1,0} \end{bmatrix}",
+            "a_{1,0}",
+            "a_{1,1}",
+        ),
+        (r"y = \frac{1}{\sum(x}", r"y = \frac{1}{\sum(x}", None),
+    ],
+)
+def test_a_slip_in_latex(formula, text, fix):
+    assert slips(formula) == [(text, fix)]
+
+
+@pytest.mark.parametrize(
+    "formula",
+    [
+        "[0, 2^n-1]",
+        "x^2 - 2^n-1",
+        "x^+ + x^- = |x|",
+        "t = R_{11} + R_{22} + R_{33}",
+        "q = R_{11} - R_{22} - R_{33} + R_{11}",
+        "d = a_{11} a_{22} - a_{12} a_{21}",
+        r"\begin{pmatrix} s_{11} & s_{12} \\ s_{12} & s_{22} \end{pmatrix}",
+        r"y = \left\{ \begin{array}{ll} 0 & x \in [0, 1) \\ 1 \end{array} \right.",
+    ],
+)
+def test_latex_that_is_meant_so(formula):
+    assert slips(formula) == []
+
+
+def test_a_bracket_in_a_quoted_formula():
+    [finding] = scan("pool", "It has `size = (n - k + 1) / s)`.").findings
+    assert (finding.rule, finding.text) == (RULES[2], "size = (n - k + 1) / s)")
+
+
+def test_a_name_that_lost_its_number():
+    text = "With `axes1` and `axes2`:\n\nout[k] = sum(in1[axes1] * in2[axes])"
+    assert [(x.text, x.fix) for x in scan("contract", text).findings] == [("axes", "axes2")]
+    assert scan("contract", text.replace(" and `axes2`", "")).findings == []
+
+
+def test_a_subscript_that_nothing_binds():
+    text = "f = max(want[i] / old[d])\nnew[d] = f * old[i]"
+    assert [(x.text, x.fix) for x in scan("fit", text).findings] == [("old[i]", "old[d]")]
+    assert scan("fit", text.replace("old[i]", "want[i]")).findings == []
+
+
+def test_the_region_of_a_sum_is_run_apart():
+    name, steps, *_ = PROSE[-1]
+    region = "It reads {x[n, i] | c - floor((size - 1) / 2) <= i <= c + floor(size / 2)}.\n\n"
+    assert holds(scan(name, region + steps))
+    assert [x.line for x in scan(name, region.replace("i <=", "i <") + steps).findings] == [4]

@@ -149,6 +149,37 @@ def test_the_parser_keeps_precedence(case):
     assert Interpreter(Notation()).evaluate(parse(text), {}) == value
 
 
+DOT_INPUTS = "rhs " + " ".join(
+    f"{side}_{kind}_dimensions" for side in ("lhs", "rhs") for kind in ("batching", "contracting")
+)
+DOT = """ = total` where:
+
+* `lb = lhs_batching_dimensions`, `lc = lhs_contracting_dimensions`.
+* `rb = rhs_batching_dimensions`, `rc = rhs_contracting_dimensions`.
+* `lf = [a for a in axes(operand) and a not in lb and a not in lc]`.
+* `rf = [a for a in axes(rhs) and a not in rb and a not in rc]`.
+* `b + m + n = i` where `size(b) = size(lb)`, `size(m) = size(lf)` and `size(n) = size(rf)`.
+* `p = transpose(operand, lb + lf + lc)`, `q = transpose(rhs, rb + rf + rc)`.
+* `u = slice(p, b + m + [:, ..., :])`, `v = slice(q, b + n + [:, ..., :])`.
+* `total = reduce(inputs=[multiply(u, v)], init_values=[constant(0, element_type(result))],
+  dimensions=range(size(lc)), body=lambda x, y: add(x, y))`"""
+GATHER_INPUTS = "ids offset_dims collapsed_slice_dims start_index_map index_vector_dim slice_sizes"
+GATHER = """ = operand[first + within]` where:
+
+* `outer = [a for a in axes(result) and a not in offset_dims]`.
+* `b = i[outer...]`.
+* `start` is defined as:
+  * `ids[b0, ..., :, ..., bN]` where `b` are individual elements in `b` and `:` is inserted at the
+    `index_vector_dim` index, if `index_vector_dim < rank(ids)`.
+  * `[ids[b]]` otherwise.
+* For `d` in `axes(operand)`,
+  * `first[d] = clamp(0, start[k], dim(operand, d) - slice_sizes[d])` if `d = start_index_map[k]`.
+  * `first[d] = 0` otherwise.
+* `o = i[offset_dims...]`.
+* `within = [o0, ..., 0, ..., oN]` where `o` are individual elements in `o`, and `0` is inserted at
+  indices from `collapsed_slice_dims`"""
+
+
 @pytest.mark.parametrize(
     ("op", "inputs", "relation", "old", "new"),
     [
@@ -183,6 +214,16 @@ def test_the_parser_keeps_precedence(case):
             "_low",
             "_high",
         ),
+        (
+            "reshape",
+            "",
+            " = operand[j]` where `i` and `j` have the same position in the lexicographic "
+            "ordering of `index_space(result)` and `index_space(operand)`",
+            "= operand[j]` where `i` and `j`",
+            "= operand[j]` where `j` and `j`",
+        ),
+        ("dot_general", DOT_INPUTS, DOT, "constant(0", "constant(1"),
+        ("gather", GATHER_INPUTS, GATHER, "- slice_sizes[d]", "+ slice_sizes[d]"),
     ],
 )
 def test_an_index_that_a_relation_gives_is_searched_for(op, inputs, relation, old, new):

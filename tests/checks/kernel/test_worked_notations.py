@@ -2,8 +2,11 @@
 
 # ruff: noqa: E501
 
+import random
+
 import pytest
 
+import docwitness
 from support import scan_files
 
 RULE = "kernel/example-value"
@@ -386,3 +389,87 @@ def test_an_example_is_run(file, old, new):
     assert not true.findings and true.coverage["kernel"]["holds"] > 0
     before, _, after = text.rpartition(old)
     assert len(scan_files({path: before + new + after}, RULE).findings) == 1
+
+
+@pytest.mark.parametrize(
+    "file",
+    [
+        function(
+            "one_hot(ids, on_value, off_value, depth)",
+            "```",
+            "one_hot([0], 1, 0, 2) = [[1, 0]]",
+            "```",
+        ),
+        function("abs(x)", ">>> x = array([-1, 2])", ">>> x[0] = 5", ">>> abs(x)", "array([5, 2])"),
+        function("abs(x)", ">>> x = array([-1, 2])", ">>> x += 1", ">>> abs(x)", "array([0, 3])"),
+        function("abs(x)", ">>> x = array([-1, 2])", ">>> x = f(x)", ">>> abs(x)", "array([0, 3])"),
+        function("abs(x)", ">>> y = abs([-1, 2])", ">>> y = y * 2", ">>> y", "array([2, 4])"),
+        function("abs(x)", ">>> abs(array([-1.5], dtype=int))", "array([1])"),
+        function("abs(x)", ">>> abs([-1, 2]) * 2", "array([2, 4])"),
+        function("exp(x)", ">>> exp([1.0]).round(1)", "array([2.7])"),
+        function("sum(x, axis=None)", ">>> x = tensor([[1, 2]])", ">>> x.sum(0)", "tensor([1, 2])"),
+        function("sum(x, where=None)", ">>> sum([1, 2], where=[True, False])", "1"),
+        function("sum(x, dtype=None)", ">>> sum([0.5, 0.7], dtype=int)", "0"),
+        function("relu(x, threshold=0)", ">>> relu([1, 5], 2)", "[0, 5]"),
+        function("round(x, decimals=0)", ">>> round([0.26], 1)", "array([0.3])"),
+        function("sort(x, descending=True)", ">>> sort([1, 3, 2])", "array([3, 2, 1])"),
+        function("softplus(x, beta=2)", ">>> softplus([0.0])", "array([0.3466])"),
+        function("log(x, base=2)", ">>> log([8.0])", "array([3.])"),
+        function("mean(x)", ">>> mean([1.0, float('nan')])", "1.0"),
+        function("size(x)", ">>> size([1, 2, 3])", "24"),
+        (
+            "ops.py",
+            'class Group:\n    def exp(v):\n        """\n        >>> exp([0.0])\n        [0.0]\n        """\n',
+        ),
+        description("transpose", "input", "For example, [2, 3, 4] becomes [4, 3, 2]."),
+        description("tanh", "input", "For example, [-9, 9] -> [-1, 0.5]."),
+        description("add", "lhs rhs", "The rank is one, i.e. `4 / 2 = 1`."),
+        description("abs", "input", "%y = acme.abs %x : tensor<?xf32>  // [1, 32]"),
+    ],
+)
+def test_what_may_be_true_is_spared(file):
+    assert [x.message for x in scan_files(dict([file]), RULE).findings] == []
+
+
+def test_no_damaged_example_crashes_the_check():
+    generator = random.Random(0)
+    pieces = [*"()[]{},=-.\n", "1e999", "9" * 25, "None", "*x", "**x", "arange(", ".reshape(0)"]
+    for _ in range(300):
+        (path, text), old, _ = generator.choice(EXAMPLES)
+        at = text.rindex(old) + generator.randint(-60, 10)
+        text = text[:at] + generator.choice(pieces) + text[at + generator.randint(0, 3) :]
+        assert scan_files({path: text}, RULE).failures == []
+
+
+@pytest.mark.parametrize(("file", "old", "new"), EXAMPLES[::5])
+def test_line_ends_change_nothing(file, old, new):
+    path, text = file
+    before, _, after = text.rpartition(old)
+    [plain] = scan_files({path: before + new + after}, RULE).findings
+    [saved] = scan_files(
+        {path: "\ufeff" + (before + new + after).replace("\n", "\r\n")}, RULE
+    ).findings
+    assert (saved.line, saved.message) == (plain.line, plain.message)
+
+
+def test_an_example_drifts_when_only_the_op_changes(repo):
+    schema = "ONNX_OPERATOR_SET_SCHEMA({}, 1, OpSchema().SetDoc(kDoc_Op));\n"
+    doc = 'const char kDoc_Op[] = R"DOC(Example:\ninput = [-1, 2]\noutput = [1, 2]\n)DOC";\n'
+    base = repo.commit({"doc.cc": doc, "defs.cc": schema.format("Abs")})
+    head = repo.commit({"defs.cc": schema.format("Relu")})
+    report = docwitness.lint(repo=repo.path, base=base, head=head, select=[RULE])
+    assert [(x.path, x.text, x.fix) for x in report.findings] == [("doc.cc", "[1, 2]", "[0, 2]")]
+
+
+def test_an_example_drifts_when_its_op_is_renamed(repo):
+    path, text = description("abs", "input", "input = [-1, 2]\noutput = [1, 2]")
+    base = repo.commit({path: text})
+    head = repo.commit({path: text.replace('"abs"', '"relu"')})
+    report = docwitness.lint(repo=repo.path, base=base, head=head, select=[RULE])
+    assert [(x.text, x.fix) for x in report.findings] == [("[1, 2]", "[0, 2]")]
+
+
+def test_an_example_in_a_block_of_mlir_is_counted_once():
+    block = "```mlir\n// Input: [-1, 2]\n%r = acme.abs %x : tensor<2xi8>\n// Output: [1, 2]\n```"
+    report = scan_files(dict([description("abs", "input", block)]), RULE)
+    assert report.coverage["kernel"] == {"holds": 1, "contradicted": 0, "undecided": 0}

@@ -34,7 +34,8 @@ SENTENCE_END = lazy_regex(r"[.;]\s")
 # Words that limit a formula to some inputs, or say that it is not the definition.
 RESERVATION = lazy_regex(
     r"(?i)\b(?:if|when|unless|otherwise|else|case|for (?!each|all|every)|approx|deriv|gradient"
-    r"|backward|inverse (?:of|is|trans)|(?<!\w )with [^,]++,|instead|unlike|not\b|e\.g|example|previous|was\b)"
+    r"|backward|inverse (?:of|is|trans)|(?<!\w )with [^,]++,"
+    r"|instead|unlike|not\b|e\.g|example|previous|was\b)"
 )
 # A name that is compared, or one in the middle of an expression, starts no equation.
 NO_START = lazy_regex(

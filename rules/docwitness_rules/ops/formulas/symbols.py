@@ -37,11 +37,12 @@ SYNONYMS = (
     (r"\\(?:bar|overline) *+\{(\w)\}", r" mean(\1)"),
     (r"\\hat *+\{(\w)\}", r" \1hat"),
     (r"(?<![a-z])log_(?:e|\{e\})", "log "),
-    (r"\\?\blog_\{?(2|10)\b\}?", r" log\1 "),
+    (r"\\?\blog_\{?(2|10)(?!\d)\}?", r" log\1 "),
     (rf"(?:\\sum|∑|Σ){_LIMITS}{_UPPER_LIMIT}", " sum_i "),
     (rf"(?:\\prod|∏){_LIMITS}{_UPPER_LIMIT}", " prod_i "),
     (rf"{_NORM}([^|‖=<>]{{1,80}}?){_NORM}(?: *+_ *+(?:2|\{{2\}}))?", r" norm(\1)"),
     (r"(?<![\w.])(\d++)e([-+]?\d)", r"\1.0e\2"),
+    (r"\\%", "%"),
     (r":=|\\coloneqq", "="),
 )
 STATISTIC = lazy_regex(r"\b(E|Var) *+\[([^][]++)\]")

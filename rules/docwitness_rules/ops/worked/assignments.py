@@ -6,14 +6,14 @@ They stand in the doc of one op, and need not name it.
 import ast
 import re
 from collections.abc import Callable, Iterator
-from itertools import chain
 from typing import Any, NamedTuple
 
-from docwitness_rules.code.options.flags import parse_python
+from docwitness_rules.code.options.python_flags import parse_python
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.ops.kernels.common.spellings import is_part, normal
 from docwitness_rules.ops.schema import OpSchema
 from docwitness_rules.ops.worked.arguments import Arguments
+from docwitness_rules.ops.worked.calls import ShownCall, called_example
 from docwitness_rules.ops.worked.literals import Literal
 from docwitness_rules.ops.worked.model import Tensor, WorkedExample
 from docwitness_rules.ops.worked.values import MAX_CALL, Value, opening_of
@@ -66,7 +66,7 @@ def assigned_examples(
             headings.pop()
             fresh = {}
         if value.call_end:
-            yield from _called(text, offset, value, earlier | fresh)
+            yield from _called(text, offset, value, earlier | fresh, subject)
         elif subject.is_result(value.label):
             shown += [value] if not (value.is_shape and shown) else []
         elif not value.is_shape or DATA.fullmatch(value.label):
@@ -157,7 +157,7 @@ def _bind(subject: Subject, given: dict[str, Value]) -> tuple[list[Tensor], dict
 
 
 def _called(
-    text: str, offset: int, result: Value, known: dict[str, Value]
+    text: str, offset: int, result: Value, known: dict[str, Value], subject: Subject
 ) -> Iterator[WorkedExample]:
     """Such as `tile(x, [1, 2]) ==> [...]`."""
     end = result.call_end - offset
@@ -170,20 +170,10 @@ def _called(
     start = offset + callee.start()
     values = {name: x.literal for name, x in known.items() if not x.is_shape}
     read = Arguments(start, result.call_end, values).read
-    operands = [
-        Tensor(getattr(x, "id", f"argument {i}"), read(x))
-        for i, x in enumerate(chain.from_iterable(map(_operands_in, call.args)), 1)
-    ]
-    attributes = {x.arg or "**": read(x.value) for x in call.keywords if x.arg != "name"}
-    if all(x.literal for x in operands) and all(attributes.values()):
-        named = {name: x.value for name, x in attributes.items() if x}
-        yield WorkedExample(callee[0], start, operands, [named], [Tensor("result", result.literal)])
-
-
-def _operands_in(node: ast.expr) -> list[ast.expr]:
-    """A list of names, as in `concat([a, b])`, holds several."""
-    items = node.elts if isinstance(node, ast.List) else []
-    return items if items and all(isinstance(x, ast.Name) for x in items) else [node]
+    keywords = {x.arg or "**": read(x.value) for x in call.keywords}
+    shown = ShownCall(callee[0], start, list(map(read, call.args)), keywords, result.literal)
+    if example := called_example(shown, subject.schema, subject.parameter_for):
+        yield example
 
 
 def infix_examples(text: str, offset: int, schema: OpSchema) -> Iterator[WorkedExample]:

@@ -8,11 +8,11 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from docwitness_rules.code.options.flags import parse_python
+from docwitness_rules.code.options.python_flags import parse_python
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.ops.worked.arguments import SCALAR, Arguments
+from docwitness_rules.ops.worked.calls import ShownCall
 from docwitness_rules.ops.worked.literals import Literal, read_list
-from docwitness_rules.ops.worked.model import Tensor
 from docwitness_rules.text.snippets import Snippet
 
 # Methods that only make a list or a number of a tensor.
@@ -27,15 +27,6 @@ COARSE_RESULT = lazy_regex(r"(?i)float(?:16|8)|half|u?int(?:8|16)\b|uint|complex
 CLOSING = lazy_regex(r"[\s,)>]*+")
 # In characters. No statement of an example is longer.
 MAX_CODE = 4000
-
-
-class ShownCall(NamedTuple):
-    callee: str
-    start: int
-    # None for one whose value we do not know.
-    arguments: list[Literal | None]
-    keywords: dict[str, Literal | None]
-    result: Tensor = Tensor("result")
 
 
 def shown_calls(
@@ -53,7 +44,7 @@ def shown_calls(
                 found := reader.read(value)
             ):
                 if isinstance(found, ShownCall) and (result := _printed(text, snippet)):
-                    yield found._replace(result=Tensor("result", result))
+                    yield found._replace(result=result)
             case _:
                 # Any other statement may change what it names.
                 for name in re.findall(r"\w++", snippet.code):

@@ -1,4 +1,4 @@
-"""Checks the form of LaTeX formulas in Doxygen comments and Sphinx text."""
+"""Checks the form of LaTeX formulas in doc comments and pages."""
 
 import re
 from bisect import bisect_left
@@ -11,8 +11,8 @@ from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.ops.formulas.brackets import bracket_fault
 from docwitness_rules.verdicts import Contradicted, Undecided, Verdict
 
-# Doxygen's and Sphinx's inline forms. Between bare dollars there may also be a shell's variable.
-OPENER = lazy_regex(r"(?:[\\@]f[$\[]|:math:`)\s*+\Z")
+# Between single dollars there may also be a shell's variable.
+OPENER = lazy_regex(r"(?:[\\@]f\$|:math:`|(?P<display>[\\@]f\[|\.\. +math::|\$\$|```math))\s*+\Z")
 # Delimiters that LaTeX sizes or prints need no partner, and neither do those in running text.
 PRINTED = lazy_regex(r"\\\\|\\(?:left|right|[bB]igg?[lr]?)\s*+\\?[][(){}.|]|\\[][(){}]")
 # The French way to write an open interval.
@@ -39,7 +39,7 @@ def check(document: Document, judged: Sequence[int]) -> Iterator[Verdict]:
         if doubtful or not (opener := OPENER.search(before)):
             continue
         # An inline formula that runs over an empty line has lost its closing mark.
-        if "[" not in opener[0] and PARAGRAPH_END.search(formula):
+        if not opener["display"] and PARAGRAPH_END.search(formula):
             continue
         if (fault := _fault(formula)) and not _is_completed_nearby(before, formula, after):
             yield Contradicted(RULE.id, start, start + len(formula), fault)

@@ -1,13 +1,13 @@
 """Finds the worked examples in op descriptions and in pages, and the op that each is about."""
 
-from bisect import bisect
-from collections.abc import Callable, Iterator
-from itertools import pairwise
+from bisect import bisect, bisect_left
+from collections.abc import Iterator
+from functools import partial
+from itertools import chain, pairwise
 
 from docwitness_rules.checks.kernel import MLIR_MARKS
 from docwitness_rules.checks.kernel.mlir.check import check_mlir
 from docwitness_rules.checks.kernel.mlir.values import HEADER
-from docwitness_rules.checks.kernel.worked.doctests import judge_doctests
 from docwitness_rules.dialects.definitions import documented_in
 from docwitness_rules.dialects.functions import schema_of
 from docwitness_rules.dialects.registry import find_kernel
@@ -22,9 +22,12 @@ from docwitness_rules.ops.worked.assignments import (
     assigned_examples,
     infix_examples,
 )
+from docwitness_rules.ops.worked.calls import called_example
+from docwitness_rules.ops.worked.doctests import shown_calls
 from docwitness_rules.ops.worked.mlir import Call, find_calls, mlir_examples
 from docwitness_rules.ops.worked.model import WorkedExample
 from docwitness_rules.ops.worked.values import Value, find_values
+from docwitness_rules.text.snippets import read_snippets
 from docwitness_rules.verdicts import Verdict
 
 # A list of numbers, the result of a call, a value in words, or a tensor with a static shape.
@@ -52,11 +55,11 @@ def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
 
 def _judged(document: Document, evidence: Evidence) -> Iterator[tuple[int, Verdict]]:
     for start, text, schema in _passages(document, evidence):
-        if schema and schema.members and ">>>" in text:
-            verdicts = judge_doctests(document, start, start + len(text), schema)
-            yield from ((start, verdict) for verdict in verdicts)
+        examples: list[WorkedExample] = []
+        if schema and ">>>" in text:
+            examples += _doctests(document, start, start + len(text), schema)
             text = text.partition(">>>")[0]
-        for example in filter(_says_enough, _examples(text, start, schema)):
+        for example in filter(_says_enough, chain(examples, _examples(text, start, schema))):
             # NumPy is slow to import, and most files have no worked example.
             from docwitness_rules.checks.kernel.worked.verdicts import judge
 
@@ -157,16 +160,33 @@ def _examples(text: str, start: int, schema: OpSchema | None) -> Iterator[Worked
     if schema:
         yield from infix_examples(text, start, schema)
     if schema and assigned:
-        subject = Subject(schema, _parameter_for(schema))
+        subject = Subject(schema, partial(_parameter_for, schema))
         yield from assigned_examples(text, start, assigned, subject)
 
 
-def _parameter_for(schema: OpSchema) -> Callable[[str], str | None]:
+def _doctests(
+    document: Document, start: int, end: int, schema: OpSchema
+) -> Iterator[WorkedExample]:
     if not (name := name_for(schema)):
-        return lambda _: None
+        return
+    snippets = read_snippets(document)
+    first, last = (bisect_left(snippets, x, key=lambda s: s.start) for x in (start, end))
+    doctests = [x for x in snippets[first:last] if x.kind == "doctest"]
+
+    def is_own(callee: str) -> bool:
+        return callee == schema.name or bool(schema.dialect and find_name(callee) == name)
+
+    for call in shown_calls(document.text, doctests, is_own):
+        if example := called_example(call, schema, partial(_parameter_for, schema)):
+            yield example
+
+
+def _parameter_for(schema: OpSchema, name: str) -> str | None:
+    if not (known := name_for(schema)):
+        return None
     from docwitness_rules.ops.kernels.common.lookup import OPS
 
-    return OPS[name].parameter_for
+    return OPS[known].parameter_for(name)
 
 
 def _around_ops(text: str, start: int, calls: list[Call]) -> Iterator[WorkedExample]:

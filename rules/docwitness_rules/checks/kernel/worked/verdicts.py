@@ -35,6 +35,8 @@ AMBIGUOUS = frozenset(
 NEED_TYPES = frozenset(
     "count_leading_zeros population_count shift_right shift_right_logical".split()
 )
+# Defaults that usually switch an attribute off.
+NEUTRAL = (None, 0, 1, -1)
 # Twice the largest real example. A wrong one is run on many variants.
 MAX_NUMBERS = 500
 # Nobody writes out a larger tensor, so a few of its elements are only a sample.
@@ -116,8 +118,11 @@ def _with_definition(
         parameter = op.parameter_for(member.name)
         if (parameter or member.name) in given or is_hint(member.name):
             continue
-        if parameter and re.fullmatch(NUMBER, member.default):
-            defaults[member.name] = number(member.default)
+        default = number(member.default) if re.fullmatch(NUMBER, member.default) else None
+        if parameter and default is not None:
+            defaults[member.name] = default
+        elif default not in NEUTRAL:
+            doubt = doubt or f"we do not know what {member.name} = {default} does to {op.name}"
         elif not member.optional and parameter not in ("axis", "keepdims"):
             doubt = doubt or f"the example does not give {member.name}"
     readings = [defaults | example.attributes[0]] if defaults else []
