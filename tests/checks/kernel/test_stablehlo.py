@@ -149,6 +149,8 @@ def test_the_parser_keeps_precedence(case):
     assert Interpreter(Notation()).evaluate(parse(text), {}) == value
 
 
+RESHAPE = """ = operand[j]` where `i` and `j` have the same position in the lexicographic ordering
+of `index_space(result)` and `index_space(operand)`"""
 DOT_INPUTS = "rhs " + " ".join(
     f"{side}_{kind}_dimensions" for side in ("lhs", "rhs") for kind in ("batching", "contracting")
 )
@@ -214,14 +216,7 @@ GATHER = """ = operand[first + within]` where:
             "_low",
             "_high",
         ),
-        (
-            "reshape",
-            "",
-            " = operand[j]` where `i` and `j` have the same position in the lexicographic "
-            "ordering of `index_space(result)` and `index_space(operand)`",
-            "= operand[j]` where `i` and `j`",
-            "= operand[j]` where `j` and `j`",
-        ),
+        ("reshape", "", RESHAPE, "`index_space(result)`", "`index_space(operand)`"),
         ("dot_general", DOT_INPUTS, DOT, "constant(0", "constant(1"),
         ("gather", GATHER_INPUTS, GATHER, "- slice_sizes[d]", "+ slice_sizes[d]"),
     ],

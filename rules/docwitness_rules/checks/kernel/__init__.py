@@ -141,6 +141,13 @@ CHECKS = (
         triggers=(*LATEX_MARKS, *EQUATION_MARKS),
     ),
     Check(
+        f"{__name__}.formulas.rewrites:check",
+        RULES,
+        ("kernel/formula-value",),
+        languages=frozenset({"cpp", "tablegen"}),
+        triggers=(b") -> ", b") --> ", b") => ", b") ==> "),
+    ),
+    Check(
         f"{__name__}.stablehlo.check:check",
         RULES,
         FORMULA_RULES,

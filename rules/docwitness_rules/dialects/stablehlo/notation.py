@@ -185,6 +185,10 @@ def _leading(x: Any, index: Any) -> Any:
     return x[tuple(index)]
 
 
+def _position(index: Any, x: Any) -> Any:
+    return _leading(np.arange(single(x).size).reshape(x.shape), index)
+
+
 def _inserted(items: Any, filler: Any, *places: Any) -> Array:
     result = list(items)
     for place in sorted(_concatenate(*places)):
@@ -227,7 +231,7 @@ ON_ONE_VALUE: dict[str, Operation] = {
     "leading": _leading,
     "multiply": arithmetic(np.multiply),
     "pad": lambda *arguments: layout.pad(*map(single, arguments)),
-    "position": lambda index, x: np.ravel_multi_index(tuple(index), single(x).shape),
+    "position": _position,
     "range": _range,
     "rank": lambda x: len(_shape(x)),
     "reduce": _reduce,
