@@ -39,6 +39,10 @@ def aspect_of(logic: Logic, aspect: str, value: Value) -> Value:
     def read(one: Value) -> Value:
         if isinstance(one, Argument):
             return Argument(one.slot, aspect)
+        if isinstance(one, Items) and aspect == "type":
+            # A row of a table of kernels.
+            types = [cell for cell in one.values if isinstance(cell, Types)]
+            return types[0] if len(types) == 1 else UNKNOWN
         if isinstance(one, Types) and aspect in ("type", "depth"):
             return Types(logic.vocabulary.whole(one.mask)) if aspect == "depth" else one
         return one if isinstance(one, Unknown) and aspect != "size" else UNKNOWN

@@ -31,8 +31,8 @@ from docwitness_rules.flow.values import (
 
 # Where one way through the code has got to: the combinations on it, and its variables.
 Path = tuple[int, dict[str, Value]]
-# Loops such as `for t in (a, b, c)` go over a function's tensors, which are few.
-MAX_UNROLLED = 8
+# Loops such as `for t in (a, b, c)` go over a function's tensors or types, which are few.
+MAX_UNROLLED = 16
 
 
 class Statements:
@@ -280,7 +280,8 @@ class Statements:
 
 
 def _has_types(items: Items) -> bool:
-    return bool(slots_in(items)) or any(isinstance(item, Types) for item in items.values)
+    inner = (isinstance(i, Types) or (isinstance(i, Items) and _has_types(i)) for i in items.values)
+    return bool(slots_in(items)) or any(inner)
 
 
 def is_refusal(value: Value) -> bool:

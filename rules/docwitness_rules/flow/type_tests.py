@@ -24,7 +24,9 @@ UNCLEAR = {
 }
 # `DataType::UInt(32)`.
 WITH_WIDTH = frozenset(("Int", "UInt", "Float", "BFloat"))
-CHECKS_TYPE = lazy_regex(r"(?i)(?!.*(?:not|un|same|cast))\w*(?:dtype|data_?type|scalar_?type)s?")
+CHECKS_TYPE = lazy_regex(
+    r"(?i)(?!.*(?:not|un|same|cast))\w*(?:dtype|data_?type|scalar_?type|assert_type)s?"
+)
 # The kinds of the array API's `isdtype`.
 KINDS = {
     "bool": "bool",

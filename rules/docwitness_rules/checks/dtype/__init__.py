@@ -7,7 +7,15 @@ LANGUAGES = frozenset({"cpp", "python"})
 # Parameter entries start with one of these, and other lists of types have one of the last.
 TRIGGERS = (
     *(b"@param", b"\\param", b":param", b":arg", b"Args:", b"Arguments:", b"Parameters"),
-    *(b"Data Type", b"| Data type", b"ata types:", b"upported types:"),
+    *(
+        b"Data Type",
+        b"| Data type",
+        b"ata types:",
+        b"upported types:",
+        b"have dtype",
+        b"be of type",
+        b"be of dtype",
+    ),
 )
 PACKS = "docwitness_rules.packs.choice:widely_used"
 NAMES = ("too-narrow", "too-wide", "wrong-same-as", "misspelt", "twins-disagree")

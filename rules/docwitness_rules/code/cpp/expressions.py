@@ -188,7 +188,11 @@ def _test(callee: Expression, arguments: tuple[Expression, ...]) -> Expression |
             return value
         case Name("make_tuple" | "make_pair"), _:
             return Operation("list", arguments)
-        case Name("find"), (Call(Member(items, "begin" | "cbegin")), _, value):
+        case Name("find"), (
+            Call(Member(items, "begin" | "cbegin")) | Call(Name("begin"), [items]),
+            _,
+            value,
+        ):
             return Operation("find", (value, items))
         case Name(name), (value, Operation("list") as items) if ONE_OF.fullmatch(name):
             return Operation("in", (value, items))
@@ -262,7 +266,10 @@ def _binary(node: Node, depth: int) -> Expression:
         left = left.child_by_field_name("left")
     operands = tuple(expression(part, depth) for part in (left, *reversed(parts)))
     match symbol, operands:
-        case "==" | "!=", (Operation("find", sought), Call(Member(_, "end" | "cend"))):
+        case "==" | "!=", (
+            Operation("find", sought),
+            Call(Member(_, "end" | "cend") | Name("end")),
+        ):
             found = Operation("in", sought)
             return found if symbol == "!=" else Operation("not", (found,))
     return Operation(OPERATORS[symbol], operands)

@@ -186,7 +186,12 @@ class _Lowering:
         field = node.child_by_field_name
         if node.type == "assignment_expression":
             target = bodies.path_of(expression(field("left"), 0)) or ""
-            right = field("right") if text_of(field("operator")) == "=" else None
+            symbol = text_of(field("operator"))
+            if symbol == "&=" and target:
+                both = Operation("and", (Name(target), expression(field("right"), 0)))
+                yield bodies.Assign(line, target, both)
+                return
+            right = field("right") if symbol == "=" else None
             yield from self._assign(bodies.Assign(line, target, OPAQUE), right, depth)
         elif node.type == "conditional_expression" and depth < MAX_NESTING:
             then, otherwise = (

@@ -178,7 +178,7 @@ def _is_list(run: Run, text: str, claim: Claim, vocabulary: Vocabulary) -> bool:
 
 def _stands_apart(run: Run, text: str) -> bool:
     lead = text[: run[0].outer_start].lstrip()
-    is_exact = all(mention.is_exact and mention.mask for mention in run)
+    is_exact = all(m.mask and (m.is_exact or "bit" in text[m.start : m.end]) for m in run)
     return is_exact and bool(
         phrases.SETS_OFF.search(lead) and phrases.ENDS_APART.match(text, run[-1].end)
     )

@@ -25,7 +25,7 @@ ENDS_IN_HEADING = lazy_regex(
 CUE = lazy_regex(r"(?i)d?types?\b|\bdepths?\b|\bsupport|\btensors?\b|\barrays?\b")
 # A name that stands apart needs no cue: "Scores, float32." or "The bias (fp32)".
 SETS_OFF = lazy_regex(r"(?i)(?:\A|[,(\[:]|\b(?:must|should)\s++be|\bformats?)[\s`'\"]*+\Z")
-ENDS_APART = lazy_regex(r"[`'\"]*+\s*+(?:[,)\]]|[.;]?\s*+\Z)")
+ENDS_APART = lazy_regex(r"[`'\"]*+\s*+(?:[,)\]]|[.;]?\s*+\Z|(?:image|matrix|values|data|mask)\b)")
 STARTS_WITH_HEADING = lazy_regex(r"(?i)\s++(?:data[ _-]?|d)?type\b")
 # What turns round the list before it.
 DENIES = lazy_regex(

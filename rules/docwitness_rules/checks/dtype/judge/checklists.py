@@ -57,6 +57,5 @@ def _contradicted(
         message += f": it accepts only {names}"
     span = answer.cell.start, answer.cell.start + len(answer.cell.text)
     found = finding(rule, span, message, answer.opposite, name, guard)
-    if rule == TOO_NARROW:
-        found = found._replace(witness=naming(answer.types, guard, code))
-    return found._replace(claim=f"{answer.name} {answer.cell.text}")
+    witness = naming(answer.types if rule == TOO_NARROW else guard.after, guard, code)
+    return found._replace(witness=witness, claim=f"{answer.name} {answer.cell.text}")

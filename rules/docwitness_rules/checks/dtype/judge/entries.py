@@ -69,7 +69,8 @@ class Judge:
             fault += f" and accepts {self._names(extra)}"
         run = next(run for run in self.claim.runs if mentions[0] in run)
         fix = rewrite(self.claim.entry.text, run, self.accepted, extra, self.vocabulary)
-        return self._finding(TOO_WIDE, fault, guard, fix, (run[0].outer_start, run[-1].end))
+        found = self._finding(TOO_WIDE, fault, guard, fix, (run[0].outer_start, run[-1].end))
+        return found._replace(witness=naming(guard.after, guard, self.code))
 
     def _wrong_case(self) -> Verdict | None:
         for run, other, types in self.claim.cases:

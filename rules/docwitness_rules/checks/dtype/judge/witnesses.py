@@ -6,7 +6,7 @@ from docwitness_rules.flow.analysis import Acceptance
 from docwitness_rules.flow.frame import Guard
 from docwitness_rules.flow.witnesses import cause_of, place_of
 from docwitness_rules.lazy_regex import lazy_regex
-from docwitness_rules.packs.vocabulary import Vocabulary, union
+from docwitness_rules.packs.vocabulary import OTHER, Vocabulary, union
 from docwitness_rules.verdicts import Contradicted, Place
 
 TOO_WIDE, TOO_NARROW = "dtype/too-wide", "dtype/too-narrow"
@@ -30,6 +30,9 @@ def naming(types: int, guard: Guard, code: Acceptance) -> Place:
 
     Its list may wrap. If it only ties two parameters together, the list is the other one's.
     """
+    if types & OTHER:
+        # It lists what it refuses.
+        types = guard.before & ~guard.after
     vocabulary = code.logic.vocabulary
     others = (one for one in code.guards if one.listed & types)
     nearest = sorted(others, key=lambda g: (g.function != guard.function, g.slot != guard.slot))
