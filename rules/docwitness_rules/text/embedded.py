@@ -17,7 +17,7 @@ ENGLISH = lazy_regex(r" (?<=[a-z,] )(?:th(?:e|is|ese|at)|will|are|should|must|ha
 # A line, or what stands between its quotes.
 SEGMENT = lazy_regex(r"[^\n\"]++")
 SCRIPT = lazy_regex(r'''"""(?:(?<== """)|(?<== [rf]"""))(?P<text>(?>[^"]++|"(?!""))*+)"""''')
-SCRIPT_COMMENT = lazy_regex(r"\n[ \t]*+(?:#|//) (?P<text>.++)")
+SCRIPT_COMMENT = lazy_regex(r"\n[ \t]*+(?:#|//)[ \xa0](?P<text>.++)")
 DIAGNOSTIC = lazy_regex(
     r"expected-(?:error|warning|note|remark)[^\n{]{0,20}+\{\{(?P<text>[^\n{}]++)"
 )

@@ -72,7 +72,7 @@ def function(docstring, name="pool"):
         ("It takes (*, C) tensors.", "emphasis", 1),
         ("**Note: it is slow.", "emphasis", 1),
         ("See :function:`len`.", "role", 1),
-        (".. notes:: Slow.", "directive", 1),
+        (".. warn:: Slow.", "directive", 1),
         (".. see also:: `len`", "directive", 1),
         (".. _pooling::\n\nText.", "directive", 1),
         (".. _LLVM: <https://llvm.org>", "directive", 1),

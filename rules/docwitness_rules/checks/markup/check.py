@@ -6,6 +6,7 @@ from docwitness_rules.checks.markup import gallery
 from docwitness_rules.checks.markup.generators import (
     SPHINX_MARKUP,
     generators,
+    is_a_script,
     is_public,
     is_published,
 )
@@ -75,6 +76,8 @@ SAMPLE = lazy_regex(r"(?i)(?:^|/)(?:tests?|testing|_?templates?)/(?!(?:.*/)?read
 TEMPLATE = lazy_regex(r"\{%-? ")
 # Who writes a link or a fence so writes for a generator of Markdown, wherever that runs.
 MARKDOWN_DOCSTRING = lazy_regex(r"\]\s*+\(\s*+https?://|```(?:python|py)?\n")
+# Most docstrings are one line, without a mark that any markup knows.
+PLAIN_LINE = lazy_regex(r"\s*+\w(?>[^\n`*|\[\\:_]|_(?=\w))*+\s*+")
 PASTED = lazy_regex(r'"\s*+#')
 LAYOUT = (blank_line.RULE.id, indentation.RULE.id, list_number.RULE.id)
 # A bare patch does not show what builds its pages. These accept the most.
@@ -130,9 +133,11 @@ def _in_python(document: Document, evidence: Evidence, tools: tuple[str, ...]) -
         if "gallery" in tools:
             yield from foreign_syntax.in_gallery(document)
         return
+    if "mixed docstrings" in tools or (is_a_script(document) and "mkdocstrings" not in tools):
+        return
     has_autodoc = "autodoc" in tools
     for prose in document.passages:
-        if prose.markup != "docstring" or "mixed docstrings" in tools:
+        if prose.markup != "docstring" or PLAIN_LINE.fullmatch(prose.text):
             continue
         if "mkdocstrings" in tools and not has_autodoc:
             yield from _in_markdown_docstring(document, prose, tools)

@@ -72,9 +72,13 @@ def listed(document: Document) -> Iterator[str]:
                 yield from (name.rpartition(".")[2], f"module {name}")
 
 
+def is_a_script(document: Document) -> bool:
+    """Nothing imports one, whatever markup its author is used to."""
+    return bool(SCRIPTS.search(document.path))
+
+
 def is_public(document: Document, docstring: Prose) -> bool:
-    # Nothing imports a script, whatever markup its author is used to.
-    if SCRIPTS.search(document.path):
+    if is_a_script(document):
         return False
     if names := _documented_names(document, docstring):
         return not any(name[0] == "_" and name != "__init__" for name in names)

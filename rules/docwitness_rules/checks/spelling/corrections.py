@@ -75,7 +75,7 @@ def corrections(typed: str) -> tuple[Correction, ...]:
             found.append(_correction(word, frequency(listed), cost))
     is_unseen = not (facts_of(typed).uses or facts_of(typed).in_names)
     for word in _undone_slips(typed) if is_unseen and len(typed) >= LETTERS_FOR_TWO_EDITS else ():
-        if is_english(word):
+        if is_english(word) or is_english(word.removeprefix("un")):
             found.append(
                 _correction(word, frequency(word), edits.cost(typed, word, most_edits + 1))
             )

@@ -36,10 +36,10 @@ UNLABELLED = (
 )
 # After one of these words a sentence goes on, so the command was meant as `@p`, or as a word.
 IN_A_SENTENCE = (
-    r"\b(?:the|an?|of|in|to|from|for|with|by|on|as|if|and|or|when|into|than|that|given|whether) "
-    r"(?P<command>[@\\](?:t?param|returns?))(?= )"
+    r"\b(?:the|an?|of|in|to|from|for|with|by|on|as|if|and|or|when|into|than|that|given|whether)[ \xa0]"
+    r"(?P<command>[@\\](?:t?param|returns?))(?=\s)"
 )
-COMMAND_AFTER_A_WORD = lazy_regex(r"[@\\](?<=[a-z] .)(?:t?param|return)")
+COMMAND_AFTER_A_WORD = lazy_regex(r"[@\\](?<=[a-z][ \xa0].)(?:t?param|return)")
 TRAILING = lazy_regex(r"//<(?= )|/\*<(?= )")
 
 

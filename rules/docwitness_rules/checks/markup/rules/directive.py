@@ -39,17 +39,8 @@ LABEL = lazy_regex(r"\.\. ++_(?P<name>[\w.-]++)$|\.\._(?P<close>[\w. -]++):(?=\s
 BARE_LABEL = lazy_regex(r"\.\. (?P<name>[a-z\d]++(?>[_-][a-z\d]++)++):")
 TARGET = lazy_regex(r"\.\. _[^:`]++:(?=https?://)")
 FOOTNOTE = lazy_regex(r"\.\.(?P<name>\[\w++\])(?= )|\.\. (?P<close>\[\w++\]):?+(?= ?\w)")
-MISNAMED = {
-    **dict.fromkeys(("codeblock", "code_block", "code-blocks", "code-bloc"), "code-block"),
-    **dict.fromkeys(("see also", "see-also", "see_also"), "seealso"),
-    **dict.fromkeys(("literal-include", "literal_include"), "literalinclude"),
-    "notes": "note",
-    "warn": "warning",
-    "warnings": "warning",
-    "maths": "math",
-    "depreciated": "deprecated",
-    "version_added": "versionadded",
-}
+# Those that are merely misspelt are `spelling/command`'s.
+MISNAMED = {"see also": "seealso", "warn": "warning", "warnings": "warning"}
 UNKNOWN = lazy_regex(rf"\.\. ++(?P<name>(?i:{'|'.join(MISNAMED)})) ?::")
 # The second colon joins the label's name, and the angle brackets join the address.
 TARGET_FAULT = lazy_regex(r"(?P<label>\.\. _[^:`]++:)(?::$|(?P<space> ++)<(?P<url>https?://\S+)>$)")

@@ -44,16 +44,28 @@ MISNAMED = {
     "object": "obj",
 }
 UNKNOWN = lazy_regex(rf":(?P<role>{'|'.join(MISNAMED)}):`")
+NAMED = rf"\b{_ROLE}(?:[: ]*+`|:[~\w])"
+CLUE = lazy_regex(r":(?<=[a-z]:)[`~\w]|`(?:(?<=[a-z:]`)|(?<=[a-z: ] `))")
 GLUED = rf"(?<=[\w.,])(?<!:py)(?<!:cpp)(?<!:c)(?<!:std):{_ROLE}:`{_TARGET}`"
 
 
 def in_rst(text: Rst) -> Findings:
     if "own roles" not in text.generators and UNKNOWN.search(text.text):
         yield from _misnamed(text)
-    if not any(text.matches(rf"\b{_ROLE}(?:[: ]*+`|:[~\w])", ":")):
+    if not CLUE.search(text.text):
         return
-    inlines = [inline for found in text.inlines.values() for inline in found]
-    sound = {inline.end for inline in inlines if inline.role and "`" not in inline.content}
+    for match in text.matches(rf":{_ROLE}:`~!", "`~!"):
+        yield text.finding(RULE, match.span(), "Sphinx shows this `!`; it belongs before the `~`")
+    inlines = (inline for found in text.inlines.values() for inline in found)
+    roles = [inline for inline in inlines if inline.role and "`" not in inline.content]
+    starts = {inline.start + len(":") for inline in roles}
+    # Nearly all roles are sound, and then the patterns need not run.
+    if any(match.start() not in starts for match in text.matches(NAMED, ":")):
+        yield from _faults(text, {inline.end for inline in roles})
+
+
+def _faults(text: Rst, sound: set[int]) -> Findings:
+    """`sound` is where the roles end that reST reads as such."""
     for pattern, message in FAULTS.items():
         for match in text.matches(pattern, ":"):
             if match.end() not in sound:
@@ -64,8 +76,6 @@ def in_rst(text: Rst) -> Findings:
             yield text.finding(
                 RULE, match.span(), "this role needs a space before it", f" {match[0]}"
             )
-    for match in text.matches(rf":{_ROLE}:`~!", "`~!"):
-        yield text.finding(RULE, match.span(), "Sphinx shows this `!`; it belongs before the `~`")
 
 
 def _misnamed(text: Rst) -> Findings:

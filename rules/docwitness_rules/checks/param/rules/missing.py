@@ -30,6 +30,8 @@ RULE = Rule(
 )
 # A shorter list may be meant to explain only what is not obvious.
 MIN_ENTRIES = 4
+# Frameworks give this to every layer and op, and explain it once.
+SELF_EVIDENT = ("name",)
 
 
 def judge(signature: Signature) -> Iterator[Verdict]:
@@ -67,7 +69,7 @@ def forgotten(declaration: Declaration, document: Document) -> str | None:
         return None
     name = lacking.pop()
     is_named = re.search(rf"\b{re.escape(name)}\b", declaration.doc.text)
-    return None if is_named or _left_out(document)[name] > 1 else name
+    return None if is_named or name in SELF_EVIDENT or _left_out(document)[name] > 1 else name
 
 
 @lru_cache(maxsize=1)
