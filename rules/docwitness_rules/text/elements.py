@@ -17,6 +17,10 @@ class Heading(NamedTuple):
     end: int = 0
 
 
+# The start of an address that lacks its scheme. Without a slash, `notes.org` may be a file.
+HOST = r"www\.[\w-]++\.|(?>[a-z\d-]++\.)++(?:com|org|net|edu|io|ai|dev|gov)/"
+
+
 class Link(NamedTuple):
     # Of its target, which is as written.
     start: int

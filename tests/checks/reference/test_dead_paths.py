@@ -184,3 +184,8 @@ def test_a_citation_of_the_page_in_another_case():
 def test_doxygen_links_from_a_changelog_too():
     log = "/** @page log Changes\n- Added @ref PoolKernel and `OldKernel`.\n*/\n"
     assert found({"docs/change_log.dox": log}) == [("PoolKernel", None)]
+
+
+def test_the_folder_that_a_command_enters():
+    page = "```sh\ncd tests/units\ncd tests/out\n```\n[a](llvm.org/docs/a.md)\n"
+    assert found({"README.md": page}) == [("tests/units", "tests/unit")]

@@ -79,3 +79,12 @@ def test_long_chains_and_cycles_of_bases_end():
     cycle = "class A : B {}; class B : A {}; void stop();\n/** @ref A::stop */\n"
     files = {"nn/__init__.py": chain, "a.rst": ":meth:`nn.C0.stop`\n", "a.h": cycle}
     assert dead(files) == ["A::stop"]
+
+
+def test_the_names_under_see_also():
+    source = (
+        'def pool(x):\n    """Pools.\n\n    See Also\n    --------\n    nn.pool, nn.unpool\n'
+        '    numpy.pad : Pads, and\n        more\n\n    Notes\n    -----\n    nn.other\n    """\n'
+    )
+    findings = scan_files({"nn/__init__.py": source}, "reference").findings
+    assert [finding.text for finding in findings] == ["nn.unpool"]

@@ -3,6 +3,7 @@
 from docwitness_rules.rule import Check
 
 NAMES = (
+    "address",
     "backticks",
     "blank-line",
     "command",
@@ -10,15 +11,18 @@ NAMES = (
     "duplicate-label",
     "emphasis",
     "escape",
+    "field",
     "foreign-syntax",
     "formula",
     "heading",
     "indentation",
     "link",
     "list-number",
+    "option",
     "prompt",
     "role",
     "table",
+    "tag",
     "unbalanced",
     "undefined-label",
 )

@@ -5,16 +5,19 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from docwitness_rules.document import Document
+from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.rule import Rule
 from docwitness_rules.text.markup import rst_blocks
 from docwitness_rules.text.markup.rst_blocks import Line, Node
 from docwitness_rules.text.markup.rst_inline import Inline, read_inlines
 from docwitness_rules.text.page import Page
-from docwitness_rules.text.parts import Prose, blanked
+from docwitness_rules.text.parts import Prose, blank, blanked
 from docwitness_rules.verdicts import Contradicted
 
 Findings = Iterator[Contradicted]
 Span = tuple[int, int]
+DOCTEST = lazy_regex(r">>> .*+(?>\n[ \t]*+\S.*+)*+")
+DOXYGEN_CODE = lazy_regex(r"(?s)[@\\](code|verbatim)\b.*?(?:[@\\]end\1|\Z)")
 
 
 class Rendered:
@@ -111,7 +114,10 @@ class Marked(Rendered):
 
     @cached_property
     def visible(self) -> str:
-        return self.page.visible(self.prose)
+        visible = self.page.visible(self.prose)
+        # Doxygen's blocks in a page, and a docstring's doctests, are code too.
+        pattern = DOCTEST if self.is_docstring else DOXYGEN_CODE
+        return pattern.sub(lambda match: blank(match[0]), visible)
 
     def matches(self, pattern: str, clue: str) -> Iterator[re.Match[str]]:
         """Outside code. Every match has the clue, which is much quicker to look for."""

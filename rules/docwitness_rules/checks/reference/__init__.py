@@ -69,6 +69,15 @@ CHECKS = (
         tables=tables_of(["python"]),
     ),
     Check(
+        f"{__name__}.see_also:check",
+        RULES,
+        ("reference/dead-symbol",),
+        languages=frozenset({"python"}),
+        triggers=(b"See Also", b"See also\n", b"See also\r"),
+        drifts=True,
+        tables=tables_of(["python"]),
+    ),
+    Check(
         f"{__name__}.code_spans:check",
         RULES,
         ("reference/dead-symbol",),

@@ -82,6 +82,7 @@ def in_markdown(text: Marked) -> Findings:
             "`" in part
             and text.text.startswith(part, offset)
             and (at := _unpaired(part)) is not None
+            and not (text.is_docstring and ">>> " in part[:at])
         ):
             message = "a backtick here has no partner, and is shown"
             yield text.finding(RULE, _word(text.text, offset + at), message)

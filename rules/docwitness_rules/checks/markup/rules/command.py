@@ -36,10 +36,11 @@ UNLABELLED = (
 )
 # After one of these words a sentence goes on, so the command was meant as `@p`, or as a word.
 IN_A_SENTENCE = (
-    r"\b(?:the|an?|of|in|to|from|for|with|by|on|as|if|and|or|when|into|than|that|given|whether)[ \xa0]"
-    r"(?P<command>[@\\](?:t?param|returns?))(?=\s)"
+    r"\b(?:the|an?|of|in|to|from|for|with|by|on|as|if|and|or|when|into|than|that|given|whether)"
+    r"[ \xa0](?P<command>[@\\](?:t?param|returns?))(?=\s)"
 )
 COMMAND_AFTER_A_WORD = lazy_regex(r"[@\\](?<=[a-z][ \xa0].)(?:t?param|return)")
+LATE_DIRECTION = r"[@\\]param (?P<both>(?P<name>\w++) ?(?P<direction>\[(?:in|out|in, ?out)\]))"
 TRAILING = lazy_regex(r"//<(?= )|/\*<(?= )")
 
 
@@ -52,6 +53,11 @@ def in_doxygen(text: Marked) -> Findings:
         fix = "[in,out]" if "in" in words and "out" in words else DIRECTIONS.get(words)
         message = "Doxygen knows only the directions `[in]`, `[out]` and `[in,out]`"
         yield text.finding(RULE, match.span("direction"), message, fix)
+    for match in text.matches(LATE_DIRECTION, "["):
+        message = "after the name, a direction is shown as text"
+        yield text.finding(
+            RULE, match.span("both"), message, f"{match['direction']} {match['name']}"
+        )
     for match in text.matches(UNLABELLED, "section "):
         message = (
             f"`{match['word']}` is taken for the section's label, and is missing from its title"

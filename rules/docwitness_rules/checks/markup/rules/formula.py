@@ -1,4 +1,4 @@
-r"""A LaTeX formula whose braces, environments or `\left` and `\right` do not pair."""
+r"""LaTeX with a double subscript, or with braces, environments or `\left` that do not pair."""
 
 import re
 
@@ -21,6 +21,8 @@ RULE = Rule(
 )
 TOKEN = lazy_regex(r"\\(?:(?:begin|end) ?\{[\w*]++\}|(?:left|right)(?![a-zA-Z])|(?s:.))|[{}]")
 DELIMITER = lazy_regex(r"[@\\]f[$\[\]]")
+TWO_SUBSCRIPTS = lazy_regex(r"(?<!\\)_(?:[A-Za-z\d]|\{[^{}]*+\})_")
+TEXT = lazy_regex(r"\\(?:text\w*+|mbox|label|tag|(?:eq)?ref|href|url)\{[^{}]*+\}")
 SHOWN = lazy_regex(r"\S{1,20}+")
 
 
@@ -66,6 +68,10 @@ def in_doxygen(text: Marked) -> Findings:
 def _pairs(text: Rendered, formula: Formula) -> Findings:
     # Padded, so that positions stay.
     source = formula.text if text.is_raw else formula.text.replace("\\\\", " \\")
+    if twice := TWO_SUBSCRIPTS.search(TEXT.sub(lambda match: " " * len(match[0]), source)):
+        start = formula.start - text.prose.start
+        message = "two subscripts in a row need braces, or the formula cannot be typeset"
+        yield text.finding(RULE, (start + twice.start(), start + twice.end()), message)
     opened: list[re.Match[str]] = []
     fault = None
     for token in TOKEN.finditer(source):

@@ -45,6 +45,12 @@ MISWRITTEN = (
         "a line break parts this link",
     ),
     (rf"\[{_TEXT}\]\(\({_TARGET}\)\)", "]((", "the address of this link has two pairs of brackets"),
+    (rf"\[{_TEXT}\](?P<target>{_URL})\)", "]http", "the address of this link lacks its `(`"),
+    (
+        rf"(?<![\w\\])\[(?P<text>[^\[\]()\n]{{1,200}}+)\((?P<target>{_URL})\)(?![^\[]{{0,300}}\])",
+        "(http",
+        "the text of this link lacks its `]`",
+    ),
     (rf"\[{_TEXT}\]\[(?P<target>{_URL})\]", "][h", "the address of a link takes round brackets"),
     (
         rf"\[{_TEXT}\]\((?P<target>{_URL})(?:\]|(?=\s*+\Z|[ \t]*+\n[ \t]*+\n))",

@@ -23,11 +23,16 @@ RULE = Rule(
 )
 BORDER = lazy_regex(r"\+[-=+]++")
 DELIMITER_CELL = lazy_regex(r":?-++:?")
+_ROW = r"\|(?![ :|]*+-)(?>[^|\n]++\|){2,}+[ \t]*+\n"
+WITHOUT_DELIMITER = rf"(?:\A|(?<=\n\n))(?=(?P<header>.++)){_ROW}(?>{_ROW}){{2,}}+(?!\|)"
 # These make a cell span, or repeat it.
 ASCIIDOC_SPAN = lazy_regex(r"\d[+*][<^>.a-z]*+\||separator=|format=|include::|ifn?def::")
 
 
 def in_markdown(text: Marked) -> Findings:
+    for match in text.matches(WITHOUT_DELIMITER, "|\n|") if text.is_page else ():
+        message = "without a row of dashes below this header, no table is shown"
+        yield text.finding(RULE, match.span("header"), message)
     if "|" not in text.text or not re.search(r"-[ :]?\||\|[ :]?-", text.text):
         return
     for match in re.finditer(TABLE, text.text):

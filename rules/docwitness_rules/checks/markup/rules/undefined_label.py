@@ -15,7 +15,7 @@ from docwitness_rules.questions import presence
 from docwitness_rules.rule import Example, Rule
 from docwitness_rules.text.elements import label_key
 from docwitness_rules.text.markup.rst_blocks import NAME
-from docwitness_rules.text.markup.rst_inline import AFTER, BEFORE
+from docwitness_rules.text.markup.rst_inline import AFTER, BEFORE, Inline
 
 RULE = Rule(
     "markup/undefined-label",
@@ -84,13 +84,8 @@ def in_rst(text: Rst) -> Findings:
     labels += [re.sub(r":\w++:(?=`)|[`*]", "", node.name) for node in text.of_kind("title")]
     notes = [node.name for node in text.of_kind("footnote")]
     defined = {label_key(label) for label in labels + notes}
-    for inline in (inline for found in text.inlines.values() for inline in found):
-        is_named = inline.kind == "reference" and text.text[inline.end - 2] == "`"
-        if (
-            is_named
-            and not re.search("[<`]", inline.content)
-            and label_key(inline.content) not in defined
-        ):
+    for inline in _named_references(text):
+        if label_key(inline.content) not in defined:
             message = f"this page has no target or title `{label_key(inline.content)}`"
             yield text.finding(RULE, (inline.start, inline.end), message)
     # Footnotes with `#` are numbered as they come.
@@ -100,6 +95,16 @@ def in_rst(text: Rst) -> Findings:
             yield text.finding(
                 RULE, match.span(), f"this page has no footnote `[{match['label']}]`"
             )
+
+
+def _named_references(text: Rst) -> Iterator[Inline]:
+    """Those that have no address of their own."""
+    for inline in (
+        (i for found in text.inlines.values() for i in found) if "`_" in text.text else ()
+    ):
+        is_named = inline.kind == "reference" and text.text[inline.end - 2] == "`"
+        if is_named and not re.search("[<`]", inline.content):
+            yield inline
 
 
 @presence("rst")
@@ -131,6 +136,11 @@ def across_pages(text: Rst, evidence: Evidence) -> Findings:
         if not is_defined(label_key(match["name"])):
             message = f"reST takes `{match[0]}` for a link, and nothing defines its target"
             yield text.finding(RULE, match.span(), message)
+    # A page's own are held against the page alone.
+    for inline in _named_references(text) if not text.is_page else ():
+        if not is_defined(label_key(inline.content)):
+            message = f"nothing defines the target `{label_key(inline.content)}`"
+            yield text.finding(RULE, (inline.start, inline.end), message)
     for match in text.plain_matches(RST_SUBSTITUTION) if "|" in text.text else ():
         name = text.text[slice(*match.span("name"))]
         # Dashes between bars are a table that was drawn by hand.

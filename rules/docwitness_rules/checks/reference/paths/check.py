@@ -42,7 +42,7 @@ LINK_IN_COMMENT = lazy_regex(
 COMMAND_CHARACTERS = 30
 # What stands before a file that a command needs.
 RUNS = lazy_regex(
-    r"\b(?:(?:python[\d.]*|bash|sh|source|pytest|sbatch|torchrun|deepspeed|(?:launch|uv run))"
+    r"\b(?:(?:python[\d.]*|bash|sh|source|pytest|sbatch|torchrun|deepspeed|(?:launch|uv run)|cd)"
     r"(?> ++-[\w=-]++(?: \d++)?)*+|install.* (?:-r|--requirement)|(?:create|build).* (?:-f|--file))"
     r" ++\Z"
 )

@@ -27,7 +27,7 @@ from docwitness_rules.languages import language_of
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.pathnames import folder_of, joined, name_of
 from docwitness_rules.questions import exists
-from docwitness_rules.text.elements import Link
+from docwitness_rules.text.elements import HOST, Link
 from docwitness_rules.text.includes import Include, read_includes
 from docwitness_rules.text.navigation import read_navigation
 from docwitness_rules.verdicts import Verdict
@@ -37,7 +37,7 @@ from docwitness_rules.verdicts import Verdict
 TEMPLATE = lazy_regex(r"(?i)(?:issue|pull_request)_template|(?:^|/)_?templates?/|\{\{")
 DOXYGEN_PAGE = lazy_regex(r"\{#[\w-]++\}|[@\\](?:ref|page|subpage|section|tableofcontents)\b")
 IMAGES = ".png", ".jpg", ".jpeg", ".gif", ".svg"
-EXTERNAL = lazy_regex(r"[A-Za-z][\w+.-]*:|//|[\w.+-]++@[\w-]++\.(?:com|org|net|edu|io)|www\.")
+EXTERNAL = lazy_regex(rf"[A-Za-z][\w+.-]*:|//|[\w.+-]++@[\w-]++\.(?:com|org|net|edu|io)|{HOST}")
 # Templates, commands and wildcards, docutils' own `<includes>`, and formulas such as `f[i](a,b)`.
 NOT_LITERAL = lazy_regex(r"[{}$*|,\"'^=<>`\n]|^[@\\%]|\.\.\.")
 # A bracket after one of these is an index, as in `table[i](x)`, whatever Markdown makes of it.
