@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 
 # No programming language has these between two plain words.
 ENGLISH = lazy_regex(r" (?<=[a-z,] )(?:th(?:e|is|ese|at)|will|are|should|must|has|was|be) [A-Za-z]")
+# These quote what a program printed or a file held, faults and all.
+VERBATIM = frozenset(("console", "shell-session", "diff", "patch", "output", "log"))
 # A line, or what stands between its quotes.
 SEGMENT = lazy_regex(r"[^\n\"]++")
 SCRIPT = lazy_regex(r'''"""(?:(?<== """)|(?<== [rf]"""))(?P<text>(?>[^"]++|"(?!""))*+)"""''')
@@ -41,7 +43,7 @@ def embedded_prose(document: Document) -> list[Prose]:
 
 
 def _sentences_of_blocks(document: Document) -> Iterator[tuple[int, int]]:
-    blocks = [block for block in document.blocks if ENGLISH.search(block.text)]
+    blocks = [b for b in document.blocks if b.tag not in VERBATIM and ENGLISH.search(b.text)]
     own = {passage.start for passage in document.passages} if blocks else set()
     comments = sorted(p for p in document.prose if p.start not in own) if blocks else []
     for block in blocks:

@@ -249,3 +249,7 @@ def test_a_word_that_the_file_spells_right_elsewhere():
 )
 def test_slips_that_their_neighbours_show(line, expected):
     assert [(text, fix) for _, text, fix in found({"a.py": f"# {line}\n"})] == expected
+
+
+def test_quoted_output_is_left_as_it_was_printed():
+    assert found({"a.md": "```console\n$ run\nWe recieve the rows\n```\n"}) == []
