@@ -68,7 +68,8 @@ class Swaps:
             before, after = declaration[0]
             # Callers may have gone over to something else.
             usual = usual if usual in after.words - before.words else None
-        for new in filter(None, (usual, *in_its_place)):
+        # A function that became a class is not called after its constructor.
+        for new in (new for new in (usual, *in_its_place) if new and not new.endswith("__")):
             places = {edit for edit, swap in swaps if swap.new == new}
             if are_alike(name, new) or self._is_thorough(name, new, places):
                 return new

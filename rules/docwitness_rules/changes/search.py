@@ -138,6 +138,9 @@ class Search:
         )
         new = self._swaps.successor(name, edits, declaration_of(declared, edit))
         removal = Removal.of(name, new, declared, edit)
+        # A member that goes with its file: who names its class means another, or is told so.
+        if declared.role in ("field", "parameter") and not (new or edit.after.text.strip()):
+            return removal, None
         return removal, owners_of(removal, declared, len(edits), self._view)
 
     def from_repository(self, name: str, edits: list[Edit], paths: Iterable[str]) -> Found:

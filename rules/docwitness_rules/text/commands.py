@@ -18,10 +18,15 @@ CONTINUATION = lazy_regex(r"\\{1,2}+ *+\n")
 PROMPT = lazy_regex(r"\s*+(?:(?:\(\w++\) )?(?:[\w-]++@\S*)?[$%>] |!|(?i:usage|example): )?\s*+")
 # Splitting is slow, and other lines say nothing of options.
 WORTH_SPLITTING = lazy_regex(
-    r"\s--?[A-Za-z]|[A-Z\d]=|\b(?:cd|make|ninja|bazel\w*|install|python3?) |\.(?:py|sh)\b"
+    r"\s[-\u2013\u2014\u2212]{1,2}[A-Za-z]|[A-Z\d]="
+    r"|\b(?:cd|make|ninja|bazel\w*|install|python3?) |g\+\+ |\.(?:py|sh)\b"
 )
+_COMPILER = r"(?>\w++-){0,4}(?:gcc|g\+\+|clang(?:\+\+)?|nvcc|hipcc)"
+COMPILER = lazy_regex(_COMPILER)
 # What is a command even in running text, or in an indented block.
-PLAINLY_COMMAND = lazy_regex(r"python[\d.]*+ |\./|\S+\.(?:py|sh) -|(?:bash|export|bazel|cmake|cd) ")
+PLAINLY_COMMAND = lazy_regex(
+    rf"python[\d.]*+ |\./|\S+\.(?:py|sh) -|(?:bash|export|bazel|cmake|cd|{_COMPILER}) "
+)
 ASSIGNMENT = lazy_regex(r"[A-Za-z_]\w*+=")
 WRAPPERS = frozenset({"sudo", "time", "env", "export", "nohup", "exec"})
 RUNNERS = frozenset({"uv", "poetry", "pixi", "pdm"})

@@ -51,6 +51,7 @@ def found(text, path="README.md"):
     [
         ("$ python tools/train.py \\\n  --epochs=2 --rate 1 | tee --append log", "--rate"),
         ("cd tools && CUDA_VISIBLE_DEVICES=0 uv run python3 train.py --rate 1", "--rate"),
+        ("torchrun --nproc 2 tools/train.py --epochs 1 --rate 1", "--rate"),
         ("python -m tools.train --rate 1", "--rate"),
         ("python tools/train.py --batch 2 --help # or --rate", None),
         ("python tools/train.py --epochs $(nproc --all)", None),

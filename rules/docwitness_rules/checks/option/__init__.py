@@ -10,6 +10,7 @@ _ALL = (
     "option/unknown-setting",
     "option/unknown-target",
     "option/unknown-extra",
+    "option/dash",
     "option/unknown-key",
     "option/pinned-version",
     "option/default",

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from docwitness_rules.checks.option.context import Context
 from docwitness_rules.checks.option.rules import (
     argument,
+    dash,
     default,
     minimum_version,
     pinned_version,
@@ -21,7 +22,7 @@ from docwitness_rules.sentences import why_not_current
 from docwitness_rules.verdicts import Contradicted, Undecided, Verdict
 
 IN_COMMANDS = unknown_flag, argument, unknown_setting, unknown_target, unknown_extra
-ON_PAGES = *IN_COMMANDS, unknown_key, default, minimum_version, pinned_version
+ON_PAGES = *IN_COMMANDS, dash, unknown_key, default, minimum_version, pinned_version
 
 
 def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:

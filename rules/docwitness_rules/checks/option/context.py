@@ -4,13 +4,13 @@ import re
 from bisect import bisect
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import takewhile
+from itertools import dropwhile, takewhile
 from typing import NamedTuple
 
 from docwitness_rules.code.options.flags import program
 from docwitness_rules.code.options.index import files_ending, in_other_script, spelled
 from docwitness_rules.code.options.manifests import PACKAGE_FILES, manifest
-from docwitness_rules.code.options.records import Manifest, Option, Program
+from docwitness_rules.code.options.records import COMPUTED, Manifest, Option, Program
 from docwitness_rules.document import Document
 from docwitness_rules.evidence import Evidence
 from docwitness_rules.lazy_regex import lazy_regex
@@ -18,7 +18,12 @@ from docwitness_rules.pathnames import ancestors, folder_of, joined, name_of
 from docwitness_rules.questions import exists
 from docwitness_rules.text.commands import Command, Word, read_commands
 
-INTERPRETER = lazy_regex(r"python[\d.]*+|bash|sh|source|torchrun")
+INTERPRETER = lazy_regex(r"python[\d.]*+|bash|sh|source")
+# These take flags of their own, and then a script.
+LAUNCHERS = frozenset(
+    {"accelerate", "deepspeed", "horovodrun", "mpiexec", "mpirun", "srun", "torchrun"}
+    | {"torch.distributed.launch", "torch.distributed.run"}
+)
 LEADING = lazy_regex(r"^(?>\$\{?\w++\}?/|\.\.?/)++")
 CLONED = lazy_regex(r"git clone [^\n]{0,200}?[/:][\w.-]++/([\w-]++)(?:\.git)?(?!\S)")
 BUILT = lazy_regex(r"(?:^|/)(?:bin|build)/[\w-]++$|^(?:\./)?\w++[-_][\w-]++$|^\w+tool$")
@@ -45,7 +50,9 @@ class Run(NamedTuple):
         if not self.program.commands:
             return list(flags)
         if chosen := given.intersection(flag.command for flag in flags) - {""}:
-            return [flag for flag in flags if not flag.command or flag.command in chosen]
+            # What is declared for a subcommand that we cannot name may be this one's.
+            shared = [flag for flag in flags if flag.command == COMPUTED != flag.name]
+            return shared + [flag for flag in flags if not flag.command or flag.command in chosen]
         has_word = any(not text.startswith("-") for text in given)
         return [flag for flag in flags if has_word or not flag.command]
 
@@ -106,6 +113,8 @@ class Context:
     def _program_of(self, command: Command) -> tuple[str, tuple[Word, ...]] | None:
         """The source of the program that a command runs, if it is ours, and its arguments."""
         words = command.words
+        if any(word.text in LAUNCHERS for word in words[:3]):
+            words = tuple(dropwhile(lambda word: not word.text.endswith(".py"), words))
         if words and INTERPRETER.fullmatch(name_of(words[0].text)):
             words = words[2:] if words[1:] and words[1].text == "-u" else words[1:]
             if len(words) > 1 and words[0].text == "-m":

@@ -60,7 +60,7 @@ NAMING_COMMAND = lazy_regex(r"(?:[@\\](?:p|a|c|ref|see|sa)|\.\. auto\w++::|\bimp
 # A line of code that was commented out: of C, of MLIR, and of Python.
 STATEMENT = lazy_regex(
     r"[;{]\s*+(?://.*)?\Z|%\w++ = "
-    r"|\A\W*+(?:[\w.\[\], ]++=\s*+(?:[\w.]++\(|\w++\.[a-z_]|['\"\[])"
+    r"|\A\W*+(?:[\w.\[\], ]++=\s*+(?:[\w.]++\(|\w++\.[a-z_]|['\"\[{])"
     r"|(?:return |(?:def|class) )?[\w.]++\(.*\):?\s*+\Z)"
 )
 BLOCK = lazy_regex(r"\}\s*+\Z|\A\s*+(?:assert |(?:with|if|for) .*:\Z|\w++ = )")

@@ -19,7 +19,7 @@ SHELL_FLAG = lazy_regex(
 REJECTS_OTHERS = lazy_regex(
     r"(?is)\s-{0,2}\*\s*+\)(?>(?!;;).){0,200}?(?:unknown|unrecogni|invalid|usage|exit [1-9])"
 )
-PASSES_ON = lazy_regex(r"(?m)(?<! in )(?<! in \")\$\{?[@*]|\s--?[\w-]*\*\s*\)(?<!=\*\))")
+PASSES_ON = lazy_regex(r"(?m)(?<! in )(?<! in \")\$\{?[@*]|\s--?[\w-]*\*\s*\)(?<!=\*\))|\bgetopts ")
 # Of gflags and Abseil, and of LLVM.
 CPP_FLAG = lazy_regex(
     r"(?:\bDEFINE_[a-z]\w++\(\s*+|\bABSL_FLAG\([^,]{1,80}+,\s*+)(\w++)(?:,\s*+([^,()]++),)?"

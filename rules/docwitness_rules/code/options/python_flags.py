@@ -176,6 +176,8 @@ class PythonProgram:
             if is_runner and function and not (function.args.kwarg or function.decorator_list):
                 flags = list(_parameters(function, None))
                 flags += [f._replace(name=no + f.name[2:]) for no in NEGATIONS for f in flags]
+                # Fire takes a parameter's first letter for it.
+                flags += [f._replace(name=f.name[1:3]) for f in _parameters(function, None)]
                 spelt = [s for s in _strings(ast.walk(function.args)) if s.startswith("-")]
                 flags += [Option(n, function.lineno) for s in spelt for n in s.split("/")]
                 return Program(tuple(flags), "nobody")

@@ -58,7 +58,7 @@ def judge(context: Context) -> Iterator[Verdict]:
         }
         if match[0] in found:
             yield Holds(found[match[0]][0].name)
-        elif len(found) == 1:
+        elif len(found) == 1 and not context.is_spelled(match[0]):
             ((pin, path),) = found.values()
             message, witness = f"`{pin.name}` in {path} pins another commit", Place(path, pin.line)
             yield Contradicted(RULE.id, start, end, message, pin.default, pin.name, witness)
