@@ -59,7 +59,7 @@ DEFINED = (
     (r"(?i:\b(?:function|macro))\(\s*+", ""),
 )
 # A function that no keyword announces, or a property of C#.
-_METHOD = r"^\s*+(?>(?!new |return )[\w<>\[\],*?]++ ++)*+", r"\([^;{}]*\)[^;{}()]*+\{| \{ get"
+_METHOD = r"^\s*+(?>(?!new |return )[\w<>\[\],*?]++ ++)*+", r"\([^;{}()]*+\)[^;{}()]*+\{| \{ get"
 DEFINED_IN = {
     **dict.fromkeys(("csharp", "dart", "javascript", "jsx", "typescript", "pseudocode"), _METHOD),
     "go": (r"^func \([^()]*+\) ", ""),

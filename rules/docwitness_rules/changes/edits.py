@@ -20,7 +20,7 @@ from docwitness_rules.text.parts import blank, blanked
 WITHOUT_CODE = frozenset({*PAGES, "doxygen", "notebook"})
 # These name a thing without showing that it still exists.
 LEFTOVERS = lazy_regex(r"\n(?:#[ \t]*+include[^\n]*+|(?:class|struct) \w++;)")
-STRING = lazy_regex(r'"(?>[^"\\\n]++|\\.)*+"?')
+STRING = lazy_regex(r""""(?>[^"\\\n]++|\\.)*+"?|(?<!\w)'(?>[^'\\\n]++|\\.)*+'?""")
 SENTENCE = lazy_regex(r" [a-z]{2,}+ [a-z]{2,}+ [a-z]{2}")
 ESCAPE = lazy_regex(r"\\[nt]")
 
