@@ -98,6 +98,7 @@ class Analysis:
         ] = {}
         self._stack: list[Frame] = []
         self._followed = 0
+        self._is_budgeted = sampling is not None and not sampling.has_topics
         self._sources: dict[tuple[str, int, str], str] = {}
 
     def acceptance(
@@ -216,11 +217,7 @@ class Analysis:
         if len(self._stack) >= deepest or any(function == one.function for one in self._stack):
             return None
         self._followed += 1
-        if (
-            self.sampling
-            and not self.sampling.has_topics
-            and self._followed > MAX_SAMPLED_FUNCTIONS
-        ):
+        if self._is_budgeted and self._followed > MAX_SAMPLED_FUNCTIONS:
             return None
         summary = self._run(function, values, start, fields)
         known.append((start, summary))

@@ -116,6 +116,7 @@ class _Pruner:
     ) -> None:
         self.conventions = conventions
         self.blind = BLIND[about]
+        self.is_sampled = about != "type"
         # The parameters that a caller may leave empty on purpose.
         self.optional = optional
         self.assignments = assignments
@@ -215,7 +216,9 @@ class _Pruner:
         if role or name in self.conventions.predicates or ERROR_NAME.search(name):
             self._note_changes(call, role)
             return call
-        if self._is_on_type(callee) or (isinstance(callee, Member) and is_view(name)):
+        if self._is_on_type(callee) or (
+            isinstance(callee, Member) and is_view(name, shapes=self.is_sampled)
+        ):
             return call
         if name in WITH_WIDTH or (
             isinstance(callee, Member) and self._is_of_interest(name) and self._carries(call)
@@ -250,6 +253,8 @@ class _Pruner:
 
     def _is_of_interest(self, method: str) -> bool:
         conventions = self.conventions
+        if self.is_sampled:
+            return method == "size" or conventions.is_cast(method)
         return conventions.keeps_type(method) or bool(tested_by(method, conventions.vocabulary))
 
     def _is_on_type(self, callee: Expression) -> bool:

@@ -49,7 +49,7 @@ class Statements:
         self._returns: list[Path] = []
         # The slots that the nearest open condition depends on.
         self._tested = NO_SLOTS
-        # The line of the last statement that gave up.
+        # The line of the last statement that gave up, unless a return has followed it.
         self._refused_at: int | None = None
         sampling = calls.logic.sampling
         self._skips_idle = calls.is_python and sampling is not None and not sampling.has_topics
@@ -150,8 +150,9 @@ class Statements:
         for when, one in alternatives(value):
             if state := self.diagrams.both(frame.state, when):
                 frame.exits.append((state, one))
+        may_refuse = any(is_refusal(one) for _, one in alternatives(value))
+        self._refused_at = frame.line if may_refuse else None
         if isinstance(value, Choice):
-            self._refused_at = frame.line
             accepted = [when for when, one in value.alternatives if not is_refusal(one)]
             frame.note_ties(
                 frame.state, self.diagrams.both(frame.state, self.diagrams.any_of(accepted))

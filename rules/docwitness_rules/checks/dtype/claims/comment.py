@@ -24,7 +24,7 @@ MAY_CLAIM = lazy_regex(
     r"[Tt]ype|[468]|32|ensor|rray|upport|loat|LOAT|[.:](?:bool|half|long|double)"
 )
 PLAIN_TYPE = lazy_regex(
-    r"(?i)(?:const |std::)*+(?:u?int|unsigned|long|size_t|float|double|bool|char|void|str)"
+    r"(?i)(?>const |std::)*+(?:u?int|unsigned|long|size_t|float|double|bool|char|void|str)"
 )
 OUT_PARAMETER = lazy_regex(r"\[out\]\s*+(\w+)")
 

@@ -31,7 +31,7 @@ _WORD = r"[\w.:`]*[\w`]"
 REFUSED = lazy_regex(
     r"(?i)\bif\s++(?:the\s++)?(?:(?:data ?|d)?type\s++of\s++)?(?:[@\\]p\s++)?`*+(?P<name>\w++)`*+"
     r"(?:\.dtype`*+|'s\s++(?:data ?|d)?type)?\s++(?:is\s++not|isn't|does\s++not\s++have)\s++"
-    r"(?:(?:of|an?|one|either|data|d?type)\s++)*+"
+    r"(?>(?:of|an?|one|either|data|d?type)\s++)*+"
     rf"(?P<claim>(?:floating[- ]point|{_WORD})(?:(?:,?\s++n?or\s++|,\s*+|/){_WORD})*)"
     r"(?:\s++(?:tensor|array|d?type))?[ \t]*+(?:\.(?!\w)|\n\s*+(?:[@\\\n]|\w++:)|\s*+\Z)"
 )
