@@ -149,8 +149,9 @@ def _is_bundled(document: Document) -> bool:
 
 def vendored_folders(files: Mapping[str, str]) -> tuple[str, ...]:
     """Folders, each with its slash, that a licence other than the project's shows to be copies."""
+    likely = [path for path in files if "LICEN" in path or "licen" in path or "COPYING" in path]
     names = ("LICEN", "COPYING", "licen")
-    licences = [p for p in files if p.startswith(names, p.rfind("/") + 1) and LICENCE.search(p)]
+    licences = [p for p in likely if p.startswith(names, p.rfind("/") + 1) and LICENCE.search(p)]
     own = {files[path] for path in licences if "/" not in path}
     folders = {path.rpartition("/")[0] for path in licences if files[path] not in own}
     return tuple(sorted(f"{folder}/" for folder in folders if SHELF.search(folder)))

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from docwitness_rules.errors import UnreadableError
+from docwitness_rules.languages import language_of
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.ops.mlir.parsers import parsed_formats, parser_files
 from docwitness_rules.ops.schema import Doc, Kind, OpSchema, Topic
@@ -91,8 +92,7 @@ def _inventory(view: View) -> Inventory:
 
 def _inventory_before(view: View) -> Inventory | None:
     """None unless a change edits TableGen."""
-    tablegen = frozenset({"tablegen"})
-    if view.base and view.base.files_in(tablegen) != view.files_in(tablegen):
+    if view.base and view.change and "tablegen" in map(language_of, view.change.changed_paths()):
         return view.base.derived(_inventory)
     return None
 
