@@ -163,6 +163,8 @@ def listed(names, signature, name="f"):
         (listed("wxyz", "w, x, y, z, axis", "_f"), []),
         (listed("wxyz", "w, x, y, z, axis") + listed("x", "x, axis", "g"), []),
         (listed("xyz", "x, y, z, axis"), []),
+        ("@tuned\n" + listed("wxyz", "cfg, w, x, y, z"), []),
+        (listed([*"xyz", "visualize"], "x, y, z, visualize, visualise"), []),
     ],
 )
 def test_the_list_as_a_whole(text, expected):

@@ -189,3 +189,8 @@ def test_doxygen_links_from_a_changelog_too():
 def test_the_folder_that_a_command_enters():
     page = "```sh\ncd tests/units\ncd tests/out\n```\n[a](llvm.org/docs/a.md)\n"
     assert found({"README.md": page}) == [("tests/units", "tests/unit")]
+
+
+def test_a_script_of_the_folder_that_was_entered():
+    page = "```sh\ncd tests/unit\npython test_cnov.py\npython test_conv.py\n```\n"
+    assert found({"README.md": page}) == [("test_cnov.py", "test_conv.py")]

@@ -97,6 +97,11 @@ def in_rst(text: Rst) -> Findings:
             )
 
 
+@lru_cache(maxsize=1)
+def _own_names(text: Rst) -> set[str]:
+    return {label_key(node.name) for node in text.of_kind("title", "footnote")}
+
+
 def _named_references(text: Rst) -> Iterator[Inline]:
     """Those that have no address of their own."""
     for inline in (
@@ -129,8 +134,11 @@ def across_pages(text: Rst, evidence: Evidence) -> Findings:
         return
 
     def is_defined(name: str) -> bool:
-        own = (label_key(node.name) for node in text.of_kind("title", "footnote"))
-        return name in own or name in _names(text.document) or bool(evidence.ask(rst_names, name))
+        return (
+            name in _own_names(text)
+            or name in _names(text.document)
+            or bool(evidence.ask(rst_names, name))
+        )
 
     for match in text.plain_matches(RST_WORD_LINK) if WORD_LINK_CLUE.search(text.text) else ():
         if not is_defined(label_key(match["name"])):

@@ -9,6 +9,8 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
 
+from docwitness_rules.checks.param.renames import MISSPELT, likeness
+from docwitness_rules.checks.param.rules.name import HARMLESS
 from docwitness_rules.checks.param.signature import Signature, needing_entries
 from docwitness_rules.code.declarations import Declaration
 from docwitness_rules.document import Document
@@ -68,6 +70,12 @@ def forgotten(declaration: Declaration, document: Document) -> str | None:
     if len(lacking) != 1 or documented - names or len(documented) < len(declaration.entries):
         return None
     name = lacking.pop()
+    # A decorator may pass it, and another spelling of a documented one is kept for old callers.
+    is_decorated = declaration.doc.markup == "docstring" and not all(
+        map(HARMLESS.search, declaration.symbol.modifiers)
+    )
+    if is_decorated or any(likeness(name, other) >= MISSPELT for other in documented):
+        return None
     is_named = re.search(rf"\b{re.escape(name)}\b", declaration.doc.text)
     return None if is_named or name in SELF_EVIDENT or _left_out(document)[name] > 1 else name
 

@@ -19,7 +19,7 @@ from docwitness_rules.checks.reference.sites import SITE_CONFIGURATION
 from docwitness_rules.document import Document
 from docwitness_rules.evidence import Evidence
 from docwitness_rules.lazy_regex import lazy_regex
-from docwitness_rules.pathnames import folder_of, name_of
+from docwitness_rules.pathnames import folder_of, joined, name_of
 from docwitness_rules.records import is_record
 from docwitness_rules.sentences import is_hypothetical, named_owner, why_not_current
 from docwitness_rules.site_settings import DOXYFILE
@@ -47,6 +47,9 @@ RUNS = lazy_regex(
     r" ++\Z"
 )
 RUNS_CHARACTERS = 80
+ENTERS = lazy_regex(r"\bcd ++([\w./-]++)")
+# A few commands.
+ENTERS_CHARACTERS = 300
 FILE_COMMAND = lazy_regex(r"[@\\]file[ \t]++\Z")
 
 
@@ -106,7 +109,9 @@ def _mention_verdicts(
         if lookup == ELSEWHERE and RUNS.search(
             passage.text, max(offset - RUNS_CHARACTERS, 0), offset
         ):
-            lookup = evidence.ask(run_path, folder_of(document.path), written) or lookup
+            folders = _working_folders(passage.text, offset, folder_of(document.path))
+            runs = (evidence.ask(run_path, folder, written) for folder in folders)
+            lookup = next(filter(None, runs), lookup)
         if lookup == ELSEWHERE and is_hypothetical(passage.text, *span):
             hypothetical.add(written)
         if lookup.state == "absent" and (
@@ -117,6 +122,13 @@ def _mention_verdicts(
         if lookup.dead:
             lookup = _exemption(lookup, document, evidence, passage.text, *span) or lookup
         yield lookup.verdict("dead-path", passage.start + offset, written)
+
+
+def _working_folders(text: str, offset: int, own: str) -> list[str]:
+    """Where a command may run: beside its page, or where a `cd` shortly above it leads."""
+    entered = ENTERS.findall(text, max(offset - ENTERS_CHARACTERS, 0), offset)[-1:]
+    folders = (joined(base, path) for path in entered for base in (own, ""))
+    return list(dict.fromkeys([own, *filter(None, folders)]))
 
 
 def _listing_verdicts(passage: Prose, evidence: Evidence, reported: set[int]) -> Iterator[Verdict]:
