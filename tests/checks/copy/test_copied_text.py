@@ -150,8 +150,8 @@ def test_a_name_of_one_word_needs_a_third_definition():
 
 
 def test_a_name_spelt_as_words():
-    line = "The circuit that gets the cancel inverses pass."
-    text = documented(cancel_inverses=line, merge_rotations=line)
+    line = "Step {}.\n\n    The circuit that gets the cancel inverses pass."
+    text = documented(cancel_inverses=line.format(1), merge_rotations=line.format(2))
     assert found("ops.py", text) == ["cancel inverses"]
 
 
@@ -200,3 +200,37 @@ def test_twin_of_the_same_name():
     source = 'def head(x):\n    """Makes the head of a RegNet."""\n'
     findings = scan_files({"regnet.py": source, "convnext.py": source}, "copy").findings
     assert [(f.path, f.witness.path) for f in findings] == [("convnext.py", "regnet.py")]
+
+
+@pytest.mark.parametrize(
+    ("comment", "one", "other", "expected"),
+    [
+        ("/// Extent of the tile in rows.", "int extent_row;", "int extent_column;", ["rows"]),
+        ("// Gather along the stride.", "void gather();", "void scatter();", ["Gather"]),
+        ("/// Load a binary file.", "void LoadFromFile();", "void SaveToFile();", ["Load"]),
+        ("/// Assign it to a primitive.", "void addPrimitive();", "void place();", []),
+        ("/// Apply the object's kernel.", "void run_s16();", "void run_u16();", []),
+        ("// Gather along the stride.", "void gather();", "\nvoid scatter();", []),
+    ],
+)
+def test_summary_in_cpp(comment, one, other, expected):
+    assert found("a.h", f"{comment}\n{one}\n\n{comment}\n{other}\n") == expected
+
+
+def test_a_summary_that_names_the_sibling_is_reported_once():
+    text = documented(max_pool="Applies max_pool to x.", avg_pool="Applies max_pool to x.")
+    assert found("a.py", text) == ["max"]
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "text", "expected"),
+    [
+        ("keys_in", "values_in", "Buffer of input keys.", ["keys"]),
+        ("x_min", "x_max", "The min or max of x.", []),
+        ("output_bias", "forget_bias", "Of shape [output_size].", []),
+        ("x_stride_x", "y_stride_x", "Stride in X.", []),
+    ],
+)
+def test_entry(one, other, text, expected):
+    doc = f"Sort.\n\n    Args:\n        {one}: {text}\n        {other}: {text}\n    "
+    assert found("a.py", documented(sort=doc)) == expected

@@ -350,3 +350,41 @@ def test_only_what_the_set_up_defines_is_given():
         ("undefined-name", "image")
     ]
     assert found({**files, "conftest.py": "doctest_namespace['image'] = 1\n"}) == []
+
+
+MORE = """
+from dataclasses import dataclass
+from logs import traced
+from .models import Options
+
+@dataclass
+class Adam(Options):
+    beta: float = 0.9
+
+def split(x) -> tuple[int, int, int]: ...
+
+@traced
+def fuse(graph):
+    '''Fuse.
+
+    Args:
+        graph: Any.
+    '''
+"""
+
+
+@pytest.mark.parametrize(
+    ("code", "expected"),
+    [
+        ("a = Adam(0.1, steps=2, beta=1)", []),
+        ("a = Adam(0.1, gamma=1)", ["gamma"]),
+        ("a, b = split(1)", ["split"]),
+        ("a, *b = split(1)", []),
+        ("a = fuse(1, depth=2)", ["depth"]),
+        ("a = fuse(1, 2)", []),
+        ("a = dict('rate'=1)", ["a = dict('rate'=1)"]),
+    ],
+)
+def test_more_signatures(code, expected):
+    files = {"nn/more.py": MORE, **page(f"from nn.more import *\n{code}")}
+    assert [text for _, text in found(files)] == expected

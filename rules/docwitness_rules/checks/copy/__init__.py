@@ -49,6 +49,13 @@ CHECKS = (
         drifts=True,
     ),
     Check(
+        f"{RULES}.entry:check",
+        RULES,
+        ("copy/entry",),
+        languages=frozenset({"cpp", "java", "python"}),
+        triggers=(b"@param", b"\\param", b":param", b"Args:", b"Arguments", b"Parameters"),
+    ),
+    Check(
         f"{RULES}.name:check",
         RULES,
         ("copy/name",),

@@ -3,11 +3,12 @@
 import functools
 import re
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import permutations
 from typing import NamedTuple
 
-from docwitness_rules.checks.copy.names import WORD, one_difference, words_of
+from docwitness_rules.checks.copy.names import WORD, are_alike, one_difference, words_of
+from docwitness_rules.code.adapters import read_documented
 from docwitness_rules.code.symbols import Symbol
 from docwitness_rules.document import Document
 from docwitness_rules.lazy_regex import lazy_regex
@@ -45,7 +46,8 @@ SUMMARY = lazy_regex(
 # Room for a long list of parameters.
 HEAD_CHARACTERS = 3000
 # Up to the parameters, the bases or the body.
-HEAD = lazy_regex(r"\W*+(?:template\s*+<[^{;]{0,2000}?>\s*\n)?((?>[^({;:]++|::){0,9}+)")
+HEAD = lazy_regex(r"\W*+(?:template\s*+<[^{;]{0,2000}?>\s*\n)?((?>[^({;:=/#]{1,300}+|::){0,9}+)")
+NEXT_LINE = lazy_regex(r"[ \t]*+\n[ \t]*+")
 NAME = lazy_regex(r"\b\w{1,100}+\b")
 
 
@@ -62,15 +64,33 @@ def summary_of(doc: Prose) -> re.Match[str] | None:
     return SUMMARY.match(doc.text)
 
 
-def name_near(doc: Prose, document: Document) -> str:
-    """A quick guess at the name of its owner, to tell whether the file is worth parsing."""
+def head_near(doc: Prose, document: Document) -> str:
+    """A quick guess at its owner's head, up to the name, to tell if the file is worth parsing."""
     text, start = document.text, doc.end
-    if document.language == "python":
+    if document.language == "python" and doc.kind == "doc":
         first = max(doc.start - HEAD_CHARACTERS, 0)
         start = max(text.rfind("def ", first, doc.start), text.rfind("class ", first, doc.start), 0)
     head = HEAD.match(text, start)
-    names = re.findall(r"\w++", head[1].removesuffix("final ")) if head else ()
-    return names[-1] if names else ""
+    return head[1] if head else ""
+
+
+def name_near(doc: Prose, document: Document) -> str:
+    names = head_near(doc, document).rsplit(maxsplit=2)[::-1]
+    return next((name.rpartition(":")[2].strip("*&") for name in names if name != "final"), "")
+
+
+def owners_of(comments: Iterable[Prose], document: Document) -> dict[int, Symbol]:
+    """By the start of their docs. A plain comment counts for the definition right below it."""
+    plain = [comment for comment in comments if comment.kind != "doc"]
+    symbols = document.outline.symbols if plain else read_documented(document)
+    owners = {symbol.doc: symbol for symbol in symbols if symbol.doc is not None}
+    by_head = {symbol.head[0]: symbol for symbol in symbols if symbol.kind != "import"}
+    for comment in plain:
+        gap = NEXT_LINE.match(document.text, comment.end)
+        line = document.text[document.text.rfind("\n", 0, comment.start) + 1 : comment.start]
+        if gap and gap.end() in by_head and not line.strip():
+            owners[comment.start] = by_head[gap.end()]
+    return owners
 
 
 def not_adapted(copies: Sequence[Copy], document: Document) -> Iterator[tuple[Copy, Copy, slice]]:
@@ -117,23 +137,60 @@ def names_of(own: Symbol, sibling: Symbol) -> tuple[str, str]:
 
 def _siblings_word(own: Copy, sibling: Copy, document: Document) -> re.Match[str] | None:
     mine, theirs = names_of(own.owner, sibling.owner)
+    if own.owner.kind != sibling.owner.kind:
+        return None
     pair = one_difference(mine, theirs)
-    if not pair or own.owner.kind != sibling.owner.kind or any(map(VAGUE.fullmatch, pair)):
+    if not pair:
+        return _siblings_words(own, mine, theirs, document)
+    if any(map(VAGUE.fullmatch, pair)):
         return None
     my_word, their_word = pair
-    words = [word for word in WORD.finditer(own.text) if word[0].lower() == their_word]
+    words = [word for word in WORD.finditer(own.text) if _says(word[0], their_word)]
+    # Not the end of "the object's".
+    words = [word for word in words if not own.text.endswith("'", 0, word.start())]
     said = words_of(own.text)
     # Four letters are enough of a stem for `inverse` to be found in `inverts`.
     if not words or any(word.startswith(my_word[:4]) for word in said):
         return None
     leads_name = own.owner.kind == "function" and words_of(own.owner.name)[:1] == [my_word]
-    is_verb = leads_name and (said[0] == their_word or any(map(VERB.fullmatch, pair)))
+    is_verb = leads_name and (_says(said[0], their_word) or any(map(VERB.fullmatch, pair)))
     if is_verb and frozenset(pair) not in OPPOSITES:
         return None
     if their_word in words_of(code_of(own.owner, document)):
         return None
     names_function = own.owner.kind == "function" and mine == own.owner.name
     return None if names_function and not _are_alternatives(pair, document) else words[0]
+
+
+def _siblings_words(own: Copy, mine: str, theirs: str, document: Document) -> re.Match[str] | None:
+    """For names that differ in more: the text has all the sibling's words, and none of ours."""
+    my_words, their_words = (
+        {
+            word
+            for word in {*words_of(one)} - {*words_of(other)}
+            if not VAGUE.fullmatch(word) and not VERB.fullmatch(word)
+        }
+        for one, other in ((mine, theirs), (theirs, mine))
+    )
+    said = list(WORD.finditer(own.text))
+    hits = [
+        next((word for word in said if _says(word[0], each)), None) for each in sorted(their_words)
+    ]
+    if not my_words or not hits or not all(hits) or are_alike(mine, theirs):
+        return None
+    # One word is there by chance, unless the names are built alike. A test's name is a sketch.
+    shared = {*words_of(mine)} & {*words_of(theirs)}
+    is_related = len(hits) > 1 or not all(word.isdigit() for word in shared)
+    if not is_related or words_of(mine)[0] == "test":
+        return None
+    if any(word[0].lower()[:3] == each[:3] for word in said for each in my_words):
+        return None
+    code = code_of(own.owner, document).lower()
+    return None if any(word in code for word in their_words) else hits[0]
+
+
+def _says(written: str, word: str) -> bool:
+    return written.lower() in (word, f"{word}s", f"{word}es", f"{word}d", f"{word}ed")
 
 
 def _are_alternatives(pair: tuple[str, str], document: Document) -> bool:

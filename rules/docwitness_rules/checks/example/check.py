@@ -1,22 +1,10 @@
-"""Reads the Python examples of a file once, for all rules."""
+"""Finds the Python examples of a file. Their analysis loads only if there are any to follow."""
 
 from collections.abc import Iterator
 
-from docwitness_rules.checks.example.context import in_context
-from docwitness_rules.checks.example.python.parsing import Parsed, parse_all
-from docwitness_rules.checks.example.python.session import Session
-from docwitness_rules.checks.example.rules import (
-    arguments,
-    sibling,
-    signature,
-    syntax,
-    undefined_name,
-    unknown_api,
-)
-from docwitness_rules.code.python.resolver import PythonResolver
 from docwitness_rules.document import Document
 from docwitness_rules.evidence import Evidence
-from docwitness_rules.text.snippets import is_script, read_calls, read_snippets
+from docwitness_rules.text.snippets import is_script, read_snippets
 from docwitness_rules.verdicts import Undecided, Verdict
 
 MARKS = b">>>", b"```", b"::", b"Example", b"sage:"
@@ -34,41 +22,8 @@ def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
         for snippet in snippets:
             yield Undecided(snippet.start, "an example cannot be checked without its whole file")
         return
-    examples = list(parse_all(snippets))
-    for parsed in examples:
-        for verdict in syntax.check_python(parsed, evidence):
-            yield in_context(verdict, document, parsed.snippet)
-    if not evidence.complete:
+    if is_library and not snippets:
         return
-    resolver = PythonResolver(evidence)
-    # Calls in running text have the names of the examples around them.
-    spans = list(parse_all(read_calls(document))) if examples and not is_library else []
-    in_order = sorted([*examples, *spans], key=lambda parsed: parsed.snippet.start)
-    sessions = _sessions(in_order, resolver, document, is_library)
-    for session in sessions:
-        verdicts = (
-            *unknown_api.check_python(session),
-            *arguments.check(session),
-            *undefined_name.check_python(session),
-        )
-        for parsed, verdict in verdicts:
-            if parsed.snippet.kind != "span" or not isinstance(verdict, Undecided):
-                yield in_context(verdict, document, parsed.snippet)
-        yield from sibling.check(session)
-    if not is_library:
-        for shown, verdict in signature.check(examples, document, resolver):
-            yield in_context(verdict, document, shown)
+    from docwitness_rules.checks.example.python.examples import verdicts_on
 
-
-def _sessions(
-    examples: list[Parsed], resolver: PythonResolver, document: Document, is_library: bool
-) -> list[Session]:
-    """All examples of a page share their names; in a library, those of one docstring."""
-    sessions: dict[int, Session] = {}
-    for parsed in examples:
-        passage = parsed.snippet.passage
-        key = passage.start if is_library and passage else 0
-        if key not in sessions:
-            sessions[key] = Session(resolver, document, in_module=is_library)
-        sessions[key].add(parsed)
-    return list(sessions.values())
+    yield from verdicts_on(snippets, document, evidence, is_library=is_library)

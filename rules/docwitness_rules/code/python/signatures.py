@@ -22,6 +22,8 @@ PROPERTIES = "property", "setter", "getter", "deleter"
 DECORATORS_RESULT = lazy_regex(r"\bwraps\(|\bupdate_wrapper\(|\breturn (?:f|fn|func\w*|cls|obj)\s")
 # A wrapper that touches the arguments may supply some, or take some of its own.
 PASSES_ON = lazy_regex(r"\*args, \*\*(?:kwargs|kwds|kw)\)")
+LISTS_PARAMETERS = lazy_regex(r"\n\s*+(?:(?:Args|Arguments):\n|Parameters\n\s*+---|:param )")
+REPLACING = "command", "group", "fixture", "task", "remote", "vectorize", "dispatch"
 NEW_OBJECT = lazy_regex(r"(\w++) = super\([\w, ]*+\)\.__new__\(cls\b")
 TOUCHES = lazy_regex(r"\b(?:args|kwargs|kwds|kw)\b|\b(?:exec|eval|compile|partial)\(")
 
@@ -159,7 +161,7 @@ def _constructors(
     bases = [] if is_tuple else _bases(resolver, owner)
     is_dataclass = [name.rpartition(".")[2] for name in symbol.modifiers] == ["dataclass"]
     if is_tuple or (is_dataclass and resolver.is_plain_decorator(symbol.modifiers[0], owner.path)):
-        return _fields(resolver, owner) if bases == [] else None
+        return _fields(resolver, owner, bases, depth) if bases is not None else None
     if symbol.modifiers or not bases or len(bases) > 1:
         return None
     return resolver.shared(_constructors, bases[0], depth + 1)
@@ -200,7 +202,9 @@ def _with_base(
     return signature._replace(parameters=(*own, *keywords))
 
 
-def _fields(resolver: PythonResolver, owner: Definition) -> list[Signature] | None:
+def _fields(
+    resolver: PythonResolver, owner: Definition, bases: list[Definition], depth: int
+) -> list[Signature] | None:
     """`field(...)` may or may not give a default, so it counts as one."""
     outline = resolver.outline(owner.path)
     members = outline.members(owner.symbol.inner_scope) if outline else []
@@ -211,7 +215,14 @@ def _fields(resolver: PythonResolver, owner: Definition) -> list[Signature] | No
     ]
     if any("KW_ONLY" in field.type for field in fields):
         return None
-    return [Signature(owner, tuple(fields))]
+    if not bases:
+        return [Signature(owner, tuple(fields))]
+    theirs = resolver.shared(_constructors, bases[0], depth + 1) if len(bases) == 1 else None
+    if not theirs or theirs[0].definition.symbol.kind != "class":
+        return None
+    # A field that is declared again keeps its place.
+    merged = {field.name: field for field in (*theirs[0].parameters, *fields)}
+    return [Signature(owner, tuple(merged.values()))]
 
 
 def _decorators(resolver: PythonResolver, definition: Definition) -> str | None:
@@ -224,8 +235,13 @@ def _decorators(resolver: PythonResolver, definition: Definition) -> str | None:
         result = resolver.resolve(name, Origin(path))
         own = [d for d in result.definitions if d.symbol.kind in ("function", "class")]
         if result.state != "found" or not own:
-            if name.rpartition(".")[2] not in KEEPING:
+            if name.rpartition(".")[2] in KEEPING:
+                continue
+            # Only a docstring that lists the parameters shows that they are what callers pass.
+            body = resolver.source(path, symbol.body)
+            if not LISTS_PARAMETERS.search(body) or name.endswith(REPLACING):
                 return None
+            texts += body, resolver.source(path, symbol.head)
             continue
         source = "\n".join(resolver.source(d.path, d.symbol.body) for d in own)
         effect = _effect(source)

@@ -57,6 +57,7 @@ def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
 
 
 def _last_name(address: str) -> str:
+    address = re.sub(r"#L\d[\dL-]*+$", "", address)
     last = name_of(PAGE_ENDING.sub("", address)).rpartition("#")[2].rpartition(":")[2]
     return last.partition(".")[0] if language_of(last) else last.rpartition(".")[2]
 

@@ -16,6 +16,7 @@ from docwitness_rules.checks.copy.siblings import (
     code_of,
     finding,
     name_near,
+    not_adapted,
 )
 from docwitness_rules.code.symbols import Symbol
 from docwitness_rules.document import Document
@@ -74,10 +75,18 @@ def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
             _is_plain(name, sibling, document) or _is_pattern(name, sibling, by_line, owners)
         ):
             for own in copies:
-                if _is_unrelated(own, sibling, document):
+                if _is_unrelated(own, sibling, document) and not _is_summary(
+                    own, sibling, owned, document
+                ):
                     found = finding(RULE.id, "line", own, sibling, slice(*name.span()), document)
                     is_name = name[0] == sibling.owner.name
                     yield found._replace(fix=own.owner.name if is_name else None)
+
+
+def _is_summary(own: Copy, sibling: Copy, docs: list[Prose], document: Document) -> bool:
+    """Whether `copy/summary` reports it."""
+    opens = all(own.text[:-1] in doc.text.lstrip().partition("\n")[0] for doc in docs)
+    return opens and any(not_adapted([own, sibling], document))
 
 
 def _has_any(line: str, names: list[str]) -> bool:

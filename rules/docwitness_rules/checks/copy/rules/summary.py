@@ -5,10 +5,11 @@ apart is nowhere in this definition's code, and its own word is nowhere in its s
 summaries that were swapped are reported too.
 """
 
+import functools
 import re
 from collections.abc import Iterator
 
-from docwitness_rules.checks.copy.names import words_of
+from docwitness_rules.checks.copy.names import letters_of, words_of
 from docwitness_rules.checks.copy.siblings import (
     MAX_COPIES,
     MIN_WORDS,
@@ -16,14 +17,17 @@ from docwitness_rules.checks.copy.siblings import (
     SUMMARY,
     Copy,
     finding,
+    head_near,
     name_near,
     names_of,
     not_adapted,
+    owners_of,
     summary_of,
 )
 from docwitness_rules.code.symbols import Symbol
 from docwitness_rules.document import Document
 from docwitness_rules.evidence import Evidence
+from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.rule import Example, Rule
 from docwitness_rules.text.parts import Prose
 from docwitness_rules.verdicts import Verdict
@@ -41,6 +45,7 @@ RULE = Rule(
         Example({"pool.h": SOURCE.format("min")}),
     ),
 )
+CLASS = lazy_regex(r"(?:class|struct) (?:[A-Z_]++ )?(\w++)")
 Summaries = dict[str, list[tuple[Prose, re.Match[str]]]]
 OPPOSITE = {
     word: sorted(other for pair in OPPOSITES if word in pair for other in pair - {word})
@@ -51,11 +56,15 @@ OPPOSITE = {
 def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
     by_text: Summaries = {}
     for passage in document.passages:
-        summary = summary_of(passage) if passage.kind == "doc" else None
+        summary = summary_of(passage) if passage.kind != "string" else None
         if summary and len(words := summary[1].split()) >= MIN_WORDS:
             by_text.setdefault(" ".join(words), []).append((passage, summary))
-    groups = [group for group in by_text.values() if 1 < len(group) <= MAX_COPIES]
-    owners = {each.doc.start: each.symbol for each in document.declarations} if groups else {}
+    groups = [
+        group
+        for text, group in by_text.items()
+        if 1 < len(group) <= MAX_COPIES and _may_name_one(text, [doc for doc, _ in group], document)
+    ]
+    owners = owners_of((doc for group in groups for doc, _ in group), document) if groups else {}
     for group in groups:
         for found in not_adapted(_copies(group, owners), document):
             if _is_plain_to_see(*found[:2]):
@@ -63,11 +72,25 @@ def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
     yield from _swapped(by_text, document)
 
 
+def _may_name_one(text: str, docs: list[Prose], document: Document) -> bool:
+    """Whether it has a word that only some of their heads have, or spells out a class."""
+    heads = [set(words_of(head_near(doc, document))) for doc in docs]
+    letters = letters_of(text)
+    if differing := set.union(*heads) - set.intersection(*heads):
+        return any(word in letters for word in differing)
+    return docs[0].kind == "doc" and any(name in letters for name in _classes(document))
+
+
+@functools.lru_cache(maxsize=1)
+def _classes(document: Document) -> set[str]:
+    return set(map(letters_of, CLASS.findall(document.text)))
+
+
 def _swapped(summaries: Summaries, document: Document) -> Iterator[Verdict]:
     """Two names differ in a pair of opposites, and each summary has the other's word alone."""
     saying: dict[tuple[str, str], list[tuple[Prose, re.Match[str]]]] = {}
     for text, group in summaries.items() if len(summaries) > 1 else ():
-        said = set(re.findall(r"[a-z]++", text.lower()))
+        said = set(re.findall(r"[a-z]++", text.lower())) if group[0][0].kind == "doc" else set()
         for word in sorted(said & OPPOSITE.keys()):
             for other in OPPOSITE[word]:
                 if other not in said:

@@ -46,6 +46,8 @@ class Call(NamedTuple):
     parsed: Parsed
     node: ast.Call
     callee: Value
+    # The names that its result is taken apart into.
+    unpacked: ast.Tuple | None = None
 
 
 class Name(NamedTuple):
@@ -144,6 +146,8 @@ class Session:
 
     def _assign(self, targets: list[ast.expr], expression: ast.expr | None) -> None:
         value = self._visit(expression) if expression else None
+        if self.calls and self.calls[-1].node is expression and isinstance(targets[0], ast.Tuple):
+            self.calls[-1] = self.calls[-1]._replace(unpacked=targets[0])
         for target in targets:
             if isinstance(target, ast.Name):
                 self._bind(target.id, value, self._parsed.start(target), "=")

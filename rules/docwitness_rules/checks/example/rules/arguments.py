@@ -2,7 +2,8 @@
 
 The callee is a function, a method or a constructor of the repository, or a function that the
 example defines. A string must be one that a `Literal` annotation lists, and a literal must be of
-the annotated kind. A call with `...` in it, a bare `f()` that only names the function, and a callee
+the annotated kind. A result must be unpacked into as many names as its annotation has.
+A call with `...` in it, a bare `f()` that only names the function, and a callee
 that a decorator may change stay undecided.
 """
 
@@ -14,7 +15,7 @@ from typing import NamedTuple
 from docwitness_rules.checks.example.context import place_of
 from docwitness_rules.checks.example.python.parsing import Parsed
 from docwitness_rules.checks.example.python.session import Call, Session, dotted
-from docwitness_rules.code.python.annotations import kinds_of
+from docwitness_rules.code.python.annotations import kinds_of, tuple_length
 from docwitness_rules.code.python.signatures import Signature, signatures
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.rule import Example, Rule
@@ -68,7 +69,7 @@ def check(session: Session) -> Iterator[tuple[Parsed, Verdict]]:
 
 
 def _verdicts(call: Call, session: Session) -> Iterator[Verdict]:
-    parsed, node, callee = call
+    parsed, node, callee, _ = call
     name = dotted(node.func)
     end = parsed.end(node.func)
     start = end - len(name.rpartition(".")[2]) if name[-1] not in ")." else end - 1
@@ -94,7 +95,7 @@ def _verdicts(call: Call, session: Session) -> Iterator[Verdict]:
 
 
 def _doubt(call: Call, signature: Signature, faults: list[Fault]) -> str | None:
-    parsed, node, callee = call
+    parsed, node, callee, _ = call
     if signature.decorators and not all(
         fault.keyword and not re.search(rf"\b{fault.keyword.arg}\b", signature.decorators)
         for fault in faults
@@ -152,7 +153,14 @@ def _faults(call: Call, signature: Signature) -> list[Fault]:
     required = [p.name or "" for p in parameters if p.default is None and not p.variadic]
     if lacking := [name for name in required if name not in passed and name not in given]:
         return [Fault(f"{LACKING} {', '.join(lacking)}, which it requires")]
-    return list(_other_kinds(node, signature))
+    return [*_other_kinds(node, signature), *_other_count(call, signature)]
+
+
+def _other_count(call: Call, signature: Signature) -> Iterator[Fault]:
+    symbol, names = signature.definition.symbol, call.unpacked.elts if call.unpacked else []
+    count = tuple_length(symbol.type) if names and not symbol.modifiers else 0
+    if count and count != len(names) and not any(isinstance(n, ast.Starred) for n in names):
+        yield Fault(f"returns {count} values, but the example unpacks {len(names)}")
 
 
 def _other_kinds(node: ast.Call, signature: Signature) -> Iterator[Fault]:

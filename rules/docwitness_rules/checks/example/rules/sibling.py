@@ -34,7 +34,7 @@ RULE = Rule(
     ),
 )
 CALLED = lazy_regex(r"\b(\w++)\(")
-STANDS_FOR_ANOTHER = lazy_regex(r"(?i)\balias|deprecat|\bsynonym")
+STANDS_FOR_ANOTHER = lazy_regex(r"(?i)\balias|deprecat|\blegacy|\bsynonym")
 BASE_CLASS = lazy_regex(r"Base|Abstract|Mixin")
 # An example that calls more is shared by all of them on purpose.
 MAX_SIBLINGS = 3
@@ -68,7 +68,7 @@ def _is_implicit(symbol: Symbol) -> bool:
 
 
 def _names(code: str, name: str) -> bool:
-    return bool(re.search(rf"\b{name}\b", code))
+    return name in code and name in re.findall(r"\w++", code)
 
 
 def _siblings_called(
@@ -82,7 +82,7 @@ def _siblings_called(
             if own is None or own.use == "import":
                 for other in document.outline.find(symbol.scope, call[1]):
                     called[parsed.snippet.offset(call.start())] = Definition(document.path, other)
-    for parsed, node, callee in session.calls:
+    for parsed, node, callee, _ in session.calls:
         path, other = callee.definitions[0]
         is_near = posixpath.dirname(path) == posixpath.dirname(document.path)
         if (

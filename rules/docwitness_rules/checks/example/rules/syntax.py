@@ -42,6 +42,7 @@ FAULT = lazy_regex(
 )
 # A quick look for a name that stands twice in one list.
 REPEATS = lazy_regex(r"[(,]\s*+([A-Za-z_]\w*+)[=,:][^()]{0,400}?(?<![\w.=])\1[=,:)]")
+QUOTED_KEYWORD = lazy_regex(r"""[(,]\s*+["']\w++["']=[^=]""")
 PLAIN_STATEMENT = lazy_regex(r"(?:import|from) \w|\w++ = \S")
 PLACEHOLDER = lazy_regex(r"\.\.|…|<[\w /|.-]++>|\$|\{\{|=>|\w<\w++\(|\{%|%\(|\betc\b|\?|`|\[,")
 # Type parameters, template strings, `except A, B`, lazy imports and unpacking in comprehensions.
@@ -108,6 +109,8 @@ def _is_fault(parsed: Parsed, error: SyntaxError) -> bool:
         last = above.rpartition("\n")[2].lstrip()
         is_statement = above.endswith((")", "]")) or PLAIN_STATEMENT.match(last) is not None
         return snippet.kind == "block" and is_statement and not above.startswith((" ", "\t"))
+    if error.msg.startswith("expression cannot contain assignment"):
+        return bool(QUOTED_KEYWORD.search(text))
     # What follows a prompt is seldom a fragment.
     if snippet.kind == "doctest" and error.msg == "invalid syntax":
         return bool(PLAIN_STATEMENT.match(code))
