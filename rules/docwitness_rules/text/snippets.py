@@ -17,11 +17,13 @@ if TYPE_CHECKING:
     from docwitness_rules.document import Document
 
 LINE = lazy_regex(r"(?m)^.*")
-PROMPT = lazy_regex(r"(?m)^([ \t]*+)>>>(?: |$)")
-CONTINUATION = lazy_regex(r"[ \t]*+\.\.\.(?: |$)")
+PROMPT = lazy_regex(r"(?m)^([ \t]*+)(?:>>>|In \[\d++\]:)(?: |$)")
+CONTINUATION = lazy_regex(r"[ \t]*+\.\.\.(?:\.*+:)?(?: |$)")
+OUTPUT_ENDS = ">>>", "In [", "```", "~~~", "@endcode", "\\endcode"
 # Sphinx's extensions and MyST run what these hold.
 RUN_DIRECTIVE = lazy_regex(
-    r"(?m)^([ \t]*+)\.\. +(?:testcode|testsetup|plot|jupyter-execute|exec_code|ipython)::.*+"
+    r"(?m)^([ \t]*+)\.\. +"
+    r"(?:(?:testcode|testsetup|plot|jupyter-execute|exec_code|ipython)::|code-tab:: py).*+"
     r"(?>\n[ \t]++:[\w-]++:.*+)*+"
 )
 NEXT_TEXT = lazy_regex(r"\n(?=([ \t]*+)\S)")
@@ -32,7 +34,10 @@ TAG = lazy_regex(r"\{?[\w+-]*+\}?")
 EXAMPLE_HEADING = lazy_regex(
     r"(?m)^([ \t]*+)(?:Examples?|(?:Example |Sample )?[Uu]sage):[ \t]*+$(?!\s*+(?:>>>|```|\.\. ))"
 )
-ASSIGNED_DOCSTRING = lazy_regex(r'\n(\w++) = r?"""((?>[^"]++|"(?!""))*+)"""')
+# `PAD_DOC = """`, `pad.__doc__ = """` and `add_docstr(pad, """`.
+ASSIGNED_DOCSTRING = lazy_regex(
+    r'\n([\w.]++)(?: = |\(\s*+[\w.]++,\s*+)r?"""((?>[^"]++|"(?!""))*+)"""'
+)
 CALL_SPAN = lazy_regex(r"`([A-Za-z_][\w.]*+\([^`\n]+\))`")
 SCRIPT_FOLDER = lazy_regex(
     r"(?i)(?:^|/)(?:(?:\w+[_-])?(?:examples?|tutorials?)|gallery|galleries|demos?|samples?"
@@ -115,9 +120,9 @@ def read_calls(document: Document) -> list[Snippet]:
 
 
 def _assigned_docstrings(text: str) -> Iterator[Prose]:
-    """Those in a constant, which a decorator puts in place."""
+    """Those that an assignment, a decorator or a call puts in place."""
     for match in ASSIGNED_DOCSTRING.finditer(text):
-        if "doc" in match[1].lower() and ">>>" in match[2]:
+        if re.search("(?i)doc|example", match[1]) and ">>>" in match[2]:
             yield Prose(match.start(2), match[2], "docstring", "string")
 
 
@@ -133,7 +138,7 @@ def _in_passage(passage: Prose, blocks: list[Block]) -> Iterator[Snippet]:
             options = OPTIONS.match(content)
             lines = LINE.finditer(content, options.end() if options else 0)
             yield _block(language, [(start + m.start(), m[0]) for m in lines], passage)
-    if ">>>" in text:
+    if ">>>" in text or "In [" in text:
         # Other programs prompt like this too.
         others = [b for b in blocks if _language(b.tag) not in ("", "python", "text", "console")]
         openings = [block.opening for block in others]
@@ -167,7 +172,7 @@ def read_doctests(passage: Prose) -> Iterator[Snippet]:
         output: list[str] = []
         for line in lines:
             content = line[0].strip()
-            if not content or content.startswith((">>>", "```", "~~~", "@endcode", "\\endcode")):
+            if not content or content.startswith(OUTPUT_ENDS):
                 break
             if not output and (more := CONTINUATION.match(text, *line.span())):
                 code.append((passage.start + more.end(), text[more.end() : line.end()]))

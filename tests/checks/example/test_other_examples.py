@@ -53,3 +53,19 @@ def test_included_header(header, expected):
     library = {"include/nn/core/tensor.h": "", "include/nn/core/config.h.in": ""}
     for files in ({"examples/a.cpp": line}, {"a.md": f"```cpp\n{line}```\n"}):
         assert [f.text for f in scan_files({**library, **files}, "example").findings] == expected
+
+
+@pytest.mark.parametrize(
+    ("code", "expected"),
+    [
+        ("lab::Pool pool;\npool.Run(1);", ["Run"]),
+        ("lab::Pool pool;\npool.Run(1, 2);\npool.Run(1, 2, 3);", []),
+        ("lab::Pool pool;\npool.Run(...);", []),
+        ("Pool pool;\npool.Run(1);", []),
+        ("auto pool = std::make_unique<lab::Pool>();\npool->Start();", ["Start"]),
+    ],
+)
+def test_calls_of_methods_in_cpp(code, expected):
+    header = "namespace lab {\nclass Pool {\n  void Run(int x, int y, int z = 0);\n};\n}\n"
+    files = {"pool.h": header, "a.md": f"```cpp\n{code}\n```\n"}
+    assert [finding.text for finding in scan_files(files, "example").findings] == expected

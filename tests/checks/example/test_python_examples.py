@@ -388,3 +388,86 @@ def fuse(graph):
 def test_more_signatures(code, expected):
     files = {"nn/more.py": MORE, **page(f"from nn.more import *\n{code}")}
     assert [text for _, text in found(files)] == expected
+
+
+TRAINING = """
+import enum
+from dataclasses import dataclass, field
+from torch import nn
+
+class Mode(enum.Enum):
+    FAST = 1
+
+class Relu(nn.Module):
+    def forward(self, x): ...
+
+class Trainer:
+    def __init__(self, model, epochs=1): ...
+    def __enter__(self):
+        return self
+    @classmethod
+    def read(cls, path):
+        return cls(path)
+
+@dataclass
+class Hooks:
+    hooks: list = field(default_factory=list, kw_only=True)
+
+@dataclass
+class Builder(Hooks):
+    place: int
+
+def load(path):
+    return Trainer(path)
+
+def pair(x, mode="edge"):
+    if mode not in ("edge", "wrap"):
+        raise ValueError(mode)
+    return x, x
+"""
+
+
+@pytest.mark.parametrize(
+    ("code", "expected"),
+    [
+        ("m = Mode.SLOW, Mode.FAST.value", ["SLOW"]),
+        ("m = Relu(inplace=True)", ["inplace"]),
+        ("m = Relu().to('cuda').eval()\ny = m(1, 2)", ["m"]),
+        ("with Trainer(1) as t:\n    t.train()", ["train"]),
+        ("t = Trainer.read(1)\nt.train()", ["train"]),
+        ("load(1).train()", ["train"]),
+        ("def f(t: Trainer):\n    t.train()", []),
+        (
+            "class T(Trainer):\n    def __init__(self):\n        super().__init__(1, epoch=2)",
+            ["epoch"],
+        ),
+        ("class T(Trainer):\n    def __init__(self):\n        super().__init__(1)", []),
+        ("b = Builder(1)", []),
+        ("a, b, c = pair(1)", ["pair"]),
+        ("a, b = pair(1, mode='zero')", ["mode"]),
+        ("a, b = pair(1, mode='wrap')", []),
+    ],
+)
+def test_what_bodies_and_bases_tell(code, expected):
+    files = {"nn/training.py": TRAINING, **page(f"from nn.training import *\n{code}")}
+    assert [text for _, text in found(files)] == expected
+
+
+DOCTEST = ">>> import nn\n>>> nn.ops.crop(1)\n"
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        (
+            "a.rst",
+            ".. code:: ipython\n\n   In [1]: import nn\n\n   In [2]: nn.ops.crop(1)\n   Out[2]: 3\n",
+        ),
+        ("a.rst", ".. code-tab:: py\n\n   import nn\n   nn.ops.crop(1)\n"),
+        ("nn/_docs.py", f'import nn\nadd_docstr(nn.ops.pad, r"""\n{DOCTEST}""")\n'),
+        ("nn/_docs.py", f'import nn\nnn.ops.pad.__doc__ = """\n{DOCTEST}"""\n'),
+        ("csrc/a.cpp", f'm.def("z", &z, R"doc(Pad.\n\n{DOCTEST})doc");\n'),
+    ],
+)
+def test_other_homes_of_examples(path, text):
+    assert found({path: text}) == [("unknown-api", "crop")]

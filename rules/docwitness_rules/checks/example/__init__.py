@@ -6,7 +6,7 @@ from docwitness_rules.rule import Check
 RULES = f"{__name__}.rules"
 _BLOCKS = b"```", b"~~~", b"code-block::", b"code::", b"[source", b"@code", b"\\code"
 _SIGNATURES = b"function::", b"method::", b"class::"
-_PYTHON = b">>>", b"::\n", b"::\r", b"import ", b"Example:", b"Examples:", b"sage:"
+_PYTHON = b">>>", b"::\n", b"::\r", b"import ", b"Example:", b"Examples:", b"sage:", b"In [1]"
 
 CHECKS = (
     Check(
@@ -25,10 +25,19 @@ CHECKS = (
         drifts=True,
         tables=(f"{__name__}.python.conventions:imports", *tables_of(["python"])),
     ),
+    # The docstrings that C++ gives to Python.
+    Check(
+        f"{__name__}.check:check_bindings",
+        RULES,
+        ("example/unknown-api", "example/arguments", "example/syntax"),
+        languages=frozenset({"cpp"}),
+        triggers=(b">>> import ", b">>> from "),
+        drifts=True,
+    ),
     Check(
         f"{__name__}.cpp:check",
         RULES,
-        ("example/unknown-api", "example/undefined-name"),
+        ("example/unknown-api", "example/undefined-name", "example/arguments"),
         languages=frozenset({"cpp", "markdown", "rst", "asciidoc", "doxygen"}),
         triggers=_BLOCKS,
         drifts=True,

@@ -24,6 +24,14 @@ def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
         return
     if is_library and not snippets:
         return
-    from docwitness_rules.checks.example.python.examples import verdicts_on
+    from docwitness_rules.checks.example.python_examples import verdicts_on
 
     yield from verdicts_on(snippets, document, evidence, is_library=is_library)
+
+
+def check_bindings(document: Document, evidence: Evidence) -> Iterator[Verdict]:
+    snippets = [snippet for snippet in read_snippets(document) if snippet.kind == "doctest"]
+    if snippets and not document.fragment:
+        from docwitness_rules.checks.example.python_examples import verdicts_on
+
+        yield from verdicts_on(snippets, document, evidence, is_library=True)

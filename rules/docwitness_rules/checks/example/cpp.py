@@ -5,8 +5,9 @@ from collections import Counter
 from collections.abc import Iterator
 
 from docwitness_rules.changes.renames import renamed_symbol
-from docwitness_rules.checks.example.context import in_context
+from docwitness_rules.checks.example.context import in_context, place_of
 from docwitness_rules.checks.example.rules import undefined_name, unknown_api
+from docwitness_rules.code.brackets import split_list
 from docwitness_rules.code.cpp.index import candidates, words
 from docwitness_rules.code.resolution import Origin, Resolution, Resolver, resolver_for
 from docwitness_rules.document import Document
@@ -24,7 +25,13 @@ VARIABLE = lazy_regex(
     r"(?m)^[ \t]*+(?:const )?(?P<type>[A-Za-z_][\w:]*+)(?:<[^;()\n]{0,100}>)?[ &*]++"
     r"(?P<name>[A-Za-z_]\w*+) *+[;=({]"
 )
-METHOD = lazy_regex(r"(?<![\w.>])(\w++)\.(\w++)(?=\()")
+# `auto pool = std::make_unique<Pool>(`, and `std::shared_ptr<Pool> pool`.
+POINTER = lazy_regex(
+    r"\b(?P<name>\w++) = std::make_(?:unique|shared)<(?P<type>[\w:]++)>"
+    r"|\b(?:unique|shared)_ptr<(?P<held>[\w:]++)> ++(?P<holder>\w++)"
+)
+METHOD = lazy_regex(r"(?<![\w.>])(\w++)(?:\.|->)(\w++)(?=\()")
+LEFT_OUT = lazy_regex(r"\.\.|…|/[/*]|\bargs\b")
 # A word that a type or a keyword stands before is being declared.
 DECLARED = lazy_regex(
     r"(?:\b(?!(?:return|new|public|private|protected|const|else|case|throw|delete)\b)\w++[ \t]++"
@@ -89,6 +96,7 @@ def _qualified(
             yield _verdict(
                 result, snippet.offset(start) if result.missing else 0, match[0], resolver
             )
+            yield from _arguments(snippet, code, match.end(), match[0], result, resolver)
 
 
 def _may_be_added(parts: list[str], name: str, resolver: Resolver) -> bool:
@@ -120,10 +128,13 @@ def _methods(
     types: dict[str, set[str]] = {}
     for match in VARIABLE.finditer(code):
         types.setdefault(match["name"], set()).add(match["type"])
+    pointees = {m["name"] or m["holder"]: {m["type"] or m["held"]} for m in POINTER.finditer(code)}
     for match in METHOD.finditer(code):
-        if len(types.get(match[1], ())) != 1:
+        # The arrow of a handle leads to another class than its own.
+        known = (pointees if "->" in match[0] else types).get(match[1], set())
+        if len(known) != 1:
             continue
-        (type_,) = types[match[1]]
+        (type_,) = known
         parts = [*type_.split("::"), match[2]]
         if parts[-2] not in declared and _is_own(parts, resolver):
             written = "::".join(parts)
@@ -132,6 +143,36 @@ def _methods(
                 is_gone = result.missing == match[2] and not resolver.evidence.ask(words, match[2])
                 if result.state == "found" or is_gone:
                     yield _verdict(result, snippet.offset(match.start(2)), written, resolver)
+                    yield from _arguments(snippet, code, match.end(), written, result, resolver)
+
+
+def _arguments(
+    snippet: Snippet, code: str, opening: int, written: str, callee: Resolution, resolver: Resolver
+) -> Iterator[Verdict]:
+    """Only a class shows all overloads in one place. Those of a free function may be anywhere."""
+    symbols = [definition.symbol for definition in callee.definitions]
+    is_call = code.startswith("(", opening) and symbols and callee.state == "found"
+    listed = split_list(snippet.code, opening, angles=True) if is_call else None
+    if (
+        not listed
+        or not listed[0]
+        or any(s.kind != "function" or s.parameters is None for s in symbols)
+    ):
+        return
+    # Without its namespace, the class may be another project's of that name.
+    scope = tuple(written.split("::")[:-1])
+    if len(scope) == 1 or any(symbol.scope != scope for symbol in symbols):
+        return
+    if LEFT_OUT.search(snippet.code, opening, listed[1]):
+        return
+    count, name = len(listed[0]), symbols[0].name
+    for parameters in (symbol.parameters or () for symbol in symbols):
+        required = sum(p.default is None and not p.variadic for p in parameters)
+        if required <= count and (count <= len(parameters) or any(p.variadic for p in parameters)):
+            return
+    start, witness = snippet.offset(opening - len(name)), place_of(callee.definitions[0], resolver)
+    message = f"{name} has no overload that takes {count} argument{'s' * (count > 1)}"
+    yield Contradicted("example/arguments", start, start + len(name), message, None, name, witness)
 
 
 def _verdict(result: Resolution, start: int, written: str, resolver: Resolver) -> Verdict:

@@ -49,12 +49,13 @@ def missing_headers(view: View, names: tuple[str, ...]) -> dict[str, str | None]
         beside = [child for folder in folders for child in layout.present.children.get(folder, ())]
         stem = file.partition(".")[0]
         sources = [c for c in beside if c.partition(".")[0] == stem and not c.endswith(COMPILED)]
+        peers = [child for child in beside if child.partition(".")[2] == file.partition(".")[2]]
         paths = [f"{folder}/{file}" for folder in folders]
         if not folders or file in beside or sources or any(map(layout.is_ignored, paths)):
             continue
         if former := next(filter(layout.existed, paths), None):
             root, new = former.removesuffix(name), layout.new_name(former)
             gone[name] = new.removeprefix(root) if new and new.startswith(root) else None
-        elif name.count("/") > 1 and (meant := nearest(file, beside, MISSPELT)):
+        elif name.count("/") > 1 and (meant := nearest(file, peers, MISSPELT)):
             gone[name] = f"{folder_of(name)}/{meant}"
     return gone

@@ -8,7 +8,7 @@ from docwitness_rules.code.python.index import candidates
 from docwitness_rules.code.python.resolver import PLAIN_BASES, PythonResolver
 from docwitness_rules.code.python.statements import masked
 from docwitness_rules.code.resolution import MAX_DEPTH, Origin
-from docwitness_rules.code.symbols import Definition, Parameter
+from docwitness_rules.code.symbols import Definition, Outline, Parameter
 from docwitness_rules.lazy_regex import lazy_regex
 
 # Those of the standard library and the large frameworks that leave a signature as it is.
@@ -24,6 +24,8 @@ DECORATORS_RESULT = lazy_regex(r"\bwraps\(|\bupdate_wrapper\(|\breturn (?:f|fn|f
 PASSES_ON = lazy_regex(r"\*args, \*\*(?:kwargs|kwds|kw)\)")
 LISTS_PARAMETERS = lazy_regex(r"\n\s*+(?:(?:Args|Arguments):\n|Parameters\n\s*+---|:param )")
 REPLACING = "command", "group", "fixture", "task", "remote", "vectorize", "dispatch"
+# Its constructor takes nothing.
+TORCH_MODULE = ("nn.Module",), ("torch.nn.Module",)
 NEW_OBJECT = lazy_regex(r"(\w++) = super\([\w, ]*+\)\.__new__\(cls\b")
 TOUCHES = lazy_regex(r"\b(?:args|kwargs|kwds|kw)\b|\b(?:exec|eval|compile|partial)\(")
 
@@ -157,6 +159,8 @@ def _constructors(
         return None if None in each else [_with_base(resolver, owner, s, depth) for s in every]
     if makes_itself(resolver, owner):
         return None
+    if symbol.bases in TORCH_MODULE and not symbol.modifiers and _imports_torch(outline):
+        return [Signature(owner, ())]
     is_tuple = [base.rpartition(".")[2] for base in symbol.bases] == ["NamedTuple"]
     bases = [] if is_tuple else _bases(resolver, owner)
     is_dataclass = [name.rpartition(".")[2] for name in symbol.modifiers] == ["dataclass"]
@@ -165,6 +169,12 @@ def _constructors(
     if symbol.modifiers or not bases or len(bases) > 1:
         return None
     return resolver.shared(_constructors, bases[0], depth + 1)
+
+
+def _imports_torch(outline: Outline) -> bool:
+    """Other frameworks have an `nn.Module` too, whose constructor takes the class's fields."""
+    imports = (*outline.find((), "nn"), *outline.find((), "torch"))
+    return bool(imports) and all(s.kind == "import" and s.type.startswith("torch") for s in imports)
 
 
 def _with_base(
@@ -213,12 +223,22 @@ def _fields(
         for s in members
         if (s.kind == "alias" or (s.kind == "variable" and s.type)) and "ClassVar" not in s.type
     ]
-    if any("KW_ONLY" in field.type for field in fields):
+    head = resolver.source(owner.path, owner.symbol.head)
+    if "init=" in head or any("KW_ONLY" in field.type for field in fields):
         return None
+    fields = [
+        field._replace(passing="keyword") if "kw_only=True" in f"{head}{field.default}" else field
+        for field in fields
+        if "init=False" not in (field.default or "")
+    ]
     if not bases:
         return [Signature(owner, tuple(fields))]
     theirs = resolver.shared(_constructors, bases[0], depth + 1) if len(bases) == 1 else None
-    if not theirs or theirs[0].definition.symbol.kind != "class":
+    if (
+        not theirs
+        or not theirs[0].definition.symbol.modifiers
+        or theirs[0].definition.symbol.kind != "class"
+    ):
         return None
     # A field that is declared again keeps its place.
     merged = {field.name: field for field in (*theirs[0].parameters, *fields)}
@@ -230,7 +250,7 @@ def _decorators(resolver: PythonResolver, definition: Definition) -> str | None:
     path, symbol = definition
     if is_property(definition):
         return None
-    texts = []
+    texts: list[str] = []
     for name in symbol.modifiers:
         result = resolver.resolve(name, Origin(path))
         own = [d for d in result.definitions if d.symbol.kind in ("function", "class")]

@@ -138,7 +138,9 @@ def _in_case_of(model: str, word: str) -> str:
 
 def _is_twin(suspect: Suspect, path: str, document: Document) -> bool:
     if suspect.twin == suspect.name:
-        return path != document.path and letters_of(suspect.word) in _parts_of(path)
+        # A function that passes the call on to its twin rightly speaks as that one does.
+        is_other = path != document.path and letters_of(suspect.word) in _parts_of(path)
+        return is_other and f".{suspect.name}(" not in document.text
     return path != document.path and not are_alike(suspect.twin, suspect.name)
 
 

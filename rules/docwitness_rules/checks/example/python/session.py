@@ -22,6 +22,8 @@ from docwitness_rules.lazy_regex import lazy_regex
 
 # What IPython, the interpreter and `site` add to the built-in names.
 GIVEN = frozenset("_ __ display get_ipython In Out exit quit help WindowsError".split())
+# These methods of a framework's `Module` return the module itself.
+KEEP_NETWORK = frozenset("to cuda cpu eval train half float double".split())
 # Under these, code may rightly use what is not there.
 GUARD = lazy_regex(r"(?i)hasattr|version|py[23]|raises|suppress|available")
 CATCHES = lazy_regex(r"'(?:Import|ModuleNotFound|Attribute|Type|Name)Error'|'(?:Base)?Exception'")
@@ -77,6 +79,8 @@ class Session:
         self.open = False
         self._names: ChainMap[str, Value | None] = ChainMap()
         self._deferred = False
+        # The one base of the class that is being defined.
+        self._base: Value | None = None
         self._wildcards: list[Value] = []
         self._guarded = False
 
@@ -114,9 +118,12 @@ class Session:
             case ast.Name():
                 self._bind(node.id, None, self._parsed.start(node))
             case ast.Attribute():
-                return self._attribute(node, use)
+                return self._member(node, self._visit(node.value, "."), use)
             case ast.Call():
                 return self._call(node)
+            case ast.withitem(manager, ast.Name() as target):
+                value = values.entered(self.resolver, self._visit(manager))
+                self._bind(target.id, value, self._parsed.start(target))
             case ast.Tuple(elts=parts) | ast.List(elts=parts):
                 self._visit_all(parts)
             case ast.Import() | ast.ImportFrom():
@@ -191,8 +198,7 @@ class Session:
         definitions = value.definitions + (usual.definitions if usual else ())
         return Value(tuple(dict.fromkeys(definitions)), assumed=True)
 
-    def _attribute(self, node: ast.Attribute, use: str) -> Value | None:
-        owner = self._visit(node.value, ".")
+    def _member(self, node: ast.Attribute, owner: Value | None, use: str) -> Value | None:
         if not isinstance(node.ctx, ast.Load):
             self.attributes_set.add(node.attr)
         self.read.add(node.attr + ".")
@@ -221,7 +227,18 @@ class Session:
             self.uses.append(use)
 
     def _call(self, node: ast.Call) -> Value | None:
-        function = self._visit(node.func, "(")
+        match node.func:
+            case ast.Attribute(ast.Call(ast.Name("super")) as inner, "__init__") if self._base:
+                self._visit(inner)
+                function: Value | None = self._base
+            case ast.Attribute(ast.Call() as inner, method) if method in KEEP_NETWORK:
+                owner = self._visit(inner)
+                function = self._member(node.func, owner, "(")
+                if owner and not function and values.is_network(self.resolver, owner):
+                    self._visit_all([*node.args, *node.keywords])
+                    return owner
+            case _:
+                function = self._visit(node.func, "(")
         self._visit_all([*node.args, *(keyword.value for keyword in node.keywords)])
         self.open |= dotted(node.func) in ("exec", "globals", "locals")
         callee = values.called(self.resolver, function) if function else None
@@ -285,7 +302,12 @@ class Session:
         self._deferred = True
         self._visit_all(getattr(node, "type_params", ()))
         if isinstance(node, ast.ClassDef):
-            self._visit_all([*node.bases, *node.keywords, *node.body])
+            bases, outer_base = [self._visit(base) for base in node.bases], self._base
+            self._base = (
+                bases[0] if len(bases) == 1 and bases[0] and not bases[0].instance else None
+            )
+            self._visit_all([*node.keywords, *node.body])
+            self._base = outer_base
         else:
             arguments = node.args
             self._visit_all(filter(None, [*arguments.defaults, *arguments.kw_defaults]))

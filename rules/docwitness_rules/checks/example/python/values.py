@@ -8,6 +8,7 @@ from docwitness_rules.checks.example.python.conventions import usual_imports
 from docwitness_rules.code.cpp.index import words
 from docwitness_rules.code.python.index import candidates
 from docwitness_rules.code.python.resolver import DYNAMIC, PythonResolver
+from docwitness_rules.code.python.results import returned
 from docwitness_rules.code.python.signatures import (
     KEEPING,
     inherited,
@@ -27,6 +28,8 @@ COMPOUND_CLASS_NAME = lazy_regex(r"[A-Z]++[a-z\d]++[A-Z]\w*+")
 TOP_LEVEL = lazy_regex(r"(?:(?:src|python|lib)/)?\w++/__init__\.pyi?")
 # Where the likeness is the only evidence.
 PLAINLY_MISSPELT = 0.92
+RETURNS_OBJECT = lazy_regex(r"return (?:self\s|self$|cls\(|[A-Z]\w*+\()")
+ENUMS = frozenset(("Enum", "IntEnum", "StrEnum", "Flag", "IntFlag"))
 WRAPPING_RESULT = frozenset(("async", "contextmanager", "asynccontextmanager"))
 
 
@@ -81,6 +84,12 @@ def shown(node: ast.stmt, path: str, start: int) -> Value | None:
 
 def member(resolver: PythonResolver, owner: Value, name: str) -> Resolution:
     result = any_of(name, (resolver.member(d, name) for d in owner.definitions))
+    if (
+        result.state == "unknown"
+        and name.isupper()
+        and all(_is_enum(resolver, d) for d in owner.definitions)
+    ):
+        return absent(name, *owner.definitions)
     is_doubted = result.reason == DYNAMIC and owner.are("class") and _is_unheard_of(resolver, name)
     if (is_doubted and not any(may_have(resolver, d, name) for d in owner.definitions)) or (
         result.reason == DYNAMIC and all(_lacks_class(resolver, d, name) for d in owner.definitions)
@@ -113,6 +122,20 @@ def meant_method(
         return None
     # A compiled base may have it, but an example is there to show what it documents.
     return meant if meant == documented or not resolver.evidence.ask(words, name) else None
+
+
+def _is_enum(resolver: PythonResolver, owner: Definition) -> bool:
+    """One of the standard library's, whose members all stand in its body."""
+    symbol = owner.symbol
+    names = {base.rpartition(".")[2] for base in symbol.bases} - {"str", "int"}
+    if (
+        not names
+        or not names <= ENUMS
+        or symbol.open
+        or set(symbol.modifiers) - {"unique", "enum.unique"}
+    ):
+        return False
+    return not any(value_of(base) for base in resolver.bases(owner))
 
 
 def _is_unheard_of(
@@ -160,9 +183,8 @@ def called(resolver: PythonResolver, value: Value) -> Value | None:
         return None
     owner = value.definitions[0]
     methods = inherited(resolver, owner, "__call__")
-    if methods is None and [b.rpartition(".")[2] for b in owner.symbol.bases] == ["Module"]:
-        is_foreign = not value_of(resolver.bases(owner)[0])
-        methods = inherited(resolver, owner, "forward") if is_foreign else None
+    if methods is None and is_network(resolver, value):
+        methods = inherited(resolver, owner, "forward")
     return Value(tuple(methods), owner=value) if methods else None
 
 
@@ -172,8 +194,50 @@ def result_of(resolver: PythonResolver, callee: Value) -> Value | None:
         if any(d.symbol.open or makes_itself(resolver, d) for d in callee.definitions):
             return None
         return Value(callee.definitions, instance=True)
-    results = {annotated(resolver, definition, callee.owner) for definition in callee.definitions}
+    results = {
+        annotated(resolver, each, callee.owner) or _built(resolver, each, callee.owner)
+        for each in callee.definitions
+    }
     return results.pop() if len(results) == 1 else None
+
+
+def _built(resolver: PythonResolver, function: Definition, owner: Value | None) -> Value | None:
+    """The object of a function that only ever returns `self`, `cls(...)` or `Model(...)`."""
+    path, symbol = function
+    is_plain = not symbol.type and set(symbol.modifiers) <= {"classmethod", "staticmethod"}
+    if not is_plain or not RETURNS_OBJECT.search(resolver.source(path, symbol.body)):
+        return None
+    names = {_object_name(value) for value in returned(resolver, function)}
+    if len(names) != 1 or not (name := names.pop()):
+        return None
+    if name in ("self", "cls()"):
+        return owner and Value(owner.definitions, instance=True, exact=owner.exact)
+    made = value_of(resolver.resolve(name, Origin(path))) if name[0].isupper() else None
+    return result_of(resolver, made) if made and made.are("class") else None
+
+
+def _object_name(value: ast.expr | None) -> str | None:
+    match value:
+        case ast.Name("self"):
+            return "self"
+        case ast.Call(ast.Name(name)):
+            return f"{name}()"
+    return None
+
+
+def entered(resolver: PythonResolver, value: Value | None) -> Value | None:
+    """What `with value as name` binds."""
+    hook = (
+        value_of(member(resolver, value, "__enter__"), value) if value and value.instance else None
+    )
+    return result_of(resolver, hook) if hook else None
+
+
+def is_network(resolver: PythonResolver, value: Value) -> bool:
+    """Whether it is an object of a class that derives from a framework's `Module` alone."""
+    owner = value.definitions[0]
+    is_module = [base.rpartition(".")[2] for base in owner.symbol.bases] == ["Module"]
+    return value.instance and is_module and not value_of(resolver.bases(owner)[0])
 
 
 def annotated(resolver: PythonResolver, function: Definition, owner: Value | None) -> Value | None:

@@ -1,10 +1,10 @@
 """An example passes a keyword that the callee lacks, or too few or too many arguments.
 
 The callee is a function, a method or a constructor of the repository, or a function that the
-example defines. A string must be one that a `Literal` annotation lists, and a literal must be of
-the annotated kind. A result must be unpacked into as many names as its annotation has.
-A call with `...` in it, a bare `f()` that only names the function, and a callee
-that a decorator may change stay undecided.
+example defines. A literal must be of the annotated kind, a string must be one that the callee
+accepts, and a result must be unpacked into as many names as it has values. In C++, the arguments of
+methods are counted. A call with `...` in it, a bare `f()` that only names the function, and a
+callee that a decorator may change stay undecided.
 """
 
 import ast
@@ -13,10 +13,14 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from docwitness_rules.checks.example.context import place_of
+from docwitness_rules.checks.example.python.choices import refuses
 from docwitness_rules.checks.example.python.parsing import Parsed
 from docwitness_rules.checks.example.python.session import Call, Session, dotted
 from docwitness_rules.code.python.annotations import kinds_of, tuple_length
+from docwitness_rules.code.python.index import candidates
+from docwitness_rules.code.python.results import returned
 from docwitness_rules.code.python.signatures import Signature, signatures
+from docwitness_rules.evidence import Evidence
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.rule import Example, Rule
 from docwitness_rules.similarity import nearest
@@ -80,10 +84,12 @@ def _verdicts(call: Call, session: Session) -> Iterator[Verdict]:
         return
     overloads = [signature for some in each for signature in some or ()]
     faults, signature = min(((_faults(call, s), s) for s in overloads), key=lambda p: len(p[0]))
+    if not faults and len(overloads) == 1:
+        faults = [*_other_count(call, signature, session), *_refused(call, signature, session)]
     if not faults:
         yield Holds(f"{name}()")
         return
-    if reason := _doubt(call, signature, faults):
+    if reason := _doubt(call, signature, faults, session.resolver.evidence):
         yield Undecided(start, f"{name} {faults[0].message}, but {reason}", name)
         return
     witness = place_of(signature.definition, session.resolver)
@@ -94,7 +100,7 @@ def _verdicts(call: Call, session: Session) -> Iterator[Verdict]:
         yield Contradicted(RULE.id, start, end, f"{name} {message}", fix, name, witness)
 
 
-def _doubt(call: Call, signature: Signature, faults: list[Fault]) -> str | None:
+def _doubt(call: Call, signature: Signature, faults: list[Fault], evidence: Evidence) -> str | None:
     parsed, node, callee, _ = call
     if signature.decorators and not all(
         fault.keyword and not re.search(rf"\b{fault.keyword.arg}\b", signature.decorators)
@@ -115,7 +121,8 @@ def _doubt(call: Call, signature: Signature, faults: list[Fault]) -> str | None:
     )
     if callee.assumed and not is_documented:
         is_plain_word = re.fullmatch(r"[a-z]++", dotted(node.func))
-        if is_plain_word or not faults[0].keyword:
+        has_namesakes = len(evidence.ask(candidates, dotted(node.func))) > 1
+        if is_plain_word or has_namesakes or not faults[0].keyword:
             return "it is not imported, and may be another of that name"
     is_lacking = faults[0].message.startswith(LACKING)
     if is_lacking and parsed.snippet.kind == "block" and "(...)" in parsed.snippet.code:
@@ -153,14 +160,34 @@ def _faults(call: Call, signature: Signature) -> list[Fault]:
     required = [p.name or "" for p in parameters if p.default is None and not p.variadic]
     if lacking := [name for name in required if name not in passed and name not in given]:
         return [Fault(f"{LACKING} {', '.join(lacking)}, which it requires")]
-    return [*_other_kinds(node, signature), *_other_count(call, signature)]
+    return list(_other_kinds(node, signature))
 
 
-def _other_count(call: Call, signature: Signature) -> Iterator[Fault]:
+def _refused(call: Call, signature: Signature, session: Session) -> Iterator[Fault]:
+    for keyword in call.node.keywords if not call.callee.shown else ():
+        value = keyword.value.value if isinstance(keyword.value, ast.Constant) else None
+        is_word = isinstance(value, str) and value.isidentifier()
+        if is_word and refuses(
+            session.resolver, signature.definition, keyword.arg or "", str(value)
+        ):
+            yield Fault(f"refuses {value!r} as {keyword.arg}", keyword)
+
+
+def _other_count(call: Call, signature: Signature, session: Session) -> Iterator[Fault]:
     symbol, names = signature.definition.symbol, call.unpacked.elts if call.unpacked else []
-    count = tuple_length(symbol.type) if names and not symbol.modifiers else 0
+    if not names or symbol.modifiers or symbol.name == "__init__":
+        return
+    results = [] if symbol.type else returned(session.resolver, signature.definition)
+    counts = {_length(result) for result in results}
+    count = counts.pop() if len(counts) == 1 else tuple_length(symbol.type)
     if count and count != len(names) and not any(isinstance(n, ast.Starred) for n in names):
         yield Fault(f"returns {count} values, but the example unpacks {len(names)}")
+
+
+def _length(result: ast.expr | None) -> int:
+    """0 unless it is a tuple that is written out."""
+    items = result.elts if isinstance(result, ast.Tuple) else []
+    return 0 if any(isinstance(item, ast.Starred) for item in items) else len(items)
 
 
 def _other_kinds(node: ast.Call, signature: Signature) -> Iterator[Fault]:

@@ -43,7 +43,7 @@ LIKE_NAME = 0.7
 
 
 def check(session: Session) -> Iterator[Verdict]:
-    if session.documented is None:
+    if session.documented is None or session.document.language != "python":
         return
     symbol, document = session.documented.symbol, session.document
     passage, resolver = session.examples[0].snippet.passage, session.resolver
