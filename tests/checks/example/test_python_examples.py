@@ -461,7 +461,7 @@ DOCTEST = ">>> import nn\n>>> nn.ops.crop(1)\n"
     [
         (
             "a.rst",
-            ".. code:: ipython\n\n   In [1]: import nn\n\n   In [2]: nn.ops.crop(1)\n   Out[2]: 3\n",
+            ".. code:: ipython\n\n   In [1]: import nn\n   In [2]: nn.ops.crop(1)\n",
         ),
         ("a.rst", ".. code-tab:: py\n\n   import nn\n   nn.ops.crop(1)\n"),
         ("nn/_docs.py", f'import nn\nadd_docstr(nn.ops.pad, r"""\n{DOCTEST}""")\n'),
