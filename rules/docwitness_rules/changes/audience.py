@@ -49,7 +49,10 @@ def owners_of(
     if role == "setting":
         # The project's own begin with its name, which its package or its headers' folder has.
         prefix = name.lower().partition("_")[0]
-        is_own = prefix not in TOOLS and any(root + prefix in view.folders for root in SOURCE_ROOTS)
+        is_own = prefix not in TOOLS and (
+            prefix in path.split("/")[:-1][:2]
+            or any(root + prefix in view.folders for root in SOURCE_ROOTS)
+        )
         return EVERY_FILE if is_renamed or is_own else None
     if role == "field" and ((new and is_coined(name)) or MARKED_AS_FIELD.fullmatch(name)):
         return EVERY_FILE

@@ -137,6 +137,8 @@ class Search:
             key=lambda pair: (ROLES.index(pair[0].role), is_private(pair[1].path)),
         )
         new = self._swaps.successor(name, edits, declaration_of(declared, edit))
+        if name == self._lost_module(edit) != module_of(edit.path):
+            new = module_of(edit.path) or new
         removal = Removal.of(name, new, declared, edit)
         # A member that goes with its file: who names its class means another, or is told so.
         if declared.role in ("field", "parameter") and not (new or edit.after.text.strip()):

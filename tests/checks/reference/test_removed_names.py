@@ -228,6 +228,18 @@ def test_a_module_is_a_name():
     assert found(before, {"nn/row_cache.py": None}) == [("row_cache", None)]
 
 
+def test_a_module_that_git_saw_renamed_has_its_new_name(repo):
+    base = repo.commit({"nn/row_cache.py": "x = 1\n", "a.md": "Import nn.row_cache.\n"})
+    head = repo.commit({"nn/row_cache.py": None, "nn/store.py": "x = 1\n"})
+    (finding,) = docwitness.lint(repo=repo.path, base=base, head=head, select=[RULE]).findings
+    assert finding.fix == "store"
+
+
+def test_a_renamed_flag_counts_where_it_is_quoted_alone():
+    code, docs = 'p.add_argument("--NAME")\n', {"a.md": "Pass `--dry-run` to see it first.\n"}
+    assert len(renaming("train.py", code, "dry-run", "pretend", docs)) == 1
+
+
 def test_an_ordinary_word_needs_markup_or_a_qualifier():
     docs = {"a.md": "We erode rocks.\n\nCall `erode`,\nor nn.erode,\nor erode().\n"}
     before = {"nn.py": "def erode(x): ...\n", **docs}

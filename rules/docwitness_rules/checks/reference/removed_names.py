@@ -2,78 +2,32 @@
 
 from __future__ import annotations
 
-import re
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
-from functools import cached_property, lru_cache
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from docwitness_rules.changes.audience import is_private
-from docwitness_rules.changes.edits import WITHOUT_CODE, words_in
 from docwitness_rules.changes.reach import removals_for, written_anew
-from docwitness_rules.changes.removal import Removal, merged
-from docwitness_rules.changes.words import NAME, WORD, is_coined, words_of
+from docwitness_rules.changes.removal import Removal
 from docwitness_rules.checks.reference.context import (
     is_test_directive,
     is_vendored,
 )
-from docwitness_rules.checks.reference.symbols import look_up_own_symbol
-from docwitness_rules.code.symbols import Span
+from docwitness_rules.checks.reference.mentions import DASHES, Docs
 from docwitness_rules.languages import PAGES, is_data
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.records import HEAD_CHARACTERS, is_record
-from docwitness_rules.sentences import why_not_current
 from docwitness_rules.verdicts import Contradicted, Verdict
 
 if TYPE_CHECKING:
     from docwitness_rules.document import Document
     from docwitness_rules.evidence import Evidence
 
-CONTEXT_CHARACTERS = 200
-IN_ADDRESS = lazy_regex(r"(?:://|www\.)[^\s<>()`\"']*\Z")
-# Files have a rule of their own.
-PART_OF_PATH = lazy_regex(r"/|\.(?:c|cc|cpp|cu|h|hpp|py|md|rst|txt|td|mlir|json|sh|png|html)\b")
-QUALIFIER = lazy_regex(r"(\w++)(?:::|\.)\Z")
-PLACEHOLDER = lazy_regex(r"(?<![\w`])(?<!` )<\Z")
-QUALIFIERS = lazy_regex(r"(?<![\w.:])(?>\w++(?:::|\.))++\Z")
-LIBRARIES = frozenset("boost cub cv2 jax jnp llvm np numpy scipy std tf thrust torch".split())
-# The text of a link to a file as it was at one commit.
-PERMALINK = lazy_regex(r"[`()]*+\]\(\S*?/blob/[\da-f]{40}/")
-LABEL = lazy_regex(r"\A\s*+\.\. \Z")
-# A docstring chooses a name for its result.
-RESULT = lazy_regex(r"Returns\n *+-++\n *+\Z")
 # A notice at the top of a page that is kept for the record.
 OUTDATED = lazy_regex(
     r"(?i)\b(?:this|the following) (?:\w++ )?(?:page|doc\w*|guide|spec\w*|design|tutorial)\b"
     r"[^.]{0,200}(?:outdated|out of date|obsolete|historical|superseded|no longer)"
     r"|\bfor historical\b|\bhistorical (?:doc|note|reference|record|design)"
 )
-# Under such a heading, or after such a mark in a paragraph, old names are in their place.
-PAST_SECTION = lazy_regex(
-    r"(?i)change ?log|release notes|\bhistory\b|migrat|upgrading|deprecat|what'?s new"
-    r"|(?:api|breaking) changes|^\W*+v?\d++\.\d++\.\d++\W*+(?:$|\d)"
-)
-PAST_MARK = lazy_regex(
-    r"(?:\.\. |\{|[@\\])(?:deprecated|version(?:changed|removed))\b(?!(?s:.*)\n\s*\n {0,4}\S)"
-)
-NAMING_COMMAND = lazy_regex(r"(?:[@\\](?:p|a|c|ref|see|sa)|\.\. auto\w++::|\bimport)\s++\Z")
-# A line of code that was commented out: of C, of MLIR, and of Python.
-STATEMENT = lazy_regex(
-    r"[;{]\s*+(?://.*)?\Z|%\w++ = "
-    r"|\A\W*+(?:[\w.\[\], ]++=\s*+(?:[\w.]++\(|\w++\.[a-z_]|['\"\[{])"
-    r"|(?:return |(?:def|class) )?[\w.]++\(.*\):?\s*+\Z)"
-)
-BLOCK = lazy_regex(r"\}\s*+\Z|\A\s*+(?:assert |(?:with|if|for) .*:\Z|\w++ = )")
-# What a program once printed: a frame of a traceback, or a message.
-OUTPUT = lazy_regex(
-    r'(?:File "[^"\n]*+", line \d++.*+\n|\w(?:Error|Exception): |Check failed: ).*\Z'
-)
-DASHES = lazy_regex(r"(?<![\w-])--\Z")
-# In an example: `def name`, `name = ...`, `for name in`, `as name`.
-BINDS_BEFORE = lazy_regex(
-    r"\b(?:def|as|for|auto|let|var|func\.func)\s++[&@]?\Z|\b(?:add_\w++|project)\(\Z"
-)
-BINDS_AFTER = lazy_regex(r"(?>\s*+,\s*+\w++)*+ += ")
 
 
 def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
@@ -88,7 +42,7 @@ def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
     removals: dict[str, list[Removal]] = {}
     for removal in evidence.ask(removals_for, document.path):
         removals.setdefault(removal.name, []).append(removal)
-    docs, anew = _Docs(document, evidence), evidence.ask(written_anew, document.path)
+    docs, anew = Docs(document, evidence), evidence.ask(written_anew, document.path)
     for name, starts in docs.places(set(removals)).items():
         if any(docs.binds(start, start + len(name), removals[name][0]) for start in starts):
             continue
@@ -133,170 +87,3 @@ def _finding(removal: Removal, start: int, document: Document) -> Contradicted:
         cause=removal.cause,
         removed_line=removal.line,
     )
-
-
-@lru_cache(maxsize=1)
-def _is_code(comment: str) -> bool:
-    """Whether most of it is code that was commented out, with that code's own comments."""
-    lines = [line for line in comment.split("\n") if line.strip()]
-    statements = sum(bool(STATEMENT.search(line) or BLOCK.search(line)) for line in lines)
-    return '"""' in comment or 2 * statements > len(lines) > 2
-
-
-def _is_foreign(removal: Removal, before: str) -> bool:
-    """`torch.nn.Module` outlives a `Module` of ours."""
-    qualifiers = QUALIFIERS.search(before)
-    root, *rest = re.findall(r"\w+", qualifiers[0]) if qualifiers else [""]
-    # Other projects register theirs under `torch.ops`.
-    words = re.split(r"[/_.]", removal.witness.path.lower())
-    return (
-        removal.role != "used" and root in LIBRARIES and {root, *rest}.isdisjoint({*words, "ops"})
-    )
-
-
-def _within(offset: int, spans: Sequence[Span]) -> bool:
-    at = bisect_right(spans, offset, key=lambda span: span[0])
-    return at > 0 and offset < spans[at - 1][1]
-
-
-class _Docs:
-    """The documentation of one file: its passages, or all of it if it is a page or a notebook."""
-
-    def __init__(self, document: Document, evidence: Evidence) -> None:
-        self._evidence = evidence
-        self._document, self._text = document, document.text
-        self._is_notebook = document.path.endswith(".ipynb")
-
-    def places(self, names: set[str]) -> dict[str, list[int]]:
-        document, found = self._document, dict[str, list[int]]()
-        parts = [(p.start, p.text) for p in document.passages]
-        for offset, text in [(0, self._text)] if self._is_notebook else parts:
-            for match in NAME.finditer(text):
-                # In `PoolKernel-based`, the name is the first part.
-                word = match[0] if match[0] in names else match[0].partition("-")[0]
-                if word in names and (word == match[0] or is_coined(word)):
-                    found.setdefault(word, []).append(offset + match.start())
-        return found
-
-    def binds(self, start: int, end: int, removal: Removal) -> bool:
-        """Whether an example defines the name for itself, or its definition is commented out."""
-        before, after = self._line_around(start, end)
-        line = f"{before}{removal.name}{after}".strip()
-        is_own_file = removal.witness.path == self._document.path
-        if is_own_file and not removal.new and line.endswith(removal.line.strip()) and "(" in line:
-            return True
-        is_variable = BINDS_AFTER.match(after) and not before.strip(" >.")
-        is_listing = removal.new and is_own_file and removal.role not in ("global", "local")
-        return (
-            bool(BINDS_BEFORE.search(before) or is_variable)
-            and self._in_example(start)
-            and not is_listing
-        )
-
-    def mentions(self, removal: Removal, start: int) -> bool:
-        end = start + len(removal.name)
-        if removal.spans is not None and not _within(start, removal.spans):
-            return False
-        if removal.owners and not self._names_an_owner(removal, start):
-            return False
-        before, after = self._line_around(start, end)
-        if IN_ADDRESS.search(before) or before.endswith("/") or PART_OF_PATH.match(after):
-            return False
-        if PERMALINK.match(after) or LABEL.search(before) or _is_foreign(removal, before):
-            return False
-        if (
-            (PLACEHOLDER.search(before) and after.startswith(">"))
-            or before.endswith("\\")
-            or "#endif" in before
-        ):
-            return False
-        is_result = RESULT.search(self._text, max(start - CONTEXT_CHARACTERS, 0), start)
-        if is_result and removal.role == "definition" and after.lstrip().startswith(":"):
-            return False
-        if removal.qualified_in:
-            is_dead = self._is_dead(removal.qualified_in, before, removal.name)
-            return is_dead and self._is_about_today(start, end, f"{before}{removal.name}{after}")
-        if not (is_coined(removal.name) or self._is_marked(removal, start, before, after)):
-            return False
-        if removal.left and not self._is_this_files(removal, before):
-            return False
-        if removal.new and removal.new in re.findall(WORD, f"{before} {after}"):
-            return False
-        return self._is_about_today(start, end, f"{before}{removal.name}{after}")
-
-    def _names_an_owner(self, removal: Removal, start: int) -> bool:
-        """In a command, a flag belongs to that command's program."""
-        if removal.role == "flag" and self._in_example(start):
-            lines = self._text[max(start - 4 * CONTEXT_CHARACTERS, 0) : start].replace("\\\n", " ")
-            if command := words_in(lines.rpartition("\n")[2]):
-                return not command.isdisjoint(removal.owners)
-        return not self._words.isdisjoint(removal.owners)
-
-    def _is_marked(self, removal: Removal, start: int, before: str, after: str) -> bool:
-        """Whether an ordinary word is written as a name of code."""
-        if removal.name.startswith("--") or (DASHES.search(before) and not removal.name.isupper()):
-            return removal.role != "used" or bool(removal.new)
-        is_own = removal.role == "definition" or (removal.new and removal.role != "used")
-        if not is_own or (removal.left and removal.role != "definition"):
-            return False
-        is_called = after.startswith("()") or (after.startswith("(") and self._in_example(start))
-        is_quoted = before.endswith("`") and after.startswith("`")
-        return bool(
-            is_called or is_quoted or QUALIFIER.search(before) or NAMING_COMMAND.search(before)
-        )
-
-    def _is_dead(self, language: str, before: str, name: str) -> bool:
-        if not (owner := QUALIFIERS.search(before)):
-            return False
-        lookup = look_up_own_symbol(self._evidence, language, self._document.path, owner[0] + name)
-        return bool(lookup and lookup.dead and lookup.target == name)
-
-    def _is_this_files(self, removal: Removal, before: str) -> bool:
-        """`other::name` is the thing that other code still has."""
-        qualifier = QUALIFIER.search(before)
-        return not qualifier or f"{qualifier[0]}{removal.new}" in self._text
-
-    def _is_about_today(self, start: int, end: int, line: str) -> bool:
-        document = self._document
-        if _within(start, self._past_sections):
-            return False
-        if PAST_MARK.search(self._text, max(start - 2 * CONTEXT_CHARACTERS, 0), start):
-            return False
-        if OUTPUT.search(self._text, max(start - CONTEXT_CHARACTERS, 0), start) and (
-            self._in_example(start) or document.page.prose_at(start).kind == "comment"
-        ):
-            return False
-        if self._in_example(start):
-            return True
-        prose = document.page.prose_at(start)
-        # Code that was commented out documents nothing.
-        if prose.kind == "doc" and is_private(document.path) and _is_code(prose.text):
-            return False
-        if prose.kind == "comment" and (
-            STATEMENT.search(line) or is_test_directive(document, start) or _is_code(prose.text)
-        ):
-            return False
-        return not why_not_current(prose.text, start - prose.start, end - prose.start)
-
-    def _line_around(self, start: int, end: int) -> tuple[str, str]:
-        before = self._text[max(start - CONTEXT_CHARACTERS, 0) : start].rpartition("\n")[2]
-        return before, self._text[end : end + CONTEXT_CHARACTERS].partition("\n")[0]
-
-    def _in_example(self, offset: int) -> bool:
-        if self._is_notebook and self._document.language not in WITHOUT_CODE:
-            return True
-        is_doctest = self._line_around(offset, offset)[0].lstrip().startswith((">>> ", "... "))
-        return is_doctest or _within(offset, self._blocks)
-
-    @cached_property
-    def _past_sections(self) -> tuple[Span, ...]:
-        headings = self._document.page.headings
-        return merged((h.start, h.end) for h in headings if PAST_SECTION.search(h.title))
-
-    @cached_property
-    def _blocks(self) -> tuple[Span, ...]:
-        return merged((block.start, block.end) for block in self._document.blocks)
-
-    @cached_property
-    def _words(self) -> set[str]:
-        return words_of(self._document.data + f" {self._document.path}".encode(errors="replace"))
