@@ -106,3 +106,9 @@ def test_a_docstring_against_itself(judge, example, body, is_found):
 def test_a_table_of_constraints(judge, word, expected):
     top = '@validate_params({"x": [StrOptions({"sum", "WORD"}), None]})'.replace("WORD", word)
     assert judge("x: Either 'sum' or 'mean'.", "run(x)", top) == expected
+
+
+@pytest.mark.parametrize(("annotation", "expected"), [("Mode", "holds"), ("str", "choice")])
+def test_a_quoted_word_may_name_a_member(judge, annotation, expected):
+    body = 'assert x in ("sum", "mean")'
+    assert judge("x: Either 'SUM' or 'MEAN'.", body, head=f"x: {annotation}") == expected

@@ -21,6 +21,7 @@ STRANGE_NAME, STRANGE_NUMBER = "qqq", 977
 GUARD_LINES = 4
 ANNOUNCED = lazy_regex(r"(?i)not\s++(?:yet|(?:currently\s++)?(?:implemented|supported))|reserved")
 ONLY_SUPPORTED = lazy_regex(r"""(?i)only\s++supports?\s++[`'"]++(\w++)""")
+CLASS_NAME = lazy_regex(r"\b(?!Optional|Union|Literal|None)[A-Z]")
 USUAL_CHANNELS = tuple(map(Constant, (1, 2, 3, 4)))
 
 
@@ -92,10 +93,13 @@ def _refusal(
 ) -> Verdict | None:
     passed = [one for one in others if one not in values and trial.accepts(one)]
     respelt = {_plain(one) for one in passed}
+    # Where the type is an enumeration, `'FAST'` may name the member whose value is "fast".
+    has_members = bool(CLASS_NAME.search(case.parameter.type))
     refused = [
         (item, value)
         for item, value in zip(claim.items, values, strict=True)
-        if not trial.accepts(value) and not (item.is_loose and _plain(value) in respelt)
+        if not trial.accepts(value)
+        and not ((item.is_loose or has_members) and _plain(value) in respelt)
     ]
     if not refused:
         return None
