@@ -74,6 +74,7 @@ def test_shapes(judge, fitting, refusing):
         ("n, c, h, w = x.shape", "holds"),
         ("n, h, w, c = x.size()", "axis-order"),
         ("rows = x.shape[1]\nchannels = x.size(3)", "axis-order"),
+        ("_, h, w, _ = x.shape", "axis-order"),
         ("n, c, w, h = x.shape", "holds"),
         ("x = to_last(x)\nn, h, w, c = x.shape", "undecided"),
         ("if other:\n    n, h, w, c = x.shape", "holds"),
@@ -112,3 +113,8 @@ def test_a_table_of_constraints(judge, word, expected):
 def test_a_quoted_word_may_name_a_member(judge, annotation, expected):
     body = 'assert x in ("sum", "mean")'
     assert judge("x: Either 'SUM' or 'MEAN'.", body, head=f"x: {annotation}") == expected
+
+
+def test_a_default_that_the_guard_has_lost(judge):
+    body = 'assert x in ("total", "mean")\nrun(x == "sum")'
+    assert judge("x: Either 'sum' or 'mean'.", body, head='x="sum"') == "choice"

@@ -74,7 +74,14 @@ def test_upper_bounds(judge, wording):
 
 @pytest.mark.parametrize(
     "wording",
-    ["x: Steps, zero or more.", "x: Cannot be negative.", "x: 0 means no limit.", "x: If 0, skip."],
+    [
+        "x: Steps, zero or more.",
+        "x: Cannot be negative.",
+        "x: float hyperparameter >= 0 that damps.",
+        "x: Only zero or positive values are allowed.",
+        "x: 0 means no limit.",
+        "x: If 0, skip.",
+    ],
 )
 def test_zero_is_promised(judge, wording):
     assert judge(wording, "assert x >= 0") == "holds"

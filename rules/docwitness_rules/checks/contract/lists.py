@@ -10,6 +10,7 @@ from docwitness_rules.checks.contract.rules.omitted_value import omitted_values
 from docwitness_rules.flow.samples import same_enumerator
 from docwitness_rules.flow.trials import Trial
 from docwitness_rules.flow.values import Constant
+from docwitness_rules.flow.witnesses import source_of
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.similarity import one_edit_apart
 from docwitness_rules.verdicts import Verdict
@@ -120,13 +121,14 @@ def _refusal(
     is_narrowed = only and all(value.value != only[1] for _, value in refused)
     if claim.about == "value" and (is_narrowed or ANNOUNCED.search(case.description)):
         return case.undecided("the comment says that some of its values do not work")
+    if not (guard := trial.refusing([value for _, value in refused])):
+        return case.undecided("a value may be refused only on some paths")
     default = (case.parameter.default or "").replace('"', "'")
-    if any(repr(value.value) == default and value in trial.named for _, value in refused):
+    test = source_of(guard).replace('"', "'")
+    if any(repr(value.value) == default and default in test for _, value in refused):
         return case.undecided("the default is refused on purpose, to make the caller choose")
     if "tuple" in case.description.lower() and all(value in trial.named for _, value in refused):
         return case.undecided("the value may be meant for a tuple, with its settings")
-    if not (guard := trial.refusing([value for _, value in refused])):
-        return case.undecided("a value may be refused only on some paths")
     (first, value), words = refused[0], ", ".join(case.wording(i.start, i.end) for i, _ in refused)
     noun = {"value": "", "layout": "the layout ", "channels": "a channel count of "}[claim.about]
     message = f"{claim.parameter} is documented to take {noun}{words}, but the code rejects that"

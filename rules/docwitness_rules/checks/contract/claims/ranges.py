@@ -56,20 +56,20 @@ COMPARISON = lazy_regex(
     + rf"){_MARKS}(?P<number>{_NUMBER})){_WHOLE}"
 )
 SIGN = lazy_regex(
-    r"(?i)(?<![\w-])(?P<claim>(?P<zero>non-?\s?negative|(?:cannot|must\s++not)\s++be\s++negative|(?:zero|0)\s++or\s++(?:more|greater))"
+    r"(?i)(?<![\w-])(?P<claim>(?P<zero>non-?\s?negative|(?:cannot|must\s++not)\s++be\s++negative|(?:zero|0)\s++or\s++(?:more|greater|positive))"
     r"|(?P<strictly>strictly\s++)?positive)(?![\w-])"
 )
 # What makes the words after it a demand on the parameter itself.
 DEMAND = lazy_regex(
     r"(?i)(?:\b(?:must|should|shall|has\s++to|needs?\s++to|required\s++to|expected\s++to)\s++be"
     r"(?>\s++(?:an?|strictly|float|int|integer|number|value|and|odd|positive))*+"
-    r"|(?:\A|[,(])\W*+(?>(?:an?|the|float|int|integer|number|scalar|optional|python|strictly)\W++)*+"
+    r"|(?:\A|[,(])\W*+(?>(?:an?|the|float|int|integer|number|scalar|optional|python|\w*parameter|only|strictly)\W++)*+"
     r"|\d`*+\s++and)[\s`$]*+(?::math:`)?\Z"
 )
 # "Positive values shift right" tells what a sign means, and demands none.
 EXPLAINS_SIGN = lazy_regex(
     r"(?i)\bnegative\b(?<!non-negative)(?<!non negative)(?<!not be negative)"
-    r"|\bpositive\s++(?:values|numbers|class|label|sample|example|pair|definite|semi)"
+    r"|(?<!zero or )\bpositive\s++(?:values|numbers|class|label|sample|example|pair|definite|semi)"
 )
 ALTERNATIVE = lazy_regex(r"(?i)[\s`,]*+(?:\w++\s++)?or\s++(?:`*+-?\d|zero|equal)")
 # "0 means no limit", "set to -1 to disable" and "if 0, ..." promise that the number is taken.

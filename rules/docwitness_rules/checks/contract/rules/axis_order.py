@@ -1,8 +1,8 @@
 """A shape names its axes in another order than the function reads them.
 
 The function unpacks the shape, or takes single extents from it, into variables. At least two of
-these are named after an axis that the comment has elsewhere. Height and width alone are not
-judged, as code that treats them alike often swaps their names.
+these are named after an axis that the comment has elsewhere. A swap of height and width alone is
+not judged, as code that treats them alike often mixes up their names.
 """
 
 import re
@@ -54,7 +54,8 @@ def judge_order(claim: Shaped, case: Case) -> Contradicted | None:
         read = _extents(body, claim.parameter, count).items()
         extents = {at % count: one for at, one in read if -count <= at < count}
         moved = [at for at, (name, _) in extents.items() if _is_moved(name, at, form.axes)]
-        if len(moved) > 1 and {_meaning(extents[at][0]) for at in moved} != {"height", "width"}:
+        meanings = {_meaning(name) for at in moved for name in (extents[at][0], form.axes[at])}
+        if len(moved) > 1 and meanings != {"height", "width"}:
             order = ", ".join(extents.get(at, ("_",))[0] for at in range(count))
             wording = case.wording(form.start, form.end)
             message = f"{claim.parameter} is documented as {wording}, but is read as ({order})"

@@ -44,7 +44,7 @@ RULE = Rule(
     ),
 )
 CLASS = lazy_regex(
-    r"\W*+(?::\w++:`~?)?(?>\w++(?:\.|::))*+(?P<name>[A-Z]\w*+|(?<=std::)\w++)`*+\s*+(?::|\Z)"
+    r"\W*+(?::\w++:`~?)?(?>\w++(?:\.|::))*+(?P<name>(?!(?:An?|The|If|When)\b)[A-Z]\w*+|(?<=std::)\w++)`*+\s*+(?::|\Z)"
 )
 ABOUT_SHAPE = lazy_regex(
     r"(?i)shape|dimension|\b\d-?D\b|\brank|ndim|length|\bsizes?\b|empty"
