@@ -13,9 +13,15 @@ _, *PARTS = re.split(
 CASES = {PARTS[n]: f"--- {PARTS[n + 1]}\n{PARTS[n + 2]}" for n in range(0, len(PARTS), 3)}
 
 
-def scan(case, version):
+def scan(case, version, line_end="\n"):
     _, *parts = re.split(r"(?m)^--- (.*)\n", re.sub(r"«(.*?)¦(.*?)»", version, CASES[case]))
-    report = scan_files(dict(zip(parts[::2], parts[1::2], strict=True)), "dtype")
+    report = scan_files(
+        {
+            path: text.replace("\n", line_end)
+            for path, text in zip(parts[::2], parts[1::2], strict=True)
+        },
+        "dtype",
+    )
     assert report.failures == []
     return report
 
@@ -23,4 +29,15 @@ def scan(case, version):
 @pytest.mark.parametrize("case", CASES)
 def test_the_false_claim_is_found_and_its_true_twin_is_spared(case):
     assert scan(case, r"\1").findings == []
-    assert len(scan(case, r"\2").findings) == 1
+    [finding] = scan(case, r"\2").findings
+    [saved_on_windows] = scan(case, r"\2", "\r\n").findings
+    assert (saved_on_windows.message, saved_on_windows.witness) == (
+        finding.message,
+        finding.witness,
+    )
+
+
+def test_the_witness_is_the_line_with_the_type():
+    for case in ("a throwing function at the end", "a status that is set and returned"):
+        [finding] = scan(case, r"\2").findings
+        assert re.search("FP16|UINT8", finding.witness_excerpt.line_at(finding.witness.line)[0])

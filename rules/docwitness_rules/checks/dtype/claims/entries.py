@@ -22,7 +22,7 @@ from docwitness_rules.text.parts import Entry, blanked
 MAX_ENTRY_CHARACTERS = 4000
 # A heading, a width in the name of a type or before "bit", a qualified name, or OpenCV's wording.
 STARTS_CLAIM = lazy_regex(
-    r"[Tt]ype|[A-Za-z_](?:[48]|16|32|64|128)|[8624][- ]?bit"
+    r"[Tt]ype|[A-Za-z_](?:[48]|16|32|64|128)|[8624](?:[- ]?bit|[USF])"
     r"|[.:](?:float|bool|double|half|long)|channel"
 )
 
@@ -165,10 +165,9 @@ def _is_list(run: Run, text: str, claim: Claim, vocabulary: Vocabulary) -> bool:
     if claim.runs or (is_exact and claim.same_as):
         return True
     if is_exact or "bit" in words:
-        # `torch.float16` can only be a data type, as can what a parameter such as `dtype` takes.
-        is_choice = len(run) > 1 and claim.entry.name.lower().endswith("type")
-        is_plain = is_exact and (run[0].outer_start < run[0].start or is_choice)
-        return bool(vocabulary.depths or is_plain or phrases.CUE.search(text))
+        # What a parameter such as `out_dtype` takes can only be data types.
+        is_choice = is_exact and len(run) > 1 and claim.entry.name.lower().endswith("type")
+        return bool(vocabulary.depths or is_choice or phrases.CUE.search(text))
     if vocabulary.depths and "float" in words and "channel" in text:
         return True
     if phrases.STARTS_WITH_HEADING.match(text, run[-1].end):

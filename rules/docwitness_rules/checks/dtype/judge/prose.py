@@ -45,7 +45,7 @@ def judge_prose(sentence: Candidate, entry: Claim | None, code: Acceptance) -> I
         fix = types if sentence.only_quantized else listed
         span = sentence.start + start, sentence.start + end
         found = finding(TOO_WIDE if refused else TOO_NARROW, span, message, fix, name, guard)
-        yield found if refused else found._replace(witness=naming(extra, guard, code))
+        yield found._replace(witness=naming(guard.after if refused else extra, guard, code))
     elif refused or extra:
         yield Undecided(sentence.start + start, code.doubt(name).reason or BORROWED, name)
     else:
