@@ -115,7 +115,7 @@ def _stands_alone(text: str, offset: int) -> bool:
     same, above = _before(text, offset)
     if same not in STRING_PREFIXES:
         return same.startswith(("def ", "class ")) and same.rstrip("ru ").endswith(":")
-    code = TRAILING_COMMENT.sub("", above)
+    code = TRAILING_COMMENT.sub("", above) if "#" in above else above
     return not (code.endswith(("(", ",", "=", "\\", "[", "+", "%")) or KEY.fullmatch(code))
 
 

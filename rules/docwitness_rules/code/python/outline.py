@@ -37,7 +37,9 @@ def read_outline(document: Document) -> Outline:
 
 
 def read_documented(document: Document) -> list[Symbol]:
-    if all(passage.kind != "doc" for passage in document.passages):
+    docs = (passage.start for passage in document.passages if passage.kind == "doc")
+    # One at the start of its line is the module's.
+    if all(document.text[start - 1 : start] in "\n" for start in docs):
         return []
     symbols = _Scanner(document, documented_only=True).read()
     return sorted(symbols, key=lambda symbol: symbol.start)
