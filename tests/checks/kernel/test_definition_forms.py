@@ -136,6 +136,7 @@ def test_examples(wrong, right, finding):
         ("As `ag.max` in:\n```mlir\n%m = ag.max %a, %b\n```\n", []),
         ("The ag.max operation is the least.", [("ag.max", "ag.min")]),
         ("It has a boolean attribute named `strict`.", [("strict", None)]),
+        ("Clamps `$src` to `$limit`.", [("limit", None)]),
         ("Use the `bounds` and `max` ops.", []),
         ("Attach `ag.fast` to it, or the `ag.slow` and `ag.exact` attributes.", []),
     ],
@@ -166,12 +167,13 @@ SCHEMA = """ONNX_MS_OPERATOR_SET_SCHEMA(Fuse, 1, OpSchema()
     ("old", "new", "finding"),
     [
         ("$src", "$source", ("src", "source")),
+        ('"min"', '"least"', ("min", "least")),
         ('"bias"', '"offset"', ("bias", "offset")),
         ('"head_size"', '"width"', ("head_size", "width")),
     ],
 )
 def test_a_plain_name_that_a_change_removes(repo, old, new, finding):
-    before = files(description="Clamps `src` from above.", **{"defs.cc": SCHEMA})
+    before = files(description="The `min` op clamps `src` from above.", **{"defs.cc": SCHEMA})
     base = repo.commit(before)
     head = repo.commit({path: text.replace(old, new) for path, text in before.items()})
     report = docwitness.lint(repo=repo.path, base=base, head=head, select=["kernel"])

@@ -2,7 +2,8 @@
 
 import re
 from bisect import bisect_right
-from functools import cached_property
+from collections.abc import Iterator
+from functools import cached_property, lru_cache
 
 from docwitness_rules.dialects.definitions import documented_in
 from docwitness_rules.document import Document
@@ -38,7 +39,6 @@ IMAGINES = lazy_regex(
 # On a page this may introduce a design; in a description, only a use.
 MIGHT = lazy_regex(r"\b(?:could|might|would)\b")
 WISHED = lazy_regex(r"\b(?:be (?:useful|nice|better)|eventually|ideally)\b(?>[^.]|\.\w)*+\Z")
-QUALIFIED = lazy_regex(r"[.<]\w")
 LITERAL = lazy_regex(rb'"([A-Za-z_][\w.-]{0,80}+)"')
 # It repeats the name of a pass, and defines none.
 DEBUG_TYPE = lazy_regex(rb'DEBUG_TYPE ++"[^"\n]*+"')
@@ -67,6 +67,13 @@ def cpp_strings(document: Document) -> set[str]:
 def python_modules(document: Document) -> set[str]:
     """The top-level modules that it imports."""
     return {name.decode() for name in IMPORT.findall(document.data)}
+
+
+@lru_cache(maxsize=8)
+def _after_prefix(dialects: frozenset[str]) -> re.Pattern[str]:
+    """The `.` or `<` after a dialect's name. To look back from there is many times faster."""
+    behind = (rf"(?<=\b({re.escape(name)}).)" for name in sorted(dialects))
+    return re.compile(rf"[.<](?=\w)(?:{'|'.join(behind) or '(?!)'})")
 
 
 class Context:
@@ -106,7 +113,21 @@ class Context:
     @cached_property
     def passages(self) -> list[Prose]:
         """Those that may name something of a dialect. Most comments do not."""
-        return [passage for passage in self.document.passages if QUALIFIED.search(passage.text)]
+        if self.document.language != "cpp":
+            return self.document.passages
+        search = _after_prefix(self.dialects).search
+        passages = self.document.passages if search(self.document.text) else ()
+        return [passage for passage in passages if search(passage.text)]
+
+    def prefixed(self, pattern: re.Pattern[str], text: str) -> Iterator[re.Match[str]]:
+        """Its matches that start with one of the dialects, or with a sigil before one."""
+        done = 0
+        for mark in _after_prefix(self.dialects).finditer(text):
+            start = mark.start() - len(mark[mark.lastindex or 0])
+            start -= start > 0 and text[start - 1] in "!#"
+            if start >= done and (match := pattern.match(text, start)):
+                done = match.end()
+                yield match
 
     @cached_property
     def statements(self) -> list[Statement]:

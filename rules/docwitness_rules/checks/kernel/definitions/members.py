@@ -151,10 +151,12 @@ class _Description:
             or self._is_implicit(name)
         ):
             return False
-        if OTHER_NOUN_AFTER.match(text, after) or self._has_other_meaning(name):
+        if OTHER_NOUN_AFTER.match(text, after) or (not role and self._is_type(name, before)):
             return False
-        if not role and self._is_type(name, before):
-            return False
+        return self._has_sign(mention, role, before) and not self._has_other_meaning(name)
+
+    def _has_sign(self, mention: Mention, role: re.Match[str] | None, before: str) -> bool:
+        name, text = mention.name, self._doc.text
         if self._similar(name):
             return text[mention.outer[0]] in "`$" or bool(role)
         if role:
@@ -192,7 +194,7 @@ class _Description:
     def _may_be_former_name(self, mention: Mention, before: str) -> bool:
         """Weaker signs, which count only if some member is never mentioned."""
         op, name, text = self._op, mention.name, self._doc.text
-        if text[mention.outer[0]] == "$":
+        if text[mention.start - 1] == "$":
             return self._is_dollar_name(mention)
         noun, article = NOUN_AFTER.match(text, mention.outer[1]), ARTICLE_BEFORE.search(before)
         noun = noun or OPTIONAL_BEFORE.search(before)

@@ -104,9 +104,7 @@ def _mentions(context: Context) -> Iterator[Mention]:
     if document.language == "tablegen":
         texts |= {doc.start: doc.text for doc, _ in context.docs if doc.topic == "summary"}
     for offset, text in texts.items():
-        for match in DOTTED.finditer(text):
-            if match["name"].partition(".")[0] not in context.dialects:
-                continue
+        for match in context.prefixed(DOTTED, text):
             start, name = offset + match.start("name"), match["name"]
             if hyphenated := HYPHENATED.match(text, match.end()):
                 name += hyphenated[0]

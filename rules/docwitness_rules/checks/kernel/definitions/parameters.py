@@ -18,9 +18,7 @@ PARAMETERISED = lazy_regex(r"([!#])(\w++)((?>\.\w++)*+)(?=<)")
 
 def check_parameters(context: Context) -> Iterator[Verdict]:
     for passage in context.passages:
-        for match in PARAMETERISED.finditer(passage.text):
-            if match[2] not in context.dialects:
-                continue
+        for match in context.prefixed(PARAMETERISED, passage.text):
             tokens = read_parameters(passage.text, match.end(), passage.start)
             name = match[2] + match[3]
             if tokens and not match[3]:

@@ -68,7 +68,8 @@ def in_tests(document: Document) -> set[str]:
 
 
 def check_passes(context: Context) -> Iterator[Verdict]:
-    uses = [use for x in context.document.passages for use in _uses(x.text, x.start)]
+    passages = (x for x in context.document.passages if "-" in x.text)
+    uses = [use for passage in passages for use in _uses(passage.text, passage.start)]
     if not uses:
         return
     known, complete = context.evidence.ask(catalog.names_in, "", "pass")

@@ -1,7 +1,11 @@
 """Definitions and members that a change takes away, and leaves in the docs."""
 
+from __future__ import annotations
+
 import posixpath
+import re
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from docwitness_rules.changes.edits import linted_edits, words_in
 from docwitness_rules.changes.words import files_with
@@ -14,6 +18,11 @@ from docwitness_rules.questions import View
 from docwitness_rules.rule import Reach
 from docwitness_rules.verdicts import Contradicted, Verdict
 
+if TYPE_CHECKING:
+    from docwitness_rules.checks.kernel.definitions.context import Context
+
+# Its offset and its text, the full name that is gone, and the fix.
+Leftover = tuple[int, str, str, str | None]
 RULE_ID = "kernel/removed-definition"
 FULL_NAME = lazy_regex(r"(?<![\w./%@-])-{0,2}+(\w++(?>[.-]\w++)*+)(?![/*])")
 DECLARED = {
@@ -65,16 +74,29 @@ def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
     for found in check_removed_members(context):
         yield found._replace(rule=RULE_ID, cause=_cause(document.text[found.start : found.end]))
     gone, _ = evidence.ask(catalog.name_changes)
-    for passage in document.passages if gone else ():
+    for start, written, name, fix in (*_full_names(context, gone), *_mnemonics(context, gone)):
+        if not context.why_spared(start, end := start + len(written)):
+            message = f"this change removes `{name}`"
+            message += f"; it is now `{gone[name]}`" if gone[name] else ""
+            yield Contradicted(RULE_ID, start, end, message, fix, name, cause=_cause(name))
+
+
+def _full_names(context: Context, gone: dict[str, str | None]) -> Iterator[Leftover]:
+    for passage in context.document.passages if gone else ():
         for match in FULL_NAME.finditer(passage.text):
-            name, (start, end) = match[1], (passage.start + x for x in match.span(1))
-            if name not in gone or context.why_spared(start, end):
-                continue
+            name, start = match[1], passage.start + match.start(1)
             # `ttnn.add(x)` may be Python's, and a pass of one word any word.
-            is_call = passage.text.startswith("(", match.end()) and not context.statement_at(start)
-            if not is_call and not name.isalnum():
-                message = f"this change removes `{name}`"
-                message += f"; it is now `{gone[name]}`" if gone[name] else ""
-                yield Contradicted(
-                    RULE_ID, start, end, message, gone[name], name, cause=_cause(name)
-                )
+            if name in gone and not name.isalnum():
+                if not passage.text.startswith("(", match.end()) or context.statement_at(start):
+                    yield start, name, name, gone[name]
+
+
+def _mnemonics(context: Context, gone: dict[str, str | None]) -> Iterator[Leftover]:
+    """A description calls its own op by the name without the dialect."""
+    former = {new: old for old, new in gone.items()}
+    for doc, (op, *_) in context.docs if gone else ():
+        old = former.get(op.full_name, "")
+        short = old.partition(".")[2]
+        if short and short != op.name:
+            for match in re.finditer(rf"[`'\"]({re.escape(short)})[`'\"]\s++op", doc.text):
+                yield doc.start + match.start(1), short, old, op.name

@@ -11,7 +11,7 @@ from docwitness_rules.checks.kernel.mlir.form import (
     token_defects,
 )
 from docwitness_rules.checks.kernel.mlir.value_types import type_conflicts
-from docwitness_rules.checks.kernel.mlir.values import read_stated
+from docwitness_rules.checks.kernel.mlir.values import HEADER, read_stated
 from docwitness_rules.dialects.registry import find_kernel
 from docwitness_rules.document import Document
 from docwitness_rules.ops.interpreter.limits import FaultError, UndecidedError
@@ -78,11 +78,12 @@ def _check_example(document: Document, text: str, start: int) -> Iterator[Verdic
         conflicts = [] if defects else list(type_conflicts(operations))
         yield from (finding(defect, subject) for defect in (*defects, *conflicts))
         # In other dialects' docs, a comment such as `// %0 = 1` is free text.
-        worked = any(op.generic or find_kernel(op.name) for op in operations)
+        worked = HEADER.search(text) and any(x.generic or find_kernel(x.name) for x in operations)
         stated = list(read_stated(text, start)) if worked else []
         for typo in harmless_typos(nested, stated):
             yield finding(typo, subject)._replace(safe=True, severity="note")
-        if not defects and (stated or any(find_kernel(op.name) for op in nested)):
+        typed = (op for op in nested if op.operand_types is not None)
+        if not defects and (stated or any(find_kernel(op.name) for op in typed)):
             # NumPy is slow to import, and most dialects have no kernels.
             from docwitness_rules.checks.kernel.mlir.running import run_example
 

@@ -89,9 +89,11 @@ def harmless_typos(operations: list[Operation], stated: list[Stated]) -> Iterato
     for op in operations:
         for token in op.tokens if op.generic else ():
             yield from _last_commas(token, "{")
+    # Where most names go without their sigil, that is the page's style.
+    marked = 2 * sum(value.name.text[0] == "%" for value in stated) >= len(stated)
     for value in stated:
         yield from _last_commas(value.literal, "[")
-        if (name := f"%{value.name.text.lstrip('% ')}") != value.name.text:
+        if marked and (name := f"%{value.name.text.lstrip('% ')}") != value.name.text:
             yield MalformedError(value.name, value.name, f"this value is named {name}", name)
 
 
