@@ -44,7 +44,7 @@ OP_CLASS = lazy_regex(r"\b[A-Z]\w+Op\b")
 SYSTEM_TASKS = lazy_regex(r"(?i)verilog|\bSV\b|system (?:task|function)|shell")
 COMPOUND = lazy_regex(r"[a-z]++(?:(?>[A-Z][a-z]++)++|(?>_[a-z]++)++)")
 OWNED_BEFORE = lazy_regex(
-    r"(?:'s|s'|\btheir|\bwhose|\bwith an?|`\s++has an?|\bno)\s++(?:\w++\s++)?\Z"
+    r"(?:'s|s'|\btheir|\bwhose|\bwith an?|(?:`|that)\s++has (?:an?|the)|\bno)\s++(?:\w++\s++)?\Z"
 )
 OWNED_AFTER = lazy_regex(r"(?:\s++\w++){0,2}?\s++(?:of|on|in|from)\s++(?!th(?:is|e) op)")
 WORD = lazy_regex(r"(?<![\w.%])\w++")

@@ -86,9 +86,9 @@ def _full_names(context: Context, gone: dict[str, str | None]) -> Iterator[Lefto
         for match in FULL_NAME.finditer(passage.text):
             name, start = match[1], passage.start + match.start(1)
             # `ttnn.add(x)` may be Python's, and a pass of one word any word.
-            if name in gone and not name.isalnum():
-                if not passage.text.startswith("(", match.end()) or context.statement_at(start):
-                    yield start, name, name, gone[name]
+            called = passage.text.startswith("(", match.end())
+            if name in gone and not name.isalnum() and (not called or context.statement_at(start)):
+                yield start, name, name, gone[name]
 
 
 def _mnemonics(context: Context, gone: dict[str, str | None]) -> Iterator[Leftover]:
