@@ -1,12 +1,12 @@
-"""Which values a documented function accepts, and which lines say so."""
+"""Runs a documented function and its callees, and keeps a summary of each call."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator
 from functools import partial
-from typing import NamedTuple
 
 from docwitness_rules.code.bodies import Block
 from docwitness_rules.code.declarations import Declaration
 from docwitness_rules.code.program import Function, Program
+from docwitness_rules.flow.acceptance import Acceptance
 from docwitness_rules.flow.calls import Calls
 from docwitness_rules.flow.diagram import ALWAYS, Diagrams, TooComplexError
 from docwitness_rules.flow.focus import using, without_switches
@@ -29,7 +29,7 @@ from docwitness_rules.flow.values import (
 )
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.packs.conventions import Conventions
-from docwitness_rules.packs.vocabulary import ABSENT, OTHER, UNSET, union
+from docwitness_rules.packs.vocabulary import OTHER, UNSET
 
 # Deep enough to get from a public function through its operators to their kernels.
 MAX_CALL_DEPTH = 14
@@ -40,44 +40,6 @@ MAX_SAMPLED_FUNCTIONS = 24
 # More claimed parameters than real functions have. Each adds a level to the diagrams.
 MAX_TRACKED = 48
 TYPE_READ = lazy_regex(r"(?<=[=!]= )(\w++)\.(?:dtype|scalar_type)\b")
-
-
-class Acceptance(NamedTuple):
-    """An upper bound: a combination outside `accepted` is refused on every path."""
-
-    logic: Logic
-    slots: dict[str, int]
-    accepted: int
-    guards: tuple[Guard, ...]
-    doubts: tuple[tuple[int, Doubt], ...]
-
-    def types(self, name: str, given: Mapping[str, int] | None = None) -> int:
-        """What a parameter may be, while others have the given types."""
-        diagrams = self.logic.diagrams
-        cases = [
-            diagrams.having(self.slots[other], types) for other, types in (given or {}).items()
-        ]
-        diagram = diagrams.all_of([self.accepted, *cases])
-        return diagrams.types_of(diagram, self.slots[name]) & ~(ABSENT | UNSET)
-
-    def is_bounded(self, name: str) -> bool:
-        types = self.types(name)
-        return bool(types) and not types & OTHER
-
-    def always_same(self, name: str, other: str) -> bool:
-        """Whether two parameters, when both are given, cannot differ in type."""
-        logic, slots = self.logic, (self.slots[name], self.slots[other])
-        aspect = "depth" if logic.vocabulary.depths else "type"
-        differ = logic.compare("!=", *(Argument(slot, aspect) for slot in slots)).yes
-        given = [logic.diagrams.having(slot, ~(ABSENT | UNSET)) for slot in slots]
-        return not logic.diagrams.all_of([self.accepted, *given, differ])
-
-    def doubt(self, name: str) -> Doubt:
-        own = [doubt for slot, doubt in self.doubts if slot == self.slots[name]]
-        return Doubt(union(doubt.types for doubt in own), own[0].reason) if own else Doubt()
-
-    def guards_of(self, name: str) -> list[Guard]:
-        return [guard for guard in self.guards if guard.slot == self.slots[name]]
 
 
 class Analysis:

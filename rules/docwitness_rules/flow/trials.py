@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from docwitness_rules.code.declarations import Declaration
 from docwitness_rules.code.program import Program
-from docwitness_rules.flow.analysis import Acceptance, Analysis
+from docwitness_rules.flow.acceptance import Acceptance
+from docwitness_rules.flow.analysis import Analysis
 from docwitness_rules.flow.frame import Guard
 from docwitness_rules.flow.samples import MAX_SAMPLES, TOPICS, Property, Raised, Samples, Sampling
 from docwitness_rules.flow.values import Constant, Value

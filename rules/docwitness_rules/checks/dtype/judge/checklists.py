@@ -12,7 +12,7 @@ from docwitness_rules.checks.dtype.judge.witnesses import (
     unguarded,
 )
 from docwitness_rules.checks.dtype.judge.wording import names_of
-from docwitness_rules.flow.analysis import Acceptance
+from docwitness_rules.flow.acceptance import Acceptance
 from docwitness_rules.flow.witnesses import admitting, rejecting
 from docwitness_rules.packs.vocabulary import OTHER
 from docwitness_rules.verdicts import Contradicted, Holds, Undecided, Verdict

@@ -11,7 +11,8 @@ from docwitness_rules.checks.dtype.rules.twins_disagree import Judged, compare_t
 from docwitness_rules.code.program import program_for
 from docwitness_rules.document import Document
 from docwitness_rules.evidence import Evidence
-from docwitness_rules.flow.analysis import Acceptance, Analysis
+from docwitness_rules.flow.acceptance import Acceptance
+from docwitness_rules.flow.analysis import Analysis
 from docwitness_rules.packs.conventions import Conventions
 from docwitness_rules.verdicts import Undecided, Verdict
 

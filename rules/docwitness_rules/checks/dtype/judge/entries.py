@@ -13,7 +13,7 @@ from docwitness_rules.checks.dtype.judge.witnesses import (
     unguarded,
 )
 from docwitness_rules.checks.dtype.judge.wording import names_of, rewrite
-from docwitness_rules.flow.analysis import Acceptance
+from docwitness_rules.flow.acceptance import Acceptance
 from docwitness_rules.flow.frame import Guard
 from docwitness_rules.flow.witnesses import admitting, rejecting, relating, source_of
 from docwitness_rules.packs.conventions import Conventions

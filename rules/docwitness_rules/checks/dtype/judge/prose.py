@@ -14,7 +14,7 @@ from docwitness_rules.checks.dtype.judge.witnesses import (
     omitted,
 )
 from docwitness_rules.checks.dtype.judge.wording import names_of, rewrite
-from docwitness_rules.flow.analysis import Acceptance
+from docwitness_rules.flow.acceptance import Acceptance
 from docwitness_rules.flow.witnesses import admitting, rejecting
 from docwitness_rules.packs.vocabulary import OTHER, union
 from docwitness_rules.verdicts import Holds, Undecided, Verdict

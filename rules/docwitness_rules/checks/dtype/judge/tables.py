@@ -7,7 +7,7 @@ from docwitness_rules.checks.dtype.claims.comment import TABLE, Comment
 from docwitness_rules.checks.dtype.claims.tables import Row, TypeTable, columns_of
 from docwitness_rules.checks.dtype.judge.witnesses import TOO_WIDE, finding
 from docwitness_rules.checks.dtype.judge.wording import names_of
-from docwitness_rules.flow.analysis import Acceptance
+from docwitness_rules.flow.acceptance import Acceptance
 from docwitness_rules.flow.witnesses import relating
 from docwitness_rules.packs.vocabulary import OTHER, union
 from docwitness_rules.verdicts import Contradicted, Holds, Undecided, Verdict

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from docwitness_rules.flow.analysis import Acceptance
+from docwitness_rules.flow.acceptance import Acceptance
 from docwitness_rules.flow.frame import Guard
 from docwitness_rules.flow.witnesses import cause_of, place_of
 from docwitness_rules.lazy_regex import lazy_regex

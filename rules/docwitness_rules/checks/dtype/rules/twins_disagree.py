@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from docwitness_rules.checks.dtype.claims.comment import Comment
     from docwitness_rules.checks.dtype.claims.entries import Claim
     from docwitness_rules.document import Document
-    from docwitness_rules.flow.analysis import Acceptance
+    from docwitness_rules.flow.acceptance import Acceptance
 
 HEADER = """class Fill {
     /** @param dst Output. Data types supported: F16/F32. */
