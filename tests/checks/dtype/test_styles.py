@@ -5,6 +5,10 @@ from pathlib import Path
 
 import pytest
 
+from docwitness_rules.config import Config
+from docwitness_rules.engine import run
+from docwitness_rules.engine.workspace import Workspace
+from docwitness_rules.snapshot import snapshot_of
 from support import scan_files
 
 _, *PARTS = re.split(
@@ -13,15 +17,14 @@ _, *PARTS = re.split(
 CASES = {PARTS[n]: f"--- {PARTS[n + 1]}\n{PARTS[n + 2]}" for n in range(0, len(PARTS), 3)}
 
 
-def scan(case, version, line_end="\n"):
+def files_of(case, version):
     _, *parts = re.split(r"(?m)^--- (.*)\n", re.sub(r"«(.*?)¦(.*?)»", version, CASES[case]))
-    report = scan_files(
-        {
-            path: text.replace("\n", line_end)
-            for path, text in zip(parts[::2], parts[1::2], strict=True)
-        },
-        "dtype",
-    )
+    return dict(zip(parts[::2], parts[1::2], strict=True))
+
+
+def scan(case, version, line_end="\n"):
+    files = files_of(case, version)
+    report = scan_files({path: files[path].replace("\n", line_end) for path in files}, "dtype")
     assert report.failures == []
     return report
 
@@ -41,3 +44,12 @@ def test_the_witness_is_the_line_with_the_type():
     for case in ("a throwing function at the end", "a status that is set and returned"):
         [finding] = scan(case, r"\2").findings
         assert re.search("FP16|UINT8", finding.witness_excerpt.line_at(finding.witness.line)[0])
+
+
+def test_a_change_to_an_extension_alone_falsifies_a_docstring():
+    workspace, config = Workspace(), Config(select=("dtype",))
+    files = files_of("an op of a library", r"\1")
+    changed = files | {"csrc/ops.cpp": files["csrc/ops.cpp"].replace("kInt", "kLong")}
+    assert run.scan(snapshot_of(files), config, workspace).findings == []
+    [finding] = run.scan(snapshot_of(changed), config, workspace).findings
+    assert (finding.path, finding.witness.path) == ("pkg/ops.py", "csrc/ops.cpp")
