@@ -1,5 +1,6 @@
 """Finds the equations in an op's description, with the conditions under which they hold."""
 
+import functools
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -41,6 +42,8 @@ RESERVATION = lazy_regex(
 NO_START = lazy_regex(
     r"(?i)(?:\b(?:if|when|for)|\S *+[+*/^]|[\w)] *+-|[(\[{]|^ *+(?://|#|>>>).*)[ `]*+$"
 )
+# A tensor of a worked example.
+VALUE = lazy_regex(r"\[[\s\[]*+-?\d[\d.]*+[,\]]")
 EQUALS = lazy_regex(r"(?<![<>=!])=(?!=)(?![^()]*\))")
 KEYWORD_ARGUMENT = lazy_regex(r", *+(?:axis|axes|dims?|keepdims?) *+= *+[-\w]++|<\w++=\w++>")
 SHAPE_PART = rf"\b\w{{1,40}}+\.shape(?:{SUBSCRIPTS})?"
@@ -91,7 +94,7 @@ def equations_in_prose(text: str, offset: int) -> Iterator[Equation]:
             continue
         rest = text[position : position + MAX_LENGTH]
         body = rest[: _extent(rest)].rstrip()
-        sides = _sides(plain(body))
+        sides = () if VALUE.match(body) else _sides(plain(body))
         if match[2]:
             sides = tuple(tree.Binary(match[2], target, side) for side in sides)
         position += len(body)
@@ -181,6 +184,8 @@ def _extent(text: str) -> int:
     return len(text)
 
 
+# The versions of an op repeat its formulas.
+@functools.lru_cache(maxsize=256)
 def _sides(body: str) -> tuple[tree.Node, ...]:
     parts = map(parse_mathematics, EQUALS.split(KEYWORD_ARGUMENT.sub("", body)))
     return tuple(part for part in parts if part is not None)

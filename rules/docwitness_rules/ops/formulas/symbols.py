@@ -1,5 +1,6 @@
 """Rewrites LaTeX and Unicode mathematics in the plain notation that the parser reads."""
 
+import functools
 import re
 import unicodedata
 
@@ -78,6 +79,7 @@ BOUND = r"(\([^()]*+\)|\w++)"
 INTEGRAL = lazy_regex(rf"(?:∫|\bint) *+_ *+{BOUND} *+\^ *+{BOUND}([^=]+?)\bd *+([a-z])\b")
 
 
+@functools.lru_cache(maxsize=256)
 def plain(formula: str) -> str:
     """Piecewise forms become `cases(value, condition, ...)`. What we do not know stays."""
     text = RUN.sub(_spell_out, formula.replace("\\_", "_"))

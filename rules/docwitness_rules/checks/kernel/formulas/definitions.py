@@ -1,6 +1,5 @@
 """Runs a definition such as `y = max(0, x)`, of an op on elements or on a whole vector."""
 
-import inspect
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice, permutations, product
@@ -17,7 +16,7 @@ from docwitness_rules.ops.formulas.numeric import CONSTANTS, prepare
 from docwitness_rules.ops.interpreter import tree
 from docwitness_rules.ops.interpreter.limits import UndecidedError
 from docwitness_rules.ops.kernels import InvalidInputError
-from docwitness_rules.ops.kernels.common.op import CommonOp
+from docwitness_rules.ops.kernels.common.op import CommonOp, declared_by
 
 # Neither 0 nor 1, which hide faults. A slope is below 1, and a lower bound below the upper.
 PARAMETER_VALUES = (0.25, 1.5, 0.125, 0.75, 1.25)
@@ -122,7 +121,7 @@ def _is_number(op: CommonOp, parameter: str) -> bool:
 
 
 def _default(op: CommonOp, parameter: str) -> float | None:
-    declared = inspect.signature(op.compute).parameters[parameter].default
+    declared = next(x.default for x in declared_by(op.compute) if x.name == parameter)
     value = op.variants.get(parameter, [declared])[0]
     return value if isinstance(value, float) and np.isfinite(value) else None
 

@@ -4,7 +4,7 @@ import functools
 import re
 from collections.abc import Iterator
 from itertools import product
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,9 +14,7 @@ from docwitness_rules.ops.formulas.mathematics import free_names, rewritten
 from docwitness_rules.ops.formulas.numeric import prepare
 from docwitness_rules.ops.interpreter import tree
 from docwitness_rules.ops.interpreter.limits import UndecidedError
-from docwitness_rules.ops.kernels import InvalidInputError
-from docwitness_rules.ops.kernels.common.arguments import unknown
-from docwitness_rules.ops.kernels.common.lookup import OPS
+from docwitness_rules.ops.kernels.common.windows import Window
 
 # The first that matches a name tells what it is.
 ROLES = {
@@ -113,21 +111,12 @@ def _axes(roles: frozenset[str], total: bool, transposed: bool) -> list[Axis]:
     return sorted(axes, key=sum)
 
 
-@functools.cache
 def _size(axis: Axis, transposed: bool, same: bool, round_up: bool) -> int:
-    """0 if the op refuses the input."""
-    if same and transposed:
-        return axis.size * axis.stride
-    operands = [unknown((1, 1, axis.size))]
-    attributes: dict[str, Any] = {"strides": axis.stride, "dilations": axis.dilation}
-    attributes |= {"layout": "NCW", "pads": "same" if same else [axis.low, axis.high]}
+    """Not positive if the op refuses the input."""
+    size, kernel, stride, dilation, low, high, extra = axis
+    if same:
+        return size * stride if transposed else -(-size // stride)
     if transposed:
-        operands.append(unknown((1, 1, axis.kernel)))
-        attributes["output_padding"] = axis.extra
-    else:
-        attributes |= {"kernel": axis.kernel, "ceil_mode": round_up}
-    try:
-        kernel = next(OPS["convtranspose" if transposed else "maxpool"].kernels(attributes))
-        return int(kernel(*operands)[0].shape[-1])
-    except InvalidInputError:
-        return 0
+        return Window(kernel, stride, dilation, -low, extra - high).spread(size)
+    window = Window(kernel, stride, dilation, low, high)
+    return (window.rounded_up(size) if round_up else window).count(size)

@@ -55,6 +55,7 @@ OWN_SECTION = lazy_regex(
     r"(?i)general|summary|(?:detailed )?description|definition|semantics|forward"
     r"|(?:math\w*+ )?formula\w*+"
 )
+DEFINED = lazy_regex(r"(?:def|class) (\w++)")
 FORMALLY = lazy_regex(r"ormally, `$")
 SPEAKS_OF_OP = lazy_regex(r"(?i)\b(?:op(?:erator|eration)?|activation|element-?wise)\b")
 # More than any op's description has. Each may be compared with all the others.
@@ -107,6 +108,10 @@ def _spans(schema: OpSchema, source: str) -> list[tuple[int, int]]:
 
 def documented_functions(document: Document) -> Iterator[Subject]:
     """A function or a class is taken for the op that it is named after."""
+    if document.language == "python":
+        names = DEFINED.findall(document.text)
+        if not any(find_name(x) or WINDOWED.search(x) for x in names):
+            return
     for declaration in document.declarations:
         if not _is_op(declaration, document.language):
             continue

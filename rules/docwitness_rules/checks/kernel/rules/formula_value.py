@@ -3,7 +3,8 @@
 An op's constraints and semantics are run on its example and on further valid inputs, and compared
 with its reference kernel. So are the definitions, index equations and output sizes in the docs of a
 common op, which pass if any usual variant of the op agrees. A formula above FileCheck lines is
-compared with the last value that they define. If just one small edit makes the formula true, that
+compared with the last value that they define, and a rewrite in a comment with its own left side.
+If just one small edit makes the formula true, that
 is the fix.
 """
 

@@ -8,6 +8,7 @@ from docwitness_rules.checks.kernel.worked.tensors import (
     declared_bits,
     declared_dtype,
     declared_shape,
+    may_be_rounded,
     read_array,
 )
 from docwitness_rules.ops.interpreter.limits import UndecidedError
@@ -37,15 +38,10 @@ def holds(op: CommonOp, example: WorkedExample) -> bool:
 
 def _outcomes(op: CommonOp, example: WorkedExample) -> Iterator[list[Difference]]:
     elementwise = bool(op.elementwise)
+    nudges = (0, 1, -1) if any(map(may_be_rounded, example.operands)) else (0,)
     exact, *nudged = (
-        [read_array(x, elementwise, nudge) for x in example.operands] for nudge in (0, 1, -1)
+        [read_array(x, elementwise, nudge) for x in example.operands] for nudge in nudges
     )
-    if all(
-        a.tobytes() == b.tobytes()
-        for a, b, x in zip(exact, nudged[0], example.operands, strict=True)
-        if x.literal
-    ):
-        nudged = []
     whole = bool(exact) and all(x.dtype.kind in "iu" for x in exact)
     for attributes in example.attributes:
         for kernel in op.kernels(attributes | _from_types(op, example)):

@@ -69,9 +69,17 @@ def last_decimal(leaf: Literal) -> float:
 def _number(leaf: Literal, nudge: int) -> bool | int | float:
     if not re.fullmatch(NUMBER, leaf.text):
         raise UndecidedError("a value is not a number")
-    value, match = number(leaf.text), DECIMALS.fullmatch(leaf.text)
-    is_rounded = match and len(match[1].rstrip("0")) >= ROUNDED_DECIMALS
-    return value + nudge * last_decimal(leaf) / 2 if nudge and is_rounded else value
+    value = number(leaf.text)
+    return value + nudge * last_decimal(leaf) / 2 if nudge and _is_rounded(leaf) else value
+
+
+def _is_rounded(leaf: Literal) -> bool:
+    match = DECIMALS.fullmatch(leaf.text)
+    return bool(match and len(match[1].rstrip("0")) >= ROUNDED_DECIMALS)
+
+
+def may_be_rounded(tensor: Tensor) -> bool:
+    return bool(tensor.literal and any(map(_is_rounded, tensor.literal.leaves)))
 
 
 def read_array(tensor: Tensor, elementwise: bool, nudge: int = 0) -> Array:

@@ -1,5 +1,6 @@
 """A common op: its reference kernel, and the ways in which dialects differ about it."""
 
+import functools
 import inspect
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -24,6 +25,13 @@ REFUSALS = (InvalidInputError, ValueError, TypeError, LookupError, ArithmeticErr
 Results = tuple[Array, ...]
 
 
+@functools.cache
+def declared_by(compute: Kernel) -> list[inspect.Parameter]:
+    if isinstance(compute, np.ufunc | np.vectorize):
+        return []
+    return list(inspect.signature(compute).parameters.values())
+
+
 class CommonOp(NamedTuple):
     name: str
     compute: Kernel
@@ -37,10 +45,7 @@ class CommonOp(NamedTuple):
     @property
     def parameters(self) -> list[str]:
         """What can be given by name. The operands of an elementwise op cannot, but an exponent."""
-        if isinstance(self.compute, np.ufunc | np.vectorize):
-            return []
-        declared = inspect.signature(self.compute).parameters.values()
-        names = [x.name for x in declared if x.kind != x.VAR_POSITIONAL]
+        names = [x.name for x in declared_by(self.compute) if x.kind != x.VAR_POSITIONAL]
         return [x for i, x in enumerate(names) if i >= self.elementwise or x == "exponent"]
 
     def parameter_for(self, name: str) -> str | None:
@@ -95,7 +100,7 @@ class CommonOp(NamedTuple):
     def _filled_by(self, operands: int) -> list[str]:
         if not self.variants:
             return []
-        declared = list(inspect.signature(self.compute).parameters.values())[:operands]
+        declared = declared_by(self.compute)[:operands]
         return [x.name for x in declared if x.kind == x.POSITIONAL_OR_KEYWORD]
 
     def _check_sizes(self, operands: list[Array], attributes: list[Array]) -> None:

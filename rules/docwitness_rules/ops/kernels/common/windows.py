@@ -41,6 +41,10 @@ class Window(NamedTuple):
     def count(self, length: int) -> int:
         return (length + self.low + self.high - self.span) // self.stride + 1
 
+    def spread(self, length: int) -> int:
+        """The length that a transposed convolution gives."""
+        return (length - 1) * self.stride + self.span + self.low + self.high
+
     def rounded_up(self, length: int) -> "Window":
         """With room for a last window that is not full, if that starts before the padding."""
         count = -((self.span - length - self.low - self.high) // self.stride) + 1
@@ -265,8 +269,7 @@ def conv_transpose(
         for w, extra in zip(stated, extras, strict=True)
     ]
     if is_unknown(x):
-        pairs = zip(x.shape[2:], windows, strict=True)
-        lengths = [(n - 1) * w.stride + w.span + w.low + w.high for n, w in pairs]
+        lengths = map(Window.spread, windows, x.shape[2:])
         result = unknown([len(x), weight.shape[1] * count, *lengths])
     else:
         grouped = weight.reshape(count, -1, *weight.shape[1:]).swapaxes(1, 2)
