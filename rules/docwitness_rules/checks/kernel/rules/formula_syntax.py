@@ -1,7 +1,8 @@
 """A formula has an unbalanced bracket, or lacks an operator or a comma.
 
 Formulas are read in op specifications and descriptions, in comments above FileCheck lines, and in
-the LaTeX of Doxygen and Sphinx. A half-open interval such as `[0, n)` is balanced.
+LaTeX, where an exponent of several characters also needs braces. A half-open interval such as
+`[0, n)` is balanced.
 """
 
 from docwitness_rules.rule import Example, Rule
