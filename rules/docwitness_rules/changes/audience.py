@@ -7,6 +7,8 @@ from docwitness_rules.changes.removal import Removal
 from docwitness_rules.changes.renames import are_alike
 from docwitness_rules.changes.survival import module_of
 from docwitness_rules.changes.words import is_coined
+from docwitness_rules.code.cpp.index import HEADERS
+from docwitness_rules.languages import language_of
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.pathnames import bare_name_of
 from docwitness_rules.questions import View
@@ -25,6 +27,8 @@ SOURCE_ROOTS = "", "include/", "python/", "src/"
 # A folder may be called after these, and the settings that begin so are still theirs.
 TOOLS = frozenset("android bazel build ci cmake conda cuda docker go java python rust test".split())
 EVERY_FILE = ()
+# What one file uses and more than this speak of is a notion.
+MANY_SOURCES = 8
 # No other program is likely to have a flag of so many words.
 WORDS_OF_UNIQUE_FLAG = 3
 # Two things of one project are seldom named more alike than this.
@@ -71,6 +75,16 @@ def owners_of(
     return (
         EVERY_FILE if role not in ("global", "local") and is_followed and name not in new else None
     )
+
+
+def is_unknown_to_other_code(removal: Removal, files: int, sources: int) -> bool:
+    """Whether other sources mean something else by a name that went without a successor.
+
+    `files` had it in their code, and `sources` have it in their comments.
+    """
+    path = removal.witness.path
+    is_included_nowhere = language_of(path) == "cpp" and not path.endswith(HEADERS)
+    return not removal.new and files == 1 and (is_included_nowhere or sources > MANY_SOURCES)
 
 
 def is_private(path: str) -> bool:

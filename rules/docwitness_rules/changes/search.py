@@ -6,18 +6,19 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import islice
 
-from docwitness_rules.changes.audience import is_private, owners_of
+from docwitness_rules.changes.audience import is_private, is_unknown_to_other_code, owners_of
 from docwitness_rules.changes.declared import DECLARED_ROLES, ROLES, Declared, declaration_of
 from docwitness_rules.changes.edits import WITHOUT_CODE, Edit, words_in
 from docwitness_rules.changes.removal import Removal
 from docwitness_rules.changes.renames import Swaps, are_alike
 from docwitness_rules.changes.survival import Generators, Survivors, code_of, is_module, module_of
-from docwitness_rules.changes.within_file import EditedFile
+from docwitness_rules.changes.within_file import VARIABLES, EditedFile
 from docwitness_rules.changes.words import files_with, is_coined
 from docwitness_rules.code.adapters import CODE_LANGUAGES
 from docwitness_rules.errors import UnreadableError
 from docwitness_rules.languages import language_of
 from docwitness_rules.lazy_regex import lazy_regex
+from docwitness_rules.pathnames import bare_name_of
 from docwitness_rules.provenance import why_not_ours
 from docwitness_rules.questions import View
 from docwitness_rules.snapshot import SUBMODULE, SYMLINK, Change
@@ -162,11 +163,19 @@ class Search:
                 or swaps >= MANY_SWAPS
             )
         )
+        # What a variable held goes on as `rows_host_`, and comments may well call that `rows`.
+        if not new and role in VARIABLES and any(_has_variant(name, edit) for edit in edits):
+            return
+        paths = list(paths)
+        sources = [path for path in paths if language_of(path) not in WITHOUT_CODE]
+        is_hidden = owners == () and is_unknown_to_other_code(removal, len(edits), len(sources))
         for path in paths:
             if path in own and is_clear:
                 yield path, removal
             elif path in own and role in ("global", "local") and owners is None:
                 yield path, removal._replace(spans=self._files[own[path]].scope_of_local(name))
+            elif is_hidden and language_of(path) not in WITHOUT_CODE:
+                yield path, removal._replace(owners=(bare_name_of(removal.witness.path),))
             elif owners is not None:
                 yield path, removal._replace(owners=owners)
 
@@ -209,6 +218,10 @@ class Search:
                     removal = Removal.of(name, new, declared, edit)
                     language = edit.before.document.language
                     yield path, removal._replace(left=edit.path, qualified_in=language)
+
+
+def _has_variant(name: str, edit: Edit) -> bool:
+    return any(word.startswith(f"{name}_") and word[:-1] != name for word in edit.after.words)
 
 
 def _packages(path: str) -> tuple[str, ...]:

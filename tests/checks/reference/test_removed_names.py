@@ -240,6 +240,20 @@ def test_a_renamed_flag_counts_where_it_is_quoted_alone():
     assert len(renaming("train.py", code, "dry-run", "pretend", docs)) == 1
 
 
+def test_what_one_source_had_for_itself_is_not_what_others_mean():
+    docs = {"b.cc": "// Steps by out_stride.\n", "a.md": "Set out_stride.\n"}
+    report = lint({"a.cc": "#define out_stride 4\n", **docs}, {"a.cc": "\n"})
+    assert [finding.path for finding in report.findings] == ["a.md"]
+    assert len(found({"a.h": "#define out_stride 4\n", **docs}, {"a.h": "\n"})) == 2
+
+
+def test_a_value_that_goes_on_under_a_longer_name_is_not_removed():
+    before = {"a.cc": "void f(int page_rows) {\n  // Copy page_rows.\n}\n"}
+    after = "int page_rows_host;\n\nvoid f() {\n  // Copy page_rows.\n}\n"
+    assert found(before, {"a.cc": after}) == []
+    assert len(found(before, {"a.cc": after.replace("page_rows_host", "tile")})) == 1
+
+
 def test_an_ordinary_word_needs_markup_or_a_qualifier():
     docs = {"a.md": "We erode rocks.\n\nCall `erode`,\nor nn.erode,\nor erode().\n"}
     before = {"nn.py": "def erode(x): ...\n", **docs}

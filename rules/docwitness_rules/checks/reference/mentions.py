@@ -34,6 +34,8 @@ QUALIFIERS = lazy_regex(r"(?<![\w.:])(?>\w++(?:::|\.))++\Z")
 LIBRARIES = frozenset("boost cub cv2 jax jnp llvm np numpy scipy std tf thrust torch".split())
 # The text of a link to a file as it was at one commit.
 PERMALINK = lazy_regex(r"[`()]*+\]\(\S*?/blob/[\da-f]{40}/")
+# What follows the name of a parameter that is declared without one: `int /* rows */,`.
+UNNAMED = lazy_regex(r" ?\*/ ?[,)]")
 LABEL = lazy_regex(r"\A\s*+\.\. \Z")
 # A docstring chooses a name for its result.
 RESULT = lazy_regex(r"Returns\n *+-++\n *+\Z")
@@ -142,6 +144,8 @@ class Docs:
             return False
         is_result = RESULT.search(self._text, max(start - CONTEXT_CHARACTERS, 0), start)
         if is_result and removal.role == "definition" and after.lstrip().startswith(":"):
+            return False
+        if not removal.new and before.rstrip().endswith("/*") and UNNAMED.match(after):
             return False
         if removal.qualified_in:
             is_dead = self._is_dead(removal.qualified_in, before, removal.name)
