@@ -5,7 +5,7 @@ has no `ShlOp`. Or `case Add:` and `case Mul:` both open with "Multiply the boun
 in words are left alone: too many of them rightly speak of the sibling.
 """
 
-import re
+import functools
 from bisect import bisect_right
 from collections.abc import Iterator
 from itertools import permutations
@@ -63,8 +63,16 @@ def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
                 yield from _branches(group, document)
 
 
-def _formulas(group: list[Prose], document: Document) -> Iterator[Verdict]:
+@functools.lru_cache(maxsize=1)
+def _functions(document: Document) -> tuple[list[Symbol], set[str]]:
+    """Those with a body, and the operations that the file's formulas apply."""
     functions = [s for s in document.outline.symbols if s.kind == "function" and s.body]
+    heads = filter(None, (FORMULA.match(passage.text) for passage in document.passages))
+    return functions, {head[1].lower() for head in heads}
+
+
+def _formulas(group: list[Prose], document: Document) -> Iterator[Verdict]:
+    functions, heads = _functions(document)
     copies = []
     for passage in group:
         index = bisect_right(functions, passage.start, key=lambda function: function.start) - 1
@@ -72,17 +80,13 @@ def _formulas(group: list[Prose], document: Document) -> Iterator[Verdict]:
             copies.append(Copy(passage.start, passage.text, functions[index]))
     for own, sibling in permutations(copies, 2):
         head = FORMULA.match(own.text)
-        pair = one_difference(*names_of(own.owner, sibling.owner))
+        names = names_of(own.owner, sibling.owner)
+        pair = one_difference(*names)
         if head and pair and head[1].lower() == pair[1] and pair[0] not in words_of(own.text):
             # Other formulas show that the function's own word is written in this place.
-            has_own = re.search(rf"(?i)(?://|#) {pair[0]}\(", document.text)
-            uses_other = letters_of(_holder(own, sibling)) in letters_of(_after(own, document))
-            if has_own and not uses_other:
+            uses_other = letters_of(names[1]) in letters_of(_after(own, document))
+            if pair[0] in heads and not uses_other:
                 yield finding(RULE.id, "comment", own, sibling, slice(*head.span(1)), document)
-
-
-def _holder(own: Copy, sibling: Copy) -> str:
-    return names_of(own.owner, sibling.owner)[1]
 
 
 def _after(comment: Copy, document: Document) -> str:

@@ -20,7 +20,6 @@ from docwitness_rules.checks.copy.siblings import (
     summary_of,
 )
 from docwitness_rules.code.cpp import index as cpp
-from docwitness_rules.code.declarations import Declaration
 from docwitness_rules.code.python import index as python
 from docwitness_rules.code.words import distinct_words
 from docwitness_rules.document import Document
@@ -152,25 +151,23 @@ def _original(suspect: Suspect, path: str, document: Document, evidence: Evidenc
     text, at = doc.text, start - doc.start
     line = (text[:at].rpartition("\n")[2] + text[at:].partition("\n")[0]).strip()
     other = evidence.document(path) if line.count(" ") >= MIN_WORDS else None
-    if not other or line not in other.text:
-        return None
     # A line that names both speaks of both.
-    if set(words_of(line)) & (set(words_of(name)) - set(words_of(twin))):
+    if not other or set(words_of(line)) & (set(words_of(name)) - set(words_of(twin))):
         return None
-    if not any(
-        each.doc.start == doc.start and _holder(each) == name for each in document.declarations
-    ):
+    if all(own.start != doc.start for own in _docs(document).get(name, ())):
         return None
-    for each in other.declarations:
-        if line in each.doc.text and _holder(each) == twin:
-            return Place(path, other.line_of(each.doc.start + each.doc.text.index(line)))
-    return None
+    originals = (each for each in _docs(other).get(twin, ()) if line in each.text)
+    return next((Place(path, other.line_of(o.start + o.text.index(line))) for o in originals), None)
 
 
-def _holder(declaration: Declaration) -> str:
-    """Its name, or that of its class for a method."""
-    is_method = declaration.kind != "class" and declaration.scope
-    return declaration.scope[-1] if is_method else declaration.name
+@functools.lru_cache(maxsize=2)
+def _docs(document: Document) -> dict[str, list[Prose]]:
+    """By the name of their owner, or of its class for a method."""
+    docs: dict[str, list[Prose]] = {}
+    for each in document.declarations:
+        is_method = each.kind != "class" and each.scope
+        docs.setdefault(each.scope[-1] if is_method else each.name, []).append(each.doc)
+    return docs
 
 
 def _parts_of(path: str) -> set[str]:

@@ -5,6 +5,7 @@ word that the names of the other section's definitions share.
 """
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 from itertools import permutations
 from typing import NamedTuple
@@ -28,9 +29,9 @@ RULE = Rule(
         Example({"Ops.cpp": FIRST + SECTION.format("SubOp", "SubOp")}),
     ),
 )
-_RULED = r"(?://|#) ?[-=#/*~]{8,}+\n"
-_TITLE = r"(?://++|#++) *+(\w[^\n]*+)\n"
-BANNER = lazy_regex(rf"\n\n(?:{_RULED})?{_TITLE}(?>(?!{_RULED})//[^\n]*+\n){{0,9}}+{_RULED}")
+_RULED = r"(?://|#) ?[-=#/*~]{8,}+[ \t]*+\n"
+_TITLE = r"(?://++|#++) *+(\w(?>[ \t]*+\S++)*+)[ \t]*+\n"
+BANNER = lazy_regex(rf"\n[ \t]*+\n(?:{_RULED})?{_TITLE}(?>(?!{_RULED})//[^\n]*+\n){{0,9}}+{_RULED}")
 CLASS_NAME = lazy_regex(r"\b(?>[A-Z]++[a-z0-9]*+){2,}+\b")
 # One name may have a word by chance.
 MIN_NAMES = 2
@@ -78,8 +79,10 @@ def _by_word(title: str, own: Section, other: Section, document: Document) -> se
 
 
 def _defined(section: Section, document: Document) -> list[str]:
+    symbols, span = document.outline.symbols, (section.title.end(), section.end)
+    first, last = (bisect_left(symbols, offset, key=lambda symbol: symbol.start) for offset in span)
     return [
         letters_of("".join((*symbol.scope, symbol.name)))
-        for symbol in document.outline.symbols
-        if symbol.kind in ("function", "class") and section.title.end() < symbol.start < section.end
+        for symbol in symbols[first:last]
+        if symbol.kind in ("function", "class")
     ]

@@ -73,6 +73,8 @@ class Session:
         # Those that no example above defines.
         self.unbound: list[Name] = []
         self.bound: dict[str, Name] = {}
+        # By an example's start, those that it binds first. A span has those of the block above.
+        self.bound_near: dict[int, list[Name]] = {}
         self.read: set[str] = set()
         self.attributes_set: set[str] = set()
         # Whether `import *` may have brought any name.
@@ -92,6 +94,9 @@ class Session:
         return symbol and Definition(self.path, symbol)
 
     def add(self, parsed: Parsed) -> None:
+        is_sequel = parsed.snippet.kind == "span" and self.examples
+        near = self.bound_near[self.examples[-1].snippet.start] if is_sequel else []
+        self.bound_near[parsed.snippet.start] = near
         self.examples.append(parsed)
         self._parsed = parsed
         unread = re.findall(r"\w++", parsed.unread)
@@ -149,7 +154,9 @@ class Session:
 
     def _bind(self, name: str, value: Value | None, start: int, use: str = "") -> None:
         self._names[name] = value
-        self.bound.setdefault(name, Name(self._parsed, start, name, use))
+        if name not in self.bound:
+            self.bound[name] = Name(self._parsed, start, name, use)
+            self.bound_near[self._parsed.snippet.start].append(self.bound[name])
 
     def _assign(self, targets: list[ast.expr], expression: ast.expr | None) -> None:
         value = self._visit(expression) if expression else None

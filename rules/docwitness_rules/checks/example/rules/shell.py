@@ -5,6 +5,7 @@ line, has a typographic dash before an option, or passes pip something that pip 
 """
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -58,7 +59,7 @@ FAULTS = (
         r"\\",
     ),
     (
-        lazy_regex(r"""(?m)\\\n[ \t]++(-[^\n#]*[\w"'}])\n(?=[ \t]++--?[A-Za-z][^\n]*\\$)"""),
+        lazy_regex(r"""(?m)\\\n[ \t]++(-[^\n#]*[\w"'}])[ \t]*+\n(?=[ \t]++--?[A-Za-z][^\n]*\\$)"""),
         "the command goes on below, so this line needs a backslash",
         r"\1 \\",
     ),
@@ -107,7 +108,8 @@ def check(snippet: Snippet, document: Document) -> Iterator[Contradicted]:
 
 def _is_for_posix(snippet: Snippet, document: Document) -> bool:
     """Many pages tag the commands for Windows as `bash` too, so the heading must tell."""
-    above = [heading for heading in document.page.headings if heading.start < snippet.start]
-    if not above or WINDOWS.search(document.text, above[-1].start, snippet.end):
+    headings = document.page.headings
+    above = headings[: bisect_left(headings, snippet.start, key=lambda heading: heading.start)][-1:]
+    if not above or WINDOWS.search(document.text, above[0].start, snippet.end):
         return False
-    return bool(POSIX.search(above[-1].title))
+    return bool(POSIX.search(above[0].title))

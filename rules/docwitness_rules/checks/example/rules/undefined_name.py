@@ -85,23 +85,22 @@ def _is_given(name: Name, session: Session) -> bool:
 
 def _meant(name: Name, session: Session) -> str | None:
     """The like name that the same example defines before, and never uses."""
+    snippet = name.parsed.snippet
+    others = session.bound_near[snippet.start]
+    if session.in_module:
+        others = [
+            *others,
+            *(o for o in session.bound.values() if o.parsed.snippet.kind == "doctest"),
+        ]
     unused = [
         other.name
-        for other in session.bound.values()
+        for other in others
         if other.use in ("=", "import")
         and other.name not in session.read
         and other.start < name.start
-        if other.parsed is name.parsed
-        or (session.in_module and other.parsed.snippet.kind == "doctest")
-        or (name.parsed.snippet.kind == "span" and other.parsed is _block_above(name, session))
     ]
     meant = like(name.name, unused)
     return meant if meant and not _is_assigned_from(session.bound[meant], name) else None
-
-
-def _block_above(name: Name, session: Session) -> Parsed | None:
-    above = [each for each in session.examples if each.snippet.end < name.start]
-    return next((each for each in above[::-1] if each.snippet.kind == "block"), None)
 
 
 def _documented_instead(name: Name, session: Session) -> str | None:
