@@ -206,3 +206,20 @@ def test_a_bare_mention_counts_once_a_change_removes_the_op(repo, old, new, fix)
     head = repo.commit({"include/AG/Ops.td": before["include/AG/Ops.td"].replace(old, new)})
     report = docwitness.lint(repo=repo.path, base=base, head=head, select=["kernel"])
     assert [(x.text, x.fix) for x in report.findings] == [("ag.join", fix)]
+
+
+@pytest.mark.parametrize(
+    ("member", "constraint", "findings"),
+    [
+        ("A 1-D int64 tensor, scaled by x_scale.", "As 'x_scale'.", []),
+        ("Tensor of int32 or int64.", "", []),
+        ("A 1-D int32 tensor.", "", [("int32", None)]),
+        ("Scaled by x_scael.", "", [("x_scael", "x_scale")]),
+        ("", "As 'y_scale'.", [("y_scale", "x_scale")]),
+    ],
+)
+def test_the_texts_of_members_and_constraints(member, constraint, findings):
+    source = f"""ONNX_OPERATOR_SET_SCHEMA(Scale, 1, OpSchema().Input(0, "x", "{member}", "T")
+        .Input(1, "x_scale", "Its scale.", "T")
+        .TypeConstraint("T", {{"tensor(int64)"}}, "{constraint}"));"""
+    assert found({"defs.cc": source}) == findings

@@ -45,7 +45,7 @@ CHECKS = (
     Check(
         f"{__name__}.definitions.check:check_schemas",
         RULES,
-        ("kernel/operand-name",),
+        ("kernel/operand-name", "kernel/op-type"),
         languages=frozenset({"cpp"}),
         triggers=(*SCHEMA_MARKS, DOC_STRING_MARK),
         drifts=True,

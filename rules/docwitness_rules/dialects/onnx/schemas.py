@@ -116,6 +116,7 @@ class _Reader:
                 self._follow(arguments[0])
             elif call[1] == "TypeConstraint" and len(arguments) > 1:
                 types = [x for x in self._strings(arguments[1]) if ELEMENT_TYPE.fullmatch(x)]
+                self._member_docs += self._code.literals(arguments[-1]) if arguments[2:] else ()
                 self._constraints.append((self._code.string(arguments[0]), tuple(types)))
             elif call[1] == "SinceVersion" and self._code.written(arguments[0]).isdecimal():
                 self._version = int(self._code.written(arguments[0])[:9])

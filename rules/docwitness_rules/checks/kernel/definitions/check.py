@@ -41,8 +41,11 @@ def check_comments(document: Document, evidence: Evidence) -> Iterator[Verdict]:
 
 
 def check_schemas(document: Document, evidence: Evidence) -> Iterator[Verdict]:
+    from docwitness_rules.checks.kernel.definitions.constraints import check_member_types
     from docwitness_rules.checks.kernel.definitions.context import Context
     from docwitness_rules.checks.kernel.definitions.members import check_members
 
     if evidence.complete:
-        yield from check_members(Context(document, evidence))
+        context = Context(document, evidence)
+        yield from check_members(context)
+        yield from check_member_types(context)

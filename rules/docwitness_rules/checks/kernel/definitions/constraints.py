@@ -27,6 +27,13 @@ _TYPE = (
 )
 _ENDS = r"(?=[.)]|\s++(?:tensor|value|scalar|type|vector)s?\b(?!\s++or\b))"
 STATED = lazy_regex(f"{_SUBJECT}(?:{_IS}|{_ENTRY}){_TYPE}{_ENDS}")
+_SIZED = r"(?:u?int(?:8|16|32|64)|b?float16|bool|string)\b"
+# In the first clause, as in "A 1-D int64 tensor" or "Tensor of type int32".
+OWN_TYPE = lazy_regex(
+    rf"(?>(?:An?|The|Optional|[\dN]-?D|[Ss]calar|[Ii]nput|[Oo]utput) )*+"
+    rf"(?:(?P<before>{_SIZED}) (?:tensor|scalar)"
+    rf"|(?:[Tt]ensor|[Ss]calar) (?:of|with) (?:type )?(?P<after>{_SIZED})(?! ?(?:or|and|[,/])))"
+)
 # Prose does not tell signless from signed, and a boolean is often stored in a wider type.
 INTEGERS = [f"{sign}i{bits}" for sign in ("", "s", "u") for bits in (1, 4, 8, 16, 32, 64)]
 FLOATS = ["f16", "bf16", "f32", "f64"]
@@ -118,3 +125,25 @@ def _elements(word: str) -> list[str]:
         return []
     bits = type_.bits
     return [type_.mlir_name, *([f"i{bits}", f"si{bits}"] if "signed" in type_.category else [])]
+
+
+def check_member_types(context: Context) -> Iterator[Verdict]:
+    """In an ONNX-style schema, an input's or an output's own text against its constraint."""
+    for doc, (op, *_) in context.docs:
+        match = OWN_TYPE.match(doc.text) if doc.topic == "member" else None
+        members = [x for x in op.members if match and x.description.startswith(doc.text)]
+        if not match or len(members) != 1 or members[0].role == "attribute":
+            continue
+        member, group = members[0], "before" if match["before"] else "after"
+        variables = dict(pair for constraint in op.type_constraints for pair in constraint.allowed)
+        allowed = variables.get(member.type, (member.type,))
+        if not allowed or not all(x.startswith("tensor(") for x in allowed):
+            continue
+        if f"tensor({match[group]})" in allowed:
+            yield Holds(op.full_name)
+        else:
+            start, end = (doc.start + offset for offset in match.span(group))
+            message = (
+                f"`{member.name}` of `{op.name}` is {' or '.join(allowed)}, not {match[group]}"
+            )
+            yield Contradicted(op_type.RULE.id, start, end, message, None, op.full_name)

@@ -48,6 +48,7 @@ OWNED_BEFORE = lazy_regex(
 )
 OWNED_AFTER = lazy_regex(r"(?:\s++\w++){0,2}?\s++(?:of|on|in|from)\s++(?!th(?:is|e) op)")
 WORD = lazy_regex(r"(?<![\w.%])\w++")
+SNAKE_CASE = lazy_regex(r"(?<![\w.])[a-z]++(?>_[a-z]++)++(?![\w(])")
 OTHER_OP = lazy_regex(r"\b[a-z_]\w*+(?>\.\w++)++")
 # Enough for "the optional" and an owner.
 LOOK_BACK = 30
@@ -86,7 +87,7 @@ class _Description:
 
     def verdicts(self) -> Iterator[Verdict]:
         subject = self._op.full_name
-        for mention in self._mentions:
+        for mention in (*self._mentions, *self._bare_slips()):
             name, start = mention.name, self._doc.start + mention.start
             if name in self._names:
                 yield Holds(subject)
@@ -128,8 +129,8 @@ class _Description:
         name, text = mention.name, self._doc.text
         if self._is_one_of_several(mention):
             return False
-        if not self._is_whole:
-            return bool(COMPOUND.fullmatch(name)) and self._is_slip(name)
+        if not self._is_whole or mention.outer[0] == mention.start:
+            return bool(self._slip_of(name)) and not self._has_other_meaning(name)
         if mention.listed_under:
             results = mention.listed_under.startswith(("output", "result", "return"))
             unnamed = any(not x.name for x in self._members if x.is_result == results)
@@ -165,8 +166,19 @@ class _Description:
             )
         return bool(self._unmentioned) and self._may_be_former_name(mention, before)
 
-    def _is_slip(self, name: str) -> bool:
-        return one_edit_apart(name, self._similar(name) or "") and not self._has_other_meaning(name)
+    def _bare_slips(self) -> Iterator[Mention]:
+        """ONNX-style docs write most names without quotes."""
+        quoted = {mention.start for mention in self._mentions}
+        for word in SNAKE_CASE.finditer(self._doc.text) if not self._op.record else ():
+            is_new = word.start() not in quoted and word[0] not in self._names
+            if is_new and not self._context.block_at(self._doc.start + word.start()):
+                yield Mention(word[0], word.start(), word.span())
+
+    def _slip_of(self, name: str) -> str | None:
+        """A plural or a singular of a member is a way to speak, and no slip."""
+        others = (x for x in self._names if x.removesuffix("s") != name.removesuffix("s"))
+        near = (other for other in others if one_edit_apart(name, other))
+        return next(near, None) if COMPOUND.fullmatch(name) else None
 
     def _is_one_of_several(self, mention: Mention) -> bool:
         """Ops that share a class with a variadic `inputs` still speak of their `lhs` and `rhs`."""
@@ -289,7 +301,7 @@ class _Description:
             left = [x.name for x in op.results if x.name in self._unmentioned]
             if len(left) == 1:
                 return left[0]
-        return self._similar(mention.name)
+        return self._similar(mention.name) or self._slip_of(mention.name)
 
     def _finding(self, mention: Mention) -> Contradicted:
         context, op, name = self._context, self._op, mention.name
