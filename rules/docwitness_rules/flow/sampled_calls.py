@@ -11,6 +11,7 @@ from docwitness_rules.flow.values import (
     Constant,
     Items,
     Value,
+    alternatives,
     choose,
     is_tensor,
     slots_in,
@@ -35,6 +36,9 @@ def on_value(
         case "index", [Items(_, False) as table, key]:
             frame.require_listed(logic.contains(table, key))
             return folding.derived([key])
+        case "array" | "asarray" | "asanyarray", [value] if _is_sequence(value):
+            # The array that is made of a shape has a shape of its own.
+            return folding.derived(values)
         case "get_args", [_]:
             return _literals(expressions, path_of(call.arguments[0]) or "")
         case _, [value] if isinstance(call.callee, Name) and slots_in(value):
@@ -44,6 +48,10 @@ def on_value(
                 frame.require_listed(logic.contains(allowed, value))
                 return folding.derived(values)
     return None
+
+
+def _is_sequence(value: Value) -> bool:
+    return bool(slots_in(value)) and any(isinstance(one, Items) for _, one in alternatives(value))
 
 
 def _literals(expressions: Expressions, alias: str) -> Value:

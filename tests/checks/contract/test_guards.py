@@ -118,3 +118,12 @@ def test_a_quoted_word_may_name_a_member(judge, annotation, expected):
 def test_a_default_that_the_guard_has_lost(judge):
     body = 'assert x in ("total", "mean")\nrun(x == "sum")'
     assert judge("x: Either 'sum' or 'mean'.", body, head='x="sum"') == "choice"
+
+
+def test_an_array_of_extents_is_not_the_tensor(judge):
+    body = "widths = np.asarray(x.shape)\nassert widths.ndim == 1"
+    assert judge("x: Of shape (M, N).", body) == "undecided"
+
+
+def test_one_item_for_several_inputs(judge):
+    assert judge("- Input: (B, 2), (B) and (B)", "assert x.ndim == 2", section="Shape") == ""

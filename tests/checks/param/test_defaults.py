@@ -32,6 +32,7 @@ def test_wordings(wording, agrees, differs, text):
     ("wording", "default"),
     [
         ("Default: (1, 1).", "1"),
+        ("False or None (default): keep nothing.", "False"),
         ("Default: torch.float.", "torch.float32"),
         ("Defaults to zeros.", "'constant'"),
         ("Default: np.float32.", "numpy.float32"),

@@ -11,6 +11,8 @@ from docwitness_rules.text.entries import read_sections
 
 INPUTS = lazy_regex(r"(?m)^[ \t]*+(?:Shapes?|Inputs?|Input [Ss]hapes?|Call [Aa]rg\w*+):?[ \t]*+$")
 OUTPUT = lazy_regex(r"(?m)^[ \t]*+[-*] [Oo]utput:(?P<said>.*+)")
+# "(B, 2), (B) and (B)" are the shapes of three inputs.
+SEVERAL = lazy_regex(r"\)`?(?:,| and)\s++(?::math:)?`?\(")
 ITEM = lazy_regex(
     r"(?m)^[ \t]*+(?:[-*][ \t]++)?[`*]*+(?P<name>\w++)[`*]*+(?: \([^()\n]*+\))?[ \t]*+:(?!\w++:)"
 )
@@ -55,6 +57,6 @@ def read_inputs(declaration: Declaration, names: list[str]) -> Iterator[Descript
                 and given.count(name) == 1
             ):
                 name = names[0]
-            if name in names:
-                said = doc.text[item.end() : after.start() if after else last]
+            said = doc.text[item.end() : after.start() if after else last]
+            if name in names and not SEVERAL.search(said):
                 yield Description(name, doc.start + item.end(), said[:MAX_CHARACTERS], names)

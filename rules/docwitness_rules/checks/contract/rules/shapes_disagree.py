@@ -89,8 +89,10 @@ def _judge_use(
             yield found._replace(message=f"{message} in the example", severity="note")
         extents = dict(_aligned(form.axes, shown)) | extents
     result = use.result
+    # A comment with letters of its own does not speak of the example's numbers.
+    known = extents if result and all(map(str.isdigit, result.axes)) else {}
     is_comparable = result and output and _has_rank(output.axes, len(result.axes))
-    if result and output and is_comparable and _differ(result.axes, output.axes, extents):
+    if result and output and is_comparable and _differ(result.axes, output.axes, known):
         yield _finding("the result", result, output, document)
 
 

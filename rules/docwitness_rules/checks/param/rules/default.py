@@ -49,7 +49,7 @@ _END = (
 STATED = lazy_regex(rf"\b(?:{_INTRODUCTION})\s*+(?::\w++:)?`*+(?P<value>{_VALUE})f?`*+(?={_END})")
 # "If True (default), ..." and "It is 2 by default."
 MARKED = lazy_regex(
-    rf"(?<![\w.])(?P<value>{_VALUE})`*+ \((?:the )?default\)"
+    rf"(?<![\w.])(?!None)(?P<value>{_VALUE})`*+ \((?:the )?default\)"
     rf"|(?:\(|\. |\b[Ii]t is )`*+(?P<first>{_VALUE})`*+ by default[.)]"
 )
 # A word without quotes, or a name such as `torch.float32`.
