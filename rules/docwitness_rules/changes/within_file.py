@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from docwitness_rules.changes.audience import TEST
-from docwitness_rules.changes.declared import Declared, Roles, declaration_of
+from docwitness_rules.changes.declared import DECLARED_ROLES, Declared, Roles, declaration_of
 from docwitness_rules.changes.edits import Edit, words_in
 from docwitness_rules.changes.removal import Removal, merged
 from docwitness_rules.changes.renames import Swap, Swaps, are_alike, most_common
@@ -20,7 +20,7 @@ from docwitness_rules.document import Document
 
 # A comment up to this many lines above a line is about it.
 NEARBY_LINES = 12
-OWN_ROLES = "definition", "field", "parameter"
+SCOPES = {"field": "class", "local": "function"}
 VARIABLES = "parameter", "global", "local"
 
 
@@ -62,10 +62,10 @@ class EditedFile:
         if declared.role in ("global", "local") and (is_unlike or new.startswith(f"{name}_")):
             return
         spans = None
-        if declared.role == "field" and (classes := self._classes(declared.owners)):
-            spans = merged([*classes, *map(self._around, swaps)])
-        elif declared.role not in OWN_ROLES:
-            spans = tuple(map(self._around, swaps))
+        if declared.role not in ("definition", "parameter"):
+            scope = SCOPES.get(declared.role)
+            spans = merged([*map(self._around, swaps), *self._enclosing(scope, swaps)])
+        if declared.role not in DECLARED_ROLES:
             declared = declared._replace(start=self._start_of(swaps[0]))
         removal = Removal.of(name, new, declared, self._edit)
         yield removal._replace(left=self._edit.path, spans=spans)
@@ -88,9 +88,14 @@ class EditedFile:
                 removal = Removal.of(name, new, declared, self._edit)
                 yield removal._replace(left=self._edit.path, spans=(_with_doc(function),))
 
-    def _classes(self, names: tuple[str, ...]) -> list[Span]:
-        symbols = self._edit.after.document.outline.symbols
-        return [_with_doc(s) for s in symbols if s.kind == "class" and s.name in names]
+    def _enclosing(self, kind: str | None, swaps: list[Swap]) -> Iterator[Span]:
+        """The symbols of this kind in which the swaps lie, with their docs."""
+        document = self._edit.after.document
+        starts = sorted(document.offset_of(document.first_line + s.row_after + 1) for s in swaps)
+        for symbol in document.outline.symbols if kind else ():
+            first, last = span = _with_doc(symbol)
+            if symbol.kind == kind and bisect_left(starts, first) < bisect_left(starts, last + 2):
+                yield span
 
     def scope_of_local(self, name: str) -> tuple[Span, ...] | None:
         """The comments in its function. A doc comment has its own words for shapes and results."""
