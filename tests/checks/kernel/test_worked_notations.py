@@ -473,3 +473,16 @@ def test_an_example_in_a_block_of_mlir_is_counted_once():
     block = "```mlir\n// Input: [-1, 2]\n%r = acme.abs %x : tensor<2xi8>\n// Output: [1, 2]\n```"
     report = scan_files(dict([description("abs", "input", block)]), RULE)
     assert report.coverage["kernel"] == {"holds": 1, "contradicted": 0, "undecided": 0}
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        [">>> a = [1]", *[">>> a = [a]"] * 1500, ">>> abs(a)"],
+        [">>> a = [1]", *[">>> a = [a, a]"] * 200, ">>> abs(a)"],
+        [f">>> abs({'-' * 1500}1)"],
+        [f">>> abs(x{'.a' * 1500})"],
+    ],
+)
+def test_a_doctest_past_the_limits_is_left_alone(lines):
+    assert scan_files(dict([function("abs(x)", *lines, "[2]")]), RULE).findings == []

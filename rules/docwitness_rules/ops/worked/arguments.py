@@ -5,7 +5,9 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
+from docwitness_rules.code.options.python_flags import parse_python
 from docwitness_rules.lazy_regex import lazy_regex
+from docwitness_rules.ops.mlir.tokens import MAX_DEPTH
 from docwitness_rules.ops.worked.literals import NUMBER, Literal
 
 # Calls that only make a tensor of a list.
@@ -16,6 +18,15 @@ INTEGER_TYPE = lazy_regex(r"(?>\w++\.)*+'?(?:int(?:32|64)?|long)'?")
 SCALAR = lazy_regex(NUMBER)
 # More elements than anyone prints, and than any example has.
 MAX_RANGE, MAX_ELEMENTS = 100, 4000
+
+
+def parse_statement(code: str) -> ast.stmt | None:
+    """None unless it is one statement, and shallow enough to be read by recursion."""
+    module = parse_python(code.strip())
+    level: list[ast.AST] = list(module.body) if module else []
+    for _ in range(MAX_DEPTH):
+        level = [child for node in level for child in ast.iter_child_nodes(node)]
+    return module.body[0] if module and len(module.body) == 1 and not level else None
 
 
 class Arguments(NamedTuple):
@@ -54,6 +65,7 @@ class Arguments(NamedTuple):
     def _list(self, items: Sequence[Literal]) -> Literal | None:
         # A list of names that hold lists could double with each line.
         is_small = sum(len(x.leaves) for x in items) <= MAX_ELEMENTS
+        is_small = is_small and all(_depth(x) < MAX_DEPTH for x in items)
         return self._leaf("")._replace(items=tuple(items)) if is_small else None
 
     def _typed(self, literal: Literal | None, types: Sequence[ast.expr]) -> Literal | None:
@@ -72,12 +84,16 @@ class Arguments(NamedTuple):
 
     def _reshaped(self, literal: Literal | None, shape: Literal | None) -> Literal | None:
         sizes, items = _whole_numbers(shape), literal.leaves if literal else []
-        if not sizes or min(sizes) < 1 or math.prod(sizes) != len(items):
+        if not 0 < len(sizes) < MAX_DEPTH or min(sizes) < 1 or math.prod(sizes) != len(items):
             return None
         for size in reversed(sizes):
             rows = (tuple(items[i : i + size]) for i in range(0, len(items), size))
             items = [self._leaf("")._replace(items=row) for row in rows]
         return items[0]
+
+
+def _depth(literal: Literal) -> int:
+    return 1 + max(map(_depth, literal.items), default=0)
 
 
 def _whole_numbers(literal: Literal | None) -> list[int]:

@@ -8,11 +8,10 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
-from docwitness_rules.code.options.python_flags import parse_python
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.ops.kernels.common.spellings import is_part, normal
 from docwitness_rules.ops.schema import OpSchema
-from docwitness_rules.ops.worked.arguments import Arguments
+from docwitness_rules.ops.worked.arguments import Arguments, parse_statement
 from docwitness_rules.ops.worked.calls import ShownCall, called_example
 from docwitness_rules.ops.worked.literals import Literal
 from docwitness_rules.ops.worked.model import Tensor, WorkedExample
@@ -163,8 +162,7 @@ def _called(
     end = result.call_end - offset
     opening = opening_of(text, end - 1)
     callee = CALLEE.search(text, max(opening - MAX_CALL, 0), max(opening, 0))
-    module = parse_python("f" + text[opening:end]) if callee else None
-    call = getattr(module.body[0], "value", None) if module else None
+    call = getattr(parse_statement("f" + text[opening:end]), "value", None) if callee else None
     if not callee or not isinstance(call, ast.Call):
         return
     start = offset + callee.start()

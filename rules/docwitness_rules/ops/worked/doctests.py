@@ -8,9 +8,8 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from docwitness_rules.code.options.python_flags import parse_python
 from docwitness_rules.lazy_regex import lazy_regex
-from docwitness_rules.ops.worked.arguments import SCALAR, Arguments
+from docwitness_rules.ops.worked.arguments import SCALAR, Arguments, parse_statement
 from docwitness_rules.ops.worked.calls import ShownCall
 from docwitness_rules.ops.worked.literals import Literal, read_list
 from docwitness_rules.text.snippets import Snippet
@@ -35,13 +34,12 @@ def shown_calls(
     """`snippets` are the doctests of one docstring, and `text` is their document's."""
     known: dict[str, Literal | ShownCall] = {}
     for snippet in snippets:
-        module = parse_python(snippet.code.strip()) if len(snippet.code) < MAX_CODE else None
         reader = _Reader(snippet, known, is_op)
-        match module.body if module else None:
-            case [ast.Assign([ast.Name(name)], value)] if found := reader.read(value):
+        match parse_statement(snippet.code) if len(snippet.code) < MAX_CODE else None:
+            case ast.Assign([ast.Name(name)], value) if found := reader.read(value):
                 known[name] = found
-            case [ast.Expr(ast.Call(ast.Name("print"), [value], []) | value)] if (
-                found := reader.read(value)
+            case ast.Expr(ast.Call(ast.Name("print"), [value], []) | value) if found := reader.read(
+                value
             ):
                 if isinstance(found, ShownCall) and (result := _printed(text, snippet)):
                     yield found._replace(result=result)
