@@ -121,7 +121,7 @@ def _with_definition(
         default = number(member.default) if re.fullmatch(NUMBER, member.default) else None
         if parameter and default is not None:
             defaults[member.name] = default
-        elif default not in NEUTRAL:
+        elif op.elementwise and default not in NEUTRAL:
             doubt = doubt or f"we do not know what {member.name} = {default} does to {op.name}"
         elif not member.optional and parameter not in ("axis", "keepdims"):
             doubt = doubt or f"the example does not give {member.name}"
