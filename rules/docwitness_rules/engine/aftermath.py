@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from docwitness_rules.engine.checking import Outcome, check_file
+from docwitness_rules.engine.checking import Outcome, check_files
 from docwitness_rules.engine.ledger import Outcomes
 from docwitness_rules.engine.tree import Tree
 from docwitness_rules.errors import InputError
@@ -41,7 +41,7 @@ def add_aftermath(
         reach = _reach(tree, check)
         settled |= reach.settled
         for path in sorted(filter(wanted, reach.paths)):
-            outcome = check_file(tree, path, [check])[0].outcome
+            outcome = check_files(tree, {path: [check]})[path][check.run].outcome
             if not outcome or outcome.skipped:
                 continue
             others: dict[int, list[Finding]] = {}

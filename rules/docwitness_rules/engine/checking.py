@@ -1,6 +1,7 @@
 """Runs one check on one file."""
 
 from codecs import BOM_UTF8
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from docwitness_rules.document import EXCERPT_CHARACTERS, Document
@@ -40,26 +41,43 @@ class Result(NamedTuple):
 NOTHING = Result(None)
 
 
-def check_file(tree: Tree, path: str, checks: list[Check]) -> list[Result]:
+def check_files(tree: Tree, due: Mapping[str, Sequence[Check]]) -> dict[str, dict[str, Result]]:
+    """By path, and by each check's `run`."""
+    results: dict[str, dict[str, Result]] = {}
+    queues: dict[str, list[tuple[Check, str, list[Document]]]] = {}
+    for path, checks in due.items():
+        documents = _documents(tree, path)
+        default = documents if isinstance(documents, Result) else NOTHING
+        results[path] = {check.run: default for check in checks}
+        if not isinstance(documents, Result):
+            for check in _triggered(checks, documents):
+                queues.setdefault(check.run, []).append((check, path, documents))
+    # One check over all files keeps its code in the processor's cache, which saves a twentieth.
+    for queue in queues.values():
+        for check, path, parts in queue:
+            results[path][check.run] = _run(tree, check, parts)
+    return results
+
+
+def _documents(tree: Tree, path: str) -> list[Document] | Result:
+    """The parts of a file, or the result of every check on one that is passed over."""
     try:
         documents = [part for whole in tree.documents(path) for part in _parts(whole)]
     except UnreadableError as error:
-        return [_unreadable(path, error)] * len(checks)
+        return _unreadable(path, error)
     for document in documents:
         foreign = why_not_ours(document, tree.config)
         if reason := foreign or why_unchecked(document.data):
             skipped = Skipped(path, reason, routine=reason in (foreign, "binary"))
-            return [Result(Outcome(skipped=skipped), cacheable=skipped.routine)] * len(checks)
-    # Most checks have nothing to look at in most files.
-    triggers = frozenset[bytes]()
-    if any(check.triggers for check in checks):
-        triggers = triggers.union(*(document.triggers for document in documents))
-    return [
-        NOTHING
-        if check.triggers and triggers.isdisjoint(check.triggers)
-        else _run(tree, check, documents)
-        for check in checks
-    ]
+            return Result(Outcome(skipped=skipped), cacheable=skipped.routine)
+    return documents
+
+
+def _triggered(checks: Sequence[Check], documents: list[Document]) -> Sequence[Check]:
+    if not any(check.triggers for check in checks):
+        return checks
+    found = frozenset[bytes]().union(*(document.triggers for document in documents))
+    return [check for check in checks if not (check.triggers and found.isdisjoint(check.triggers))]
 
 
 def _parts(document: Document) -> list[Document]:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from docwitness_rules.engine.answers import Answers
 from docwitness_rules.engine.catalogs import Reading
-from docwitness_rules.engine.checking import Outcome, check_file
+from docwitness_rules.engine.checking import Outcome, Result, check_files
 from docwitness_rules.engine.reads import Edges, Node
 from docwitness_rules.engine.shelves import Shelf
 from docwitness_rules.engine.tree import Tree
@@ -123,7 +123,8 @@ class Ledger:
 
         def check_batch(batch: Sequence[str]) -> list[_Batch]:
             tree.open.prefetch(batch)
-            results = [self._checked(tree, path, work.due[path]) for path in batch]
+            checked = check_files(tree, {path: work.due[path] for path in batch})
+            results = [self._checked(tree, path, checked[path]) for path in batch]
             if not tree.workspace.in_worker:
                 return [_Batch(results, set(), [])]
             news = _Batch(results, set(tree.edges), [dict(side.readings) for side in sides])
@@ -151,12 +152,11 @@ class Ledger:
                     self.backlogs[name] = self.backlogs[name].difference(scope) | unfinished
         self.answers.learn(tree, self.askers)
 
-    def _checked(self, tree: Tree, path: str, checks: list[Check]) -> _Checked:
+    def _checked(self, tree: Tree, path: str, results: dict[str, Result]) -> _Checked:
         blob, row = tree.snapshot.files[path], self.rows.get(path, NO_ROW)
         row, said = (row, dict(self.said.get(path, {}))) if row.blob == blob else (NO_ROW, {})
         done, asked, is_final = set(row.checks), dict(row.asked), True
-        for check, result in zip(checks, check_file(tree, path, checks), strict=True):
-            name = check.run
+        for name, result in results.items():
             asked.pop(name, None)
             said.pop(name, None)
             if result.outcome:
