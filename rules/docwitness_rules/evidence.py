@@ -46,7 +46,8 @@ class Evidence:
         The result must not be changed, and must not keep the evidence to ask it later.
         """
         result: T
-        result, inner = self._view.derived(_with_evidence, function, arguments, self._drifts)
+        view = self._view
+        result, inner = view.derived(_with_evidence, view, function, arguments, self._drifts)
         self.asked.update(inner.asked)
         self.cacheable &= inner.cacheable
         return result
@@ -62,7 +63,8 @@ class Evidence:
 
 
 def _with_evidence(
-    view: View, function: Callable[..., Any], arguments: tuple[Hashable, ...], drifts: bool
+    _: View, view: View, function: Callable[..., Any], arguments: tuple[Hashable, ...], drifts: bool
 ) -> tuple[Any, Evidence]:
+    """It asks the caller's view, as its own would record each question a second time."""
     evidence = Evidence(view, drifts=drifts)
     return function(evidence, *arguments), evidence
