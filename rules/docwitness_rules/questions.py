@@ -22,7 +22,7 @@ T = TypeVar("T")
 Keys = Callable[["Document"], Iterable[str]]
 
 
-class View(Protocol):
+class View(Hashable, Protocol):
     """What a question's function may read of one snapshot. It must change none of it.
 
     The answer is kept until something that it read changes, so look up keys rather than walk a
