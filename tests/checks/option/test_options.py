@@ -29,6 +29,8 @@ FILES = {
     "tools/index.py": "if len(sys.argv) != 2:\n    print 'usage'\n    sys.exit(1)\n",
     "nn/bench.cc": 'DEFINE_int32(runs, 1, "");\n',
     "nn/levels.py": "LEVEL = int(os.getenv('NN_LOG', '2'))\nos.getenv('OMP_THREADS', '4')\n",
+    "nn/setup_env.py": "setenv('NN_COLOR', '1')\n",
+    "tests/test_a.py": "os.getenv('NN_COLOR', '1')\n",
     "env/activate": "echo $NN_TOOLCHAIN\n",
     "CMakeLists.txt": "cmake_minimum_required(VERSION 3.20...3.28)\nproject(nn)\n"
     'option(USE_CUDA "Use (some) GPU" OFF)\nset(NN_LEVEL 2 CACHE STRING "Level")\n'
@@ -110,6 +112,7 @@ RUN = "Run `python tools/train.py --epochs 1`.\n\n"
         ("`USE_CUDA` defaults to ON if a GPU is found.", None),
         ("`NN_LOG` sets how much is said (default: 3).", "3"),
         ("`NN_LOG` sets how much is said (default: 2).", None),
+        ("`NN_COLOR` sets the colours (default: 8).", None),
         ("`OMP_THREADS` sets how many work (default: 1).", None),
         ('```bazel\ndeps = ["//vendor/nn:nn_ops", "//my:core"]\n```', "//vendor/nn:nn_ops"),
         ("Set the `NN_VERBOSE` environment variable.", "NN_VERBOSE"),

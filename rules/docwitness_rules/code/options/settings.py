@@ -17,7 +17,8 @@ _LITERAL = r"""(?:["']([\w./+-]*+)["']|(-?[\d.]++|True|False))"""
 # Each has a name, and perhaps a default.
 VARIABLE = {
     "python": lazy_regex(
-        rf"""env(?:iron\.get)?\(\s*+["']([A-Z]\w++)["'](?:,\s*+(?:default=)?{_LITERAL}\s*+\))?"""
+        r"env(?:iron\.get|(?<=getenv)|(?<=get_env))"
+        rf"""\(\s*+["']([A-Z]\w++)["'](?:,\s*+(?:default=)?{_LITERAL}\s*+\))?"""
     ),
     "shell": lazy_regex(r"\$\{([A-Z]\w++):?[-=](?:([\w./+-]++)\})?"),
 }

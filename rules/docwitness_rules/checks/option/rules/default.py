@@ -6,6 +6,7 @@ help text. A flag on a page must belong to a program that the page runs. Only li
 
 from collections.abc import Iterator
 
+from docwitness_rules.changes.audience import is_private
 from docwitness_rules.checks.option.context import Context
 from docwitness_rules.code.options.flags import program
 from docwitness_rules.code.options.index import declaring
@@ -107,8 +108,10 @@ def _declarations(context: Context, name: str) -> Iterator[tuple[str, Option]]:
             yield from ((path, flag) for flag in declared.flags if flag.name == name)
         return
     for path in context.evidence.ask(declaring, name):
-        # What a script does without another project's variable is not that variable's default.
-        if language_of(path) == "cmake" or path in context.programs or context.has_our_prefix(name):
+        # What a test does without a variable is not its default, nor is what a script does
+        # without another project's.
+        is_own = context.has_our_prefix(name) and not is_private(path)
+        if is_own or language_of(path) == "cmake" or path in context.programs:
             options = context.evidence.fact(settings, path) or ()
             yield from ((path, option) for option in options if option.name == name)
 
