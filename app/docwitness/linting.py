@@ -137,7 +137,7 @@ def open_lint(
     progress: Progress | None = None,
 ) -> Iterator[Job]:
     with ExitStack() as stack:
-        change, name, root = choose_change(stack, patch, repo, base, head, files, staged, fetch)
+        change, _, name, root = choose_change(stack, patch, repo, base, head, files, staged, fetch)
         workspace = stack.enter_context(LocalWorkspace(name, progress))
 
         def run_on(snapshot: Snapshot, config: Config) -> Report:
@@ -179,17 +179,25 @@ def open_scan(
         yield Job(snapshot, config, entries, root, run_on)
 
 
+class Chosen(NamedTuple):
+    change: Change
+    # What it would be merged into, which may have moved on since the change began.
+    target: Callable[[], Snapshot]
+    # A name for its repository, and its work tree.
+    name: str | None = None
+    root: str | None = None
+
+
 def choose_change(
     stack: ExitStack,
     patch: Patch | None,
-    repo: PathLike | None,
-    base: str | None,
-    head: str | None,
-    files: Mapping[str, str] | None,
-    staged: bool,
+    repo: PathLike | None = None,
+    base: str | None = None,
+    head: str | None = None,
+    files: Mapping[str, str] | None = None,
+    staged: bool = False,
     fetch: bool = False,
-) -> tuple[Change, str | None, str | None]:
-    """The change, a name for its repository, and its work tree."""
+) -> Chosen:
     if files is not None and (patch is None or repo is not None):
         raise InputError("`files` goes with a patch, and without a repository")
     if patch is not None and (head or staged):
@@ -199,7 +207,8 @@ def choose_change(
     if patch is not None and repo is None:
         if base:
             raise InputError("`base` needs a repository")
-        return _patched(patch, snapshot_of(files or {}, complete=False)), None, None
+        change = _patched(patch, snapshot_of(files or {}, complete=False))
+        return Chosen(change, lambda: change.before)
     from docwitness.git.repository import Repository
     from docwitness.sources.opening import open_change
 
@@ -208,7 +217,11 @@ def choose_change(
         change = _patched(patch, repository.snapshot(base or "HEAD"))
     else:
         change = open_change(repository, base, head, staged)
-    return change, repository.name, repository.work_tree
+
+    def target() -> Snapshot:
+        return repository.snapshot(base) if base and patch is None else change.before
+
+    return Chosen(change, target, repository.name, repository.work_tree)
 
 
 def _patched(patch: Patch, before: Snapshot) -> Change:

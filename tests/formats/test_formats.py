@@ -94,3 +94,10 @@ def test_checked_text_can_steer_no_terminal_and_no_runner(report, name):
     assert not any(line.lstrip().startswith("::error") for line in lines)
     if name == "github":
         assert "%3A%3Aerror%3A%3A%250A" in lines[0] and "%2C b,line=" in lines[0]
+
+
+@pytest.mark.parametrize("routine", [True, False])
+def test_sarif_is_unsuccessful_if_text_went_unread(report, routine):
+    report = report._replace(failures=[], skipped=[Skipped("a.md", "a reason", routine=routine)])
+    [run] = json.loads(render(report, "sarif"))["runs"]
+    assert run["invocations"][0]["executionSuccessful"] is routine

@@ -21,7 +21,7 @@ def render(report: Report) -> str:
         for trouble in troubles(report)
     ]
     log["runs"][0]["invocations"] = [
-        {"executionSuccessful": not report.failures, "toolExecutionNotifications": notifications}
+        {"executionSuccessful": report.complete, "toolExecutionNotifications": notifications}
     ]
     return json.dumps(log) + "\n"
 

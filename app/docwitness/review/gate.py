@@ -5,13 +5,11 @@ an unchecked place still silence findings, and those are listed. A run that coul
 it should is no pass.
 """
 
-import os
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any, NamedTuple
 
 from docwitness.linting import Job, Names, Patch, choose_change, with_rules
-from docwitness.named_paths import PathLike
 from docwitness.review.markers import (
     marked_edits,
     taking_back,
@@ -199,26 +197,14 @@ def _places(findings: Iterable[Finding]) -> set[tuple[str, int, int, str]]:
 def _open_gate(
     patch: Patch | None,
     *,
-    repo: PathLike | None = None,
-    base: str | None = None,
-    head: str | None = None,
     select: Names = None,
     ignore: Names = None,
-    files: Mapping[str, str] | None = None,
-    staged: bool = False,
     baseline: bool = True,
-    fetch: bool = False,
     progress: Progress | None = None,
+    **where: Any,
 ) -> Iterator[_Gate]:
     with ExitStack() as stack:
-        change, name, root = choose_change(stack, patch, repo, base, head, files, staged, fetch)
-        tip = change.before
-        if patch is None and base:
-            from docwitness.git.repository import Repository
-
-            tip = stack.enter_context(Repository(os.fspath(repo or "."), fetch=fetch)).snapshot(
-                base
-            )
-        policy = policy_for(change, tip, baseline=baseline)
+        change, target, name, root = choose_change(stack, patch, **where)
+        policy = policy_for(change, target(), baseline=baseline)
         policy = policy._replace(config=with_rules(policy.config, select, ignore))
         yield _Gate(change, policy, stack.enter_context(LocalWorkspace(name, progress)), root)
