@@ -234,3 +234,9 @@ def test_a_summary_that_names_the_sibling_is_reported_once():
 def test_entry(one, other, text, expected):
     doc = f"Sort.\n\n    Args:\n        {one}: {text}\n        {other}: {text}\n    "
     assert found("a.py", documented(sort=doc)) == expected
+
+
+def test_a_twin_that_the_file_calls_is_no_original():
+    doc = 'def count():\n    """Counts all the JAX devices."""\n'
+    files = {"jax/devices.py": doc, "devices.py": f"{doc}    return backend.count()\n"}
+    assert scan_files(files, "copy").findings == []

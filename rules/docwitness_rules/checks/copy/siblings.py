@@ -47,6 +47,10 @@ SUMMARY = lazy_regex(
 HEAD_CHARACTERS = 3000
 # Up to the parameters, the bases or the body.
 HEAD = lazy_regex(r"\W*+(?:template\s*+<[^{;]{0,2000}?>\s*\n)?((?>[^({;:=/#]{1,300}+|::){0,9}+)")
+# Each starts with a literal, which `re` finds fast. A macro may stand before a class's name.
+TOP_NAMES = [
+    lazy_regex(rf"{word} (?:[A-Z_]++ (?=\w))?(\w++)") for word in ("class", "struct", r"\ndef")
+]
 NEXT_LINE = lazy_regex(r"[ \t]*+\n[ \t]*+")
 NAME = lazy_regex(r"\b\w{1,100}+\b")
 
@@ -77,6 +81,13 @@ def head_near(doc: Prose, document: Document) -> str:
 def name_near(doc: Prose, document: Document) -> str:
     names = head_near(doc, document).rsplit(maxsplit=2)[::-1]
     return next((name.rpartition(":")[2].strip("*&") for name in names if name != "final"), "")
+
+
+@functools.lru_cache(maxsize=1)
+def top_names(document: Document) -> set[str]:
+    """A quick guess at its classes, and at the functions of a Python module."""
+    text = f"\n{document.text}"
+    return {name for pattern in TOP_NAMES for name in pattern.findall(text)}
 
 
 def owners_of(comments: Iterable[Prose], document: Document) -> dict[int, Symbol]:
@@ -145,7 +156,7 @@ def _siblings_word(own: Copy, sibling: Copy, document: Document) -> re.Match[str
     if any(map(VAGUE.fullmatch, pair)):
         return None
     my_word, their_word = pair
-    words = [word for word in WORD.finditer(own.text) if _says(word[0], their_word)]
+    words = [word for word in WORD.finditer(own.text) if says(word[0], their_word)]
     # Not the end of "the object's".
     words = [word for word in words if not own.text.endswith("'", 0, word.start())]
     said = words_of(own.text)
@@ -153,7 +164,7 @@ def _siblings_word(own: Copy, sibling: Copy, document: Document) -> re.Match[str
     if not words or any(word.startswith(my_word[:4]) for word in said):
         return None
     leads_name = own.owner.kind == "function" and words_of(own.owner.name)[:1] == [my_word]
-    is_verb = leads_name and (_says(said[0], their_word) or any(map(VERB.fullmatch, pair)))
+    is_verb = leads_name and (says(said[0], their_word) or any(map(VERB.fullmatch, pair)))
     if is_verb and frozenset(pair) not in OPPOSITES:
         return None
     if their_word in words_of(code_of(own.owner, document)):
@@ -174,7 +185,7 @@ def _siblings_words(own: Copy, mine: str, theirs: str, document: Document) -> re
     )
     said = list(WORD.finditer(own.text))
     hits = [
-        next((word for word in said if _says(word[0], each)), None) for each in sorted(their_words)
+        next((word for word in said if says(word[0], each)), None) for each in sorted(their_words)
     ]
     if not my_words or not hits or not all(hits) or are_alike(mine, theirs):
         return None
@@ -189,7 +200,7 @@ def _siblings_words(own: Copy, mine: str, theirs: str, document: Document) -> re
     return None if any(word in code for word in their_words) else hits[0]
 
 
-def _says(written: str, word: str) -> bool:
+def says(written: str, word: str) -> bool:
     return written.lower() in (word, f"{word}s", f"{word}es", f"{word}d", f"{word}ed")
 
 

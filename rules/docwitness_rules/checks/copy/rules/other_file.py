@@ -18,6 +18,7 @@ from docwitness_rules.checks.copy.siblings import (
     code_between,
     name_near,
     summary_of,
+    top_names,
 )
 from docwitness_rules.code.cpp import index as cpp
 from docwitness_rules.code.python import index as python
@@ -102,9 +103,10 @@ def _suspects(doc: Prose, document: Document) -> Iterator[Suspect]:
             if other[0] != prefix[0]:
                 twin = other[0] + name[prefix.end() :]
                 yield Suspect(doc, doc.start + other.start(), other[0], name, twin)
-    name, summary = name_near(doc, document), summary_of(doc)
     # Methods share their names with too many others, and only classes are indexed for C++.
-    if not summary or not (name[:1].isupper() or _is_top_level(name, document)):
+    name = name_near(doc, document)
+    summary = summary_of(doc) if name in top_names(document) else None
+    if not summary:
         return
     labels = list(LABEL.finditer(doc.text, *summary.span(1)))
     for label in labels:
@@ -118,15 +120,6 @@ def _suspects(doc: Prose, document: Document) -> Iterator[Suspect]:
             if not VAGUE.fullmatch(lower := word[0].lower()) and lower not in name.lower():
                 twin = name[: part.start()] + _in_case_of(part[0], word[0]) + name[part.end() :]
                 yield Suspect(doc, doc.start + word.start(), word[0], name, twin)
-
-
-def _is_top_level(name: str, document: Document) -> bool:
-    return document.language == "python" and name in _functions(document)
-
-
-@functools.lru_cache(maxsize=1)
-def _functions(document: Document) -> set[str]:
-    return set(re.findall(r"\ndef (\w++)", f"\n{document.text}"))
 
 
 def _in_case_of(model: str, word: str) -> str:

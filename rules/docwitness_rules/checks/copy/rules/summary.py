@@ -9,7 +9,7 @@ import functools
 import re
 from collections.abc import Iterator
 
-from docwitness_rules.checks.copy.names import letters_of, words_of
+from docwitness_rules.checks.copy.names import words_of
 from docwitness_rules.checks.copy.siblings import (
     MAX_COPIES,
     MIN_WORDS,
@@ -22,12 +22,13 @@ from docwitness_rules.checks.copy.siblings import (
     names_of,
     not_adapted,
     owners_of,
+    says,
     summary_of,
+    top_names,
 )
 from docwitness_rules.code.symbols import Symbol
 from docwitness_rules.document import Document
 from docwitness_rules.evidence import Evidence
-from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.rule import Example, Rule
 from docwitness_rules.text.parts import Prose
 from docwitness_rules.verdicts import Verdict
@@ -45,7 +46,7 @@ RULE = Rule(
         Example({"pool.h": SOURCE.format("min")}),
     ),
 )
-CLASS = lazy_regex(r"(?:class|struct) (?:[A-Z_]++ )?(\w++)")
+BODY_INDENT = " " * 5
 Summaries = dict[str, list[tuple[Prose, re.Match[str]]]]
 OPPOSITE = {
     word: sorted(other for pair in OPPOSITES if word in pair for other in pair - {word})
@@ -56,7 +57,7 @@ OPPOSITE = {
 def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
     by_text: Summaries = {}
     for passage in document.passages:
-        summary = summary_of(passage) if passage.kind != "string" else None
+        summary = summary_of(passage) if _may_document(passage, document) else None
         if summary and len(words := summary[1].split()) >= MIN_WORDS:
             by_text.setdefault(" ".join(words), []).append((passage, summary))
     groups = [
@@ -72,25 +73,42 @@ def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
     yield from _swapped(by_text, document)
 
 
+def _may_document(passage: Prose, document: Document) -> bool:
+    """A plain comment that is indented far stands in a body, as most do."""
+    if passage.kind != "comment":
+        return passage.kind == "doc"
+    return not document.text.endswith(BODY_INDENT, 0, passage.start)
+
+
 def _may_name_one(text: str, docs: list[Prose], document: Document) -> bool:
     """Whether it has a word that only some of their heads have, or spells out a class."""
-    heads = [set(words_of(head_near(doc, document))) for doc in docs]
-    letters = letters_of(text)
-    if differing := set.union(*heads) - set.intersection(*heads):
-        return any(word in letters for word in differing)
-    return docs[0].kind == "doc" and any(name in letters for name in _classes(document))
+    if len(texts := {head_near(doc, document) for doc in docs}) > 1:
+        heads, said = [{*words_of(head)} for head in texts], words_of(text)
+        differing = tuple(set.union(*heads) - set.intersection(*heads))
+        return any(
+            says(word, other) for word in said if word.startswith(differing) for other in differing
+        )
+    return docs[0].kind == "doc" and _spells_class(text, document)
+
+
+def _spells_class(text: str, document: Document) -> bool:
+    return any(name in text.lower() for name in _spelt_classes(document))
 
 
 @functools.lru_cache(maxsize=1)
-def _classes(document: Document) -> set[str]:
-    return set(map(letters_of, CLASS.findall(document.text)))
+def _spelt_classes(document: Document) -> list[str]:
+    return [" ".join(words) for words in map(words_of, top_names(document)) if len(words) > 1]
 
 
 def _swapped(summaries: Summaries, document: Document) -> Iterator[Verdict]:
     """Two names differ in a pair of opposites, and each summary has the other's word alone."""
     saying: dict[tuple[str, str], list[tuple[Prose, re.Match[str]]]] = {}
     for text, group in summaries.items() if len(summaries) > 1 else ():
-        said = set(re.findall(r"[a-z]++", text.lower())) if group[0][0].kind == "doc" else set()
+        said = (
+            {*text.lower().rstrip(".").replace(",", "").split()}
+            if group[0][0].kind == "doc"
+            else set()
+        )
         for word in sorted(said & OPPOSITE.keys()):
             for other in OPPOSITE[word]:
                 if other not in said:
