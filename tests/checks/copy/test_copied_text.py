@@ -67,6 +67,7 @@ def test_banner(path, text, expected):
         ("a.md", "[`conv2d`](https://x.org/nn.conv3d.html)\n", ["conv2d"]),
         ("a.md", "[train.py](https://x.org/export.py)\n", ["train.py"]),
         ("a.rst", ":func:`max_pool <nn.avg_pool>`\n", ["max_pool"]),
+        ("a.rst", ":class:`qml.H <pennylane.H>`\n", []),
         ("a.md", "[here](https://x.org/s#gather)\n", []),
         ("a.md", "[max_pool](https://x.org/nn.max_pool2d.html)\n", []),
         ("a.md", "```\n[conv2d](conv3d)\n```\n", []),

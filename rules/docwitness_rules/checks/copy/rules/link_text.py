@@ -59,7 +59,9 @@ def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
 def _last_name(address: str) -> str:
     address = re.sub(r"#L\d[\dL-]*+$", "", address)
     last = name_of(PAGE_ENDING.sub("", address)).rpartition("#")[2].rpartition(":")[2]
-    return last.partition(".")[0] if language_of(last) else last.rpartition(".")[2]
+    # `gates.H` is no header.
+    is_file = language_of(last) and not last.rpartition(".")[2].isupper()
+    return last.partition(".")[0] if is_file else last.rpartition(".")[2]
 
 
 def _are_two_files(text: str, target: str) -> bool:
