@@ -38,6 +38,32 @@ def scan(place, name, text):
 
 # The place, the op, a true text, and an edit that makes it false.
 FORMULAS = [
+    (
+        "description",
+        "sigmoid",
+        r"Formula for getting $sigmoid(x) = y = 1 / (1 + \exp(-x))$.",
+        "(-x)",
+        "(x)",
+    ),
+    (
+        "description",
+        "Elu",
+        "It is defined as:\n\n * $ e ^ x - 1 $ if $ x < 0 $\n * $ x $ if $ x >= 0 $",
+        "- 1",
+        "+ 1",
+    ),
+    ("description", "elu", "It maps\n  f(x) -> exp(x) - 1 for x < 0, x for x >= 0.", "- 1", "+ 1"),
+    ("description", "fma", "The semantics is `result = a * b + c`.", "+ c", "- c"),
+    ("description", "where", "result[i] = condition[i] ? x[i] : y[i]", "x[i] : y", "y[i] : x"),
+    ("description", "ReduceLogSumExp", "Computes log(sum(exp(x))) along the axes.", "exp(x)", "x"),
+    ("description", "sub", "Semantics: d = a - b;", "a - b", "a + b"),
+    (
+        "rst",
+        "Elu",
+        r"Elu(x) = \left\lbrace \begin{array}{r} x \text{if } x > 0 \\ \alpha(e^x - 1) \text{if } x \leq 0 \end{array} \right.",
+        "- 1",
+        "+ 1",
+    ),
     ("summary", "Relu6", "Computes rectified linear 6: `min(max(features, 0), 6)`.", "6)", "1)"),
     ("summary", "Softsign", "Computes softsign: `features / (abs(features) + 1)`.", "+", "-"),
     ("summary", "Sub", "Returns x - y element-wise.", "-", "+"),
@@ -483,6 +509,8 @@ def test_a_formula_is_run(place, name, text, old, new):
         ("function", "sign", "Returns `-1` if `x < 0`, otherwise `1`."),
         ("function", "heaviside", "Returns `0` if `x < 0`, otherwise `1`."),
         ("function", "log_softmax", "Computes `softmax(x)`. Then it takes the logarithm."),
+        ("rst", "Relu", r"y = \Bigg\langle \begin{array}{l} x \\ 0 \end{array}"),
+        ("description", "Relu", "Its gradient is:\n\n- 1 if x > 0\n- 0 if x < 0"),
         ("header", "Multiply", "Computes f(x, y) = x * y / 255."),
         ("header", "Log", r"\f$ f(x) = \log_2(x) \f$"),
         ("description", "matmul", "The result is `d[i, j] = sum_k(a[i, k] * b[j, k]) + c[i, j]`."),

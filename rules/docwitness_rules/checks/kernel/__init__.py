@@ -22,8 +22,18 @@ FORMULA_RULES = ("kernel/formula-syntax", "kernel/formula-name", "kernel/formula
 MLIR_MARKS = (b"```mlir", b"``` mlir", b":: mlir", b'"(%')
 LATEX_MARKS = (b"f$", b"\\f[", b"@f[", b":math:", b"math::", b"$$", b"^{", b"```math")
 EQUATION_MARKS = (
-    *(b"(x) =", b"`y =", b"`output_s", b"][j] = ", b"][k] = ", b"loss = m", b"`loss = "),
-    *(b"`` elementwise", b"` element-wise", b"the expression `", b"otherwise return `"),
+    *(
+        b"(x) =",
+        b"`y =",
+        b"`output_s",
+        b"out_height =",
+        b"H_out =",
+        b"][j] = ",
+        b"][k] = ",
+        b"loss = m",
+        b"`loss = ",
+    ),
+    *(b"`` elementwise", b"` element-wise", b"the expression `", b"otherwise return `", b"` if `x"),
 )
 
 CHECKS = (

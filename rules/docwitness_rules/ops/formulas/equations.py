@@ -34,8 +34,8 @@ LEADING_OTHERWISE = lazy_regex(r"(?i)\b(?:otherwise|else)[\s,:`$]*+$")
 SENTENCE_END = lazy_regex(r"[.;]\s")
 # Words that limit a formula to some inputs, or say that it is not the definition.
 RESERVATION = lazy_regex(
-    r"(?i)\b(?:if|when|unless|otherwise|else|case|for (?!each|all|every)|approx|deriv|gradient"
-    r"|backward|inverse (?:of|is|trans)|(?<!\w )with [^,]++,"
+    r"(?i)\b(?:if|when|unless|otherwise|else|case|for (?!each|all|every|\w+ing\b)|approx|deriv"
+    r"|gradient|backward|inverse (?:of|is|trans)|(?<!\w )with [^,]++,"
     r"|instead|unlike|not\b|e\.g|example|previous|was\b)"
 )
 # A name that is compared, or one in the middle of an expression, starts no equation.
@@ -51,6 +51,8 @@ JOINED_SHAPES = lazy_regex(rf"{SHAPE_PART}(?>\s*+\+\+?\s*+{SHAPE_PART}){{1,8}}+(
 REGION = lazy_regex(rf"\{{ *+(\w++{SUBSCRIPTS}) *+[|:] ([^{{}}\n]{{1,200}}+)\}}")
 SHAPED = lazy_regex(r"(?i)\b(updates|output|result)\b")
 ROW_END = lazy_regex(r"\\\\|\n[ \t]*+\n|,\s*+\\q?quad(?=\s*+[\w\\{}]++ *+=)|\Z")
+# A matrix, or cases in a form that we do not know. Their rows are no equations.
+UNREAD_ROWS = lazy_regex(r"=[^=]*?\\begin")
 # As in `dst(n, c)`, where a pair of parentheses holds subscripts.
 _LETTERS = r" *+\( *+([a-z]{1,2}(?>, *+[a-z]{1,2})*+) *+\)"
 ELEMENT = lazy_regex(rf"\s*+(?:dst|out|output){_LETTERS}\s*+=")
@@ -134,6 +136,8 @@ def equations_in_latex(formula: str, offset: int, before: str) -> Iterator[Equat
     masked = re.sub(r"\\ \\", r"\\\\ ", masked) if doubled else masked
     source, start = masked, 0
     masked = CASES.sub(lambda match: "." * len(match[0]), masked)
+    if UNREAD_ROWS.search(masked):
+        return
     for row_end in ROW_END.finditer(masked):
         row = source[start : row_end.start()]
         first = offset + start + len(row) - len(row.lstrip())
@@ -187,8 +191,10 @@ def _extent(text: str) -> int:
 # The versions of an op repeat its formulas.
 @functools.lru_cache(maxsize=256)
 def _sides(body: str) -> tuple[tree.Node, ...]:
-    parts = map(parse_mathematics, EQUALS.split(KEYWORD_ARGUMENT.sub("", body)))
-    return tuple(part for part in parts if part is not None)
+    parts = list(map(parse_mathematics, EQUALS.split(KEYWORD_ARGUMENT.sub("", body))))
+    # In `f(x) = y = ...`, the second is only another name for the first.
+    is_alias = len(parts) > 1 and isinstance(parts[0], tree.Name)
+    return tuple(part for part in parts[is_alias:] if part is not None)
 
 
 def _with_condition(equation: Equation, before: str, after: str) -> Equation:

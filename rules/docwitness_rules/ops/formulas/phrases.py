@@ -17,7 +17,7 @@ SENTENCE = lazy_regex(r"(?s)\w.*?(?=(?<!i\.e)\.(?:\s|$)|\n[ \t*]*+\n|\Z)")
 # Marks and words that leave the meaning as it is.
 FILLER = lazy_regex(
     r"(?i):math:|[`$]|[\\@]f\$|\\\\[()]|\b(?:applied )?(?:element|component)[- ]?wise(?:-applied)?"
-    r"|\bthe truth value of\b"
+    r"|\bthe truth value of\b|(?<=[)`] )(?:along|across|over) [\w ]++(?=\.)"
 )
 _VERB = r"(?:computes?|returns?|calculates?|appl(?:y|ies)|outputs?|(?:the )?result is)"
 _SUBJECT = r"(?:(?:this|the) \w++\s++|it\s++)?"
@@ -31,6 +31,12 @@ FORMS = (
     r"(?P<formula>if\s.*)",
 )
 ARROW = lazy_regex(r"(?m)^ *+(?:x|f\(x\)) *+(?:->|→|↦) *+(?P<formula>\S.*?)\.? *+$")
+# An item of a list of cases.
+ITEM = lazy_regex(
+    r"(?m)^ *+[-*] ++(?P<formula>[^\n:]{1,80}? if [^\n<>]{1,20}[<>][^\n]{1,20}?)\.? *+$"
+)
+DEFINES = lazy_regex(r"(?i)\b(?:defined as|computes|returns|given by)(?: follows)?:$")
+CASE = lazy_regex(r"(?s)(.+?)\s(?:if|for)\s(.+[<>].+)")
 _OTHERWISE = rf"[,;]?\s++(?:otherwise|else),?\s++(?:{_VERB}\s)?"
 CHOICES = (
     rf"if\s(?P<condition>.+?),?\s++(?:then\s++)?{_VERB}\s(?P<then>.+?){_OTHERWISE}(?P<other>.+)",
@@ -44,6 +50,9 @@ OPERATOR = lazy_regex(r"[-+*/^(<>=|\\]")
 def stated_results(text: str, offset: int) -> Iterator[Equation]:
     blanked = FILLER.sub(lambda match: " " * len(match[0]), text[: 2 * MAX_LENGTH])
     places = [match.span("formula") for match in ARROW.finditer(blanked)]
+    if items := [match.span("formula") for match in ITEM.finditer(blanked)]:
+        lead = blanked[: items[0][0]].rstrip(" \n-*")
+        places += items if DEFINES.search(lead) and not RESERVATION.search(lead) else []
     for sentence in islice(SENTENCE.finditer(blanked), MAX_SENTENCES):
         # The limit keeps the search for a choice's parts quick.
         if len(sentence[0]) > MAX_LENGTH // 4 or not OPERATOR.search(sentence[0]):
@@ -64,6 +73,8 @@ def read_result(written: str) -> tree.Node | None:
     choices = (re.fullmatch(choice, written, re.I | re.S) for choice in CHOICES)
     if choice := next(filter(None, choices), None):
         written = "({then}) if ({condition}) else ({other})".format(**choice.groupdict())
+    elif all(cases := [CASE.fullmatch(part) for part in re.split(r",(?![^()]*\))", written)]):
+        written = f"cases({', '.join(', '.join(x.groups()) for x in cases if x)})"
     has_words = any(KEYWORDS.isdisjoint(pair) for pair in NEIGHBOURS.findall(written))
     if has_words or not OPERATOR.search(written) or re.search(r"(?<![<>=!])=(?!=)", written):
         return None

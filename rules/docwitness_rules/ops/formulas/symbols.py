@@ -12,7 +12,8 @@ RUN = lazy_regex(
     r"\b([a-z]_?)\{?(\d)\}? *+, *+(?:\.\.\.|\\[lc]?dots|…) *+, *+\1\{?[a-zA-Z](?: *+- *+(\d))?\}?"
 )
 CASES = lazy_regex(
-    r"(?s)(?:\\left *+\\\{\s*+\\begin *+\{(?:array\}\s*+\{[lcr ]*+|aligned|matrix)\}"
+    r"(?s)(?:(?:\\left *+)?\\(?:\{|lbrace)\s*+"
+    r"\\begin *+\{(?:array\}\s*+\{[lcr ]*+|aligned|matrix)\}"
     r"|\\begin *+\{d?cases\*?\})(.*?)\\end *+\{\w++\*?\}(?:\s*+\\right *+\.)?"
 )
 BRACED_CASES = lazy_regex(r"\{(?=[^{}]*\b(?:if|for|when) )([^{}]*+)\}")
@@ -32,7 +33,7 @@ _NORM = r"(?:\\[lr]?Vert|\\\||‖|\|\|)"
 SYNONYMS = (
     (r"\\(?:left|[bB]igg?l?) *+\[", "("),
     (r"\\(?:right|[bB]igg?r?) *+\]", ")"),
-    (r"\\(?:left|right|limits)(?![a-zA-Z]|\s*+(?:\\\{|\.))", ""),
+    (r"\\(?:left|right|limits)(?![a-zA-Z]|\s*+(?:\\\{|\\lbrace|\.))", ""),
     # The index of any element, as in `src(\overline{x})`.
     (r"(?<=\w)\(\\overline\{\w\}\)", ""),
     (r"\\(?:bar|overline) *+\{(\w)\}", r" mean(\1)"),

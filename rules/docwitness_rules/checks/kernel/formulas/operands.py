@@ -17,6 +17,7 @@ OPERAND = lazy_regex(
 )
 # Names whose order in the alphabet is that of the operands.
 ORDERED = lazy_regex(r"(?i)lhs rhs|a b|(\w+)\d \1\d")
+CONDITION = lazy_regex(r"cond(?:ition)?|pred|mask")
 _TARGET, _PREDICTION = r"y_?true|targets?|labels?", r"y_?(?:pred|hat)|predictions?|input|x"
 TARGET, PREDICTION = lazy_regex(_TARGET, re.I), lazy_regex(_PREDICTION, re.I)
 OF_LOSS = lazy_regex(rf"{_TARGET}|{_PREDICTION}|[ypqt]|output", re.I)
@@ -44,6 +45,8 @@ def orders(
         yield listed[:count]
     elif len(own) == count:
         yield own
+    elif len(in_order := _three(names)) == count:
+        yield in_order
     elif equation.name in usual and stem(equation.name) == equation.name:
         raise UndecidedError("it changes a variable, as a program does")
     elif len(usual) == count:
@@ -53,6 +56,13 @@ def orders(
         yield from permutations(names)
     else:
         raise UndecidedError("we cannot tell which of its names are the operands")
+
+
+def _three(names: list[str]) -> list[str]:
+    """As in `a * b + c` and `condition ? x : y`; otherwise none."""
+    first = [x for x in names if CONDITION.fullmatch(x)]
+    rest = sorted(x for x in names if x not in first)
+    return first + rest if "".join(rest) in (("xy", "ab") if first else ("abc",)) else []
 
 
 def _arguments(equation: Equation) -> list[str]:

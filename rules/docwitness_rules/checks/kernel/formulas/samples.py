@@ -88,6 +88,8 @@ def operands_of(op: CommonOp) -> list[Any]:
         return [np.array(x, float) for x in WHOLE_OPERANDS[op.name]]
     values: Sequence[float] = (0, 1) if op.name.startswith("logical") else INPUTS
     values = tuple(x for x in values if x > 0 or op.name not in POSITIVE)
+    # Projects differ on the sign of zero.
+    values = values[1:] if op.name == "sign" else values
     rows = sorted(product(values, repeat=op.elementwise), key=lambda x: max(map(values.index, x)))
     return list(np.array(rows, float).T)
 

@@ -20,7 +20,7 @@ from docwitness_rules.ops.kernels.common.windows import Window
 ROLES = {
     "extra": r"out(?:put)?_?pad|^adj",
     "size": r"^(?:in(?:put)?(?:_(?!chan)|$|[hwd]$|size|shape|height|width)"
-    r"|[dhwl]_?in$|i[dhw]$|[hwl]$)",
+    r"|[dhwl]_?in$|i[dhw]$|[hwl]$|height$|width$)",
     "low": r"pad(?!ded).*(?:begin|start|before|top|left|front|head|low)|^p_?[tl]$",
     "high": r"pad(?!ded).*(?:end|after|bottom|right|back|tail|high)|^p_?[br]$",
     "pad": r"^pad(?!ded)|^p_?[dhw]?$",

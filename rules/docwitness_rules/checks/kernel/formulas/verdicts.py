@@ -141,7 +141,11 @@ def _defined(equation: Equation, schema: OpSchema, own: CommonOp | None) -> Comm
     # As in `a_i = sqrt(a_i)`.
     in_place = name != equation.name and equation.name in free_names(equation.sides[0])
     is_loss = samples.is_loss(own) and LOSS.fullmatch(name)
-    is_result = (in_place and own.elementwise == 1) or is_loss or OWN_RESULTS.get(own.name) == name
+    # As in `c = a + b`.
+    letters = "".join(sorted(stem(x) for x in free_names(equation.sides[0]))) + name
+    is_next = own.elementwise > 1 and letters.lower() in ("abc", "abd", "abcd")
+    in_place = in_place and own.elementwise == 1
+    is_result = in_place or is_next or is_loss or OWN_RESULTS.get(own.name) == name
     return own if is_result else None
 
 
