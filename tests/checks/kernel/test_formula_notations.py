@@ -511,6 +511,7 @@ def test_a_formula_is_run(place, name, text, old, new):
         ("function", "log_softmax", "Computes `softmax(x)`. Then it takes the logarithm."),
         ("rst", "Relu", r"y = \Bigg\langle \begin{array}{l} x \\ 0 \end{array}"),
         ("description", "Relu", "Its gradient is:\n\n- 1 if x > 0\n- 0 if x < 0"),
+        ("description", "logical_and", "It is idempotent: logical_and(x, x) = x."),
         ("header", "Multiply", "Computes f(x, y) = x * y / 255."),
         ("header", "Log", r"\f$ f(x) = \log_2(x) \f$"),
         ("description", "matmul", "The result is `d[i, j] = sum_k(a[i, k] * b[j, k]) + c[i, j]`."),

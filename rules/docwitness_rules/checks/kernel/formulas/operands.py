@@ -70,8 +70,8 @@ def _arguments(equation: Equation) -> list[str]:
     if not isinstance(target, tree.Call) or target.name == "[]":
         return []
     listed = [stem(x.name) for x in target.arguments if isinstance(x, tree.Name)]
-    # With anything else for an argument, such as `abs(-x)`, it is an identity.
-    if len(listed) < len(target.arguments):
+    # With anything else for an argument, as in `abs(-x)` and `max(x, x)`, it is an identity.
+    if len(set(listed)) < len(target.arguments):
         raise UndecidedError("it is not a definition")
     return listed
 
