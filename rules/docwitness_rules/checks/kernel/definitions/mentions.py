@@ -16,7 +16,7 @@ ENTRY = lazy_regex(
 _TITLES = "inputs?|outputs?|operands?|attributes?|results?|arguments?|args|parameters?|returns"
 HEADING = lazy_regex(rf"(?im)^[ #*]*+(?P<title>{_TITLES})[:* ]*+$")
 SECTION_END = lazy_regex(r"\n\s*\n *+(?![-*\s])|\n *+\w[\w ]*+: *+\n")
-MORE_NAMES = lazy_regex(r"(?>[`'\"]?(?:,?\s++(?:and|or)|,)\s++[`'\"][\w.$-]++[`'\"])*+")
+MORE_NAMES = lazy_regex(r"(?>[`'\"]?(?:,?\s++(?:and|or)|,)\s++[`'\"][\w.$-]++[`'\"]){0,20}+")
 
 
 class Mention(NamedTuple):
