@@ -9,7 +9,7 @@ from docwitness_rules.checks.kernel.definitions import counts
 from docwitness_rules.checks.kernel.definitions.constraints import Typed, assign, type_faults
 from docwitness_rules.checks.kernel.definitions.context import Context
 from docwitness_rules.checks.kernel.rules import op_form, op_type
-from docwitness_rules.dialects.registry import find_kernel
+from docwitness_rules.dialects import registry
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.ops.mlir import parsers
 from docwitness_rules.ops.mlir.formats import Element, read_format
@@ -154,7 +154,7 @@ def _generic_faults(
         typed = [*assign(op.operands, inputs), *assign(op.results, outputs)]
         faults = list(_type_faults(op, typed))
         # `example-type` runs a worked example, and reports a result that its traits rule out.
-        if faults and block and "// %" in block.text and find_kernel(op.full_name):
+        if faults and block and "// %" in block.text and op.dialect in registry.MODULES:
             faults = list(_type_faults(op._replace(traits=()), typed))
         yield from faults
 
