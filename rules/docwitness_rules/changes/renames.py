@@ -80,7 +80,13 @@ class Swaps:
         swapped = sum(swap.new == new for edit in edits for swap in self.of(name, edit))
         went = sum(edit.before.count(name) - edit.after.count(name) for edit in edits)
         came = sum(edit.after.count(new) - edit.before.count(new) for edit in edits)
-        return 2 * swapped > went or came == went
+        # `stride` comes of `stride_height`, whatever else stood in its line.
+        is_taken = any(
+            other.startswith(new)
+            for edit in edits
+            for other in edit.before.words - edit.after.words
+        )
+        return came > 0 and not is_taken and (2 * swapped > went or came == went)
 
 
 @Question

@@ -116,6 +116,7 @@ def test_each_kind_of_mention(path, text):
         ("a.md", '```\n  File "a.py", line 3, in f\n    max_pool(x)\n```\n'),
         ("a.md", f"See [max_pool](https://example.org/blob/{'a1' * 20}/a.py).\n"),
         ("a.py", 'def f():\n    """\n    Returns\n    -------\n    max_pool : int\n    """\n'),
+        ("a.cc", "/*\ny =\n  max_pool(\n    x,\n    z);\nrun(y);\n*/\n"),
         ("skipped.txt", "avg_pool\nmax_pool\n"),
         ("a.mlir", "// COM: CHECK: max_pool\n"),
         ("a.mlir", "// CHECK: max_pool\n"),
@@ -166,6 +167,13 @@ def test_the_new_name_is_that_of_the_declaration():
     before = {"a.py": "def print_stage(x): ...\n", "b.py": "print_stage(1)\nprint_stage(2)\n"}
     edits = {"a.py": "def get_stage(x): ...\n", "b.py": "print(1)\nprint(2)\n"}
     assert found(before | {"a.md": "Call print_stage.\n"}, edits) == [("print_stage", "get_stage")]
+
+
+def test_a_function_that_stood_beside_it_is_not_its_new_name():
+    code = "int one(int x) { return x; }\nint two(int x) { return x; }\n"
+    before = {"a.h": code.replace("one", "allow_rows"), "a.md": "Call allow_rows.\n"}
+    after = code.replace("two", "three").replace("one", "two")
+    assert found(before, {"a.h": after}) == [("allow_rows", None)]
 
 
 def test_a_field_that_other_types_keep_counts_near_its_class():

@@ -50,7 +50,7 @@ PAST_MARK = lazy_regex(
 NAMING_COMMAND = lazy_regex(r"(?:[@\\](?:p|a|c|ref|see|sa)|\.\. auto\w++::|\bimport)\s++\Z")
 # A line of code that was commented out: of C, of MLIR, and of Python.
 STATEMENT = lazy_regex(
-    r"[;{]\s*+(?://.*)?\Z|%\w++ = "
+    r"[;{]\s*+(?://.*)?\Z|%\w++ = | = \d++ : [su]?[if]\d"
     r"|\A\W*+(?:[\w.\[\], ]++=\s*+(?:[\w.]++\(|\w++\.[a-z_]|['\"\[{])"
     r"|(?:return |(?:def|class) )?[\w.]++\(.*\):?\s*+\Z)"
 )
@@ -72,7 +72,8 @@ def _is_code(comment: str) -> bool:
     """Whether most of it is code that was commented out, with that code's own comments."""
     lines = [line for line in comment.split("\n") if line.strip()]
     statements = sum(bool(STATEMENT.search(line) or BLOCK.search(line)) for line in lines)
-    return '"""' in comment or 2 * statements > len(lines) > 2
+    wrapped = sum(line.endswith((",", "(", "=")) for line in map(str.rstrip, lines))
+    return '"""' in comment or (statements > 1 and 2 * (statements + wrapped) > len(lines) > 2)
 
 
 def _is_foreign(removal: Removal, before: str) -> bool:
