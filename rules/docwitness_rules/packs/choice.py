@@ -81,8 +81,6 @@ def _uses(document: Document, library: str, seen: set[str]) -> bool:
     return any(match["use"] for match in pattern.finditer(text))
 
 
-# Several checks ask about the same file in turn.
-@functools.lru_cache(1)
 def _libraries_named(data: bytes) -> dict[str, set[str]]:
     """By library, its names that start a word. Most files are so spared a closer reading."""
     searcher, meanings = _name_searcher()
