@@ -57,7 +57,7 @@ def main() -> None:
     parser.add_argument(
         "--copied-bytes",
         type=int,
-        default=6000,
+        default=3000,
         help="larger files are not copied into the grown trees, so that warming them takes less",
     )
     options = parser.parse_args()
@@ -72,6 +72,8 @@ def main() -> None:
                 print(measured.repository, *cells([measured])[:-1], sep=" | ", file=sys.stderr)
     for row in COLUMNS, ["---"] * len(COLUMNS), *map(cells, groups.values()):
         print("|", " | ".join(row), "|")
+    if {"tenfold", "huge"} & set(options.only):
+        print(f"\nTrees were grown with copies of files of up to {options.copied_bytes:,} bytes.")
 
 
 if __name__ == "__main__":

@@ -18,7 +18,7 @@ clock, cpu = time.perf_counter() - start, used.ru_utime + used.ru_stime
 print(os.waitstatus_to_exitcode(status), clock, cpu, used.ru_maxrss / 1024)
 """
 # A long run varies little, so a command is not run again once it has had this much time.
-ENOUGH_SECONDS = 4
+ENOUGH_SECONDS = 2
 
 
 class Command(NamedTuple):
