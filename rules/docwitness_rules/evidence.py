@@ -29,7 +29,12 @@ class Evidence:
     def ask(self, question: Question[T], *arguments: Hashable) -> T:
         if not (question.from_head or self._drifts):
             raise RuntimeError(f"a check that asks {question.name} must declare drifts=True")
-        answer = self.asked[question.name, arguments] = self._view.ask(question, arguments)
+        try:
+            answer = self.asked[question.name, arguments] = self._view.ask(question, arguments)
+        except Exception:
+            # A check may catch it, and then rests on something that no answer shows.
+            self.cacheable = False
+            raise
         return answer
 
     def document(self, path: str) -> Document | None:
@@ -45,12 +50,23 @@ class Evidence:
 
         The result must not be changed, and must not keep the evidence to ask it later.
         """
-        result: T
-        view = self._view
-        result, inner = view.derived(_with_evidence, view, function, arguments, self._drifts)
-        self.asked.update(inner.asked)
-        self.cacheable &= inner.cacheable
+        done: dict[Hashable, tuple[T, Evidence]] = self._view.derived(_shared_results)
+        key = function, arguments, self._drifts, self._view
+        if known := done.get(key):
+            self._rest_on(known[1])
+            return known[0]
+        inner = Evidence(self._view, drifts=self._drifts)
+        try:
+            result = function(inner, *arguments)
+        finally:
+            # If it raises, the caller may catch that, and so rests on what was asked until then.
+            self._rest_on(inner)
+        done[key] = result, inner
         return result
+
+    def _rest_on(self, other: Evidence) -> None:
+        self.asked.update(other.asked)
+        self.cacheable &= other.cacheable
 
     def _from_file(self, path: str, read: Callable[[], T | None]) -> T | None:
         if self.ask(blob, path) is None:
@@ -62,9 +78,6 @@ class Evidence:
             return None
 
 
-def _with_evidence(
-    _: View, view: View, function: Callable[..., Any], arguments: tuple[Hashable, ...], drifts: bool
-) -> tuple[Any, Evidence]:
-    """It asks the caller's view, as its own would record each question a second time."""
-    evidence = Evidence(view, drifts=drifts)
-    return function(evidence, *arguments), evidence
+def _shared_results(_: View) -> dict[Hashable, Any]:
+    """One table for each snapshot, which `Evidence.shared` fills."""
+    return {}

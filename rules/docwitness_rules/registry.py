@@ -62,7 +62,12 @@ def _declared_entry_points() -> bytes:
 @functools.cache
 def all_checks() -> tuple[Check, ...]:
     built_in = [import_module(f"docwitness_rules.checks.{family}").CHECKS for family in FAMILIES]
-    return tuple(check for checks in built_in + plugins("docwitness.checks") for check in checks)
+    by_run: dict[str, Check] = {}
+    for check in (check for checks in built_in + plugins("docwitness.checks") for check in checks):
+        # Results are kept under `run`, so checks that share a function each get their own.
+        run = f"{check.run}#{len(by_run)}" if check.run in by_run else check.run
+        by_run[run] = check._replace(run=run)
+    return tuple(by_run.values())
 
 
 def all_rules() -> dict[str, Rule]:

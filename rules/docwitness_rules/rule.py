@@ -86,4 +86,5 @@ _module = functools.cache(import_module)
 def resolve(name: str) -> Any:
     """Import `module:attribute`. Names come from installed code, never from linted text."""
     module, _, attribute = name.partition(":")
-    return getattr(_module(module), attribute)
+    # `all_checks` numbers the checks that share a function.
+    return getattr(_module(module), attribute.partition("#")[0])

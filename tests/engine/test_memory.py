@@ -7,7 +7,7 @@ from collections import Counter
 import pytest
 
 from docwitness_rules.config import Config
-from docwitness_rules.engine import memory, shelves
+from docwitness_rules.engine import memory, shards
 from docwitness_rules.engine.run import lint, scan
 from docwitness_rules.engine.workspace import Workspace
 from docwitness_rules.questions import question_named
@@ -72,7 +72,7 @@ def random_history(rng, length):
 @pytest.mark.parametrize("seed", range(8))
 def test_any_order_of_runs_gives_the_reports_of_cold_ones(seed, monkeypatch):
     rng, warm, findings = random.Random(seed), Stored(), 0
-    for size in ("ROWS", "KEYS", "ANSWERS", "READERS", "VALUES", "LISTING"):
+    for size in ("ROWS", "KEYS", "ANSWERS", "DEPENDENTS", "VALUES", "LISTING"):
         monkeypatch.setattr(memory, size, rng.choice((1, 4, 100)))
     history, step = random_history(rng, 24), 1
     for _ in range(40):
@@ -129,7 +129,7 @@ def test_a_lost_shard_costs_only_time():
 
 def test_replaced_shards_are_removed():
     snapshot, warm, sizes = library(3), Stored(), []
-    for n in range(3 * shelves.KEPT_GENERATIONS):
+    for n in range(3 * shards.KEPT_GENERATIONS):
         scan(edited(snapshot, {"notes.md": f"Step {n}.\n"}), Config(), warm)
         sizes.append(len(warm._values))
-    assert sizes[-1] == sizes[2 * shelves.KEPT_GENERATIONS]
+    assert sizes[-1] == sizes[2 * shards.KEPT_GENERATIONS]

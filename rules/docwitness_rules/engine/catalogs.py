@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple, Protocol
 
 from docwitness_rules.document import Document
-from docwitness_rules.engine.shelves import Shelf
+from docwitness_rules.engine.shards import ShardedMap
 from docwitness_rules.engine.workspace import Workspace
 from docwitness_rules.errors import InputError, UnreadableError
 from docwitness_rules.languages import language_of
@@ -23,7 +23,6 @@ class Files(Protocol):
 
     snapshot: Snapshot
     workspace: Workspace
-    failures: set[Failure]
 
     @property
     def documents(self) -> Callable[[str], list[Document]]: ...
@@ -31,21 +30,23 @@ class Files(Protocol):
     def is_readable(self, path: str) -> bool: ...
 
 
-class Contents(NamedTuple):
+class CatalogState(NamedTuple):
     """A catalog's values, and by path the keys that they were made from."""
 
-    values: Shelf[str, Any]
-    keys: Shelf[str, str]
+    values: ShardedMap[str, Any]
+    keys: ShardedMap[str, str]
     # The files that have to be read again before the values fit the snapshot.
-    behind: frozenset[str]
+    stale: frozenset[str]
     # As the catalog has them, so that one which no change touches need not be imported.
     languages: frozenset[str] | None
     from_head: bool
+    # Of the files that it failed on. They stay stale, so each run meets them again.
+    failures: frozenset[Failure] = frozenset()
 
-    def after(self, changed: Iterable[str]) -> Contents:
+    def after(self, changed: Iterable[str]) -> CatalogState:
         """For a snapshot in which these files differ."""
         paths = [path for path in changed if _covers(self.languages, path)]
-        return self._replace(behind=self.behind.union(paths)) if paths else self
+        return self._replace(stale=self.stale.union(paths)) if paths else self
 
 
 def _covers(languages: frozenset[str] | None, path: str) -> bool:
@@ -53,10 +54,10 @@ def _covers(languages: frozenset[str] | None, path: str) -> bool:
     return bool(language) and (languages is None or language in languages)
 
 
-def empty_contents(tree: Files, catalog: Catalog[Any]) -> Contents:
+def empty_state(tree: Files, catalog: Catalog[Any]) -> CatalogState:
     everything = frozenset(tree.files_in(catalog.languages))
-    values, keys = Shelf[str, Any](tree.workspace), Shelf[str, str](tree.workspace)
-    return Contents(values, keys, everything, catalog.languages, catalog.from_head)
+    values, keys = ShardedMap[str, Any](tree.workspace), ShardedMap[str, str](tree.workspace)
+    return CatalogState(values, keys, everything, catalog.languages, catalog.from_head)
 
 
 def read_keys(
@@ -72,8 +73,8 @@ def read_keys(
         return [
             (catalog.name, path, _keys(tree, catalog, path))
             for path in paths
-            for catalog, behind in wanted.items()
-            if path in behind
+            for catalog, stale in wanted.items()
+            if path in stale
         ]
 
     unread = sorted(filter(tree.is_readable, set[str]().union(*wanted.values())))
@@ -95,12 +96,12 @@ def _keys(tree: Files, catalog: Catalog[Any], path: str) -> str | Failure | None
         return Failure.of(catalog.family, path, catalog.name, error)
 
 
-def updated(tree: Files, catalog: Catalog[Any], old: Contents, read: Reading) -> Contents:
-    """With the files that were behind as they have been read. `old` stays as it is."""
-    tree.failures.update(keys for keys in read.values() if isinstance(keys, Failure))
+def updated(catalog: Catalog[Any], old: CatalogState, read: Reading) -> CatalogState:
+    """With the files that were stale as they have been read. `old` stays as it is."""
+    failures = frozenset(keys for keys in read.values() if isinstance(keys, Failure))
     unread = frozenset(path for path, keys in read.items() if not isinstance(keys, str))
     removed, added = {}, {}
-    for path in old.behind:
+    for path in old.stale:
         was, now = old.keys.get(path, ""), read.get(path)
         now = now if isinstance(now, str) else ""
         # Most edits leave a file's keys as they were.
@@ -110,11 +111,11 @@ def updated(tree: Files, catalog: Catalog[Any], old: Contents, read: Reading) ->
             if now:
                 added[path] = now
     if not (removed or added):
-        return old._replace(behind=unread)
+        return old._replace(stale=unread, failures=failures)
     values, keys = old.values.copy(), old.keys.copy()
     # A plain dictionary fills several times faster.
     catalog.update(values if values.shards else values.changes, removed, added)
     for path in removed:
         del keys[path]
     keys.changes.update(added)
-    return old._replace(values=values, keys=keys, behind=unread)
+    return old._replace(values=values, keys=keys, stale=unread, failures=failures)

@@ -8,7 +8,7 @@ from docwitness_rules.engine.answers import Answers
 from docwitness_rules.engine.catalogs import Reading
 from docwitness_rules.engine.checking import Outcome, Result, check_files
 from docwitness_rules.engine.reads import Edges, Node
-from docwitness_rules.engine.shelves import Shelf
+from docwitness_rules.engine.shards import ShardedMap
 from docwitness_rules.engine.tree import Tree
 from docwitness_rules.engine.workspace import BATCH_FILES
 from docwitness_rules.errors import InputError
@@ -51,7 +51,7 @@ class Work(NamedTuple):
 class _Checked(NamedTuple):
     path: str
     row: Row
-    said: dict[str, Outcome]
+    outcomes: dict[str, Outcome]
     # False if a result may differ next time, as when a file could not be had.
     is_final: bool = True
 
@@ -67,20 +67,22 @@ class _Batch(NamedTuple):
 class Ledger:
     def __init__(
         self,
-        rows: Shelf[str, Row],
-        said: Shelf[str, dict[str, Outcome]],
-        askers: Shelf[Node, frozenset[str]],
+        rows: ShardedMap[str, Row],
+        outcomes: ShardedMap[str, dict[str, Outcome]],
+        askers: ShardedMap[Node, frozenset[str]],
         backlogs: dict[str, frozenset[str]],
         answers: Answers,
     ) -> None:
-        self.rows, self.said = rows, said
+        self.rows, self.outcomes = rows, outcomes
         # For each question, the files whose rows have it.
         self.askers = askers
         # For a check that has run on all files: the only ones whose rows may not fit.
         self.backlogs = backlogs
         self.answers = answers
 
-    def doubt(self, tree: Tree, paths: set[str], withdrawn: Asked, *, asks_again: bool) -> None:
+    def invalidate(
+        self, tree: Tree, paths: set[str], withdrawn: Asked, *, asks_again: bool
+    ) -> None:
         """These files have changed, and these answers may have. Asking again may spare files."""
         for question, answer in withdrawn.items() if self.backlogs else ():
             if not (asks_again and _stands({question: answer}, tree)):
@@ -154,13 +156,15 @@ class Ledger:
 
     def _checked(self, tree: Tree, path: str, results: dict[str, Result]) -> _Checked:
         blob, row = tree.snapshot.files[path], self.rows.get(path, NO_ROW)
-        row, said = (row, dict(self.said.get(path, {}))) if row.blob == blob else (NO_ROW, {})
+        row, outcomes = (
+            (row, dict(self.outcomes.get(path, {}))) if row.blob == blob else (NO_ROW, {})
+        )
         done, asked, is_final = set(row.checks), dict(row.asked), True
         for name, result in results.items():
             asked.pop(name, None)
-            said.pop(name, None)
+            outcomes.pop(name, None)
             if result.outcome:
-                said[name] = result.outcome
+                outcomes[name] = result.outcome
             if result.cacheable:
                 done.add(name)
                 if result.asked:
@@ -168,32 +172,32 @@ class Ledger:
             else:
                 done.discard(name)
                 is_final = False
-        return _Checked(path, Row(blob, _shared(frozenset(done)), asked), said, is_final)
+        return _Checked(path, Row(blob, _shared(frozenset(done)), asked), outcomes, is_final)
 
     def _record(self, results: list[_Checked]) -> None:
         toggled: dict[Node, list[str]] = {}
-        for path, row, said, _ in results:
+        for path, row, outcomes, _ in results:
             for question in row.questions ^ self.rows.get(path, NO_ROW).questions:
                 toggled.setdefault(question, []).append(path)
             self.rows.set(path, row if row.blob else None)
-            self.said.set(path, said or None)
+            self.outcomes.set(path, outcomes or None)
         for question, paths in toggled.items():
             askers = self.askers.get(question, frozenset()).symmetric_difference(paths)
             self.askers.set(question, askers or None)
             if not askers:
                 self.answers.stored.set(question, None)
 
-    def outcomes(
-        self, tree: Tree, checks: Sequence[Check], paths: Iterable[str] | None
-    ) -> Outcomes:
+    def look_up(self, tree: Tree, checks: Sequence[Check], paths: Iterable[str] | None) -> Outcomes:
         """What these refreshed checks say about these files or, with None, about all."""
-        return self.outcomes_of(tree, dict.fromkeys(self.said if paths is None else paths, checks))
+        return self.look_up_each(
+            tree, dict.fromkeys(self.outcomes if paths is None else paths, checks)
+        )
 
-    def outcomes_of(self, tree: Tree, wanted: Mapping[str, Sequence[Check]]) -> Outcomes:
+    def look_up_each(self, tree: Tree, wanted: Mapping[str, Sequence[Check]]) -> Outcomes:
         found: Outcomes = {}
         for path, checks in wanted.items():
-            if tree.has_text(path) and (said := self.said.get(path)):
-                found[path] = {check: said[check.run] for check in checks if check.run in said}
+            if tree.has_text(path) and (known := self.outcomes.get(path)):
+                found[path] = {check: known[check.run] for check in checks if check.run in known}
         return found
 
 

@@ -10,23 +10,25 @@ from itertools import zip_longest
 from typing import Any
 
 from docwitness_rules.engine.answers import Answers
-from docwitness_rules.engine.catalogs import Contents
+from docwitness_rules.engine.catalogs import CatalogState
 from docwitness_rules.engine.ledger import Ledger
-from docwitness_rules.engine.shelves import Cabinet, Shelf
+from docwitness_rules.engine.shards import ShardedMap, ShardStore
 from docwitness_rules.engine.tree import Tree
 from docwitness_rules.engine.workspace import digest
 from docwitness_rules.snapshot import differing_paths
 
 # Doing this much work again is cheaper than writing after every small edit.
 SECONDS_WORTH_WRITING = 0.05
-# A catalog or a check that has fallen this many files behind starts afresh when it is next used.
-MAX_BEHIND = 5000
+# A catalog or a check with this many files to catch up on starts afresh when it is next used.
+MAX_STALE_FILES = 5000
 # When more than this share of the files differs, asking all again beats finding what to ask.
 MAX_SHARE_CHANGED, FEW_FILES = 0.2, 200
 # Results are kept for this many configurations, as pull requests may each bring their own.
 MAX_CONFIGURATIONS = 4
+# What questions no longer read is never taken out, so after this many additions all are asked anew.
+MAX_ADDITIONS = 500
 # Entries to a shard: few for those that are large, and many for those that are loaded whole.
-ROWS, KEYS, ANSWERS, READERS, VALUES, LISTING = 48, 32, 64, 256, 512, 2048
+ROWS, KEYS, ANSWERS, DEPENDENTS, VALUES, LISTING = 48, 32, 64, 256, 512, 2048
 
 
 class Memory:
@@ -35,36 +37,40 @@ class Memory:
     def __init__(self, first: Tree, *, remembers: bool) -> None:
         workspace, snapshot = first.workspace, first.snapshot
         key = f"memory {workspace.stamp} {workspace.repository}"
-        self._cabinet = cabinet = Cabinet(workspace, key, empty=not remembers)
-        self._listing: Shelf[str, str] = cabinet.shelf("listing")
+        self._store = store = ShardStore(workspace, key, empty=not remembers)
+        self._listing: ShardedMap[str, str] = store.open("listing")
         self._stored_files = self._listing.whole()
         self._tree: Tree | None = None
         self._changed = differing_paths(self._stored_files, snapshot.files)
         first.stored_catalogs = {
-            name: Contents(cabinet.shelf(name), cabinet.shelf(f"{name} keys"), *rest)
-            for name, rest in cabinet.notes.get("catalogs", {}).items()
+            name: CatalogState(store.open(name), store.open(f"{name} keys"), *rest)
+            for name, rest in store.metadata.get("catalogs", {}).items()
         }
         config = first.config._replace(select=(), ignore=())
-        circumstances = digest((config, snapshot.complete, sorted(snapshot.missing)))
-        earlier = cabinet.notes.get("circumstances", [])
-        self._circumstances = list(dict.fromkeys([circumstances, *earlier]))[:MAX_CONFIGURATIONS]
+        completeness = {side.snapshot.complete for side in (first, first.head or first)}
+        configuration = digest((config, sorted(completeness), sorted(snapshot.missing)))
+        earlier = store.metadata.get("configurations", [])
+        self._configurations = list(dict.fromkeys([configuration, *earlier]))[:MAX_CONFIGURATIONS]
         is_near = len(self._changed) <= FEW_FILES + MAX_SHARE_CHANGED * len(snapshot.files)
-        self._ledger = self._open_ledger(first, is_near and earlier[:1] == [circumstances])
+        additions: int = store.metadata.get("additions", 0)
+        with_answers = is_near and earlier[:1] == [configuration] and additions < MAX_ADDITIONS
+        self._additions = additions if with_answers else 0
+        self._ledger = self._open_ledger(first, with_answers)
         self._start = time.perf_counter()
 
     def _open_ledger(self, tree: Tree, with_answers: bool) -> Ledger:
         """Rows check themselves, so without the answers all are merely looked at again."""
-        cabinet, backlogs = self._cabinet, {}
-        answers = Answers(Shelf(tree.workspace), Shelf(tree.workspace), {}, None)
+        store, backlogs = self._store, {}
+        answers = Answers(ShardedMap(tree.workspace), ShardedMap(tree.workspace), {}, None)
         if with_answers:
-            backlogs, read, history = cabinet.notes["ledger"]
+            backlogs, read, history = store.metadata["ledger"]
             catalogs = {name: tree.stored_catalogs[name] for name in read}
-            answers = Answers(cabinet.shelf("answers"), cabinet.shelf("readers"), catalogs, history)
-        rows, said, askers = map(cabinet.shelf, _ledger_shelves(self._circumstances[0]))
-        return Ledger(rows, said, askers, dict(backlogs), answers)
+            answers = Answers(store.open("answers"), store.open("dependents"), catalogs, history)
+        rows, outcomes, askers = map(store.open, _ledger_maps(self._configurations[0]))
+        return Ledger(rows, outcomes, askers, dict(backlogs), answers)
 
-    def move_to(self, tree: Tree, *, thoroughly: bool) -> Ledger:
-        """The ledger, ready to be refreshed. Go `thoroughly` if that will be for all files."""
+    def move_to(self, tree: Tree, *, all_files: bool) -> Ledger:
+        """The ledger, ready to be refreshed. `all_files` says if that will be for all."""
         if last := self._tree:
             before, changed = last.snapshot.files, tree.snapshot.differences(last.snapshot)
             last.recalled = {}
@@ -77,8 +83,10 @@ class Memory:
         self._tree, self._changed = tree, self._changed | changed
         answers = self._ledger.answers
         withdrawn = answers.withdraw(tree, changed, before)
+        if answers.may_hide_failures:
+            answers.stored, self._ledger.backlogs = ShardedMap(tree.workspace), {}
         tree.recalled = answers.stored
-        self._ledger.doubt(tree, set(changed), withdrawn, asks_again=thoroughly)
+        self._ledger.invalidate(tree, set(changed), withdrawn, asks_again=all_files)
         return self._ledger
 
     def save(self, tree: Tree) -> None:
@@ -88,36 +96,41 @@ class Memory:
         for path in self._changed:
             if (blob := tree.snapshot.files.get(path)) != self._stored_files.get(path):
                 self._listing.set(path, blob)
-        ledger, answers, cabinet = self._ledger, self._ledger.answers, self._cabinet
-        shelves: dict[str, tuple[Shelf[Any, Any], int]] = {
+        ledger, answers, store = self._ledger, self._ledger.answers, self._store
+        maps: dict[str, tuple[ShardedMap[Any, Any], int]] = {
             "listing": (self._listing, LISTING),
             "answers": (answers.stored, ANSWERS),
-            "readers": (answers.readers, READERS),
+            "dependents": (answers.dependents, DEPENDENTS),
         }
-        ours: list[Shelf[Any, Any]] = [ledger.rows, ledger.said, ledger.askers]
-        names = [name for each in self._circumstances for name in _ledger_shelves(each)]
-        for name, shelf in zip_longest(names, ours):
-            shelves[name] = cabinet.shelf(name) if shelf is None else shelf, ROWS
+        ours: list[ShardedMap[Any, Any]] = [ledger.rows, ledger.outcomes, ledger.askers]
+        names = [name for each in self._configurations for name in _ledger_maps(each)]
+        for name, mapping in zip_longest(names, ours):
+            maps[name] = store.open(name) if mapping is None else mapping, ROWS
         catalogs = {}
         for name in {*tree.stored_catalogs, *tree.catalogs, *(tree.base or tree).catalogs}:
-            contents = tree.nearest_contents(name)
-            if contents and (len(contents.behind) <= MAX_BEHIND or name in answers.catalogs):
-                shelves |= {name: (contents.values, VALUES), f"{name} keys": (contents.keys, KEYS)}
-                catalogs[name] = contents[2:]
-        backlogs = {name: due for name, due in ledger.backlogs.items() if len(due) <= MAX_BEHIND}
-        cabinet.save(
-            shelves,
+            state = tree.nearest_state(name)
+            if state and (len(state.stale) <= MAX_STALE_FILES or name in answers.catalogs):
+                maps |= {name: (state.values, VALUES), f"{name} keys": (state.keys, KEYS)}
+                catalogs[name] = state[2:]
+        backlogs = {
+            name: due for name, due in ledger.backlogs.items() if len(due) <= MAX_STALE_FILES
+        }
+        store.save(
+            maps,
             {
+                "additions": self._additions + bool(answers.dependents.changes),
                 "catalogs": catalogs,
-                "circumstances": self._circumstances,
+                "configurations": self._configurations,
                 "ledger": (backlogs, sorted(answers.catalogs), answers.history),
             },
         )
 
 
-def _ledger_shelves(circumstances: str) -> list[str]:
-    return [f"{name} {circumstances}" for name in ("rows", "said", "askers")]
+def _ledger_maps(configuration: str) -> list[str]:
+    return [f"{name} {configuration}" for name in ("rows", "outcomes", "askers")]
 
 
-def _after(catalogs: Mapping[str, Contents], changed: frozenset[str]) -> dict[str, Contents]:
-    return {name: contents.after(changed) for name, contents in catalogs.items()}
+def _after(
+    catalogs: Mapping[str, CatalogState], changed: frozenset[str]
+) -> dict[str, CatalogState]:
+    return {name: state.after(changed) for name, state in catalogs.items()}

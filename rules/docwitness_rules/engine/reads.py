@@ -22,7 +22,7 @@ from typing import Any, Protocol, TypeVar
 
 from docwitness_rules.config import Config
 from docwitness_rules.document import Document
-from docwitness_rules.engine.shelves import Shelf, label
+from docwitness_rules.engine.shards import ShardedMap
 from docwitness_rules.errors import UnreadableError
 from docwitness_rules.languages import language_of
 from docwitness_rules.pathnames import Paths, ancestors, name_of
@@ -38,7 +38,7 @@ KEYS, ITEMS = 0, 1
 HISTORY: Node = ("history", "")
 SUBMODULES: Node = ("submodules", "")
 # Differs in every run: the change that is being linted, and whether a file can be had.
-CIRCUMSTANCE: Node = ("circumstance", "")
+VOLATILE: Node = ("volatile", "")
 
 
 def changed_by(
@@ -70,27 +70,27 @@ def _group(language: str | None) -> str:
     return f"{FILES} in {language}"
 
 
-class Recorded(View, Protocol):
-    """What is watched: a `Tree`."""
+class _Tree(View, Protocol):
+    """Where reads are recorded: a `Tree`."""
 
     edges: Edges
 
 
-class Watched:
+class RecordingView:
     """The `View` of one question or derived value.
 
     A derived value may keep it and read on later, whoever is asking by then.
     """
 
-    def __init__(self, tree: Recorded, reader: Node) -> None:
+    def __init__(self, tree: _Tree, reader: Node) -> None:
         self._tree, self._reader = tree, reader
 
-    def note(self, node: Node) -> None:
+    def record(self, node: Node) -> None:
         self._tree.edges.add((node, self._reader))
 
     @cached_property
     def snapshot(self) -> Snapshot:
-        return _WatchedSnapshot(self, self._tree.snapshot)
+        return _RecordingSnapshot(self, self._tree.snapshot)
 
     @property
     def config(self) -> Config:
@@ -100,37 +100,37 @@ class Watched:
     def paths(self) -> Paths:
         paths = self._tree.paths
         return Paths(
-            _WatchedMapping(self, CHILDREN, paths.children),
-            _WatchedMapping(self, BY_NAME, paths.by_name),
+            _RecordingMapping(self, CHILDREN, paths.children),
+            _RecordingMapping(self, BY_NAME, paths.by_name),
         )
 
     @property
     def folders(self) -> AbstractSet[str]:
-        return _WatchedMapping(self, CHILDREN, self._tree.paths.children).keys()
+        return _RecordingMapping(self, CHILDREN, self._tree.paths.children).keys()
 
     @property
     def submodules(self) -> tuple[str, ...]:
-        self.note(SUBMODULES)
+        self.record(SUBMODULES)
         return self._tree.submodules
 
     @property
     def base(self) -> View | None:
-        self.note(CIRCUMSTANCE)
+        self.record(VOLATILE)
         return self._tree.base
 
     @property
     def change(self) -> Change | None:
-        self.note(CIRCUMSTANCE)
+        self.record(VOLATILE)
         return self._tree.change
 
     @property
     def past(self) -> Iterable[Change] | None:
-        self.note(CIRCUMSTANCE)
+        self.record(VOLATILE)
         return self._tree.past
 
     def files_in(self, languages: frozenset[str] | None) -> Mapping[str, str]:
         groups = tuple(map(_group, languages or ()))
-        return _WatchedMapping(self, FILES, self._tree.files_in(languages), groups)
+        return _RecordingMapping(self, FILES, self._tree.files_in(languages), groups)
 
     def whole_document(self, path: str) -> Document | None:
         return self.read(path, lambda: self._tree.whole_document(path))
@@ -139,62 +139,68 @@ class Watched:
         return self.read(path, lambda: self._tree.fact(fact, path))
 
     def read(self, path: str, read: Callable[[], T]) -> T:
-        self.note((FILES, path))
+        self.record((FILES, path))
         try:
             return read()
         except UnreadableError:
-            self.note(CIRCUMSTANCE)
+            self.record(VOLATILE)
             raise
 
     def ask(self, question: Question[T], arguments: tuple[Hashable, ...]) -> T:
-        self.note((question.name, arguments))
+        self.record((question.name, arguments))
         return self._tree.ask(question, arguments)
 
     def catalog(self, catalog: Catalog[Any]) -> Mapping[str, Any]:
-        return _WatchedMapping(self, catalog.name, self._tree.catalog(catalog))
+        return _RecordingMapping(self, catalog.name, self._tree.catalog(catalog))
 
     def derived(self, function: Callable[..., T], *arguments: Hashable) -> T:
-        self.note(derived_node(function, arguments))
+        self.record(derived_node(function, arguments))
         return self._tree.derived(function, *arguments)
 
 
 def derived_node(function: Callable[..., Any], arguments: tuple[Hashable, ...]) -> Node:
     """Arguments need not be storable. Values that share a node are only worked out too often."""
-    return f"derived {function.__module__}:{function.__qualname__}", label(arguments)
+    strings = " ".join(argument for argument in arguments if isinstance(argument, str))
+    return f"derived {function.__module__}:{function.__qualname__}", strings
 
 
-class _WatchedMapping(Mapping[str, Any]):
+class _RecordingMapping(Mapping[str, Any]):
     def __init__(
-        self, view: Watched, name: str, entries: Mapping[str, Any], groups: tuple[str, ...] = ()
+        self,
+        view: RecordingView,
+        name: str,
+        entries: Mapping[str, Any],
+        groups: tuple[str, ...] = (),
     ) -> None:
         self._view, self._name, self._entries = view, name, entries
         self._groups = groups or (name,)
 
     def get(self, key: str, default: Any = None) -> Any:
-        self._view.note((self._name, key))
+        self._view.record((self._name, key))
         return self._entries.get(key, default)
 
     def __getitem__(self, key: str) -> Any:
-        self._view.note((self._name, key))
+        self._view.record((self._name, key))
         return self._entries[key]
 
     def __contains__(self, key: Any) -> bool:
-        self._view.note((self._name, key))
+        self._view.record((self._name, key))
         return key in self._entries
 
     def _all(self, part: int) -> Mapping[str, Any]:
         for group in self._groups:
-            self._view.note((group, part))
+            self._view.record((group, part))
         entries = self._entries
-        # The order of a shelf depends on what was cached.
-        return dict(sorted(entries.whole().items())) if isinstance(entries, Shelf) else entries
+        entries = entries.whole() if isinstance(entries, ShardedMap) else entries
+        # Their own order depends on what was cached, and on where a listing came from.
+        return {key: entries[key] for key in sorted(entries)}
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._all(KEYS))
 
     def __len__(self) -> int:
         for group in self._groups:
-            self._view.note((group, KEYS))
+            self._view.record((group, KEYS))
         return len(self._entries)
 
     def items(self) -> ItemsView[str, Any]:
@@ -204,10 +210,10 @@ class _WatchedMapping(Mapping[str, Any]):
         return self._all(ITEMS).values()
 
 
-class _WatchedSnapshot(Snapshot):
-    def __init__(self, view: Watched, snapshot: Snapshot) -> None:
+class _RecordingSnapshot(Snapshot):
+    def __init__(self, view: RecordingView, snapshot: Snapshot) -> None:
         self._view, self._snapshot = view, snapshot
-        self.files = _WatchedMapping(view, FILES, snapshot.files)
+        self.files = _RecordingMapping(view, FILES, snapshot.files)
         # Answers are stored apart for each value of these two.
         self.complete, self.missing = snapshot.complete, snapshot.missing
 
@@ -218,5 +224,5 @@ class _WatchedSnapshot(Snapshot):
         self._snapshot.prefetch(paths)
 
     def former_paths(self) -> Mapping[str, str | None]:
-        self._view.note(HISTORY)
+        self._view.record(HISTORY)
         return self._snapshot.former_paths()

@@ -9,7 +9,7 @@ from docwitness_rules.engine.checking import Outcome
 from docwitness_rules.engine.compare import Compared, report_change, report_state
 from docwitness_rules.engine.ledger import Ledger, Outcomes, Work
 from docwitness_rules.engine.memory import Memory
-from docwitness_rules.engine.shelves import LostShard
+from docwitness_rules.engine.shards import LostShard
 from docwitness_rules.engine.tree import Tree
 from docwitness_rules.engine.workspace import Workspace
 from docwitness_rules.registry import select_rules
@@ -63,15 +63,15 @@ def _scan(
     tree.past = past
     checks = [check for check in selection.checks if not check.reach]
     memory = Memory(tree, remembers=remembers)
-    ledger = memory.move_to(tree, thoroughly=wanted is None)
+    ledger = memory.move_to(tree, all_files=wanted is None)
     paths = None if wanted is None else list(filter(wanted, snapshot.files))
     ledger.refresh(tree, ledger.stale(tree, checks, paths))
-    found = ledger.outcomes(tree, checks, paths)
+    found = ledger.look_up(tree, checks, paths)
     aftermath = add_aftermath(
         tree,
         selection,
         lambda path: tree.is_checked(path) and (wanted is None or wanted(path)),
-        lambda path: ledger.outcomes(tree, checks, [path]).get(path, {}),
+        lambda path: ledger.look_up(tree, checks, [path]).get(path, {}),
         {},
         found,
     )
@@ -115,17 +115,17 @@ def _lint(change: Change, config: Config, workspace: Workspace, remembers: bool)
         return ledger.stale(tree, drifting, None).join(ledger.stale(tree, checks, changed))
 
     memory = Memory(base, remembers=remembers)
-    ledger = memory.move_to(base, thoroughly=bool(drifting))
+    ledger = memory.move_to(base, all_files=bool(drifting))
     ledger.refresh(base, stale(ledger, base))
-    memory.move_to(head, thoroughly=bool(drifting))
+    memory.move_to(head, all_files=bool(drifting))
     work = stale(ledger, head)
     affected = work.due | dict.fromkeys(changed, checks)
-    before = ledger.outcomes_of(base, affected)
+    before = ledger.look_up_each(base, affected)
     ledger.refresh(head, work)
-    after = ledger.outcomes_of(head, affected)
+    after = ledger.look_up_each(head, affected)
 
     def standing(path: str) -> dict[Check, Outcome]:
-        return ledger.outcomes(head, checks if path in changed else drifting, [path]).get(path, {})
+        return ledger.look_up(head, checks if path in changed else drifting, [path]).get(path, {})
 
     aftermath = add_aftermath(head, selection, head.is_checked, standing, before, after)
     memory.save(head)

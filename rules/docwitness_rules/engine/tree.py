@@ -9,9 +9,9 @@ from typing import Any, TypeVar
 
 from docwitness_rules.config import Config
 from docwitness_rules.document import Document
-from docwitness_rules.engine.catalogs import Contents, Reading, empty_contents, read_keys, updated
+from docwitness_rules.engine.catalogs import CatalogState, Reading, empty_state, read_keys, updated
 from docwitness_rules.engine.open_documents import OpenDocuments
-from docwitness_rules.engine.reads import Edges, Node, Watched, derived_node
+from docwitness_rules.engine.reads import Edges, Node, RecordingView, derived_node
 from docwitness_rules.engine.workspace import Workspace
 from docwitness_rules.languages import language_of
 from docwitness_rules.pathnames import Paths
@@ -38,7 +38,7 @@ class Tree:
             head.base = self
         self.change: Change | None = None
         self.past: Iterable[Change] | None = None
-        # Files that a catalog could not read.
+        # Of the catalogs that were read. One that was only prepared fails no run.
         self.failures: set[Failure] = set()
         self.open = OpenDocuments(snapshot, workspace)
         self.documents = self.open.of
@@ -48,8 +48,8 @@ class Tree:
         # What questions have read since the ledger last looked.
         self.edges: Edges = head.edges if head else set()
         # Catalogs as earlier runs left them, and those that fit this snapshot.
-        self.stored_catalogs: dict[str, Contents] = {}
-        self.catalogs: dict[str, Contents] = {}
+        self.stored_catalogs: dict[str, CatalogState] = {}
+        self.catalogs: dict[str, CatalogState] = {}
         # What a worker has read for a catalog, so that its parent need not read it again.
         self.readings: dict[str, Reading] = {}
         self._derived: dict[Hashable, Any] = {}
@@ -70,7 +70,7 @@ class Tree:
 
     @cached_property
     def submodules(self) -> tuple[str, ...]:
-        return tuple(path for path, blob in self.snapshot.files.items() if blob == SUBMODULE)
+        return tuple(sorted(p for p, blob in self.snapshot.files.items() if blob == SUBMODULE))
 
     @cached_property
     def _by_language(self) -> dict[str, dict[str, str]]:
@@ -105,6 +105,9 @@ class Tree:
         return None
 
     def fact(self, fact: Fact[T], path: str) -> T | None:
+        if path in self.snapshot.missing:
+            # Another clone may have left it in the cache, but a cold run could not know it.
+            self.whole_document(path)
         key = f"{self.workspace.stamp} {fact.name} {language_of(path)} {self.snapshot.files[path]}"
         value: T | None = self._facts[key] if key in self._facts else self.workspace.get(key)
         if value is None and (document := self.whole_document(path)):
@@ -116,13 +119,15 @@ class Tree:
     def derived(self, function: Callable[..., T], *arguments: Hashable) -> T:
         key = function, arguments
         if key not in self._derived:
-            self._derived[key] = function(Watched(self, derived_node(*key)), *arguments)
+            self._derived[key] = function(RecordingView(self, derived_node(*key)), *arguments)
         value: T = self._derived[key]
         return value
 
     def catalog(self, catalog: Catalog[Any]) -> Mapping[str, Any]:
         if catalog.name not in self.catalogs:
             self.prepare([catalog])
+        if failures := self.catalogs[catalog.name].failures:
+            (self.head if catalog.from_head and self.head else self).failures.update(failures)
         return self.catalogs[catalog.name].values
 
     def prepare(self, catalogs: Iterable[Catalog[Any]], *, history: bool = False) -> None:
@@ -132,21 +137,21 @@ class Tree:
             self.head.prepare(shared)
             self.catalogs.update((each.name, self.head.catalogs[each.name]) for each in shared)
         starts = {
-            catalog: self.nearest_contents(catalog.name) or empty_contents(self, catalog)
+            catalog: self.nearest_state(catalog.name) or empty_state(self, catalog)
             for catalog in missing
             if catalog.name not in self.catalogs
         }
         known = {catalog: self.readings.pop(catalog.name, {}) for catalog in starts}
-        unread = {c: start.behind.difference(known[c]) for c, start in starts.items()}
+        unread = {c: start.stale.difference(known[c]) for c, start in starts.items()}
         for catalog, read in read_keys(self, unread, history=history).items():
-            contents = updated(self, catalog, starts[catalog], known[catalog] | read)
-            self.catalogs[catalog.name] = contents
+            state = updated(catalog, starts[catalog], known[catalog] | read)
+            self.catalogs[catalog.name] = state
             if self.workspace.in_worker:
                 self.readings[catalog.name] = read
         if history:
             self.snapshot.former_paths()
 
-    def nearest_contents(self, name: str) -> Contents | None:
+    def nearest_state(self, name: str) -> CatalogState | None:
         """What is known of a catalog without reading a file."""
         if name in self.catalogs:
             return self.catalogs[name]
@@ -163,6 +168,6 @@ class Tree:
             elif question.from_head and self.head:
                 self.answers[key] = self.head.ask(question, arguments)
             else:
-                self.answers[key] = question.answer(Watched(self, key), *arguments)
+                self.answers[key] = question.answer(RecordingView(self, key), *arguments)
         answer: T = self.answers[key]
         return answer

@@ -11,7 +11,7 @@ from docwitness_rules.engine.workspace import Workspace
 
 K = TypeVar("K", bound=Hashable)
 V = TypeVar("V")
-# A shelf is divided anew when a shard has grown to this many times its size.
+# A map is divided anew when a shard has grown to this many times its size.
 MAX_GROWTH = 4
 # A run may still read what this many later ones have replaced.
 KEPT_GENERATIONS = 8
@@ -21,7 +21,7 @@ class LostShard(BaseException):
     """The cache has dropped a shard. Not an `Exception`, which would pass for a check's fault."""
 
 
-class Shelf(MutableMapping[K, V]):
+class ShardedMap(MutableMapping[K, V]):
     """Stored shards, which never change, under this run's changes. None stands for no value."""
 
     def __init__(self, workspace: Workspace, shards: Sequence[str] = ()) -> None:
@@ -30,8 +30,8 @@ class Shelf(MutableMapping[K, V]):
         self.changes: dict[K, Any] = {}
         self._loaded: dict[int, dict[K, V]] = {}
 
-    def copy(self) -> Shelf[K, V]:
-        other: Shelf[K, V] = Shelf(self._workspace, self.shards)
+    def copy(self) -> ShardedMap[K, V]:
+        other: ShardedMap[K, V] = ShardedMap(self._workspace, self.shards)
         other.changes, other._loaded = dict(self.changes), self._loaded
         return other
 
@@ -78,7 +78,7 @@ class Shelf(MutableMapping[K, V]):
             entries.update(self._shard(number))
         return _changed(entries, self.changes)
 
-    def differences(self, other: Shelf[K, V]) -> list[K]:
+    def differences(self, other: ShardedMap[K, V]) -> list[K]:
         """The keys with another value there. Both must go back to the same shards."""
         keys = () if other is self else self.changes.keys() | other.changes.keys()
         return [key for key in keys if self.get(key) != other.get(key)]
@@ -128,61 +128,61 @@ def _divided(entries: dict[K, V], count: int) -> list[dict[K, V]]:
 
 def _hash(key: object) -> int:
     """The same for equal keys in every process, which `hash` is not."""
-    return crc32((key if isinstance(key, str) else label(key)).encode("utf-8", "surrogatepass"))
+    return crc32((key if isinstance(key, str) else _label(key)).encode("utf-8", "surrogatepass"))
 
 
-def label(key: object) -> str:
+def _label(key: object) -> str:
     """The strings in a key."""
     if isinstance(key, tuple):
-        return " ".join(map(label, key))
+        return " ".join(map(_label, key))
     return key if isinstance(key, str) else ""
 
 
 class _Header(NamedTuple):
     shards: dict[str, list[str]]
-    notes: dict[str, Any]
+    metadata: dict[str, Any]
     # For each of the last saves, the shards that it replaced.
     retired: list[list[str]]
 
 
-class Cabinet:
-    """Named shelves and small notes that belong together, and are saved at once or not at all."""
+class ShardStore:
+    """Named maps and a little metadata, which are saved together or not at all."""
 
     def __init__(self, workspace: Workspace, key: str, *, empty: bool = False) -> None:
         self._workspace, self._key = workspace, key
         header = _Header({}, {}, []) if empty else self._read()
         self._shards = header.shards
-        self.notes = header.notes
+        self.metadata = header.metadata
 
     def _read(self) -> _Header:
         header: _Header = self._workspace.get(self._key) or _Header({}, {}, [])
         return header
 
-    def shelf(self, name: str) -> Shelf[Any, Any]:
-        return Shelf(self._workspace, self._shards.get(name, ()))
+    def open(self, name: str) -> ShardedMap[Any, Any]:
+        return ShardedMap(self._workspace, self._shards.get(name, ()))
 
     def save(
-        self, shelves: Mapping[str, tuple[Shelf[Any, Any], int]], notes: dict[str, Any]
+        self, maps: Mapping[str, tuple[ShardedMap[Any, Any], int]], metadata: dict[str, Any]
     ) -> None:
-        """Each shelf comes with its entries per shard. Those left out are dropped."""
+        """Each map comes with its entries per shard. Those left out are dropped."""
         current = self._read()
         live = {name for names in current.shards.values() for name in names}
         intact = live.union(*current.retired)
         # Too many other runs have saved since this one began.
-        if not all(intact.issuperset(shelf.shards) for shelf, _ in shelves.values()):
+        if not all(intact.issuperset(mapping.shards) for mapping, _ in maps.values()):
             return
         generation = os.urandom(8).hex()
         shards = {
-            name: shelf.write(f"{generation}.{number}", per_shard)
-            for number, (name, (shelf, per_shard)) in enumerate(shelves.items())
+            name: mapping.write(f"{generation}.{number}", per_shard)
+            for number, (name, (mapping, per_shard)) in enumerate(maps.items())
         }
         used = {name for names in shards.values() for name in names}
-        if used == live and notes == current.notes:
+        if used == live and metadata == current.metadata:
             return
         retired = [
             [name for name in names if name not in used] for names in (live, *current.retired)
         ]
-        self._workspace.put(self._key, _Header(shards, notes, retired[:KEPT_GENERATIONS]))
+        self._workspace.put(self._key, _Header(shards, metadata, retired[:KEPT_GENERATIONS]))
         for names in retired[KEPT_GENERATIONS:]:
             for name in names:
                 self._workspace.put(name, None)

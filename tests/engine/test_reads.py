@@ -1,0 +1,332 @@
+"""Each way of reading a repository, under every kind of change: a warm run equals a cold one.
+
+The repository has one page for each probe, and the page's finding is the probe's answer.
+"""
+
+import itertools
+import random
+import sys
+
+import pytest
+
+from docwitness import workspace as local
+from docwitness_rules import registry
+from docwitness_rules.config import Config
+from docwitness_rules.engine import ledger, memory, run, workspace
+from docwitness_rules.engine.shards import ShardStore
+from docwitness_rules.errors import UnreadableError
+from docwitness_rules.questions import Fact, Question, exists, index, presence, tally
+from docwitness_rules.registry import Selection
+from docwitness_rules.rule import Check
+from docwitness_rules.snapshot import SUBMODULE, SYMLINK, Change, Snapshot, blob_id
+from docwitness_rules.verdicts import Contradicted
+
+PYTHON = frozenset({"python"})
+PATHS = "a/x.py", "a/b/y.py", "a/b/x.py", "c/x.py", "c/z.txt", "c/z.cc", "d/e/b", "a/b"
+WORDS = "one", "two", "three"
+LISTINGS = itertools.count()
+
+
+def words(document):
+    return document.text.split()
+
+
+@index("python")
+def files_with(document):
+    return words(document)
+
+
+@presence("python")
+def occurs(document):
+    return words(document)
+
+
+@tally("python")
+def uses(document):
+    return words(document)
+
+
+@Fact
+def text(document):
+    return document.text
+
+
+def readable(read):
+    try:
+        return read()
+    except UnreadableError:
+        return "unreadable"
+
+
+def lazy_files(view):
+    return view.snapshot.files
+
+
+READS = {
+    "get": lambda view: view.snapshot.files.get("a/b"),
+    "item": lambda view: "a/x.py" in view.snapshot.files and view.snapshot.files["a/x.py"],
+    "contains": lambda view: "c/x.py" in view.snapshot.files,
+    "keys": lambda view: list(view.snapshot.files),
+    "length": lambda view: len(view.snapshot.files),
+    "values": lambda view: list(view.snapshot.files.values()),
+    "language": lambda view: list(view.files_in(PYTHON)),
+    "blobs": lambda view: list(view.files_in(PYTHON).items()),
+    "languages": lambda view: len(view.files_in(None)),
+    "folder": lambda view: "d" in view.folders,
+    "folders": lambda view: sorted(view.folders),
+    "children": lambda view: view.paths.children.get("a"),
+    "listings": lambda view: list(view.paths.children.values()),
+    "named": lambda view: view.paths.ending_with("b"),
+    "names": lambda view: list(view.paths.by_name),
+    "submodules": lambda view: view.submodules,
+    "history": lambda view: dict(view.snapshot.former_paths()),
+    "document": lambda view: readable(lambda: getattr(view.whole_document("c/x.py"), "text", 0)),
+    "fact": lambda view: readable(lambda: view.fact(text, "edited.py")),
+    "bytes": lambda view: readable(lambda: view.snapshot.read("edited.py")),
+    "nested": lambda view: view.ask(exists, ("a/b",)),
+    "derived": lambda view: view.derived(READS["contains"]),
+    "kept-view": lambda view: view.derived(lazy_files).get("a/b/y.py"),
+    "index": lambda view: view.ask(files_with, ("one",)),
+    "presence": lambda view: view.ask(occurs, ("two",)),
+    "tally": lambda view: view.ask(uses, ("three",)),
+    "catalog-keys": lambda view: list(view.catalog(files_with)),
+    "catalog-items": lambda view: list(view.catalog(occurs).items()),
+    "base": lambda view: view.base and view.base.ask(files_with, ("two",)),
+    "change": lambda view: view.change is None,
+    "past": lambda view: view.past is None,
+    "config": lambda view: view.config.words,
+}
+
+
+@Question
+def probe(view, name):
+    return READS[name](view)
+
+
+class Share(type(uses)):
+    def _look_up(self, view, key):
+        return view.catalog(self).get(key, 0), len(view.files_in(PYTHON))
+
+
+share = Share(words, PYTHON, cap=1)
+
+
+def gives_up(evidence):
+    raise RecursionError(evidence.ask(exists, "c/x.py"))
+
+
+def caught(evidence):
+    try:
+        return evidence.shared(gives_up)
+    except RecursionError as error:
+        return str(error)
+
+
+@Question
+def unguarded(view):
+    return view.fact(text, "edited.py")
+
+
+ASKS = {
+    "share": lambda evidence: evidence.ask(share, "none"),
+    "shared": lambda evidence: evidence.shared(ASKS["other-file"]),
+    "other-file": lambda evidence: evidence.fact(text, "edited.py"),
+    "caught": caught,
+    "caught-unreadable": lambda evidence: readable(lambda: evidence.ask(unguarded)),
+    "complete": lambda evidence: (evidence.complete, evidence.ask(exists, "nowhere")),
+}
+
+
+def finding(rule, answer):
+    return Contradicted(rule, 0, 1, repr(answer), claim=repr(answer), severity="warning")
+
+
+def check_page(document, evidence):
+    name = document.text
+    yield finding("probe/page", ASKS[name](evidence) if name in ASKS else evidence.ask(probe, name))
+
+
+def check_code(document, evidence):
+    yield finding("probe/code", [evidence.ask(uses, word) for word in words(document)])
+
+
+PAGES = Check(f"{__name__}:check_page", "", ("probe/page",), frozenset({"markdown"}), drifts=True)
+CODE = Check(f"{__name__}:check_code", "", ("probe/code",), PYTHON, tables=(f"{__name__}:uses",))
+
+
+def use_checks(monkeypatch, *checks):
+    def select(rules, _):
+        chosen = tuple(check for check in checks if not rules or check.rules[0] in rules)
+        return Selection(frozenset(check.rules[0] for check in chosen), chosen)
+
+    monkeypatch.setattr(run, "select_rules", select)
+    monkeypatch.setattr(memory, "SECONDS_WORTH_WRITING", 0)
+
+
+class Files(Snapshot):
+    """Listed in a new order each time. `absent` holds the texts that cannot be had yet."""
+
+    def __init__(self, texts, former=(), absent=(), complete=True):
+        special = SYMLINK, SUBMODULE
+        ids = [(p, t if t in special else blob_id(t.encode())) for p, t in texts.items()]
+        random.Random(next(LISTINGS)).shuffle(ids)
+        super().__init__(dict(ids), complete=complete, history=lambda: dict(former))
+        self.texts, self.absent = texts, absent
+
+    def read(self, path):
+        if self.texts[path] in self.absent:
+            raise UnreadableError("it has not arrived")
+        return self.texts[path].encode()
+
+
+def states(rng):
+    """Each differs from the last in one file, so that one change cannot hide another."""
+    texts = {f"{name}.md": name for name in (*READS, *ASKS)} | {"edited.py": "one"}
+    former = {}
+    while True:
+        yield texts, former
+        texts, path = dict(texts), rng.choice([*PATHS, "edited.py"])
+        prose = " ".join(rng.sample(WORDS, rng.randrange(3)))
+        if path in texts and path != "edited.py" and rng.random() < 0.5:
+            del texts[path]
+            former = former | {path: rng.choice([None, *PATHS])}
+        elif not any(p.startswith(f"{path}/") or path.startswith(f"{p}/") for p in texts):
+            is_special = path != "edited.py" and rng.random() < 0.3
+            texts[path] = rng.choice([SYMLINK, SUBMODULE]) if is_special else prose
+
+
+def compare_runs(seed, steps, monkeypatch, warm_workspace):
+    rng, step = random.Random(seed), 1
+    use_checks(monkeypatch, PAGES, CODE)
+    for size in ("ROWS", "KEYS", "ANSWERS", "DEPENDENTS", "VALUES", "LISTING"):
+        monkeypatch.setattr(memory, size, rng.choice((2, 16, 100)))
+    history = [state for state, _ in zip(states(rng), range(2 * steps), strict=False)]
+    absent = {"one", "two", "three", "one two", "two three"}
+    for _ in range(steps):
+        step = min(max(step + rng.choice((1, 1, 1, 1, 2, 0, -1, -3, 5)), 1), len(history) - 1)
+        if absent and rng.random() < 0.2:
+            absent.remove(min(absent))
+        before, after = (
+            Files(*history[n], absent, complete=rng.random() < 0.97) for n in (step - 1, step)
+        )
+        config = Config(
+            select=rng.choice([(), (), (), ("probe/page",), ("probe/code",)]),
+            words=("word",) * (rng.random() < 0.03),
+        )
+        some = set(rng.sample(sorted(after.files), 9))
+        function, *arguments = rng.choice(
+            [
+                (run.lint, Change(before, after)),
+                (run.lint, Change(before, after)),
+                (run.scan, after),
+                (run.scan, after, None, rng.choice([None, []])),
+                (run.scan, after, some.__contains__),
+            ]
+        )
+        monkeypatch.setattr(memory, "SECONDS_WORTH_WRITING", rng.choice((0, 0, 0, 0, 1000)))
+        cold = function(arguments[0], config, workspace.Workspace(), *arguments[1:])
+        with warm_workspace() as warm:
+            assert function(arguments[0], config, warm, *arguments[1:]) == cold
+        assert not cold.failures
+
+
+@pytest.fixture
+def on_disk(tmp_path, monkeypatch):
+    monkeypatch.setenv("DOCWITNESS_HOME", str(tmp_path))
+    return lambda: local.LocalWorkspace("repository")
+
+
+@pytest.fixture
+def forking(monkeypatch):
+    if sys.platform != "linux":
+        pytest.skip("only Linux forks workers")
+    monkeypatch.setattr(workspace, "BATCH_FILES", 2)
+    monkeypatch.setattr(ledger, "BATCH_FILES", 2)
+    monkeypatch.setattr(local, "MIN_BATCHES_TO_FORK", 2)
+    parent = local.os.getpid()
+    monkeypatch.setattr(local, "_processes", lambda: 2 if local.os.getpid() == parent else 1)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_warm_run_equals_a_cold_one(seed, monkeypatch, on_disk):
+    compare_runs(seed, 50, monkeypatch, on_disk)
+
+
+def test_what_workers_read_is_remembered(monkeypatch, on_disk, forking):
+    compare_runs(4, 20, monkeypatch, on_disk)
+
+
+def test_a_shard_that_a_worker_misses_costs_only_time(monkeypatch, on_disk, forking):
+    use_checks(monkeypatch, PAGES)
+    texts, _ = next(states(random.Random(0)))
+    with on_disk() as warm:
+        run.scan(Files(texts), Config(), warm)
+    copies = Files(texts | {f"new{n}.md": "index" for n in range(8)} | {"last.md": "shared"})
+    with on_disk() as warm:
+        load, attempts = warm.get_summary, []
+        warm.get_summary = lambda key: None if warm.in_worker else load(key)
+        scan = run._scan
+        monkeypatch.setattr(run, "_scan", lambda *a: attempts.append(a[-1]) or scan(*a))
+        report = run.scan(copies, Config(), warm)
+    assert attempts == [True, False]
+    assert report == run.scan(copies, Config(), workspace.Workspace())
+
+
+@index("python")
+def fragile(document):
+    return [str(1 / len(words(document)))]
+
+
+def check_fragile(document, evidence):
+    yield finding("probe/fragile", evidence.ask(fragile, "1.0"))
+
+
+FRAGILE = PAGES._replace(
+    run=f"{__name__}:check_fragile", rules=("probe/fragile",), tables=(f"{__name__}:fragile",)
+)
+
+
+@pytest.mark.parametrize("pages", [0, 1])
+def test_a_catalog_that_fails_on_a_file_fails_the_same_runs(pages, monkeypatch, on_disk):
+    use_checks(monkeypatch, CODE, FRAGILE)
+    monkeypatch.setattr(ledger, "BATCH_FILES", 1)
+    files = Files({"a.py": "", "b.py": "one"} | dict.fromkeys(["page.md"] * pages, "text"))
+    for select in (), ("probe/code",), (), ("probe/fragile",):
+        cold = run.scan(files, Config(select=select), workspace.Workspace())
+        with on_disk() as warm:
+            assert run.scan(files, Config(select=select), warm) == cold
+        is_used = pages and select != ("probe/code",)
+        assert [failure.path for failure in cold.failures] == ["a.py"] * is_used
+
+
+def test_a_file_that_a_clone_lacks_is_not_known_from_another(monkeypatch, on_disk):
+    use_checks(monkeypatch, PAGES)
+    texts = {"page.md": "other-file", "edited.py": "one"}
+    partial = Files(texts, absent={"one"}, complete=False)
+    partial.missing = frozenset({"edited.py"})
+    with on_disk() as warm:
+        run.scan(Files(texts), Config(), warm)
+    with local.LocalWorkspace("another") as warm:
+        assert run.scan(partial, Config(), warm) == run.scan(
+            partial, Config(), workspace.Workspace()
+        )
+
+
+def test_checks_that_share_a_function_report_each_finding_once(monkeypatch, on_disk):
+    twins = CODE, CODE._replace(languages=frozenset({"cpp"}))
+    monkeypatch.setattr(registry, "plugins", lambda _: [twins])
+    use_checks(monkeypatch, *registry.all_checks.__wrapped__()[-2:])
+    for _ in range(2):
+        with on_disk() as warm:
+            report = run.scan(Files({"a.cc": "one", "a.py": "two"}), Config(), warm)
+        assert [finding.path for finding in report.findings] == ["a.cc", "a.py"]
+
+
+def test_what_is_no_longer_read_is_forgotten_in_time(monkeypatch, on_disk):
+    use_checks(monkeypatch, CODE)
+    monkeypatch.setattr(memory, "MAX_ADDITIONS", 5)
+    for n in range(20):
+        with on_disk() as warm:
+            run.scan(Files({"a.py": f"word{n}"}), Config(), warm)
+            store = ShardStore(warm, f"memory {warm.stamp} repository")
+            assert 0 < len(store.open("dependents")) <= 5
