@@ -10,7 +10,7 @@ from docwitness_rules.changes.words import is_coined
 from docwitness_rules.code.cpp.index import HEADERS
 from docwitness_rules.languages import language_of
 from docwitness_rules.lazy_regex import lazy_regex
-from docwitness_rules.pathnames import bare_name_of
+from docwitness_rules.pathnames import ancestors, bare_name_of, folder_of, name_of
 from docwitness_rules.questions import View
 from docwitness_rules.similarity import nearest
 
@@ -47,6 +47,10 @@ def owners_of(
         return _program_names(path, is_common=name.startswith("--"))
     if is_private(path) and not (name.lower().startswith("test") or name == module_of(path)):
         return (bare_name_of(path),) if role == "definition" else None
+    # A whole component had many helpers, whose names others use in their own sense.
+    gone = [] if new else [f for f in ancestors(folder_of(path)) if f and f not in view.folders]
+    if role == "definition" and gone:
+        return bare_name_of(path), name_of(gone[-1])
     # A variable that several files had is one that a module exports.
     if role == "definition" or (role == "global" and files > 1 and is_coined(name)):
         return EVERY_FILE

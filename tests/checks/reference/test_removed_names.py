@@ -262,6 +262,12 @@ def test_a_value_that_goes_on_under_a_longer_name_is_not_removed():
     assert len(found(before, {"a.cc": after.replace("page_rows_host", "tile")})) == 1
 
 
+def test_the_helpers_of_a_deleted_folder_count_where_it_is_named():
+    docs = {"spec.md": "Holds if is_complex(x).\n", "a.md": "The runner has is_complex.\n"}
+    report = lint({"runner/util.h": "bool is_complex();\n", **docs}, {"runner/util.h": None})
+    assert [finding.path for finding in report.findings] == ["a.md"]
+
+
 def test_an_ordinary_word_needs_markup_or_a_qualifier():
     docs = {"a.md": "We erode rocks.\n\nCall `erode`,\nor nn.erode,\nor erode().\n"}
     before = {"nn.py": "def erode(x): ...\n", **docs}
