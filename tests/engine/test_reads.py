@@ -5,10 +5,13 @@ The repository has one page for each probe, and the page's finding is the probe'
 
 import itertools
 import random
+import sqlite3
 import sys
+from contextlib import closing, contextmanager
 
 import pytest
 
+from docwitness import cache
 from docwitness import workspace as local
 from docwitness_rules import registry
 from docwitness_rules.config import Config
@@ -252,6 +255,45 @@ def test_a_warm_run_equals_a_cold_one(seed, monkeypatch, on_disk):
     compare_runs(seed, 50, monkeypatch, on_disk)
 
 
+DAMAGE = {
+    "locked": "BEGIN EXCLUSIVE",
+    "lost": "DELETE FROM entries WHERE rowid % 23 = 0",
+    "corrupted": "UPDATE entries SET value = substr(value, 2) WHERE rowid % 23 = 0",
+}
+
+
+@pytest.mark.parametrize("fault", [*DAMAGE, "full", "read-only", "evicted", "written late"])
+def test_a_faulty_cache_costs_only_time(fault, monkeypatch, on_disk, tmp_path):
+    monkeypatch.setattr(cache, "LOCK_WAIT_SECONDS", 0)
+    monkeypatch.setattr(local, "MAX_REMEMBERED_SUMMARIES", 0)
+    if fault == "evicted":
+        monkeypatch.setenv("DOCWITNESS_MAX_CACHE_BYTES", "60000")
+    rng, slow, path = random.Random(0), [], tmp_path / "cache/cache.sqlite"
+    pragmas = {"full": "max_page_count = 1", "read-only": "query_only = ON"}
+
+    @contextmanager
+    def faulty():
+        warm, is_struck = on_disk(), rng.random() < 0.4
+        connection = warm._cache._open()
+        with closing(sqlite3.connect(path, isolation_level=None)) as other:
+            if is_struck and fault in DAMAGE:
+                other.execute(DAMAGE[fault])
+            elif is_struck and fault in pragmas:
+                connection.execute(f"PRAGMA {pragmas[fault]}")
+            if is_struck and fault != "locked":
+                # What does not fit in memory is written before the run ends.
+                monkeypatch.setattr(cache, "PENDING_BYTES", rng.choice((500, 2**24)))
+            yield warm
+            # As when processes run side by side, the first to start may be the last to write.
+            slow.append(warm._cache)
+            while slow and not (is_struck and fault == "written late"):
+                slow.pop().close()
+
+    compare_runs(5, 20, monkeypatch, faulty)
+    for left in slow:
+        left.close()
+
+
 def test_what_workers_read_is_remembered(monkeypatch, on_disk, forking):
     compare_runs(4, 20, monkeypatch, on_disk)
 
@@ -330,3 +372,14 @@ def test_what_is_no_longer_read_is_forgotten_in_time(monkeypatch, on_disk):
             run.scan(Files({"a.py": f"word{n}"}), Config(), warm)
             store = ShardStore(warm, f"memory {warm.stamp} repository")
             assert 0 < len(store.open("dependents")) <= 5
+
+
+@pytest.mark.parametrize("complete", [False, True])
+def test_a_change_with_one_complete_side_misleads_no_scan(complete, monkeypatch, on_disk):
+    use_checks(monkeypatch, PAGES)
+    before = Files({"a.md": "complete"}, complete=complete)
+    after = Files({"a.md": "complete", "b.md": "complete"}, complete=not complete)
+    later = Files(after.texts, complete=complete)
+    with on_disk() as warm:
+        run.lint(Change(before, after), Config(), warm)
+        assert run.scan(later, Config(), warm) == run.scan(later, Config(), workspace.Workspace())

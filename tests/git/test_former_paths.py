@@ -2,8 +2,10 @@ import random
 
 import pytest
 
+import docwitness
 from docwitness.git import former_paths as module
 from docwitness.git.repository import Repository
+from docwitness_rules.engine import memory
 
 BODY = "".join(f"line {number}\n" for number in range(20))
 
@@ -60,3 +62,18 @@ def test_a_clone_without_blobs_knows_deletions_and_exact_renames(repo, tmp_path)
     repo.git("config", "uploadpack.allowFilter", "true")
     repo.git("clone", "-q", "--bare", "--filter=blob:none", repo.path.as_uri(), str(tmp_path / "c"))
     assert former(tmp_path / "c", head) == {"a.txt": None, "b.txt": "d.txt"}
+
+
+def test_a_rename_is_reported_once_its_blobs_have_arrived(repo, tmp_path, monkeypatch):
+    monkeypatch.setattr(memory, "SECONDS_WORTH_WRITING", 0)
+    repo.commit({"docs/old.md": BODY, "README.md": "See [the guide](docs/old.md).\n"})
+    repo.commit({"docs/old.md": None, "docs/guide.md": BODY + "more\n"})
+    repo.git("config", "uploadpack.allowFilter", "true")
+    repo.git("clone", "-q", "--filter=blob:none", repo.path.as_uri(), clone := tmp_path / "c")
+
+    def findings(path):
+        return docwitness.scan(path, select=["reference"]).findings
+
+    assert findings(clone) != findings(repo.path)
+    repo.git("-C", clone, "show", "HEAD^:docs/old.md")
+    assert findings(clone) == findings(repo.path)

@@ -37,6 +37,7 @@ class Commits(Protocol):
     work_tree: str | None
 
     def run(self, *arguments: str) -> str: ...
+    def obtainable(self) -> str: ...
     def renames(self, *compared: str) -> dict[str, str]: ...
     def diff_renames(self, *arguments: str) -> dict[str, str]: ...
 
@@ -60,8 +61,8 @@ class FormerPaths(Mapping[str, str | None]):
         return iter(self._deleted_by)
 
     def __repr__(self) -> str:
-        """The engine tells by it whether history has changed."""
-        return f"FormerPaths({self._deleted_by})"
+        """The engine tells by it whether history has changed, or more renames can be seen."""
+        return f"FormerPaths({self._deleted_by}, {self._repository.obtainable()!r})"
 
     def __len__(self) -> int:
         return len(self._deleted_by)

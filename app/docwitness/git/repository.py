@@ -85,6 +85,12 @@ class Repository:
         remotes = promisor_remotes(self.git)
         return PartialClone(self._folder, remotes, may_fetch=self._fetch) if remotes else None
 
+    def obtainable(self) -> str:
+        """Changes whenever a partial clone may be able to give objects that it could not."""
+        if not self._partial:
+            return ""
+        return f"{bool(self._partial.online)} {self.run('count-objects', '-v')}"
+
     def _run_fetching(self, *arguments: str) -> str:
         """For commands that fetch what they lack in one request, if they may."""
         try:

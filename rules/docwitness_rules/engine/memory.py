@@ -37,7 +37,10 @@ class Memory:
     def __init__(self, first: Tree, *, remembers: bool) -> None:
         workspace, snapshot = first.workspace, first.snapshot
         key = f"memory {workspace.stamp} {workspace.repository}"
-        self._store = store = ShardStore(workspace, key, empty=not remembers)
+        # In a partial clone only one side may be complete, and no result says which it is from.
+        is_uniform = not first.head or first.head.snapshot.complete == snapshot.complete
+        self._may_save = is_uniform and bool(workspace.repository)
+        self._store = store = ShardStore(workspace, key, empty=not (remembers and is_uniform))
         self._listing: ShardedMap[str, str] = store.open("listing")
         self._stored_files = self._listing.whole()
         self._tree: Tree | None = None
@@ -47,8 +50,7 @@ class Memory:
             for name, rest in store.metadata.get("catalogs", {}).items()
         }
         config = first.config._replace(select=(), ignore=())
-        completeness = {side.snapshot.complete for side in (first, first.head or first)}
-        configuration = digest((config, sorted(completeness), sorted(snapshot.missing)))
+        configuration = digest((config, snapshot.complete, sorted(snapshot.missing)))
         earlier = store.metadata.get("configurations", [])
         self._configurations = list(dict.fromkeys([configuration, *earlier]))[:MAX_CONFIGURATIONS]
         is_near = len(self._changed) <= FEW_FILES + MAX_SHARE_CHANGED * len(snapshot.files)
@@ -91,7 +93,7 @@ class Memory:
 
     def save(self, tree: Tree) -> None:
         was_quick = time.perf_counter() - self._start < SECONDS_WORTH_WRITING
-        if not tree.workspace.repository or (was_quick and self._listing.shards):
+        if not self._may_save or (was_quick and self._listing.shards):
             return
         for path in self._changed:
             if (blob := tree.snapshot.files.get(path)) != self._stored_files.get(path):
