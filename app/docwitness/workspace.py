@@ -15,7 +15,8 @@ if TYPE_CHECKING:
     from docwitness.cache import Cache
 
 Progress = Callable[[int, int], None]  # files done, and files in all, in the current pass
-MIN_BATCHES_TO_FORK = 4
+# A fork costs about as much as checking one batch, and a new interpreter as much as three.
+MIN_BATCHES_TO_FORK, MIN_BATCHES_TO_SPAWN = 4, 12
 # Checks build many objects and few cycles, so the collector's default pace wastes a fifth of a run.
 ALLOCATIONS_BETWEEN_COLLECTIONS = 1_000_000
 MAX_PROCESSES = 8
@@ -25,7 +26,6 @@ MAX_REMEMBERED_SUMMARIES = 1024
 # Summaries check themselves against the snapshot, so a long-lived process may keep old ones.
 _summaries: dict[tuple[str, str], Any] = {}
 _summaries_lock = threading.Lock()
-_inherited_job: Callable[[int], list[Any]]
 
 
 class LocalWorkspace(Workspace):
@@ -77,46 +77,35 @@ class LocalWorkspace(Workspace):
 
     def map(self, work: Callable[[Sequence[T]], list[R]], items: Sequence[T]) -> Iterator[R]:
         parts, done = batches(items), 0
-        forks = len(parts) >= MIN_BATCHES_TO_FORK and _processes() > 1
-        results = self._forked(work, parts) if forks else map(work, parts)
+        results = self._in_workers(work, parts) or map(work, parts)
         for result, part in zip(results, parts, strict=True):
             yield from result
-            if self._progress:
+            if self._progress and not self.in_worker:
                 self._progress(done := done + len(part), len(items))
 
-    def _forked(
+    def _in_workers(
         self, work: Callable[[Sequence[T]], list[R]], parts: list[Sequence[T]]
-    ) -> Iterable[list[R]]:
-        """Forked workers inherit the snapshot and its tables, so only results are copied."""
-        import signal
-        from concurrent.futures import ProcessPoolExecutor
-        from concurrent.futures.process import BrokenProcessPool
-        from multiprocessing import get_context
+    ) -> Iterable[list[R]] | None:
+        """None if starting them would take longer than they save."""
+        forks = _may_fork()
+        is_large = len(parts) >= (MIN_BATCHES_TO_FORK if forks else MIN_BATCHES_TO_SPAWN)
+        if self.in_worker or not is_large or _processes() < 2:
+            return None
+        from docwitness.workers import forked, spawned
 
         def job(number: int) -> list[R]:
+            self.in_worker = True
             result = work(parts[number])
             if self._cache:
                 self._cache.flush()
             return result
 
-        def inherit() -> None:
-            global _inherited_job
-            _inherited_job, self.in_worker = job, True
-            signal.signal(signal.SIGINT, signal.SIG_IGN)
-            threading.Thread(target=_end_with_parent, daemon=True).start()
-            gc.freeze()
-
         if self._cache:
             self._cache.close()
-        pool = ProcessPoolExecutor(_processes(), get_context("fork"), initializer=inherit)
-        try:
-            yield from pool.map(_run_inherited, range(len(parts)))
-        except BrokenProcessPool as error:
-            raise ChildProcessError(
-                "a worker process was killed, perhaps for want of memory; nothing is reported"
-            ) from error
-        finally:
-            pool.shutdown(cancel_futures=True)
+        return (forked if forks else spawned)(job, len(parts), _processes())
+
+    def __getstate__(self) -> dict[str, Any]:
+        return self.__dict__ | {"_progress": None}
 
 
 def _open_cache(home: str) -> "Cache":
@@ -126,21 +115,13 @@ def _open_cache(home: str) -> "Cache":
     return Cache(os.path.join(home, "cache"), limit("MAX_CACHE_BYTES"))
 
 
-def _end_with_parent() -> None:
-    """A parent that is terminated or killed cannot stop its workers, so they watch it."""
-    from multiprocessing import parent_process
-
-    if parent := parent_process():
-        parent.join()
-        os._exit(1)
-
-
-def _run_inherited(number: int) -> list[Any]:
-    return _inherited_job(number)
+def _may_fork() -> bool:
+    """Forking is unsafe on macOS and beside other threads, and refused in a `Pool`'s worker."""
+    library = sys.modules.get("multiprocessing")
+    is_daemon = library and library.current_process().daemon
+    return sys.platform == "linux" and threading.active_count() == 1 and not is_daemon
 
 
 def _processes() -> int:
-    # Forking is unsafe beside other threads, and on macOS.
-    if sys.platform != "linux" or threading.active_count() > 1:
-        return 1
-    return min(len(os.sched_getaffinity(0)), MAX_PROCESSES)
+    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count()
+    return min(cores or 1, MAX_PROCESSES)

@@ -86,6 +86,9 @@ class Question(Generic[T]):
         self.answer = function
         _DEFINED[self.name] = self
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return question_named, (self.name,)
+
 
 _DEFINED: dict[str, Question[Any]] = {}
 

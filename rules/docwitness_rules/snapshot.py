@@ -3,7 +3,6 @@
 import hashlib
 from collections import ChainMap
 from collections.abc import Callable, Mapping, Sequence
-from functools import cache
 from typing import NamedTuple, cast
 
 # Stand in `Snapshot.files` for entries that exist but have no text of their own.
@@ -44,7 +43,8 @@ class Snapshot:
         complete: bool = False,
         history: History = dict,
     ) -> None:
-        self._history = cache(history)
+        self._history = history
+        self._former: Mapping[str, str | None] | None = None
         self.files: Mapping[str, str] = files or {}  # path -> blob id
         # False when only some files are known, so that absence proves nothing.
         self.complete = complete
@@ -61,7 +61,9 @@ class Snapshot:
 
     def former_paths(self) -> Mapping[str, str | None]:
         """Each path that history deleted, with its new name if it was renamed."""
-        return self._history()
+        if self._former is None:
+            self._former = self._history()
+        return self._former
 
     def differences(self, other: "Snapshot") -> frozenset[str]:
         """The paths that only one of the two has, or has with other content."""

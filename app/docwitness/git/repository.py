@@ -46,6 +46,10 @@ class Repository:
         self._listed: tuple[str, dict[str, str]] | None = None
         self._reader: tuple[int, Any] | None = None
 
+    def __getstate__(self) -> dict[str, Any]:
+        """A worker process starts a git of its own."""
+        return self.__dict__ | {"_reader": None}
+
     def __enter__(self) -> Self:
         return self
 

@@ -4,6 +4,7 @@ import os
 import stat
 import time
 from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
 
 from docwitness.workspace import LocalWorkspace
 from docwitness_rules.errors import UnreadableError
@@ -39,6 +40,10 @@ class FolderSnapshot(Snapshot):
             if len(self._kept) > FILES_BETWEEN_CHECKPOINTS:
                 workspace.put_summary(key, self._hashes)
         super().__init__(files, complete=True, history=history)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A worker process reads the few files that it needs."""
+        return self.__dict__ | {"_kept": {}, "_known": {}, "_hashes": {}}
 
     def fill_from(self, other: Snapshot) -> None:
         """Take the files that the folder lacks from another snapshot."""

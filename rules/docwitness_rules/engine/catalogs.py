@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple, Protocol
 
 from docwitness_rules.document import Document
@@ -24,8 +24,7 @@ class Files(Protocol):
     snapshot: Snapshot
     workspace: Workspace
 
-    @property
-    def documents(self) -> Callable[[str], list[Document]]: ...
+    def documents(self, path: str) -> list[Document]: ...
     def files_in(self, languages: frozenset[str] | None) -> dict[str, str]: ...
     def is_readable(self, path: str) -> bool: ...
 

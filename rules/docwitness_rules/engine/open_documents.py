@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
+from typing import Any
 
 from docwitness_rules.document import Document
 from docwitness_rules.engine.workspace import Workspace
@@ -21,6 +22,10 @@ class OpenDocuments:
         self._wanted: Collection[str] = ()
         self._kept: dict[str, list[Document]] = {}
         self._room = 0
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A worker process opens its own."""
+        return OpenDocuments, (self._snapshot, self._workspace)
 
     @contextmanager
     def keeping(self, paths: Collection[str]) -> Iterator[None]:

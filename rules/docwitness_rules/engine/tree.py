@@ -41,7 +41,6 @@ class Tree:
         # Of the catalogs that were read. One that was only prepared fails no run.
         self.failures: set[Failure] = set()
         self.open = OpenDocuments(snapshot, workspace)
-        self.documents = self.open.of
         self.answers: dict[Node, Any] = {}
         # Answers of earlier runs that still stand, each in a tuple as it may be None.
         self.recalled: Mapping[Node, tuple[Any]] = {}
@@ -55,6 +54,13 @@ class Tree:
         self._derived: dict[Hashable, Any] = {}
         self._facts: dict[str, Any] = head._facts if head else {}
         self._files_in: dict[frozenset[str] | None, dict[str, str]] = {}
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A worker process derives its own values, which need not be picklable."""
+        return self.__dict__ | {"_derived": {}, "_facts": {}}
+
+    def documents(self, path: str) -> list[Document]:
+        return self.open.of(path)
 
     @cached_property
     def paths(self) -> Paths:
