@@ -210,6 +210,7 @@ def test_twin_of_the_same_name():
         ("// Gather along the stride.", "void gather();", "void scatter();", ["Gather"]),
         ("/// Load a binary file.", "void LoadFromFile();", "void SaveToFile();", ["Load"]),
         ("/// Assign it to a primitive.", "void addPrimitive();", "void place();", []),
+        ("/// Get it from the id map.", "int AutoGrownIndex();", "int IndexFromId(T x);", []),
         ("/// Apply the object's kernel.", "void run_s16();", "void run_u16();", []),
         ("// Gather along the stride.", "void gather();", "\nvoid scatter();", []),
     ],
@@ -240,4 +241,10 @@ def test_entry(one, other, text, expected):
 def test_a_twin_that_the_file_calls_is_no_original():
     doc = 'def count():\n    """Counts all the JAX devices."""\n'
     files = {"jax/devices.py": doc, "devices.py": f"{doc}    return backend.count()\n"}
+    assert scan_files(files, "copy").findings == []
+
+
+def test_a_file_that_was_moved_is_no_twin():
+    source = 'class Graph:\n    """Holds the nodes of the EVT tree."""\n'
+    files = {"old/backend/evt/graph.py": source, "new/fusion/graph.py": source}
     assert scan_files(files, "copy").findings == []

@@ -93,3 +93,20 @@ def test_an_api_that_the_build_makes_from_decorators():
     files = {"nn/__init__.py": "", "nn/ops.py": OPS, "nn/source.py": source}
     code = "import nn.ops\nnn.ops.image.crop(1)\nnn.resize(1)\nnn.ops.crop(1)"
     assert found(files, code) == ["crop"]
+
+
+@pytest.mark.parametrize(
+    ("path", "code", "count"),
+    [
+        ("a.md", "import nn\nnn.from_onnx(1)", 1),
+        ("a.md", "import nn\nnn.from_xyz(1)", 0),
+        ("a.md", "def max_pool(image, width):", 1),
+        ("CONTRIBUTING.md", "def max_pool(image, width):", 0),
+    ],
+)
+def test_code_that_stands_for_any_other(path, code, count):
+    files = {
+        "nn/__init__.py": "def max_pool(image, size): ...\n",
+        path: f"```python\n{code}\n```\n",
+    }
+    assert len(scan_files(files, "example").findings) == count

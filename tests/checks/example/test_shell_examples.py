@@ -43,6 +43,7 @@ def test_fault(code, text, fix):
         f"mkdir build\n{CLONE}\ncd build",
         "pip install -r requirements.txt",
         "pip install 'torch>=2.1' numpy",
+        "$ nn --help\nusage of nn \u2013see the manual",
         "echo 'one \u2014two'",
         "cmake .. \\\n  -DA=1\nmake \\\n  -j2",
     ],

@@ -27,6 +27,16 @@ def function(docstring):
         "#Params | Top-1\n--- | ---\n1 | 2",
         "The columns are the name and\n#Params of each model.",
         "- [Meta Schedule][Runtime] Add a cost model",
+        "<pre>\na ` b\nvector<int> c\n</pre>",
+        "{/* The `size is left out. */}",
+        "export const code = `\none\n\ntwo\n`;",
+        ":::{eval-rst}\nSee :func:`len`.\n\n.. autofunction:: pool\n:::",
+        ":::{code-block} python\nx = 1\n\n#Pool it\n:::",
+        "% Mind the ` here.",
+        "It is $\\left\\\\{ a \\right\\\\}$.",
+        "The pattern [^abc] skips them.",
+        "| a | b | c |\n|-|-|-|\n| **Vision** ||\n| 1 | 2 | 3 |\n| 4 | 5 | 6 |",
+        "Pooling {#pooling}\n=======\n\n###Sizes",
     ],
 )
 def test_sound_markdown(text):
@@ -84,3 +94,28 @@ def test_a_bare_patch_may_be_for_mkdocs():
     patch = "--- /dev/null\n+++ b/a.md\n@@ -0,0 +1,3 @@\n+##Install\n+\n+Run `make`` first.\n"
     findings = docwitness.lint(patch, select=["markup"]).findings
     assert [finding.rule for finding in findings] == ["markup/backticks"]
+
+
+@pytest.mark.parametrize("before", ["<pre>x</pre>", "`<pre>`", "{/* x */}", ":::{math}\nx\n:::"])
+def test_prose_goes_on_after_what_is_none(before):
+    assert found({"a.md": f"{before}\n\nRun `make first.\n"}) == [("`make", None)]
+
+
+def test_mkdocs_splits_no_code_span():
+    page = "| Op | Is |\n|--|--|\n| `a|b` | or |\n"
+    assert found({"a.md": page, "mkdocs.yml": "site_name: nn\n"}) == []
+
+
+def test_a_block_of_rest_may_show_an_option():
+    assert found({"a.rst": ".. code-block:: rst\n\n   :name: pool\n"}) == []
+
+
+@pytest.mark.parametrize("entry", ["@param[Place] x A row.", "@param x[in] A row."])
+def test_a_projects_own_way_to_write_a_parameter(entry):
+    assert found({"a.h": f"/// {entry}\nvoid f(T x);\n"}) == []
+
+
+def test_a_page_may_speak_of_commands():
+    assert (
+        found({"style.dox": "/** @page s Style\nSkip a line between it and @return here. */"}) == []
+    )

@@ -118,7 +118,6 @@ def test_faults_of_rst(text, rule, line):
         ("a.md", "[LLVM(https://llvm.org)", "link", 1),
         ("a.md", "| a | b |\n| 1 | 2 |\n| 3 | 4 |", "table", 1),
         ("a.md", "Call cast<Pool>(x) on it.", "tag", 1),
-        ("a.h", "/// @param x[in] A row.\nvoid f(T x);", "command", 1),
         ("a.md", "It is so.[^1]", "undefined-label", 1),
         ("a.md", "[pre-release][0.6]\n\n[a]: https://llvm.org", "undefined-label", 1),
         ("a.md", "See :func:`len`.", "foreign-syntax", 1),

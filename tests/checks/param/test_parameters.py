@@ -5,7 +5,7 @@ from support import scan_files
 
 
 def found(path, text):
-    findings = scan_files({path: text}, "param").findings
+    findings = scan_files({path: text}, "param", "param/missing").findings
     return [(f.rule.removeprefix("param/"), f.text, f.fix) for f in findings]
 
 
@@ -175,4 +175,4 @@ def test_an_added_parameter_is_noted_once(repo):
     base = repo.commit({"a.py": listed("wxyz", "w, x, y, z")})
     repo.commit({"a.py": listed("wxyz", "w, x, y, z, axis")})
     report = docwitness.lint(repo=repo.path, base=base, head="HEAD", select=["param"])
-    assert [(f.rule, f.subject) for f in report.findings] == [("param/missing", "axis")]
+    assert [(f.rule, f.subject) for f in report.findings] == [("param/undocumented", "axis")]

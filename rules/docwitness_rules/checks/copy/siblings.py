@@ -37,7 +37,7 @@ VERB = lazy_regex(
 )
 # Prose has these words for other reasons, and a name that has one stands for its siblings too.
 VAGUE = lazy_regex(
-    r"\d++|an?|the|to|from|of|in|on|at|as|by|for|with|if|is|it|this|no|not|new|one|all|and|or"
+    r"\d++|an?|the|to|from|of|in|on|at|as|by|for|with|if|is|it|this|no|not|new|one|all|and|or|only"
     r"|common|base|default|generic|impl|simple|basic|helper|operator|internal|tests?"
 )
 SUMMARY = lazy_regex(
@@ -190,14 +190,17 @@ def _siblings_words(own: Copy, mine: str, theirs: str, document: Document) -> re
     if not my_words or not hits or not all(hits) or are_alike(mine, theirs):
         return None
     # One word is there by chance, unless the names are built alike. A test's name is a sketch.
-    shared = {*words_of(mine)} & {*words_of(theirs)}
-    is_related = len(hits) > 1 or not all(word.isdigit() for word in shared)
-    if not is_related or words_of(mine)[0] == "test":
+    if (len(hits) == 1 and not _share_an_end(mine, theirs)) or words_of(mine)[0] == "test":
         return None
     if any(word[0].lower()[:3] == each[:3] for word in said for each in my_words):
         return None
     code = code_of(own.owner, document).lower()
     return None if any(word in code for word in their_words) else hits[0]
+
+
+def _share_an_end(one: str, other: str) -> bool:
+    mine, theirs = words_of(one), words_of(other)
+    return any(mine[end] == theirs[end] and not mine[end].isdigit() for end in (0, -1))
 
 
 def says(written: str, word: str) -> bool:

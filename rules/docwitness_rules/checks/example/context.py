@@ -22,6 +22,11 @@ _WRONG = (
 )
 _IMAGINED = r"pseudo-?\s?code|hypothetical\w*|imagin\w+|propos\w+|future|sketch|roughly|not yet"
 NOT_MEANT_TO_WORK = lazy_regex(rf"(?im)\b(?:{_PAST}|{_WRONG}|{_IMAGINED})\b|[❌✗✘🚫]")
+ANY_ENDING = lazy_regex(r"_(?:xyz|xxx++)$")
+# A guide for contributors quotes the code for its style, not for its API.
+STYLE_GUIDE = lazy_regex(
+    r"(?i)contributing[^/]*+$|style[_-]?guide|cod(?:e|ing)[_-]?(?:style|guide)"
+)
 COMMENT = lazy_regex(r"(?:#|//).*")
 MARKED_LINE = lazy_regex(r"(?i)error\b|\bbefore\b|\bnoqa\b|type: ignore|pylint: disable")
 # Fences, directives and their options say nothing of the example.
@@ -48,8 +53,11 @@ def _excuse(verdict: Contradicted, document: Document, snippet: Snippet | None) 
     text = document.text
     if is_record(document):
         return "it stands in a record of changes or a proposal"
-    if verdict.subject and PLACEHOLDER.search(text[verdict.start : verdict.end]):
+    name = text[verdict.start : verdict.end]
+    if verdict.subject and (PLACEHOLDER.search(name) or ANY_ENDING.search(name)):
         return "it looks like a placeholder"
+    if verdict.rule == "example/signature" and STYLE_GUIDE.search(document.path):
+        return "it is shown for its style"
     if snippet is None:
         return None
     if re.search(r"\bTraceback\b|\b\w*(?:Error|Exception):", snippet.output):

@@ -108,7 +108,7 @@ def findings(document: Document, evidence: Evidence) -> Findings:
     elif language in ("markdown", "asciidoc"):
         marked = Marked(document, document.prose[0], tools)
         for rule in MARKDOWN if language == "markdown" else ASCIIDOC:
-            yield from rule(marked)
+            yield from filter(marked.is_prose, rule(marked))
     else:
         if language == "python":
             yield from _in_python(document, evidence, tools)

@@ -1,6 +1,7 @@
 """A passage as its generator reads it. Positions are in the passage."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cached_property
 
@@ -18,6 +19,18 @@ Findings = Iterator[Contradicted]
 Span = tuple[int, int]
 DOCTEST = lazy_regex(r">>> .*+(?>\n[ \t]*+\S.*+)*+")
 DOXYGEN_CODE = lazy_regex(r"(?s)[@\\](code|verbatim)\b.*?(?:[@\\]end\1|\Z)")
+
+DOXYGEN_PAGE = lazy_regex(r"\{#[\w-]++\}|[@\\](?:endcode|ref)\b")
+_MYST_CODE = r"code[\w-]*+|sourcecode|eval-rst|math|mermaid|raw|test\w++|doctest"
+# What CommonMark takes for prose, and a browser or a site generator does not.
+NO_PROSE = lazy_regex(
+    r"<(pre|code|script|style)\b(?s:.*?)(?:</\1>|\Z)"
+    r"|\{/\*(?s:.*?)(?:\*/\}|\Z)"
+    rf"|^[ \t]*+:::++ ?\{{(?:{_MYST_CODE})\}}(?s:.*?)(?=^[ \t]*+:::|\Z)"
+    r"|^% .*+"
+    r"|^export (?:const|function|default)\b(?s:.*?)(?:^[`})\]]++;?$|;$|\Z)",
+    re.MULTILINE,
+)
 
 
 class Rendered:
@@ -118,6 +131,25 @@ class Marked(Rendered):
         # Doxygen's blocks in a page, and a docstring's doctests, are code too.
         pattern = DOCTEST if self.is_docstring else DOXYGEN_CODE
         return pattern.sub(lambda match: blank(match[0]), visible)
+
+    @cached_property
+    def is_for_doxygen(self) -> bool:
+        """Its Markdown needs no space in a heading, and shows a tag that it does not know."""
+        return self.prose.markup == "doxygen" or bool(DOXYGEN_PAGE.search(self.text))
+
+    @property
+    def splits_code_spans(self) -> bool:
+        """Whether a bar in a code span ends a table's cell."""
+        return "mkdocs" not in self.generators and self.prose.markup != "doxygen"
+
+    def is_prose(self, finding: Contradicted) -> bool:
+        at = finding.start - self.prose.start
+        index = bisect_right(self._no_prose, at, key=lambda span: span[0])
+        return not index or at >= self._no_prose[index - 1][1]
+
+    @cached_property
+    def _no_prose(self) -> list[Span]:
+        return [match.span() for match in NO_PROSE.finditer(self.visible)]
 
     def matches(self, pattern: str, clue: str) -> Iterator[re.Match[str]]:
         """Outside code. Every match has the clue, which is much quicker to look for."""

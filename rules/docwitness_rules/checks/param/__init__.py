@@ -32,6 +32,7 @@ CHECKS = (
             b"@p ",
             b"\\p ",
         ),
+        opt_in=("param/missing",),
     ),
     Check(
         f"{RULES}.undocumented:check",

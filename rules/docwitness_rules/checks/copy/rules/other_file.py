@@ -131,9 +131,17 @@ def _in_case_of(model: str, word: str) -> str:
 def _is_twin(suspect: Suspect, path: str, document: Document) -> bool:
     if suspect.twin == suspect.name:
         # A function that passes the call on to its twin rightly speaks as that one does.
-        is_other = path != document.path and letters_of(suspect.word) in _parts_of(path)
-        return is_other and f".{suspect.name}(" not in document.text
+        passes_on = f".{suspect.name}(" in document.text
+        return not passes_on and _sets_apart(suspect.word, path, document.path)
     return path != document.path and not are_alike(suspect.twin, suspect.name)
+
+
+def _sets_apart(word: str, path: str, own: str) -> bool:
+    """Whether two paths differ in this word alone. A file that differs in more was only moved."""
+    theirs, mine = (re.split(r"[/.]", each) for each in (path, own))
+    differing = {one for one, other in zip(theirs, mine, strict=False) if one != other}
+    is_parallel = len(theirs) == len(mine) and bool(differing)
+    return is_parallel and all(letters_of(word) in _parts_of(part) for part in differing)
 
 
 def _original(suspect: Suspect, path: str, document: Document, evidence: Evidence) -> Place | None:

@@ -64,6 +64,8 @@ FAULTS = (
         r"\1 \\",
     ),
 )
+PROMPT = lazy_regex(r"(?m)^\$ ")
+OUTPUT = lazy_regex(r"(?m)^(?<!\\\n)[^\s$].*+")
 WINDOWS_SET = lazy_regex(rf"{_START}(set) [A-Z_][A-Z_\d]*+=")
 POSIX = lazy_regex(r"(?i)\b(?:linux|ubuntu|debian|unix|mac|macos|osx)\b")
 WINDOWS = lazy_regex(r"(?i)windows|\bcmd\b|shell\b|csh|\w\\\w|%\w++%")
@@ -88,8 +90,9 @@ def check(snippet: Snippet, document: Document) -> Iterator[Contradicted]:
             RULE.id, start, start + len(match[1].rstrip(" ") if not fix else match[1]), message, fix
         )
 
+    commands_only = _without_output(snippet.code)
     for pattern, message, fix in FAULTS:
-        for match in pattern.finditer(snippet.code):
+        for match in pattern.finditer(commands_only):
             yield finding(match, message, fix and match.expand(fix))
     for match in WINDOWS_SET.finditer(snippet.code):
         if _is_for_posix(snippet, document):
@@ -104,6 +107,11 @@ def check(snippet: Snippet, document: Document) -> Iterator[Contradicted]:
                 yield finding(second, f"this runs outside the clone: `cd {folder}` is missing")
             elif entered and entered[1] != folder and is_alone:
                 yield finding(second, f"the clone is in {folder}, not in {entered[1]}")
+
+
+def _without_output(code: str) -> str:
+    """Where commands have a prompt, the other lines are what they print."""
+    return OUTPUT.sub(lambda line: " " * len(line[0]), code) if PROMPT.search(code) else code
 
 
 def _is_for_posix(snippet: Snippet, document: Document) -> bool:

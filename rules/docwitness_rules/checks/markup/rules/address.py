@@ -34,6 +34,7 @@ MISTYPED_SCHEME = lazy_regex(
 QUOTED = lazy_regex(r"([\"'])(?P<address>https?://.+)\1")
 _PAGES_OF_GITHUB = (
     "blob|tree|raw|blame|commits?|edit|releases|archive|wiki|files|assets|actions|workflows|compare"
+    "|discussions|search|find|new"
 )
 WITHOUT_BRANCH = lazy_regex(
     rf"https://github\.com/(?!user-attachments/)[\w.-]++/[\w.-]++/(?!(?:{_PAGES_OF_GITHUB})/)"

@@ -73,7 +73,8 @@ def in_markdown(text: Marked) -> Findings:
     parts = [(paragraph.start, paragraph.text) for paragraph in text.page.paragraphs]
     # Elsewhere these count as paragraphs already.
     if text.is_page:
-        parts += [cell for t in text.page.tables for row in (t.header, *t.rows) for cell in row]
+        tables = text.page.tables if text.splits_code_spans else []
+        parts += [cell for t in tables for row in (t.header, *t.rows) for cell in row]
         parts += [(heading.start, heading.title) for heading in text.page.headings]
     for start, part in parts:
         offset = start - text.prose.start

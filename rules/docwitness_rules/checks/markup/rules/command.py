@@ -28,7 +28,9 @@ RULE = Rule(
 )
 DIRECTED = r"(?P<command>[@\\](?:returns?|retval|tparam|brief))\[(?:in|out|in, ?out)\]"
 _KNOWN = r" *+(?:in|out|in *+,? *+out|out *+,? *+in) *+\]"
-DIRECTION = rf"[@\\]param ?(?P<direction>\[(?!{_KNOWN})[a-zA-Z/|, -]{{1,15}}+\])"
+# Any other word there, such as a type, is a project's own way to write.
+_MEANT = r"(?i:(?>(?:in|out)(?:put)?[/|, -]*+){1,2}+|i/?o)"
+DIRECTION = rf"[@\\]param ?(?P<direction>\[(?!{_KNOWN}){_MEANT}\])"
 DIRECTIONS = {"input": "[in]", "output": "[out]", "in": "[in]", "out": "[out]"}
 # The first word is the label, so a title whose rest is in lower case has lost its start.
 UNLABELLED = (
@@ -40,7 +42,6 @@ IN_A_SENTENCE = (
     r"[ \xa0](?P<command>[@\\](?:t?param|returns?))(?=\s)"
 )
 COMMAND_AFTER_A_WORD = lazy_regex(r"[@\\](?<=[a-z][ \xa0].)(?:t?param|return)")
-LATE_DIRECTION = r"[@\\]param (?P<both>(?P<name>\w++) ?(?P<direction>\[(?:in|out|in, ?out)\]))"
 TRAILING = lazy_regex(r"//<(?= )|/\*<(?= )")
 
 
@@ -53,17 +54,13 @@ def in_doxygen(text: Marked) -> Findings:
         fix = "[in,out]" if "in" in words and "out" in words else DIRECTIONS.get(words)
         message = "Doxygen knows only the directions `[in]`, `[out]` and `[in,out]`"
         yield text.finding(RULE, match.span("direction"), message, fix)
-    for match in text.matches(LATE_DIRECTION, "["):
-        message = "after the name, a direction is shown as text"
-        yield text.finding(
-            RULE, match.span("both"), message, f"{match['direction']} {match['name']}"
-        )
     for match in text.matches(UNLABELLED, "section "):
         message = (
             f"`{match['word']}` is taken for the section's label, and is missing from its title"
         )
         yield text.finding(RULE, match.span(), message)
-    if COMMAND_AFTER_A_WORD.search(text.text):
+    # A page documents no function, and speaks of the commands themselves.
+    if text.document.language != "doxygen" and COMMAND_AFTER_A_WORD.search(text.text):
         for match in text.matches(IN_A_SENTENCE, ""):
             command = match["command"]
             message = f"`{command}` starts a section of its own, and cuts this sentence off"

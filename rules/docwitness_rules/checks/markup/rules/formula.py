@@ -66,8 +66,9 @@ def in_doxygen(text: Marked) -> Findings:
 
 
 def _pairs(text: Rendered, formula: Formula) -> Findings:
-    # Padded, so that positions stay.
-    source = formula.text if text.is_raw else formula.text.replace("\\\\", " \\")
+    # Python and GitHub both take one backslash off. Padded, so that positions stay.
+    is_doubled = not text.is_raw or (text.prose.markup == "markdown" and "\\\\{" in formula.text)
+    source = formula.text.replace("\\\\", " \\") if is_doubled else formula.text
     if twice := TWO_SUBSCRIPTS.search(TEXT.sub(lambda match: " " * len(match[0]), source)):
         start = formula.start - text.prose.start
         message = "two subscripts in a row need braces, or the formula cannot be typeset"

@@ -107,5 +107,7 @@ def in_markdown(text: Marked) -> Findings:
     # Python-Markdown needs no space.
     if text.is_page and "mkdocs" not in text.generators:
         for match in text.matches(TIGHT_HEADING, "#"):
+            if text.is_for_doxygen and len(match["marks"]) > 1:
+                continue
             message = "without a space after the hashes, this is no heading"
             yield text.finding(RULE, match.span(), message, f"{match['marks']} {match['word']}")

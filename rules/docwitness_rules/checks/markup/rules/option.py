@@ -74,7 +74,8 @@ def _options(text: Rst, node: Node) -> Findings:
             return
         name, is_whole = option["name"], option["colon"] and option["end"]
         if not line.glued:
-            if is_whole and name in known:
+            # A block of reST may show an option.
+            if is_whole and name in known and not node.lines[0].text.endswith((" rst", " rest")):
                 message = "after a blank line, this is content and no option"
                 yield text.at_line(RULE, line, message)
             return

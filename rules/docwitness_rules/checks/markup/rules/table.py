@@ -7,6 +7,7 @@ from unicodedata import east_asian_width
 from docwitness_rules.checks.markup.rendered import Findings, Marked, Rst
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.rule import Example, Rule
+from docwitness_rules.text.elements import Cell
 from docwitness_rules.text.markup.markdown import TABLE, MarkdownReader
 from docwitness_rules.text.markup.rst_blocks import Line, Node
 
@@ -27,6 +28,10 @@ _ROW = r"\|(?![ :|]*+-)(?>[^|\n]++\|){2,}+[ \t]*+\n"
 WITHOUT_DELIMITER = rf"(?:\A|(?<=\n\n))(?=(?P<header>.++)){_ROW}(?>{_ROW}){{2,}}+(?!\|)"
 # These make a cell span, or repeat it.
 ASCIIDOC_SPAN = lazy_regex(r"\d[+*][<^>.a-z]*+\||separator=|format=|include::|ifn?def::")
+# It takes two full rows to show that a third should be so.
+MIN_ROWS = 3
+# The cells of each line below the row of dashes.
+Body = dict[re.Match[str], tuple[Cell, ...]]
 
 
 def in_markdown(text: Marked) -> Findings:
@@ -42,27 +47,34 @@ def in_markdown(text: Marked) -> Findings:
         # In a comment, a row of bars and dashes may be part of a drawing.
         if not is_table or len(delimiter) < 2 or not text.visible[slice(*lines[1].span())].strip():
             continue
-        if len(header) != len(delimiter):
-            if text.is_page and match["header"].lstrip(" >").count(">") == match["header"].count(
-                ">"
-            ):
-                message = f"this row needs the header's {len(header)} cells, or no table is shown"
-                yield text.finding(RULE, _trimmed(lines[1]), message)
-            continue
-        unfilled = [row for row in rows if len(row) < len(header) or not row[-1].text]
-        # A last column without its closing bar holds remarks, which any row may lack.
-        is_full = len(unfilled) == 1 and len(rows) > 2 and match["header"].rstrip().endswith("|")
-        for line, row in zip(lines[2:], rows, strict=True):
-            # A single cell is a caption, and where several rows end early it is a way to write.
-            if 1 < len(row) < len(header) and is_full:
-                message = f"this row has {len(row)} cells, and all others have {len(header)}"
-                yield text.finding(RULE, _trimmed(line), message)
-            lost = [cell for cell in row[len(header) :] if cell.text and cell.text[:4] != "<!--"]
-            # Python-Markdown and Doxygen split no code span or formula.
-            is_lenient = "mkdocs" in text.generators or text.prose.markup == "doxygen"
-            if lost and not (is_lenient and re.search("[`$]", line[0])):
-                message = f"this row has {len(row)} cells, and its header only {len(header)}"
-                yield text.finding(RULE, _trimmed(line), message)
+        if len(header) == len(delimiter):
+            body = dict(zip(lines[2:], rows, strict=True))
+            yield from _long_rows(text, len(header), body)
+            # A last column without its closing bar holds remarks, which any row may lack.
+            if match["header"].rstrip().endswith("|"):
+                yield from _short_row(text, len(header), body)
+        # In a quote, its marks count as cells.
+        elif text.is_page and not match["header"].lstrip().startswith(">"):
+            message = f"this row needs the header's {len(header)} cells, or no table is shown"
+            yield text.finding(RULE, _trimmed(lines[1]), message)
+
+
+def _long_rows(text: Marked, columns: int, body: Body) -> Findings:
+    for line, row in body.items():
+        lost = [cell for cell in row[columns:] if cell.text and not cell.text.startswith("<!--")]
+        if lost and (text.splits_code_spans or not re.search("[`$]", line[0])):
+            message = f"this row has {len(row)} cells, and its header only {columns}"
+            yield text.finding(RULE, _trimmed(line), message)
+
+
+def _short_row(text: Marked, columns: int, body: Body) -> Findings:
+    """Where several rows end early, that is a way to write. A single cell is a caption."""
+    unfilled = [line for line, row in body.items() if len(row) < columns or not row[-1].text]
+    if len(unfilled) == 1 and len(body) >= MIN_ROWS:
+        row = body[unfilled[0]]
+        if len(row) < columns and sum(bool(cell.text) for cell in row) > 1:
+            message = f"this row has {len(row)} cells, and all others have {columns}"
+            yield text.finding(RULE, _trimmed(unfilled[0]), message)
 
 
 def _trimmed(line: re.Match[str]) -> tuple[int, int]:

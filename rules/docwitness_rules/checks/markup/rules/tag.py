@@ -20,8 +20,6 @@ _ELEMENTS = "br|hr|p|wbr|li|td|th|tr|dd|dt|img|b|i|u|sub|sup|code|em|strong|a|di
 _NAME = r"(?<![\w:.\\/-])[A-Za-z_][\w:.]{0,60}+"
 TYPE = rf"{_NAME}<(?!(?i:{_ELEMENTS})>)(?P<tag>[A-Za-z][A-Za-z\d]*+)>"
 SENTENCE = lazy_regex(r"(?! *+<)[^=;]*+\Z")
-# It shows a tag that it does not know.
-DOXYGEN = lazy_regex(r"\{#[\w-]++\}|[@\\](?:endcode|ref)\b")
 
 
 def in_markdown(text: Marked) -> Findings:
@@ -30,6 +28,6 @@ def in_markdown(text: Marked) -> Findings:
         is_closed = f"</{match['tag']}>" in text.text
         line = text.text[text.text.rfind("\n", 0, match.start()) + 1 : match.start()]
         # Backticks are no remedy in HTML, or in code that lacks its fence.
-        if not (is_closed or DOXYGEN.search(text.text)) and SENTENCE.match(line):
+        if not (is_closed or text.is_for_doxygen) and SENTENCE.match(line):
             message = f"Markdown takes `<{match['tag']}>` for a tag, and hides it"
             yield text.finding(RULE, match.span(), message, f"`{match[0]}`")

@@ -56,21 +56,24 @@ def in_markdown(text: Marked) -> Findings:
         if label_key(label) in defined or "://" in label:
             continue
         if "text" in match.re.groupindex:
-            words = text.text[slice(*match.span("text"))]
-            # Tags such as `[CI][Docs]`, indices and citations are written alike.
-            is_phrase = re.search(r"[a-z]{2} [a-zA-Z]{2}|^`", words)
-            # So are those that start the subject of a commit, whatever their words.
-            if not defined and words[0].isupper() and match["label"][:1].isupper():
-                continue
-            # A changelog labels its links with versions.
-            is_release = words.islower() and re.match(r"v?\d++\.\d", label)
-            if not (is_phrase or is_release) and not (
-                defined
-                and re.fullmatch("[a-z]{3}[a-z-]*+", words.lower())
-                and label == label.lower()
-            ):
-                continue
-        yield text.finding(RULE, match.span(), f"this page defines no `[{label}]`")
+            is_meant = _is_a_link(text.text[slice(*match.span("text"))], label, defined)
+        else:
+            # A pattern's `[^abc]` is written as a footnote is.
+            is_meant = label[1] in "123456789" or any(name[:1] == "^" for name in defined)
+        if is_meant:
+            yield text.finding(RULE, match.span(), f"this page defines no `[{label}]`")
+
+
+def _is_a_link(words: str, label: str, defined: set[str]) -> bool:
+    """Tags such as `[CI][Docs]`, indices and citations are written alike."""
+    # So are the tags that start the subject of a commit, whatever their words.
+    if not defined and words[0].isupper() and label[0].isupper() and label != words:
+        return False
+    is_phrase = re.search(r"[a-z]{2} [a-zA-Z]{2}|^`", words)
+    # A changelog labels its links with versions.
+    is_release = words.islower() and re.match(r"v?\d++\.\d", label)
+    is_word = re.fullmatch("[a-z]{3}[a-z-]*+", words.lower()) and label == label.lower()
+    return bool(is_phrase or is_release or (defined and is_word))
 
 
 def in_rst(text: Rst) -> Findings:

@@ -2,6 +2,7 @@
 
 One that the doc comment names anywhere, that starts with an underscore, or that is variadic needs
 no entry. Neither does one that the file's other lists leave out too, or one of a private function.
+Many projects leave an internal parameter out on purpose, so this is off by default.
 """
 
 import re
@@ -38,7 +39,7 @@ SELF_EVIDENT = ("name",)
 
 def judge(signature: Signature) -> Iterator[Verdict]:
     declaration = signature.declaration
-    if not (name := forgotten(declaration, signature.document)):
+    if not (name := _forgotten(declaration, signature.document)):
         return
     parameter = signature.parameters[name]
     # The finding stands on the entry after which the new one belongs.
@@ -57,7 +58,7 @@ def judge(signature: Signature) -> Iterator[Verdict]:
     )
 
 
-def forgotten(declaration: Declaration, document: Document) -> str | None:
+def _forgotten(declaration: Declaration, document: Document) -> str | None:
     documented = {entry.name for entry in declaration.entries}
     # A fragment shows neither the whole list nor the file's other lists.
     if len(documented) < MIN_ENTRIES or document.fragment:

@@ -9,7 +9,6 @@ from collections import Counter
 from collections.abc import Iterator
 
 from docwitness_rules.changes.edits import Edit, linted_edits
-from docwitness_rules.checks.param.rules.missing import forgotten
 from docwitness_rules.checks.param.signature import needing_entries
 from docwitness_rules.code.adapters import CODE_LANGUAGES
 from docwitness_rules.code.declarations import Declaration
@@ -103,9 +102,6 @@ def _added(before: Document, after: Document) -> Iterator[Added]:
         olds = former.get(key, [])
         # With another overload, nothing tells which one is new.
         if not len(olds) == overloads[key] <= MAX_OVERLOADS or not _grew(olds, new):
-            continue
-        # `param/missing` says so already.
-        if forgotten(new, after):
             continue
         written = set(re.findall(r"\w+", new.doc.text))
         for parameter in new.parameters or ():
