@@ -110,3 +110,9 @@ def test_code_that_stands_for_any_other(path, code, count):
         path: f"```python\n{code}\n```\n",
     }
     assert len(scan_files(files, "example").findings) == count
+
+
+@pytest.mark.parametrize(("end", "count"), [("depth=2,", 0), ("depth=2\nprint(model)", 1)])
+def test_an_excerpt_may_stop_in_a_call(end, count):
+    page = f"```python\nmodel = Net(\n    {end}\n```\n"
+    assert len(scan_files({"a.md": page}, "example").findings) == count

@@ -99,6 +99,9 @@ def _is_fault(parsed: Parsed, error: SyntaxError) -> bool:
         return False
     if NOT_A_STATEMENT.search(code) or any(map(is_bare_sentence, code.split("\n"))):
         return False
+    # An excerpt may stop in the middle of a list.
+    if "was never closed" in error.msg and code.rstrip().endswith((",", "(", "[", "{")):
+        return False
     # Without a block below it, a `def` only shows a signature.
     below = parsed.rows[error.lineno or 0 :]
     if "expected ':'" in error.msg and not "".join(below[:2]).startswith((" ", "\t")):
