@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
+from docwitness_rules.checks.kernel.definitions.attributes import LIKE, case_faults
 from docwitness_rules.checks.kernel.definitions.context import Context
-from docwitness_rules.checks.kernel.definitions.forms import KEYWORD, LIKE, Fault, case_faults
+from docwitness_rules.checks.kernel.definitions.faults import KEYWORD, Fault
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.ops.mlir.statements import read_parameters
 from docwitness_rules.ops.mlir.tokens import Tokens, split
