@@ -74,6 +74,11 @@ def test_unknown_notation_is_no_fault(text):
     assert faults(text) == [] and tree.Opaque in outline(text)
 
 
+def test_a_listing_may_do_without_semicolons():
+    assert faults("a = 1\nb = 2\nc = 3;\n") == []
+    assert len(faults("a = 1\nb = 2\nc = 3;\nd = 4;\n")) == 2
+
+
 def test_a_library_may_describe_a_function_in_words():
     text = "int nearest(float f)\n  Rounds f (somehow.\n\nint one() {\n  return 1\n}\n"
     assert [function.name for function in parse(text, library=True).functions] == ["nearest", "one"]

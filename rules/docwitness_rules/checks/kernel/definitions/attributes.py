@@ -39,7 +39,9 @@ def attribute_faults(
     for key in unknown:
         meant = nearest(key.text, [member.name for member in unused], LIKE)
         strict = any(x.start < key.start < x.end and _is_properties(context, x) for x in groups)
-        if meant or required or strict or (unused and not context.in_cpp(key.text)):
+        # A sketch leaves required attributes out too, but then puts nothing in their place.
+        in_place = 0 < len(required) <= len(unknown)
+        if meant or in_place or strict or (unused and not context.in_cpp(key.text)):
             for old in context.evidence.ask(catalog.before_change, op.full_name, "op"):
                 meant = in_place_of(key.text, old.names, op.names) or meant
             has = ", ".join(f"`{name}`" for name in ([meant] if meant else required))

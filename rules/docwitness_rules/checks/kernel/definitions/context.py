@@ -38,13 +38,17 @@ IMAGINES = lazy_regex(
 )
 # On a page this may introduce a design; in a description, only a use.
 MIGHT = lazy_regex(r"\b(?:could|might|would)\b")
-WISHED = lazy_regex(r"\b(?:be (?:useful|nice|better)|eventually|ideally)\b(?>[^.]|\.\w)*+\Z")
+WISHED = lazy_regex(
+    r"\b(?:be (?:useful|nice|better)|eventually|ideally|TODO|FIXME|until we)\b(?>[^.]|\.\w)*+\Z"
+)
+UNREAL_AFTER = lazy_regex(r"`?,?\s++(?:op\s++)?if\s++(?:it|that|one)\s++existed\b")
 LITERAL = lazy_regex(rb'"([A-Za-z_][\w.-]{0,80}+)"')
 # It repeats the name of a pass, and defines none.
 DEBUG_TYPE = lazy_regex(rb'DEBUG_TYPE ++"[^"\n]*+"')
 OPERATION_NAME = lazy_regex(rb'getOperationName\(\)\s*+\{\s*+return[^";]{0,60}+"([\w.]++)"')
 # As in `getAttr("name")`, `kFooAttrName = "name"` and `getFooAttrName() { return "name"; }`.
 ATTRIBUTE_NAME = lazy_regex(rb'Attr[^";]{0,80}+"(\w++)"')
+ATTRIBUTE_CLASS = lazy_regex(rb"class (\w+)Attr\s*+:")
 IMPORT = lazy_regex(rb"(?m)^ *+(?:import|from) ++(\w++)")
 # The sentence that introduces an example.
 INTRODUCTION = 200
@@ -58,6 +62,7 @@ def cpp_strings(document: Document) -> set[str]:
         return set()
     found = {name.decode() for name in LITERAL.findall(DEBUG_TYPE.sub(b"", data))}
     found |= {f"attribute {name.decode()}" for name in ATTRIBUTE_NAME.findall(data)}
+    found |= {f"class {name.decode().lower()}" for name in ATTRIBUTE_CLASS.findall(data)}
     if b"getOperationName()" in data:
         found |= {f"op {name.decode()}" for name in OPERATION_NAME.findall(data)}
     return found
@@ -180,6 +185,7 @@ class Context:
             return "stands in a section about plans"
         if not (block := self.block_at(start)):
             wished = WISHED.search(document.text, max(start - INTRODUCTION, 0), start)
+            wished = wished or UNREAL_AFTER.match(document.text, end)
             return "is named as a wish" if wished else why_not_current(document.text, start, end)
         before = document.text[max(block.opening - INTRODUCTION, 0) : block.opening]
         sentence = re.split(r"[.!?]\s+(?=[A-Z])|```|\[\{", before)[-1]

@@ -6,7 +6,7 @@ from docwitness_rules.checks.kernel.rules import op_form
 from docwitness_rules.lazy_regex import lazy_regex
 
 KEYWORD = lazy_regex(r"[A-Za-z_]\w*+")
-ELLIPSIS = lazy_regex(r"\.\.|…|\betc\b")
+ELLIPSIS = lazy_regex(r"\. ?\.|…|\betc\b")
 
 
 class Fault(NamedTuple):

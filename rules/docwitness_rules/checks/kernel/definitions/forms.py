@@ -55,7 +55,9 @@ def _faults(context: Context, statement: Statement, op: OpSchema) -> Iterator[Fa
         raise SketchError("the example, or the op's definition, cannot be read whole")
     bound = statement.bound_results
     if statement.binding and not counts.allows(op.results, bound):
-        if context.is_loose(statement):
+        elided = any(ELLIPSIS.search(token.text) for token in tokens)
+        # A comment in code may also show IR in the middle of a rewrite.
+        if context.is_loose(statement) or (elided and context.document.language == "cpp"):
             raise SketchError("the example is a sketch")
         message = f"`{op.full_name}` has {counts.count(op.results, 'result')}, not {bound}"
         yield Fault(statement.binding.start, statement.name_end, message)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from docwitness_rules.checks.kernel.definitions.context import UPSTREAM_DIALECTS, Context
+from docwitness_rules.checks.kernel.definitions.description import words_of
 from docwitness_rules.checks.kernel.rules import op_name
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.ops.mlir.statements import Statement
@@ -13,7 +14,9 @@ from docwitness_rules.verdicts import Contradicted, Verdict
 
 OPENING = lazy_regex(
     r"\s*+(?:(?:The|This|An?)\s++)?[`'\"]?(?P<name>(?<=[`'\"])[\w.]++|\w++(?>\.\w++)++)[`'\"]?"
-    r"\s++op(?:eration)?\b"
+    r"\s++op(?:eration)?\b(?!')"
+    # "A `signal` op must precede this one."
+    r"(?![^.]*?\bthis (?:op|operation|one)\b)"
 )
 
 
@@ -86,4 +89,6 @@ def _is_neighbours_example(
     if named > len(statements) or re.search(rf"(?<![\w%]){re.escape(op.name)}(?![\w.])", examples):
         return False
     others = context.evidence.ask(catalog.named, shown, "op")
-    return any(len(other.results) == len(op.results) for other in others)
+    # Two ops without results, such as a `signal` and a `wait`, are not alike for that.
+    alike = bool(op.results or words_of(short) & words_of(op.name))
+    return alike and any(len(other.results) == len(op.results) for other in others)

@@ -27,6 +27,10 @@ class Mention(NamedTuple):
     # The heading that lists it, if any.
     listed_under: str = ""
 
+    @property
+    def lists_result(self) -> bool:
+        return self.listed_under.startswith(("output", "result", "return"))
+
 
 def find_mentions(text: str) -> list[Mention]:
     found = {}

@@ -31,6 +31,8 @@ def mismatch_fault(
 
     keywords = [x.strip("`") for x in expected if KEYWORD.fullmatch(x.strip("`"))]
     wrong_keyword = bool(keywords and KEYWORD.fullmatch(found.text))
+    if context.document.language == "cpp" and not wrong_keyword:
+        raise SketchError("comments in code shorten an op as they like")
     untyped = find(tokens, ":") == len(tokens) and "`:`" in op.syntax
     if (untyped and not wrong_keyword) or (not in_block and (untyped or found.starts_line)):
         raise SketchError("the example is a sketch")

@@ -33,7 +33,7 @@ PLACEHOLDER = lazy_regex(
 CALLED_AN_OP = lazy_regex(r"[`'\"]?\s++(?:op|operation|terminator)s?\b")
 CALLED_OTHERWISE = lazy_regex(
     r"[`'\"]?\s++(?:attr(?:ibute)?|identifier|key|annotation|prefix|module|dialect|field|method"
-    r"|intrinsic|instruction|metadata)"
+    r"|intrinsic|instruction|metadata|type)"
 )
 OP_BEFORE = lazy_regex(r"\b(?:op|operation)s?\s++[`'\"]\Z")
 NO_OP_BEFORE = lazy_regex(
@@ -70,7 +70,8 @@ class Mention(NamedTuple):
 
 
 def check_names(context: Context) -> Iterator[Verdict]:
-    for mention in _mentions(context):
+    # A summary may be a passage too.
+    for mention in dict.fromkeys(_mentions(context)):
         if verdict := _judge(context, mention):
             yield verdict
     yield from _misspelt_prefixes(context)
@@ -124,13 +125,17 @@ def _judge(context: Context, mention: Mention) -> Verdict | None:
     known, complete = context.evidence.ask(catalog.names_in, dialect, kind)
     if name in known:
         return Holds(full_name)
-    if not known or PLACEHOLDER.search(name) or _is_something_else(context, mention, known):
+    if not known or PLACEHOLDER.search(name) or _is_family(context, mention, known):
+        return None
+    if _is_something_else(context, mention, known):
         return None
     meant = _meant(context, mention, known)
     if not mention.is_code and not _reads_as_op(context, mention, known, meant):
         return None
     if not meant and _may_be_invented(context, mention):
         return Undecided(start, f"`{full_name}` may be planned, or made up", full_name)
+    if _is_defined_here(context, name):
+        return Undecided(start, f"an example in the document defines `{full_name}`", full_name)
     if not complete:
         return Undecided(start, f"we cannot see all that `{dialect}` defines", full_name)
     if reason := _defined_in_cpp(context, mention, meant) or context.why_spared(start, mention.end):
@@ -163,13 +168,31 @@ def _may_be_invented(context: Context, mention: Mention) -> bool:
     return not _other_dialects(context, mention)
 
 
+def _is_defined_here(context: Context, name: str) -> bool:
+    """A tutorial, or an interface's description, shows the TableGen of an op before it uses it."""
+    return any(f'<"{name}"' in block.text for block in context.document.blocks)
+
+
+def _is_family(context: Context, mention: Mention, known: tuple[str, ...]) -> bool:
+    """As `arith.cmp` or `vector.transfer`. Only the examples of an op or a pass must be exact."""
+    name = mention.full_name.partition(".")[2]
+    if mention.is_code and (
+        context.document.language in PAGES or context.documented_at(mention.start)
+    ):
+        return False
+    return sum(x.startswith(f"{name}_") or x[:-1] == name for x in known) > 1
+
+
 def _is_something_else(context: Context, mention: Mention, known: tuple[str, ...]) -> bool:
-    """Prose also names types without their sigil, families of ops, members and files."""
+    """Prose also names types without their sigil, groups of ops, members and files."""
     dialect, _, name = mention.full_name.partition(".")
-    if mention.is_code:
+    has_parameters = context.document.text.startswith("<", mention.end)
+    if mention.is_code and not (mention.kind == "op" and has_parameters):
         return False
     kinds: tuple[Kind, ...] = ("type", "attribute")
     others = [x for kind in kinds for x in context.evidence.ask(catalog.names_in, dialect, kind)[0]]
+    if mention.is_code:
+        return name in others
     return (
         not name.islower()
         or dialect == SHARED_WITH_IR
@@ -180,7 +203,6 @@ def _is_something_else(context: Context, mention: Mention, known: tuple[str, ...
         or name in others
         or name.partition("-")[0] in known
         or name.removesuffix("s") in known
-        or sum(other.startswith(f"{name}_") for other in known) > 1
         or any(other.startswith(f"{name}.") for other in (*known, *others))
     )
 
@@ -222,10 +244,10 @@ def _defined_in_cpp(context: Context, mention: Mention, meant: str | None) -> st
     if mention.kind == "op" and mention.is_code:
         return "is an op that C++ defines" if context.in_cpp(f"op {mention.full_name}") else None
     if mention.kind == "op":
-        # It may be a type that C++ parses, written without its `!`.
+        # It may be a type or an attribute that C++ parses, written without its sigil.
         called = CALLED_AN_OP.match(context.document.text, mention.end)
-        keyword = not (called or meant or _other_dialects(context, mention)) and context.in_cpp(
-            name
+        keyword = not (called or meant or _other_dialects(context, mention)) and (
+            context.in_cpp(name) or context.in_cpp(f"class {name.replace('_', '')}")
         )
         return "is a name in the C++" if keyword or context.in_cpp(mention.full_name) else None
     generated = f"useDefault{mention.kind.title()}PrinterParser"

@@ -8,11 +8,17 @@ import functools
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise
 from typing import NamedTuple
 
 from docwitness_rules.dialects.tosa.syntax.braces import balance_braces
 from docwitness_rules.dialects.tosa.syntax.cursor import ParseError
-from docwitness_rules.dialects.tosa.syntax.statements import GUARDS, LOOPS, StatementParser
+from docwitness_rules.dialects.tosa.syntax.statements import (
+    GUARDS,
+    LOOPS,
+    NO_SEMICOLON,
+    StatementParser,
+)
 from docwitness_rules.dialects.tosa.syntax.tokens import (
     SyntaxFault,
     Token,
@@ -70,7 +76,15 @@ def _parse(text: str, library: bool, renames: Renames) -> Parsed:
         body = parser.listing(library)
     except LimitError as error:
         return Parsed(tree.Block((tree.Opaque(),)), refusal=str(error))
-    return Parsed(body, tuple(faults + parser.faults))
+    return Parsed(body, _without_style(faults + parser.faults, tokens))
+
+
+def _without_style(faults: list[SyntaxFault], tokens: list[Token]) -> tuple[SyntaxFault, ...]:
+    """A listing that mostly ends its statements without `;` does so on purpose."""
+    others = tuple(fault for fault in faults if fault.message != NO_SEMICOLON)
+    missing = len(faults) - len(others)
+    written = sum(a.text == ";" and b.starts_line for a, b in pairwise(tokens))
+    return others if missing > max(written, 1) else tuple(faults)
 
 
 class _Parser(StatementParser):

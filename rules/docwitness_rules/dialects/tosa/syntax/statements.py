@@ -15,6 +15,7 @@ LOOPS = ("for", "for_each", "for_each_data_position", "for_data_positions")
 GUARDS = {"REQUIRE": True, "assert": True, "LEVEL_CHECK": True, "ERROR_IF": False}
 RANGE, POSITIONS, ARRAY, ZEROS = "[range]", "[positions]", "[array]", "[zeros]"
 ABOVE_COMPARISONS = PRECEDENCE["<"] + 1
+NO_SEMICOLON = "this statement lacks its `;`"
 
 
 class StatementParser(ExpressionParser):
@@ -100,9 +101,7 @@ class StatementParser(ExpressionParser):
         token = self.token
         if token.text != "}" and not (token.starts_line and token.kind in ("name", "end")):
             raise ParseError
-        self.faults.append(
-            insertion("this statement lacks its `;`", ";", self.previous, certain=True)
-        )
+        self.faults.append(insertion(NO_SEMICOLON, ";", self.previous, certain=True))
 
     def _simple_statement(self) -> list[tree.Node]:
         start = self.token.start

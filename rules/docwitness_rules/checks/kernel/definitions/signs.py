@@ -1,0 +1,162 @@
+"""Whether a description means a name as one of its op's members.
+
+Docs quote many names: of other ops' operands, of attributes that any op may carry, of sizes and of
+values. So the words around a name are seldom enough, and the definitions must give a second sign.
+"""
+
+from docwitness_rules.checks.kernel.definitions.description import COMPOUND, Description, words_of
+from docwitness_rules.checks.kernel.definitions.meanings import has_other_meaning, is_said_of_other
+from docwitness_rules.checks.kernel.definitions.mentions import Mention
+from docwitness_rules.dialects.onnx.catalog import versions
+from docwitness_rules.lazy_regex import lazy_regex
+from docwitness_rules.ops.tablegen import catalog
+from docwitness_rules.similarity import one_edit_apart
+
+_ROLES = "operand|attribute|region|option"
+_SORTS = "optional|unit|array|integer|index|boolean|bool|string|symbol|variadic|tensor|input|enum"
+ROLE_AFTER = lazy_regex(rf"\s++(?>(?:{_SORTS})\s++)*+({_ROLES})s?\b")
+ROLE_BEFORE = lazy_regex(rf"(?i)\b({_ROLES})\s++(?:(?:named|called)\s++)?\Z")
+NOUN_AFTER = lazy_regex(
+    r"\s++(?:tensor|input|output|argument|result|symbol|dictionary|array|list)\b"
+)
+OPTIONAL_BEFORE = lazy_regex(r"(?i)\b(?:an|the)\s++optional\s++\Z")
+GIVEN_BEFORE = lazy_regex(r"\b(?:specified|given|provided|indicated|identified)\s++by\s++\Z")
+# As the subject of its sentence, or as what the op has.
+INTRODUCED = lazy_regex(
+    r"(?:\b(?:The|An?)|\b(?:[Ii]t|op|operation)\s++(?:has|takes|accepts)\s++an?)"
+    rf"\s++(?>(?:{_SORTS}|{_ROLES}|named|called)\s++)*+\Z"
+)
+EACH_BEFORE = lazy_regex(r"(?i)\b(?:each|every|per|one|any|first|last|\w+-th)\s++\Z")
+_AND = r"(?:,\s*+|,?\s++and\s++)"
+LISTED_BEFORE = lazy_regex(rf"[`'](\w++)[`']{_AND}\Z")
+LISTED_AFTER = lazy_regex(rf"{_AND}[`'](\w++)[`']")
+QUALIFIED_NAME = lazy_regex(r"`\w++(?:\.|::)\w")
+SYSTEM_TASKS = lazy_regex(r"(?i)verilog|\bSV\b|system (?:task|function)|shell")
+OPERAND_WORDS = frozenset({"operand", "input", "lhs", "rhs"})
+RESULT_WORDS = frozenset({"result", "output"})
+
+
+def reads_as_member(doc: Description, mention: Mention) -> bool:
+    name = mention.name
+    if _is_one_of_several(doc, mention):
+        return False
+    if not doc.is_whole or mention.outer[0] == mention.start:
+        return bool(doc.slip_of(name)) and not has_other_meaning(doc, name)
+    if mention.listed_under:
+        return _is_in_list_of_members(doc, mention)
+    match = ROLE_AFTER.match(doc.after(mention)) or ROLE_BEFORE.search(doc.before(mention))
+    role = match[1].lower() if match else ""
+    if doc.op.kind == "pass":
+        return role == "option" and not _may_be_value_of_option(doc, mention)
+    if len(name) < (2 if role else 3) or "-" in name or name.isupper():
+        return False
+    if is_said_of_other(doc, mention, has_role=bool(role)):
+        return False
+    if doc.similar(name):
+        is_member = bool(role) or doc.markup(mention) in "`$"
+    else:
+        is_member = _has_role(doc, mention, role) if role else _may_be_former_name(doc, mention)
+    return is_member and not has_other_meaning(doc, name)
+
+
+def _is_one_of_several(doc: Description, mention: Mention) -> bool:
+    """Ops that share a class with a variadic `inputs` still speak of their `lhs` and `rhs`."""
+    name, op = mention.name, doc.op
+    if f"{name}s" in doc.names and EACH_BEFORE.search(doc.before(mention)):
+        return True
+    for members, words in ((op.operands, OPERAND_WORDS), (op.results, RESULT_WORDS)):
+        lists = [member.name for member in members if member.variadic]
+        if f"{name}s" in lists:
+            # "The `operand` tensor" says that there is one.
+            return name in RESULT_WORDS or not NOUN_AFTER.match(doc.text, mention.outer[1])
+        if name in words and lists and len(lists) == len(members):
+            return True
+    return False
+
+
+def _is_in_list_of_members(doc: Description, mention: Mention) -> bool:
+    unnamed = any(not x.name for x in doc.members if x.is_result == mention.lists_result)
+    # A list that has no member at all is about something else, such as a dictionary's keys.
+    of_members = any(x.listed_under and x.name in doc.names for x in doc.mentions)
+    return doc.op.kind == "op" and of_members and not unnamed and mention.name.islower()
+
+
+def _may_be_value_of_option(doc: Description, mention: Mention) -> bool:
+    name, sentence = mention.name, doc.sentence(mention)
+    if any(name in member.description for member in doc.members) or doc.context.in_cpp(name):
+        return True
+    return not doc.similar(name) and any(f"`{other}`" in sentence for other in doc.names)
+
+
+def _has_role(doc: Description, mention: Mention, role: str) -> bool:
+    """It is called an operand, an attribute or a region, and is not like one left unmentioned."""
+    name = mention.name
+    if role == "option" or name[0].isupper():
+        return False
+    # Some code quotes nearly any plain word, so that counts only next to `Attr`.
+    in_cpp = name if COMPOUND.fullmatch(name) else f"attribute {name}"
+    if role == "attribute" and doc.context.in_cpp(in_cpp):
+        return False
+    if _is_beside_member(doc, mention) or any(one_edit_apart(name, x) for x in doc.names):
+        return True
+    if QUALIFIED_NAME.search(doc.sentence(mention).replace(doc.op.full_name, "")):
+        return False
+    introduced = bool(INTRODUCED.search(doc.before(mention)))
+    return role == "operand" or introduced or _shares_word(doc, name)
+
+
+def _may_be_former_name(doc: Description, mention: Mention) -> bool:
+    """Weaker signs, which count only if some member is never mentioned."""
+    name, before, markup = mention.name, doc.before(mention), doc.markup(mention)
+    if not doc.unmentioned:
+        return False
+    if doc.text[mention.start - 1] == "$":
+        return _is_dollar_name(doc, mention)
+    if doc.op.record and markup != "`":
+        return False
+    if markup == "`":
+        if OPTIONAL_BEFORE.search(before) or (GIVEN_BEFORE.search(before) and _in_style(doc, name)):
+            return True
+        if NOUN_AFTER.match(doc.text, mention.outer[1]):
+            alone = len(doc.op.operands) == 1 and doc.op.operands[0].name in doc.unmentioned
+            alone = alone and not doc.op.record and name not in RESULT_WORDS
+            return alone or _shares_word(doc, name) or _is_member_of_relative(doc, name)
+    # What a region holds has names of its own.
+    if doc.op.having("region"):
+        return False
+    return _is_beside_member(doc, mention) or _is_member_of_relative(doc, name)
+
+
+def _is_beside_member(doc: Description, mention: Mention) -> bool:
+    before = LISTED_BEFORE.search(doc.before(mention))
+    after = LISTED_AFTER.match(doc.text, mention.outer[1])
+    return any(neighbour and neighbour[1] in doc.names for neighbour in (before, after))
+
+
+def _shares_word(doc: Description, name: str) -> bool:
+    """As `allowedRegisters` with `allowedRegs`: a renamed member mostly keeps a word."""
+    words = words_of(name) - {"attr"}
+    return _in_style(doc, name) and any(words & words_of(other) for other in doc.unmentioned)
+
+
+def _is_member_of_relative(doc: Description, name: str) -> bool:
+    """Descriptions are copied from the dialect's other ops, and from the op's other versions."""
+    op, evidence = doc.op, doc.context.evidence
+    if op.record:
+        return name in evidence.ask(catalog.member_names, op.dialect)
+    return any(name in other.names for other in evidence.ask(versions, op.name))
+
+
+def _in_style(doc: Description, name: str) -> bool:
+    """Of several words, and not in camelCase among snake_case: that would be C++."""
+    snake = any("_" in other for other in doc.names if not other.startswith("sym_"))
+    return bool(COMPOUND.fullmatch(name)) and ("_" in name or not snake)
+
+
+def _is_dollar_name(doc: Description, mention: Mention) -> bool:
+    """`$name` is also how SystemVerilog and shells write names of their own."""
+    text, (start, end) = doc.text, mention.outer
+    if text[end : end + 1] not in " \n.," or SYSTEM_TASKS.search(text):
+        return False
+    opens_sentence = text[:start].rstrip()[-1:] in ("", ".")
+    return opens_sentence or any(f"${name}" in text for name in doc.names)

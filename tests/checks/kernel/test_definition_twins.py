@@ -1,0 +1,94 @@
+"""True docs that look like false ones, each beside the false one that it looks like."""
+
+import pytest
+
+from support import scan_files
+
+DIALECT = """include "mlir/IR/OpBase.td"
+def Flow_Dialect : Dialect { let name = "flow"; }
+class Flow_Op<string name> : Op<Flow_Dialect, name>;
+def Flow_Tile : TypeDef<Flow_Dialect, "Tile"> { let mnemonic = "tile"; }
+def Flow_LoadOp : Flow_Op<"load"> {
+  let description = [{ DESCRIPTION }];
+  let arguments = (ins AnyType:$ptr, I32Attr:$cacheMode, I32Attr:$maskDeviceType,
+    I64ArrayAttr:$strides);
+  let results = (outs AnyType:$value);
+  let assemblyFormat = "$ptr `at` attr-dict `:` type($ptr)";
+}
+def Flow_CmpfOp : Flow_Op<"cmpf"> { let arguments = (ins AnyType:$source); }
+def Flow_CmpiOp : Flow_Op<"cmpi"> { let summary = "SUMMARY"; }
+def Flow_WaitOp : Flow_Op<"wait">;
+"""
+
+
+def found(description="Loads.", comment="", page="", summary="Compares."):
+    files = {
+        "Flow.td": DIALECT.replace("DESCRIPTION", description).replace("SUMMARY", summary),
+        "flow.h": f"// {comment}\nnamespace mlir {{ class TargetEnvAttr : Base {{}}; }}\n"
+        'auto name = "origin";\n',
+        "flow.md": page,
+    }
+    return [x.text for x in scan_files(files, "kernel").findings]
+
+
+@pytest.mark.parametrize(
+    ("true", "false", "finding"),
+    [
+        ("The `evict_first` policy is a hint.", "It is given by `evict_first`.", "evict_first"),
+        ("Callers may set the `readonly` attribute.", "The `readonly` attribute...", "readonly"),
+        (
+            "Keeps the `device_type` attribute.",
+            "Keeps the `cacheKind` attribute.",
+            "cacheKind",
+        ),
+        ("As `ld.global` and its `hint` operand.", "It reads its `hint` operand.", "hint"),
+        ("Each `stride` is positive.", "The `stride` is positive.", "stride"),
+        ("Reads the `weight` tensor.", "Reads the `source` tensor.", "source"),
+        ("Gives `value` and `true`.", "Gives `value` and `valid`.", "valid"),
+        ("Fails if the `else` region is empty.", "The `body` region is empty.", "body"),
+        ("Types are `TypeAttr` attributes.", 'Set the attribute "cacheModel".', "cacheModel"),
+        ("A `flow.wait` op precedes this one.", "A `flow.wait` op reads.", "flow.wait"),
+        ("The `flow.wait` op's token is kept.", "The `flow.wait` op reads.", "flow.wait"),
+        ("See `flow.target_env`.", "See `flow.target`.", "flow.target"),
+        ("As `flow.peek` if it existed.", "As `flow.peek` does.", "flow.peek"),
+    ],
+)
+def test_descriptions(true, false, finding):
+    assert found(true) == []
+    assert found(false) == [finding]
+
+
+@pytest.mark.parametrize(
+    ("true", "false", "finding"),
+    [
+        ("TODO: drop this once there is a flow.trap op.", "Makes a flow.trap op.", "flow.trap"),
+        ("A single flow.cmp op.", "A single flow.cmq op.", "flow.cmq"),
+        ("%v = flow.load %p : i32", "%v = flow.load %p from : i32", "from"),
+        ('%t = "flow.wait"(...)', '%t = "flow.wait"()', '%t = "flow.wait'),
+    ],
+)
+def test_comments_in_code(true, false, finding):
+    assert found(comment=true) == []
+    assert found(comment=false) == [finding]
+
+
+@pytest.mark.parametrize(
+    ("true", "false", "finding"),
+    [
+        ("flow.tile<8xi32>", "%t = flow.tile %a : i32", "flow.tile"),
+        ("%v = flow.load .., %p : i32", "%v = flow.load %p, %q : i32", ","),
+        (
+            "%v = flow.load %p at {origin = 1} : i32",
+            "%v = flow.load %p at {cacheMode = 0, strides = [], origin = 1} : i32",
+            "origin",
+        ),
+        ('def A : Flow_Op<"peek">;\n%v = flow.peek %p', "%v = flow.peek %p", "flow.peek"),
+    ],
+)
+def test_examples(true, false, finding):
+    assert found(f"\n```mlir\n%v = flow.load %p at : i32\n\n{true}\n```\n") == []
+    assert found(f"\n```mlir\n%v = flow.load %p at : i32\n\n{false}\n```\n") == [finding]
+
+
+def test_a_summary_is_reported_once():
+    assert found(summary="Ends a flow.halt op") == ["flow.halt"]
