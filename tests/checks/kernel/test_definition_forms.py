@@ -214,6 +214,7 @@ def test_a_bare_mention_counts_once_a_change_removes_the_op(repo, old, new, fix)
         ("A 1-D int64 tensor, scaled by x_scale.", "As 'x_scale'.", []),
         ("Tensor of int32 or int64.", "", []),
         ("A 1-D int32 tensor.", "", [("int32", None)]),
+        ("Scaled by w_scale.", "", []),
         ("Scaled by x_scael.", "", [("x_scael", "x_scale")]),
         ("", "As 'y_scale'.", [("y_scale", "x_scale")]),
     ],

@@ -93,7 +93,9 @@ def _differ(what: str, one: BuiltinType, other: BuiltinType) -> bool:
 
 def _ruled_out(op: OpSchema, member: Member, written: str) -> str:
     title = f"{member.role} `{member.name}`" if member.name else member.role
-    return f"the {title} of `{op.full_name}` is `{member.type}`, which rules out {written}"
+    # The schema keeps only the class of a constraint that is written in place.
+    constraint = member.type + "<...>" * member.type.endswith("Of")
+    return f"the {title} of `{op.full_name}` is `{constraint}`, which rules out {written}"
 
 
 def check_stated_types(context: Context) -> Iterator[Verdict]:

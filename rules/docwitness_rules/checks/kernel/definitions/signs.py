@@ -41,7 +41,7 @@ def reads_as_member(doc: Description, mention: Mention) -> bool:
     if _is_one_of_several(doc, mention):
         return False
     if not doc.is_whole or mention.outer[0] == mention.start:
-        return bool(doc.slip_of(name)) and not has_other_meaning(doc, name)
+        return _is_slip(doc, mention) and not has_other_meaning(doc, name)
     if mention.listed_under:
         return _is_in_list_of_members(doc, mention)
     match = ROLE_AFTER.match(doc.after(mention)) or ROLE_BEFORE.search(doc.before(mention))
@@ -57,6 +57,14 @@ def reads_as_member(doc: Description, mention: Mention) -> bool:
     else:
         is_member = _has_role(doc, mention, role) if role else _may_be_former_name(doc, mention)
     return is_member and not has_other_meaning(doc, name)
+
+
+def _is_slip(doc: Description, mention: Mention) -> bool:
+    """Beside `q_size`, a bare `k_size` is another quantity: the letter is a word of its own."""
+    if not (member := doc.slip_of(mention.name)):
+        return False
+    differing = words_of(mention.name) ^ words_of(member)
+    return bool(doc.markup(mention)) or all(len(word) > 1 for word in differing)
 
 
 def _is_one_of_several(doc: Description, mention: Mention) -> bool:
