@@ -20,7 +20,7 @@ from docwitness_rules.engine.shards import ShardStore
 from docwitness_rules.errors import UnreadableError
 from docwitness_rules.questions import Fact, Question, exists, index, presence, tally
 from docwitness_rules.registry import Selection
-from docwitness_rules.rule import Check
+from docwitness_rules.rule import Check, Reach
 from docwitness_rules.snapshot import SUBMODULE, SYMLINK, Change, Snapshot, blob_id
 from docwitness_rules.verdicts import Contradicted
 
@@ -67,7 +67,7 @@ def lazy_files(view):
 
 READS = {
     "get": lambda view: view.snapshot.files.get("a/b"),
-    "item": lambda view: "a/x.py" in view.snapshot.files and view.snapshot.files["a/x.py"],
+    "item": lambda view: view.snapshot.files["edited.py"],
     "contains": lambda view: "c/x.py" in view.snapshot.files,
     "keys": lambda view: list(view.snapshot.files),
     "length": lambda view: len(view.snapshot.files),
@@ -134,6 +134,7 @@ ASKS = {
     "share": lambda evidence: evidence.ask(share, "none"),
     "shared": lambda evidence: evidence.shared(ASKS["other-file"]),
     "other-file": lambda evidence: evidence.fact(text, "edited.py"),
+    "direct": lambda evidence: evidence.ask(files_with, "one"),
     "caught": caught,
     "caught-unreadable": lambda evidence: readable(lambda: evidence.ask(unguarded)),
     "complete": lambda evidence: (evidence.complete, evidence.ask(exists, "nowhere")),
@@ -294,6 +295,25 @@ def test_a_faulty_cache_costs_only_time(fault, monkeypatch, on_disk, tmp_path):
         left.close()
 
 
+def test_the_head_never_gets_the_answer_that_the_base_had_about_a_change(monkeypatch):
+    use_checks(monkeypatch, PAGES)
+    texts = {"base.md": "base", "change.md": "change", "a.py": "two"}
+    change = Change(Files(texts), Files(texts | {"a.py": "one"}))
+    transitions = run.lint(change, Config(), workspace.Workspace()).transitions
+    assert sorted(each.after.message for each in transitions) == ["('a.py',)", "False"]
+
+
+def reach(view):
+    assert view.base.ask(files_with, ("one",)) == ()
+    return Reach(frozenset(), frozenset())
+
+
+def test_the_base_never_gets_an_answer_of_the_head(monkeypatch):
+    use_checks(monkeypatch, PAGES, CODE._replace(reach=f"{__name__}:reach"))
+    change = Change(Files({}), Files({"index.md": "direct", "a.py": "one"}))
+    assert not run.lint(change, Config(), workspace.Workspace()).failures
+
+
 def test_what_workers_read_is_remembered(monkeypatch, on_disk, forking):
     compare_runs(4, 20, monkeypatch, on_disk)
 
@@ -339,6 +359,13 @@ def test_a_catalog_that_fails_on_a_file_fails_the_same_runs(pages, monkeypatch, 
             assert run.scan(files, Config(select=select), warm) == cold
         is_used = pages and select != ("probe/code",)
         assert [failure.path for failure in cold.failures] == ["a.py"] * is_used
+
+
+def test_a_catalog_that_only_workers_build_reports_its_failure(monkeypatch, on_disk, forking):
+    use_checks(monkeypatch, FRAGILE._replace(tables=()))
+    files = Files({"a.py": ""} | {f"{n}.md": "text" for n in range(8)})
+    with on_disk() as warm:
+        assert [failure.path for failure in run.scan(files, Config(), warm).failures] == ["a.py"]
 
 
 def test_a_file_that_a_clone_lacks_is_not_known_from_another(monkeypatch, on_disk):

@@ -32,19 +32,19 @@ class Answers:
         """Take out the answers that may differ in the tree, whose `changed` files were `before`."""
         if not (self.dependents.shards or self.dependents.changes):
             return {}
-        doubtful = changed_by(changed, before, tree.snapshot.files)
-        doubtful.update([VOLATILE], self._changed_keys(tree), self._conventions(tree))
+        invalid = changed_by(changed, before, tree.snapshot.files)
+        invalid.update([VOLATILE], self._changed_keys(tree), self._changed_tallies(tree))
         if self.history and self.history != (history := _history(tree)):
             self.history = history
-            doubtful.add(HISTORY)
-        pending = list(doubtful)
+            invalid.add(HISTORY)
+        pending = list(invalid)
         while pending:
-            reached = self.dependents.get(pending.pop(), frozenset()) - doubtful
-            doubtful |= reached
+            reached = self.dependents.get(pending.pop(), frozenset()) - invalid
+            invalid |= reached
             pending += reached
         return {
             node: self.stored.pop(node)[0]
-            for node in doubtful
+            for node in invalid
             if isinstance(node[1], tuple) and node in self.stored
         }
 
@@ -66,8 +66,8 @@ class Answers:
                 if (key in old.values) != (key in new.values):
                     yield name, KEYS
 
-    def _conventions(self, tree: Tree) -> Iterable[Node]:
-        """The head answers these for the base too, and some count its files."""
+    def _changed_tallies(self, tree: Tree) -> Iterable[Node]:
+        """The head answers a tally for the base too, and some tallies count the head's files."""
         if head := tree.head:
             paths = tree.snapshot.differences(head.snapshot)
             for node in changed_by(paths, tree.snapshot.files, head.snapshot.files):

@@ -73,7 +73,9 @@ class Ledger:
         backlogs: dict[str, frozenset[str]],
         answers: Answers,
     ) -> None:
-        self.rows, self.outcomes = rows, outcomes
+        self.rows = rows
+        # By path and by `run`, where a check has something to say. A report loads only these.
+        self.outcomes = outcomes
         # For each question, the files whose rows have it.
         self.askers = askers
         # For a check that has run on all files: the only ones whose rows may not fit.
@@ -141,6 +143,7 @@ class Ledger:
             tree.edges |= batch.edges
             for side, readings in zip(sides, batch.readings, strict=False):
                 side.readings.update(readings)
+        # What workers were answered is not yet known here.
         for path, row, _, _ in results:
             for check in work.due[path] if row.asked else ():
                 tree.answers.update(row.asked.get(check.run, {}))
@@ -156,9 +159,8 @@ class Ledger:
 
     def _checked(self, tree: Tree, path: str, results: dict[str, Result]) -> _Checked:
         blob, row = tree.snapshot.files[path], self.rows.get(path, NO_ROW)
-        row, outcomes = (
-            (row, dict(self.outcomes.get(path, {}))) if row.blob == blob else (NO_ROW, {})
-        )
+        row = row if row.blob == blob else NO_ROW
+        outcomes = dict(self.outcomes.get(path, {})) if row.blob else {}
         done, asked, is_final = set(row.checks), dict(row.asked), True
         for name, result in results.items():
             asked.pop(name, None)
@@ -189,9 +191,8 @@ class Ledger:
 
     def look_up(self, tree: Tree, checks: Sequence[Check], paths: Iterable[str] | None) -> Outcomes:
         """What these refreshed checks say about these files or, with None, about all."""
-        return self.look_up_each(
-            tree, dict.fromkeys(self.outcomes if paths is None else paths, checks)
-        )
+        paths = self.outcomes if paths is None else paths
+        return self.look_up_each(tree, dict.fromkeys(paths, checks))
 
     def look_up_each(self, tree: Tree, wanted: Mapping[str, Sequence[Check]]) -> Outcomes:
         found: Outcomes = {}

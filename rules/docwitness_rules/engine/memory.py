@@ -6,7 +6,6 @@ writes only what the difference reaches.
 
 import time
 from collections.abc import Mapping
-from itertools import zip_longest
 from typing import Any
 
 from docwitness_rules.engine.answers import Answers
@@ -25,7 +24,7 @@ MAX_STALE_FILES = 5000
 MAX_SHARE_CHANGED, FEW_FILES = 0.2, 200
 # Results are kept for this many configurations, as pull requests may each bring their own.
 MAX_CONFIGURATIONS = 4
-# What questions no longer read is never taken out, so after this many additions all are asked anew.
+# The record of what questions read only grows. It starts afresh after this many runs added to it.
 MAX_ADDITIONS = 500
 # Entries to a shard: few for those that are large, and many for those that are loaded whole.
 ROWS, KEYS, ANSWERS, DEPENDENTS, VALUES, LISTING = 48, 32, 64, 256, 512, 2048
@@ -104,15 +103,16 @@ class Memory:
             "answers": (answers.stored, ANSWERS),
             "dependents": (answers.dependents, DEPENDENTS),
         }
+        current, *others = map(_ledger_maps, self._configurations)
         ours: list[ShardedMap[Any, Any]] = [ledger.rows, ledger.outcomes, ledger.askers]
-        names = [name for each in self._configurations for name in _ledger_maps(each)]
-        for name, mapping in zip_longest(names, ours):
-            maps[name] = store.open(name) if mapping is None else mapping, ROWS
+        maps |= {name: (mapping, ROWS) for name, mapping in zip(current, ours, strict=True)}
+        maps |= {name: (store.open(name), ROWS) for names in others for name in names}
         catalogs = {}
         for name in {*tree.stored_catalogs, *tree.catalogs, *(tree.base or tree).catalogs}:
             state = tree.nearest_state(name)
             if state and (len(state.stale) <= MAX_STALE_FILES or name in answers.catalogs):
                 maps |= {name: (state.values, VALUES), f"{name} keys": (state.keys, KEYS)}
+                # The rest of the state is small, and goes into the metadata.
                 catalogs[name] = state[2:]
         backlogs = {
             name: due for name, due in ledger.backlogs.items() if len(due) <= MAX_STALE_FILES
