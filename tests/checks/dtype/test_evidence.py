@@ -288,3 +288,22 @@ Status check(const ITensorInfo *a, const ITensorInfo *b, const Options &options)
 def test_a_mode_that_the_caller_leaves_at_its_default_shows_no_type(options, expected):
     body = f"ALLOW(a, $F16, $F32); TRY(check(a, b{options}));"
     assert outcome(arm(body, MODES, a="F16/F32", b="same as @p a")) == [expected]
+
+
+@pytest.mark.parametrize(
+    ("kernel", "expected"), [("BlurKernel", "too-narrow"), ("ConvolutionKernel", "undecided")]
+)
+def test_a_function_may_promise_less_than_a_general_kernel_takes(kernel, expected):
+    blur = arm(f"TRY({kernel}::validate(a));", a="F32")
+    files = {path.replace("Op", "Blur"): text.replace("Op", "Blur") for path, text in blur.items()}
+    source = arm("ALLOW(a, $F16, $F32);", a=None)["Op.cpp"].replace("Op::", f"{kernel}::")
+    assert outcome(files | {f"{kernel}.cpp": source})[0][0] == expected
+
+
+def test_a_method_that_is_only_tried_does_not_bound_the_function():
+    files = arm("if (bool(Fast::validate(a)) || bool(Slow::validate(a))) use();", a="U8/F16/F32/S8")
+    for name in ("Fast", "Slow"):
+        source = arm("ALLOW(a, $U8, $F16, $F32);", a=None)["Op.cpp"]
+        files[f"{name}.cpp"] = source.replace("Op::", f"{name}::")
+    files = {path: text.replace("Op", "Pick") for path, text in files.items()}
+    assert outcome(files) == [("undecided", "a")]

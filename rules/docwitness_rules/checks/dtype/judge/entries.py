@@ -7,9 +7,11 @@ from docwitness_rules.checks.dtype.judge.witnesses import (
     TOO_NARROW,
     TOO_WIDE,
     finding,
+    is_general,
     mirroring,
     naming,
     omitted,
+    spelling,
     unguarded,
 )
 from docwitness_rules.checks.dtype.judge.wording import names_of, rewrite
@@ -36,7 +38,10 @@ class Judge:
         self.vocabulary = conventions.vocabulary
         self.name = claim.entry.name
         self.accepted = code.types(self.name)
-        self.guards = code.guards_of(self.name)
+        self.guards = [
+            guard._replace(borrowed=True) if is_general(guard, comment.declaration) else guard
+            for guard in code.guards_of(self.name)
+        ]
         if self.accepted & OTHER and comment.declaration.doc.markup != "docstring":
             documented = [mention.mask for mention in claim.mentions]
             is_misspelt = any(mention.meant for mention in claim.mentions)
@@ -171,6 +176,8 @@ class Judge:
         files = {guard.function.path for guard in code.guards_of(other)}
         beside = [guard for guard in self.guards if guard.function.path in files]
         guard = admitting(beside, extra & ~self.doubted)
+        # A type that no line names came by a tie to an inner tensor, on a path that may not exist.
+        guard = guard if guard and spelling(extra, guard, code) else None
         if not guard and admitting(code.guards_of(other), missing & ~code.doubt(other).types):
             guard = rejecting(self.guards, missing)
         if not guard:
