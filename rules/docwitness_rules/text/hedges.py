@@ -16,3 +16,10 @@ _AND_MORE = r"\b(?:etc|so\s++on|others?|any)\b|\.\.\."
 EXAMPLE = lazy_regex(rf"(?i){_EXAMPLE}|\b(?:good|includ\w++)\b")
 AND_MORE = lazy_regex(rf"(?i)[\s,]*+(?:(?:or|and)\s++)?(?:{_AND_MORE}|more\b)")
 OPEN_ENDED = lazy_regex(rf"(?i){_EXAMPLE}|{_AND_MORE}")
+HISTORY = lazy_regex(r"\.\. (?:version\w++|deprecated)::")
+
+
+def before_history(text: str) -> str:
+    """A note on other versions ends a description, and names values that are not today's."""
+    note = HISTORY.search(text) if ".. " in text else None
+    return text[: note.start()] if note else text

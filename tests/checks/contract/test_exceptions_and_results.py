@@ -119,7 +119,7 @@ def test_the_result_of_a_callback_is_not_the_function_s(judge):
 )
 def test_cpp(comment, function, expected):
     if function.startswith("std"):
-        function = f'void fill(int x) {{ if (x < 0) throw {function}("x"); }}'
+        function = f'void fill(int x) {{ if (x < 0) throw {function}("negative"); }}'
     source = f"/** Fill.\n * {comment}\n */\n{function}\n"
     report = scan_files({"fill.cpp": source}, *rules_named("contract"))
     assert [finding.rule for finding in report.findings] == expected

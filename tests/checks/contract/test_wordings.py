@@ -137,7 +137,7 @@ def test_a_class_describes_the_inputs_of_its_call(section, rank, expected):
     ("text", "count"),
     [
         ("In the range $[2^{n} - 1, -2^{n}]$.", 1),
-        ("In the interval `[1.0, 0.5)`.", 1),
+        ("In the interval `[1.0, -0.5)`.", 1),
         ("In the range $[-2^{n}, 2^{n} - 1]$.", 0),
         ("Axes in the range [1, -1].", 0),
         ("It is inverted to the range [255, 0].", 0),

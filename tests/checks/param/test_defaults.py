@@ -40,3 +40,25 @@ def test_wordings(wording, agrees, differs, text):
 )
 def test_other_spellings_of_the_same(wording, default):
     assert found(wording, default) == []
+
+
+@pytest.mark.parametrize(
+    "wording",
+    [
+        "Ratio. The paper's default is 2.",
+        "Steps; PyTorch defaults to 2.",
+        "Unlike in NumPy, where the default is 2.",
+        "Size. In a future version this will default to 2.",
+        "Size. If None, defaults to 2.",
+        "Passed on with `tol` (default: 2).",
+        "Size.\n\n            .. versionchanged:: 2.0\n                Default is 2.",
+    ],
+)
+def test_the_default_of_something_else(wording):
+    assert found(wording, "3") == []
+
+
+@pytest.mark.parametrize(("wording", "count"), [("A path, or 0 to disable.", 0), ("A path.", 1)])
+def test_a_default_that_switches_off_has_no_type(wording, count):
+    source = f'def run(x=0):\n    """Run.\n\n    Args:\n        x (str): {wording}\n    """\n'
+    assert len(scan_files({"run.py": source}, "param/type").findings) == count

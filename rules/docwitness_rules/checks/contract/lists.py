@@ -20,10 +20,15 @@ RULES = {"value": "contract/choice", "layout": "contract/layout", "channels": "c
 STRANGE_NAME, STRANGE_NUMBER = "qqq", 977
 # As far as the condition of a guard wraps.
 GUARD_LINES = 4
-ANNOUNCED = lazy_regex(r"(?i)not\s++(?:yet|(?:currently\s++)?(?:implemented|supported))|reserved")
+ANNOUNCED = lazy_regex(
+    r"(?i)not\s++(?:yet|(?:currently\s++)?(?:implemented|supported))|reserved"
+    r"|no\s++longer|(?:was|been)\s++removed|raises?\s++an?\b"
+)
 ONLY_SUPPORTED = lazy_regex(r"""(?i)only\s++supports?\s++[`'"]++(\w++)""")
 CLASS_NAME = lazy_regex(r"\b(?!Optional|Union|Literal|None)[A-Z]")
 USUAL_CHANNELS = tuple(map(Constant, (1, 2, 3, 4)))
+# Each listed item that the code turns down, with the sample that stood for it.
+Refused = list[tuple[Item, Constant]]
 
 
 def judge_list(claim: Listed, case: Case) -> Verdict:
@@ -47,32 +52,37 @@ def judge_list(claim: Listed, case: Case) -> Verdict:
     if not isinstance(trial, str) and is_tested and claim.about != "channels":
         others = [one for one in trial.named if _is_other(one, values)]
         trial = run(others) if others else trial
-    if isinstance(trial, str) or trial.accepts(stranger):
-        verdict = (
-            _refusal(claim, case, values, others, trial) if not isinstance(trial, str) else None
-        )
-        reason = case.undecided(trial) if isinstance(trial, str) else case.unguarded(trial)
-        return verdict or judge_annotation(claim, case) or judge_default(claim, case) or reason
-    if verdict := _refusal(claim, case, values, others, trial):
-        return verdict
+    if isinstance(trial, str):
+        return _judge_signature(claim, case) or case.undecided(trial)
     passed = [one for one in others if one not in values and trial.accepts(one)]
+    if verdict := _refusal(claim, case, values, passed, trial):
+        return verdict
+    if trial.accepts(stranger):
+        return _judge_signature(claim, case) or case.unguarded(trial)
+    return _omission(claim, case, passed, trial, stranger) or case.holds()
+
+
+def _judge_signature(claim: Listed, case: Case) -> Verdict | None:
+    return judge_annotation(claim, case) or judge_default(claim, case)
+
+
+def _omission(
+    claim: Listed, case: Case, passed: list[Constant], trial: Trial, stranger: Constant
+) -> Verdict | None:
     guard = trial.refusing([stranger])
-    if guard and claim.about == "layout":
+    # A count that is compared with a name of unknown value may be refused there.
+    is_unsure = claim.about == "channels" and any(one.symbolic for one in trial.named)
+    if not guard or is_unsure or not case.is_own(guard):
+        return None
+    if claim.about == "layout":
         # A translation between two enums knows every layout, and promises none.
         named = guard.function.source.split("\n")[guard.line : guard.line + GUARD_LINES]
         passed = [one for one in passed if str(one.value) in "".join(named).partition("{")[0]]
-    # A count that is compared with a name of unknown value may be refused there.
-    is_sure = claim.about != "channels" or not any(one.symbolic for one in trial.named)
-    if (
-        guard
-        and is_sure
-        and case.is_own(guard)
-        and (omitted := omitted_values(claim, case, passed, guard.function.source))
-    ):
-        words = ", ".join(map(spelt, omitted))
-        message = f"{claim.parameter} also takes {words}, which the list leaves out"
-        return case.contradicted("contract/omitted-value", (claim.start, claim.end), message, guard)
-    return case.holds()
+    if not (omitted := omitted_values(claim, case, passed, guard.function.source)):
+        return None
+    words = ", ".join(map(spelt, omitted))
+    message = f"{claim.parameter} also takes {words}, which the list leaves out"
+    return case.contradicted("contract/omitted-value", (claim.start, claim.end), message, guard)
 
 
 def _sample(item: Item, *, is_cpp: bool) -> Constant:
@@ -90,9 +100,9 @@ def _is_other(constant: Constant, values: Sequence[Constant]) -> bool:
 
 
 def _refusal(
-    claim: Listed, case: Case, values: list[Constant], others: list[Constant], trial: Trial
+    claim: Listed, case: Case, values: list[Constant], passed: list[Constant], trial: Trial
 ) -> Verdict | None:
-    passed = [one for one in others if one not in values and trial.accepts(one)]
+    """`passed` are the values that the code takes, and the list lacks."""
     respelt = {_plain(one) for one in passed}
     # Where the type is an enumeration, `'FAST'` may name the member whose value is "fast".
     has_members = bool(CLASS_NAME.search(case.parameter.type))
@@ -104,22 +114,9 @@ def _refusal(
     ]
     if not refused:
         return None
-    # If most of its words are refused, they are likely not the parameter's values at all.
-    is_replaced = len(values) == len(passed) == 1 and not (
-        claim.is_guess and str(values[0].value) in case.code
-    )
-    is_misspelt = all(any(_is_respelling(one, value) for one in passed) for _, value in refused)
-    # Where the wording leaves no doubt, one value that works shows that they are.
-    is_plain = not (claim.is_open or refused[0][0].is_loose) and len(refused) < len(values)
-    is_foreign = 2 * len(refused) > len(values) and not (is_replaced or is_misspelt or is_plain)
-    # A word in passing may work by chance, and a comma may join a list to its sentence.
-    is_stray = all(i.is_loose and i in (claim.items[0], claim.items[-1]) for i, _ in refused)
-    is_chance = claim.is_guess and not passed and (is_stray or len(values) - len(refused) == 1)
-    if claim.about == "value" and (is_foreign or is_chance):
+    if claim.about == "value" and _may_be_no_values(claim, case, refused, passed):
         return case.undecided(f"the listed words may not be values of {claim.parameter}")
-    only = ONLY_SUPPORTED.search(case.description)
-    is_narrowed = only and all(value.value != only[1] for _, value in refused)
-    if claim.about == "value" and (is_narrowed or ANNOUNCED.search(case.description)):
+    if claim.about == "value" and _is_announced(case, refused):
         return case.undecided("the comment says that some of its values do not work")
     if not (guard := trial.refusing([value for _, value in refused])):
         return case.undecided("a value may be refused only on some paths")
@@ -140,6 +137,28 @@ def _refusal(
         written = case.document.text[first.start : first.end]
         fix = written.replace(str(value.value), str(near[0].value))
     return case.contradicted(RULES[claim.about], (first.start, first.end), message, guard, fix)
+
+
+def _may_be_no_values(claim: Listed, case: Case, refused: Refused, passed: list[Constant]) -> bool:
+    """If most of its words are refused, they are likely not the parameter's values at all."""
+    items = claim.items
+    is_replaced = len(items) == len(passed) == 1 and not (
+        claim.is_guess and str(items[0].value.value) in case.code
+    )
+    is_misspelt = all(any(_is_respelling(one, value) for one in passed) for _, value in refused)
+    # Where the wording leaves no doubt, one value that works shows that they are.
+    is_plain = not (claim.is_open or refused[0][0].is_loose) and len(refused) < len(items)
+    if 2 * len(refused) > len(items) and not (is_replaced or is_misspelt or is_plain):
+        return True
+    # A word in passing may work by chance, and a comma may join a list to its sentence.
+    is_stray = all(item.is_loose and item in (items[0], items[-1]) for item, _ in refused)
+    return claim.is_guess and not passed and (is_stray or len(items) - len(refused) == 1)
+
+
+def _is_announced(case: Case, refused: Refused) -> bool:
+    only = ONLY_SUPPORTED.search(case.description)
+    is_narrowed = only and all(value.value != only[1] for _, value in refused)
+    return bool(is_narrowed or ANNOUNCED.search(case.description))
 
 
 def _is_respelling(one: Constant, other: Constant) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from docwitness_rules.checks.contract.claims.results import EFFECT
 from docwitness_rules.code.declarations import Declaration
 from docwitness_rules.document import Document
 from docwitness_rules.lazy_regex import lazy_regex
@@ -24,7 +25,8 @@ def judge_procedures(document: Document, rule: str) -> Iterator[Contradicted]:
         return
     for declaration in filter(_is_procedure, document.declarations):
         for section in read_sections(declaration.doc):
-            is_empty = NOTHING.match(document.text, section.body_start, section.end)
+            said = document.text[section.body_start : section.end]
+            is_empty = NOTHING.match(said) or EFFECT.search(said)
             if section.title in ("return", "returns") and not is_empty:
                 name, span = declaration.name, (section.start, section.body_start)
                 message = f"`{name}` is documented with a result, but returns void"

@@ -10,7 +10,7 @@ from docwitness_rules.flow.values import Constant
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.text.hedges import AND_MORE, DEFAULT, EXAMPLE
 
-_QUOTED = r"""(?P<quote>['"])(?P<string>[\w<>=+*/.-][\w<>=+*/ .-]{0,40}+)(?P=quote)"""
+_QUOTED = r"""(?P<quote>['"])(?P<string>[\w<>=+*/.-][\w<>=+*/ .-]{0,40}+)(?<! )(?P=quote)"""
 _WORD = r"-?\d++(?:\.\d++)?(?![\w-])|[A-Za-z_]\w*+(?>(?:\.|::|-)\w++)*+"
 VALUE = lazy_regex(
     rf"(?<![\w`])(?::\w++:|[@\\](?:ref|[cp])\s++|#)?(?P<ticks>`{{0,2}}+|\*\*)"
@@ -25,7 +25,9 @@ _CUES = (
     r"|(?:valid|possible|allowed|supported|accepted|available)\s++\w++|(?:must|can|should)\s++be"
 )
 CUE = lazy_regex(rf"(?i)(?:\b(?:{_CUES})(?:\s++(?:are|is|in))?[\s:]*+[\[({{]?|\{{)\s*+\Z")
+GOES_ON = lazy_regex(r"(?i),\Z|,?\s++or\s++(?:the|an?)\s++(?:\w++\s++)?(?:name|string|path|key)\b")
 BULLET = lazy_regex(r"(?m)^[ \t]*+(?P<mark>[-*+][ \t]++)?(?=\S)")
+NEXT_LIST = lazy_regex(r"\n[ \t]*+\w[^\n]*:\s*\n\s*+[-*+] \Z")
 AFTER_BULLET = lazy_regex(r"[ \t]*+(?:[:(,.]|-+ |$)", re.MULTILINE)
 # "'a' or 'b' means that..." explains some values.
 EXPLAINS = lazy_regex(r"\s++(?:is|are|will|means?|modes?|methods?|do|does|use|require)s?\b")
@@ -84,7 +86,7 @@ def _listed(description: Description, run: list[re.Match[str]]) -> Listed | None
     is_cued = bool(CUE.search(lead))
     is_marked = style == "string" or is_cued or (style == "word`" and lead.rstrip().endswith(":"))
     is_ended = style != "word" or re.match(r"\s*+(?:[.;)}\]]|\Z)|[ \t]*+\n", text[end : end + 40])
-    is_open = bool(EXAMPLE.search(lead) or AND_MORE.match(text, end) or text[end:] == ",")
+    is_open = bool(EXAMPLE.search(lead) or AND_MORE.match(text, end) or GOES_ON.match(text, end))
     is_hedged = context.CONDITION.search(lead) or context.NEGATED.search(lead)
     if (is_hedged and not is_cued) or description.names_another(lead) or KEYS.search(lead):
         return None
@@ -110,7 +112,8 @@ def _listed(description: Description, run: list[re.Match[str]]) -> Listed | None
 
 def _bullets(description: Description) -> Iterator[Listed]:
     """Lines that each begin with a value, and go on to explain it."""
-    text, items, first, style = description.text, [], 0, ""
+    text, first, style = description.text, 0, ""
+    items: list[Item] = []
     for line in BULLET.finditer(text):
         value = VALUE.match(text, line.end())
         if not value or not (value["quote"] or (line["mark"] and value["ticks"])):
@@ -118,6 +121,9 @@ def _bullets(description: Description) -> Iterator[Listed]:
         follows = AFTER_BULLET.match(text, value.end())
         if not (line["mark"] or (follows and follows[0].strip() in ("", ":"))):
             continue
+        # A line that ends in a colon opens another list.
+        if items and NEXT_LIST.search(text, items[-1].end - description.start, line.end()):
+            break
         if first and _style(value) != style:
             continue
         first, style = first or line.start(), _style(value)

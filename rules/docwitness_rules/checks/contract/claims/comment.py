@@ -15,6 +15,7 @@ from docwitness_rules.code.declarations import Declaration
 from docwitness_rules.document import Document
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.text.entries import read_sections
+from docwitness_rules.text.hedges import before_history
 from docwitness_rules.text.parts import Entry
 
 # Quick looks, which spare most descriptions each reader.
@@ -107,7 +108,9 @@ def _descriptions(declaration: Declaration, types: Mapping[str, str]) -> Iterato
             yield Description(
                 entry.name, entry.type_start, entry.type[:MAX_CHARACTERS], types, True
             )
-        yield Description(entry.name, entry.start, entry.text[:MAX_CHARACTERS], types)
+        yield Description(
+            entry.name, entry.start, before_history(entry.text[:MAX_CHARACTERS]), types
+        )
 
 
 def _read(description: Description, type_: str) -> Iterator[Claim]:

@@ -26,6 +26,16 @@ OTHER_THING = lazy_regex(
     r"|broadcast|produc|yield|becom|clip|clamp|map)"
 )
 MARKED_NAME = lazy_regex(r"(?:[`*]|[@\\]p\s++)(\w++)|\b([a-z]\w*_\w++)")
+SUBJECT = lazy_regex(
+    r"(?i)\W*+((?>[\w-]++\s++){1,3}?)(?:is|are|has|have|must|should|ranges?\s++from|lies?)\b"
+)
+# With one of these in its subject, a sentence goes on about the parameter.
+OWN_WORDS = (
+    "it its this they these value tensor array matrix shape size dimension rank range input data"
+    " parameter argument number note"
+)
+# A word without its plural's ending.
+NOUN = lazy_regex(r"(?<![a-z])[a-z]+?(?=s?(?![a-z]))")
 # Claims stand early in a description, and no clause is longer than this.
 MAX_CHARACTERS = 3000
 MAX_CLAUSE = 300
@@ -67,4 +77,19 @@ class Description(NamedTuple):
         """Whether the words before a phrase leave it a statement about this parameter."""
         lead = self.lead(start)
         hedges = CONDITION, NEGATED, DEFAULT, EXAMPLE
-        return not (any(pattern.search(lead) for pattern in hedges) or self.names_another(lead))
+        is_hedged = any(pattern.search(lead) for pattern in hedges)
+        return not (is_hedged or self.names_another(lead) or self._changes_subject(start))
+
+    def _changes_subject(self, at: int) -> bool:
+        """As the second sentence does in "The number of classes. Labels are in [0, n)"."""
+        start = self.clause_start(at)
+        subject = SUBJECT.match(self.text, start) if start else None
+        if not subject or subject.end(1) > at:
+            return False
+        known = NOUN.findall(f"{OWN_WORDS} {self.parameter} {self.text[:start]}".lower())
+        return (set(NOUN.findall(subject[1].lower())) - {"the", "a", "an"}).isdisjoint(known)
+
+    def clause(self, start: int, end: int) -> str:
+        """The clause around a phrase, without the phrase."""
+        stop = CLAUSE_START.search(self.text, end, end + MAX_CLAUSE)
+        return self.lead(start) + self.text[end : stop.start() if stop else end + MAX_CLAUSE]

@@ -78,6 +78,11 @@ SPECIAL = lazy_regex(
     r"|(?<![\w.<>=-])(?<![<>=] )(?<!than ))`*+"
     r"(?P<claim>-1|0)`*+(?(cue)(?:,|\s++(?:to|for)\s++[a-z])|\s++(?:means|disables|indicates|for\s++no)\b)"
 )
+# The parameter is one number, so "for images in [0, 1]" bounds something else.
+PLURAL = lazy_regex(
+    r"(?i)\b(?:for|of\s++the|\w+ing|\w+s\s++the)\s++(?!values)(?:\w++\s++)?\w+[^\Wsiu]s"
+    r"(?:,?\s++(?:which|that)\s++are)?\s++(?:in\s++(?:the\s++)?)?\Z"
+)
 FURTHER_VERB = lazy_regex(r"(?i)[\s`]*+(?:means?|will|indicates?|enables?|disables?|uses?)")
 
 
@@ -88,6 +93,7 @@ def read_range(description: Description) -> Iterator[Bounded]:
         start, end = match.span("claim")
         lead = description.lead(match.start())
         is_other = context.OTHER_THING.search(lead[-40:]) or ALTERNATIVE.match(text, end)
+        is_other = is_other or PLURAL.search(lead[-60:])
         # "- 1 < p < 2: Poisson" explains some values.
         is_case = not lead.strip(" \n`*-") and text[match.end() :].lstrip("` ").startswith(":")
         if is_other or is_case or FURTHER_VERB.match(text, match.end()):

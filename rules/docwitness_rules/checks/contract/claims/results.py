@@ -24,6 +24,8 @@ COUNTED = lazy_regex(
     rf"|tuple\s++(?:of|with|containing)\s++(?P<length>{_COUNT})"
     r"(?=\s++(?:\w\w++\s++)?[\w`.]+s\b(?![^.]*\band\b)))"
 )
+# "A pair (lo, hi) for each column", or "A pair (f, g) and the state".
+PART = lazy_regex(r"`*+(?:\s++of\s++\w++)?,?\s++(?:for\s++(?:each|every)|per|and)\b")
 HEADER = lazy_regex(r"(?i)\W*+tuple(?:\W*+\Z|.* (?:of|containing):?\Z)")
 ANNOUNCED = lazy_regex(
     r"(?i)\s*+(?:an? )?(?:\w++ ?: )?(?P<claim>tuple)"
@@ -35,6 +37,12 @@ LINE = lazy_regex(
     r"(?P<name>(?:[-*] |\d\. )?[`*]*+\w++[`*]*+ ?(?:\([^\n]*\))?(?::| - ))?"
 )
 UNEVEN = lazy_regex(r"\w++(?>, \w++)++|.*\\")
+# The section tells what the function does, in place of a result.
+EFFECT = lazy_regex(
+    r"(?i)\A\W*+(?:(?:it|th\w++ (?:function|method)) )?"
+    r"(?:raise|throw|write|print|save|update|set|store|fill)s\s(?!of)"
+    r"|\b(?:is|are|be) (?:updated|written|stored|saved|modified|filled)\b"
+)
 SOMETIMES = lazy_regex(r"(?i)\b(?:if|when|only|optional\w*+|otherwise|unless|depending)\b")
 
 
@@ -56,7 +64,12 @@ def read_count(section: Section, text: str) -> Count | None:
     at = first.start if re.search(r"(?i)\Atuple\Z", first.type or "") else section.body_start
     if match := NAMED.match(text, at, section.end):
         is_shape = re.search(r"[(, ][A-Z][,)]", match["claim"]) and not match["before"]
-        return None if is_shape else Count(*match.span("claim"), match["claim"].count(",") + 1)
+        is_part = PART.match(text, match.end(), section.end)
+        return (
+            None
+            if is_shape or is_part
+            else Count(*match.span("claim"), match["claim"].count(",") + 1)
+        )
     if match := COUNTED.match(text, at, section.end):
         word = (match["count"] or match["length"]).lower()
         count = NUMBERS.get(word) or int(word)
@@ -87,6 +100,7 @@ def _listed(section: Section, text: str) -> Count | None:
     ]
     # A line of prose has no name, and nothing indented below it.
     is_unclear = any(not entry.name and not entry.text.strip() for entry in entries)
+    is_unclear = is_unclear or any((e.name or e.type) in ("Example", "Note") for e in entries)
     # One line may list several values, and one type may run over several lines.
     is_unclear = is_unclear or any(UNEVEN.fullmatch(entry.type or "") for entry in entries)
     # `t, p : tuple` is one value with two names.

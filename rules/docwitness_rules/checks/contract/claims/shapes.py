@@ -38,7 +38,18 @@ CONTAINER = lazy_regex(
     r"(?i)\b(?:lists?|tuples?|sequences?|dict\w*+|iterable|pairs?|each|function|callable)\b"
 )
 WILDCARD = lazy_regex(
-    r"\\?\*++\w*+|\.\.\.|…|\\[lc]?dots|\w++\.\.\.|.*\.\.\..*|batch_(?:shape|dims)"
+    r"\\?\*++\w*+|\.\.\.|…|\\[lc]?dots|\w++\.\.\.|.*\.\.\..*|\w+_(?:shape|dims|axes)"
+)
+# These leave axes out in front, unless the shape has its batch.
+PARTIAL = lazy_regex(
+    r"(?i)\b(?:batch(?:e[sd])?|stack(?:s|ed)?|per|leading|trailing|last\s++(?:\w++\s++)?(?:dim|ax)\w++)\b"
+)
+BATCH = lazy_regex(r"[BN*]|(?i:.*batch.*|bsz?|b|n_samples)")
+# The brackets hold what one element has, are one term of a sum, or tell of another state.
+ELEMENTS = lazy_regex(r"`*+\s++(?:rows|coord\w++|pairs|points|tuples|triple\w++|values|indices)\b")
+COMPONENTS = lazy_regex(r"(?>[xyzw](?:\d|_?min|_?max)?,?){2,}|(?i:r,g,b(?:,a)?)")
+NOT_ITS_SHAPE = lazy_regex(
+    r"(?i)\b(?:will|returns?|reshaped?|broadcast\w*+)\b|\binto\b[^,]*+\Z|(?:flattened|\+)\W*+\Z"
 )
 OPTIONAL = lazy_regex(r"\[([^\[\]]*+)\]")
 EXTENT = lazy_regex(r"(?:\w++\s*+=\s*+)?(\d{1,6})")
@@ -51,11 +62,14 @@ RANKS = {"one": 1, "two": 2, "three": 3, "four": 4, "five": 5}
 _RANK = r"(?:[1-6]|one|two|three|four|five)"
 _DIMENSIONAL = r"[- ]?(?:D|d|dim(?:ensional)?)\b"
 _RANK_BEFORE_ANOTHER = rf"{_RANK}(?:{_DIMENSIONAL}|-)?(?:,?\s++or\s++|,\s*+|/)"
+# In "a 3D point array", the number is that of the space.
+_IN_SPACE = r"(?:key)?point|coord|pos[ei]|vector|b?box|rotation|translation"
 # "A 2D image" may have a batch and channels, so only a tensor or an array shows the rank.
 RANK = lazy_regex(
     rf"(?i)(?<![\w.+-])(?:(?P<listed>(?:{_RANK_BEFORE_ANOTHER}){{0,3}}{_RANK}{_DIMENSIONAL})"
     rf"|rank[- ](?P<ranked>{_RANK}))"
-    r"(?=\s++(?:[\w`.]++\s++)?`*+(?:\w++\.)?(?:tensor|nd-?array|array(?:_like)?)\b)"
+    rf"(?=\s++(?!{_IN_SPACE})(?:[\w`.]++\s++)?`*+(?:\w++\.)?"
+    r"(?:tensor|nd-?array|array(?:_like)?)\b(?! field))"
     rf"|\b(?:tensor`?\s++(?:of|with)|(?:must|should)\s++have)\s++rank\s++(?P<rank>{_RANK}(?:\s++or\s++{_RANK})?)\b"
     rf"|\b(?:must|should)\s++be\s++(?P<demanded>{_RANK}{_DIMENSIONAL})"
     rf"|(?:\A\s*+|(?:tensor|array), )(?P<alone>{_RANK}{_DIMENSIONAL})(?=[,.]|\s*+\Z|\s++input[.,])"
@@ -87,19 +101,25 @@ def _tuples(
     """The first shape, and those that follow it after "or"."""
     text, forms = description.text, []
     match = next((m for m in TUPLE.finditer(text) if is_shape(description, m)), None)
-    start = match.start() if match else 0
+    start = end = match.start() if match else 0
     while match:
+        if text[match.end() :].lstrip().startswith("+"):
+            return []
         forms += _forms(match, description.start)
+        end = match.end()
         gap = OR.match(text, match.end())
         match = TUPLE.match(text, gap.end()) if gap else None
-    return forms if forms and _is_own(description, start) else []
+    if not (forms and _is_own(description, start)):
+        return []
+    has_batch = any(BATCH.fullmatch(axis) for form in forms for axis in form.axes)
+    if not has_batch and PARTIAL.search(description.clause(start, end)):
+        return [_form(",".join(("*", *form.axes)), form.start, form.end) for form in forms]
+    return forms
 
 
 def _is_own(description: Description, start: int) -> bool:
     lead = description.lead(start)
-    is_other = CONTAINER.search(lead) or re.search(
-        r"(?i)\b(?:will|returns?|reshaped?|broadcast\w*+)\b", lead
-    )
+    is_other = CONTAINER.search(lead) or NOT_ITS_SHAPE.search(lead)
     return description.leads_up_to(start) and not is_other
 
 
@@ -110,6 +130,8 @@ def _is_shape(description: Description, match: re.Match[str]) -> bool:
     ):
         return False
     before = text[max(start - 60, 0) : start]
+    if ELEMENTS.match(text, match.end()):
+        return False
     is_cued = BEFORE_SHAPE.search(before) or BEFORE_TENSOR.match(text, match.end())
     # A formula, or a list of capitals, at the very start or end is a shape without saying so.
     is_bare = re.search(r":math:`\Z|\A[\s`]*+\Z", before) and re.search(
@@ -154,7 +176,9 @@ def _form(text: str, start: int, end: int) -> Form:
     written = [axis.strip(" `$") for axis in re.sub(r"\([^()]*+\)", "n", text).split(",")]
     axes = tuple("*" if WILDCARD.fullmatch(axis) else axis for axis in written if axis)
     is_readable = all(map(AXIS.fullmatch, axes)) and 0 < len(axes) <= MAX_AXES
-    if not is_readable or re.search(r"\b(?:optional|default|dtype)", text):
+    # `[0, 255]` is a range, and two names side by side have lost a comma or are a remark.
+    is_other = "0" in axes or re.search(r"\b(?:optional|default|dtype)|_\w++ \w|\w \w+_", text)
+    if not is_readable or is_other or COMPONENTS.fullmatch(",".join(axes)):
         return Form(start, end, ())
     extents = [int(m[1]) if (m := EXTENT.fullmatch(axis)) else None for axis in axes]
     if "*" not in axes:

@@ -1,7 +1,8 @@
-"""A range has its greater bound first, so that nothing lies in it.
+"""A signed range has its negative bound last, so that nothing lies in it.
 
 Only what is called a range or an interval is judged, in any page or comment. Its bounds are numbers
-or powers of two. A range that ends at -1 may count from the end, and is not judged.
+or powers of two. A range that ends at -1 may count from the end, and one such as `[4, 0)` may count
+down, so neither is judged.
 """
 
 from collections.abc import Iterator
@@ -41,7 +42,7 @@ def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
     for match in RANGE.finditer(text):
         low, high, (start, end) = match["low"], match["high"], match.span()
         is_meant = ON_PURPOSE.search(text, max(start - CONTEXT, 0), end + CONTEXT)
-        if not _is_above(low, high) or is_meant:
+        if low.startswith("-") or not high.startswith("-") or high == "-1" or is_meant:
             continue
         if any(
             part.start <= start and part.text.startswith(match[0][:5], start - part.start)
@@ -50,9 +51,3 @@ def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
             message = f"the range from {low} to {high} is empty"
             span, fix = (match.start("low"), match.end("high")), high + match["comma"] + low
             yield Contradicted(RULE.id, *span, message, fix)
-
-
-def _is_above(low: str, high: str) -> bool:
-    if any(sign in low + high for sign in "^*"):
-        return high.startswith("-") and not low.startswith("-") and high != "-1"
-    return float(low) > float(high) != -1

@@ -2,9 +2,11 @@
 
 An entry is matched with the guards that test the parameter that it names, and that ask the same
 thing of it: its shape, its type or its value. A subclass of the documented class is right. An entry
-that no guard matches is undecided, as any library that the function calls may raise the class.
+that no guard matches is undecided, as any library that the function calls may raise the class. Only
+a class of the repository's own is also held against a function's single `raise`.
 """
 
+import builtins
 import re
 from collections.abc import Collection, Iterator, Mapping
 from itertools import pairwise
@@ -51,18 +53,15 @@ ABOUT_SHAPE = lazy_regex(
     r"|number of|more than|channels"
 )
 ABOUT_TYPE = lazy_regex(r"(?i)type\b|instance|\b(?:not|neither) an? |callable")
+ABOUT_BOUND = lazy_regex(r"(?i)positive|negative|(?:greater|less|smaller|larger) than|one of")
 # These come from what a function calls, whatever its own guards say.
 ENVIRONMENT = lazy_regex(
     r"^(?:Import|Module|OS|IO|File|Permission|Memory|Timeout|Connection|LinAlg)"
 )
-REFUSALS = frozenset(("ValueError", "TypeError", "RuntimeError", "KeyError"))
-VAGUE = lazy_regex(r"(?i)invalid|not valid|unsupported|not (?:supported|registered)|unknown")
 WORD = lazy_regex(r"[a-z]{4,}")
 FILLER = frozenset(
     "when with that this than from have must should does error raise raised input tensor".split()
 )
-# Among so few words, one that the message also has is no accident.
-SHORT_DESCRIPTION = 4
 # The message of a `raise` seldom takes more lines.
 MESSAGE_LINES = 4
 
@@ -91,7 +90,7 @@ def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
             continue
         refusals = [_refusal(raised, program) for raised in found[0]]
         for entry in entries:
-            yield _judge(entry, refusals, found[1], _rivals(entry, entries, names))
+            yield _judge(entry, refusals, found[1], _rivals(entry, entries, names), program)
 
 
 def _rivals(entry: Entry, entries: list[Entry], names: list[str]) -> set[str]:
@@ -135,7 +134,11 @@ def _refusal(raised: Raised, program: Program) -> Refusal:
 
 
 def _judge(
-    entry: Entry, refusals: list[Refusal], slots: Mapping[str, int], listed: Collection[str]
+    entry: Entry,
+    refusals: list[Refusal],
+    slots: Mapping[str, int],
+    listed: Collection[str],
+    program: Program,
 ) -> Verdict:
     name = entry.type or ""
     words = set(re.findall(r"\w+", entry.text))
@@ -157,13 +160,11 @@ def _judge(
         and not one.raised.is_tried
         and not set(listed) & set(one.classes[:-3] or one.classes[:1])
     ]
-    matched = [] if ENVIRONMENT.search(name) else _matching(entry.text, others, firsts)
+    # That a guard names the parameter is known, and shows nothing of what it asks.
+    text = re.sub(r"\w++", lambda word: "" if word[0] in slots else word[0], entry.text)
+    matched = [] if ENVIRONMENT.search(name) else _matching(name, text, others, firsts)
     own = [one for one in refusals if not one.raised.calls]
-    if not matched and len(own) == 1 and own[0] in others and _may_mean(entry.text, own[0], about):
-        matched = own
-    # If the function has one class for all that it refuses, the documented one is likely its past.
-    is_akin = VAGUE.search(entry.text) or any(_shared(entry.text, one.raised) for one in own)
-    if not matched and own and is_akin and _is_uniform(name, own, others, refusals):
+    if not matched and len(own) == 1 and own[0] in others and _is_sibling(name, own[0], program):
         matched = own
     is_hidden = any(
         one.classes is None and (one.raised.tested or not one.raised.calls) for one in near
@@ -185,37 +186,33 @@ def _judge(
     )
 
 
-def _matching(text: str, refusals: list[Refusal], firsts: list[int]) -> list[Refusal]:
+def _matching(name: str, text: str, refusals: list[Refusal], firsts: list[int]) -> list[Refusal]:
     """Those that test what the description says, the nearest to the documented function first."""
     topic = "shape" if ABOUT_SHAPE.search(text) else "type" if ABOUT_TYPE.search(text) else "value"
     wanted = {first + TOPICS.index(topic) for first in firsts}
     found = [one for one in refusals if one.raised.tested & wanted and _is_own(one.raised)]
-    if topic == "value":
-        # A guard on one of two named parameters may well be about something else.
-        found = [one for one in found if len(one.raised.tested) >= len(wanted)]
+    # A guard on one of two named parameters may well be about something else.
+    tested = {slot // len(TOPICS) for one in found for slot in one.raised.tested}
+    found = found if len(tested) >= len(wanted) else []
+    # Anything may be asked of a value. `KeyError` and its like come of using it, with no guard.
+    is_refusal = name in ("ValueError", "invalid_argument") or ABOUT_BOUND.search(text)
+    if topic == "value" and not is_refusal:
+        found = [one for one in found if _shared(text, one.raised)]
     found = found or [one for one in refusals if _says_the_same(text, one.raised)]
     return sorted(found, key=lambda one: len(one.raised.calls))
 
 
-def _may_mean(text: str, only: Refusal, about: set[int]) -> bool:
-    """A function's only `raise` needs less to show that it is the documented one."""
-    if "AssertionError" in (only.classes or ()):
-        return False
-    is_short = len(WORD.findall(text)) <= SHORT_DESCRIPTION
-    return bool(only.raised.tested & about) or (is_short and _shared(text, only.raised) > 0)
-
-
-def _is_uniform(name: str, own: list[Refusal], others: list[Refusal], all_: list[Refusal]) -> bool:
-    classes = {one.classes[0] if one.classes else "" for one in own}
-    is_elsewhere = any(not one.classes or name in one.classes for one in all_)
-    is_plain = len(classes) == 1 and {name, *classes} <= REFUSALS
-    return is_plain and not is_elsewhere and all(one in others for one in own)
+def _is_sibling(name: str, only: Refusal, program: Program) -> bool:
+    """Both classes are the repository's own, so no library raises the documented one."""
+    documented = program.ancestors(only.raised.function, name) or []
+    shared = set(documented).intersection(only.classes or ())
+    return any(one[0].isupper() and not hasattr(builtins, one) for one in shared)
 
 
 def _is_own(raised: Raised) -> bool:
     """A function that does other work has guards for its own sake, which may never be reached."""
-    names = (step.callee.rpartition(".")[2] for step in raised.calls)
-    return all(name.startswith("_") or CHECKING.search(name) for name in names)
+    names = (re.split(r"\.|::", step.callee)[-1] for step in raised.calls)
+    return all(name.startswith(("_", "operator()")) or CHECKING.search(name) for name in names)
 
 
 def _says_the_same(text: str, raised: Raised) -> bool:

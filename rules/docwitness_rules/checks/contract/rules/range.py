@@ -2,8 +2,8 @@
 
 Either the code rejects values at the documented end of the range, or the function's own guard lets
 in more: it has a wider bound, or admits an end that the comment leaves out, as `x < 0` does for
-"> 0". Only the sides that the comment
-states are judged. "Positive" and "between" do not say whether the end belongs to the range.
+"> 0". Only the sides that the comment states are judged. "Positive" and "between" do not say
+whether the end belongs to the range. Advice may be narrower than the guard.
 """
 
 import re
@@ -18,6 +18,7 @@ from docwitness_rules.flow.values import Constant
 from docwitness_rules.flow.witnesses import source_of
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.rule import Example, Rule
+from docwitness_rules.text.hedges import EXAMPLE
 from docwitness_rules.verdicts import Contradicted, Verdict
 
 ENTRY = "rate (float): The share to drop, in [0, 1]."
@@ -32,6 +33,7 @@ RULE = Rule(
 )
 REAL = lazy_regex(r"(?i)float|double|real|scalar|number(?! of)")
 NUMBER = lazy_regex(r"(?<![\w.])-?\d++(?:\.\d++)?(?:e-?\d++)?")
+ADVICE = lazy_regex(r"(?i)\b(?:best|well|better|practice|sensible|useful|try)\b")
 LISTS = lazy_regex(r"\bin [\[({]")
 # More comparisons than this are a list of choices.
 MAX_THRESHOLDS = 8
@@ -122,7 +124,8 @@ def _widened(claim: Bounded, case: Case, trial: Trial, outside: list[float]) -> 
     """The function's own guard has another number, further out."""
     passed = list(takewhile(lambda number: trial.accepts(Constant(number)), outside))
     guard = trial.refusing(list(map(Constant, outside[len(passed) :][:1])))
-    if claim.is_guess or not (passed and guard and case.is_own(guard)):
+    is_advice = EXAMPLE.search(case.description) or ADVICE.search(case.description)
+    if claim.is_guess or is_advice or not (passed and guard and case.is_own(guard)):
         return None
     # Many guards only keep out what is negative, and the comment says what makes sense.
     written = set(map(float, NUMBER.findall(source_of(guard))))
@@ -135,6 +138,6 @@ def _widened(claim: Bounded, case: Case, trial: Trial, outside: list[float]) -> 
 
 def _finding(claim: Bounded, case: Case, fault: str, guard: Guard) -> Contradicted:
     wording = case.wording(claim.start, claim.end)
-    how = "to take" if claim.low == claim.high else "as"
+    how = "to take" if claim.low == claim.high else "as between" if " and " in wording else "as"
     message = f"{claim.parameter} is documented {how} {wording}, but the code {fault}"
     return case.contradicted(RULE.id, (claim.start, claim.end), message, guard)

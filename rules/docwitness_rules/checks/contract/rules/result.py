@@ -8,7 +8,7 @@ documented type. Stubs are not judged.
 import re
 from collections.abc import Iterator
 
-from docwitness_rules.checks.contract.claims.results import Count, read_count
+from docwitness_rules.checks.contract.claims.results import EFFECT, Count, read_count
 from docwitness_rules.checks.contract.procedures import judge_procedures
 from docwitness_rules.code import bodies
 from docwitness_rules.code.bodies import Block, Expression, Operation
@@ -51,6 +51,7 @@ PLAIN_DECORATOR = lazy_regex(
     r"^(?:static|class)method$|property$|^async$|no_grad$|inference_mode$|jit|export|override"
 )
 MESSAGE = lazy_regex(r"^print$|warn|^_?log(?:ger|ging)?\.")
+LEAVES = lazy_regex(r"(?i)exit$|abort$|raise|throw|error$|not_?implemented|unsupported|abstract")
 HEADING = lazy_regex(r"(?m)^( ++)(?:# )?(?:Args|Arguments|Parameters):?$")
 YIELD = lazy_regex(r"(?m)^\s++yield ")
 NESTED = lazy_regex(r"(?m)^( ++)def .*+(?>\n(?:\1 .*+|$))*+")
@@ -143,7 +144,8 @@ class _Result:
         text, entry = self.document.text, self.section.entries[0]
         # Constructors often document the instance.
         is_special = self.name.startswith("__") and self.name != "__call__"
-        if is_special or NOTHING.search(text[self.section.body_start : self.section.end]):
+        said = text[self.section.body_start : self.section.end]
+        if is_special or NOTHING.search(said) or EFFECT.search(said):
             return None
         if not all(map(PLAIN_DECORATOR.search, self.symbol.modifiers)):
             return self._undecided("a decorator may give it a result")
@@ -226,7 +228,12 @@ def _works_and_ends(body: Block) -> bool:
         isinstance(one, bodies.Assign) or (isinstance(one, bodies.Evaluate) and _is_work(one.value))
         for one in bodies.statements_in(body)
     )
-    return works and not isinstance(body[-1], bodies.Fail)
+    match body[-1:]:
+        case [bodies.Fail()]:
+            return False
+        case [bodies.Evaluate(_, bodies.Call(callee))]:
+            return works and not LEAVES.search(bodies.path_of(callee) or "")
+    return works
 
 
 def _is_work(value: Expression) -> bool:

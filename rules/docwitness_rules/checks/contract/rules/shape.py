@@ -4,8 +4,11 @@
 may have any extent. A wildcard is contradicted only if no number of axes in its place passes.
 """
 
+import re
+
 from docwitness_rules.checks.contract.case import Case
 from docwitness_rules.checks.contract.claims.records import Form, Shape, Shaped
+from docwitness_rules.checks.contract.claims.shapes import BATCH
 from docwitness_rules.checks.contract.examples import function
 from docwitness_rules.flow.values import UNKNOWN, Constant, Items
 from docwitness_rules.flow.witnesses import source_of
@@ -36,7 +39,8 @@ def judge_shape(claim: Shaped, case: Case) -> Verdict:
             return case.undecided(reason)
     shapes = [shape for form in claim.forms for shape in form.shapes]
     moved = _moved(claim.forms[0]) if len(claim.forms) == 1 else []
-    tried = [*shapes, *STRANGERS, *(map(_filled, shapes) if moved else ()), *moved]
+    vectors = [(len(form.axes),) for form in claim.forms if _may_list_values(form)]
+    tried = [*shapes, *STRANGERS, *(map(_filled, shapes) if moved else ()), *moved, *vectors]
     trial = case.trials.run(claim.parameter, "shape", list(map(_sample, tried)))
     if isinstance(trial, str):
         return case.undecided(trial)
@@ -51,6 +55,10 @@ def judge_shape(claim: Shaped, case: Case) -> Verdict:
             continue
         if not (guard := trial.refusing(samples)):
             return case.undecided("a shape may be refused only on some paths")
+        if any(trial.accepts(_sample(vector)) for vector in vectors):
+            return case.undecided(f"the brackets may list the values of {claim.parameter}")
+        if _is_reshaped(claim.parameter, case):
+            return case.undecided(f"the guard may see {claim.parameter} with other axes")
         variants = sum(other[:2] == form[:2] for other in claim.forms)
         which = f"that with {len(form.shapes[0])} axes" if variants > 1 else "that"
         wording = case.wording(form.start, form.end)
@@ -58,6 +66,20 @@ def judge_shape(claim: Shaped, case: Case) -> Verdict:
         return case.contradicted(RULE.id, form[:2], f"{message}: `{source_of(guard)}`", guard)
     is_tested = not all(trial.accepts(_sample(shape)) for shape in STRANGERS)
     return case.holds() if is_tested else case.unguarded(trial)
+
+
+def _may_list_values(form: Form) -> bool:
+    """As in "the size (H, W)", which is a vector of two numbers."""
+    return len(form.axes) > 1 and not any(
+        axis.isdigit() or BATCH.fullmatch(axis) for axis in form.axes
+    )
+
+
+def _is_reshaped(name: str, case: Case) -> bool:
+    """In place, as by `unsqueeze_`, or by a decorator that maps the function over an axis."""
+    decorators = " ".join(case.trials.declaration.symbol.modifiers)
+    in_place = rf"\b{re.escape(name)}\.(?:(?:(?:un)?squeeze|resize|t|transpose)_\(|shape = )"
+    return bool(re.search("[vp]map|vectorize", decorators) or re.search(in_place, case.code))
 
 
 def _moved(form: Form) -> list[Shape]:

@@ -12,6 +12,7 @@ from docwitness_rules.checks.param.signature import Signature
 from docwitness_rules.code.symbols import BINDING, Parameter
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.rule import Example, Rule
+from docwitness_rules.text.hedges import before_history
 from docwitness_rules.text.parts import Entry
 from docwitness_rules.text.typography import plain
 from docwitness_rules.verdicts import Contradicted, Holds, Undecided, Verdict
@@ -56,6 +57,16 @@ MARKED = lazy_regex(
 STATED_NAME = lazy_regex(
     rf"\b(?:{_INTRODUCTION})\s*+(?::\w++:)?`*+(?P<value>[A-Za-z]\w*+(?>\.\w++)*+)`*+\s*+(?:\.?\Z|\))"
 )
+# What leads up to a default of another time, of another library, or of one case only.
+ANOTHER = lazy_regex(
+    r"\b(?:will|would|used\s++to|previous|old|original|former|whose|where(?:as)?|\w++'s)"
+    r"(?:\s++the)?\s++\Z|\bwith\s++`++\w++`++\s++\(\Z"
+)
+OTHER_SUBJECT = lazy_regex(
+    r"\b(?:[A-Z][a-z]++[A-Z]\w*+|[Ii]f\s++`*+None`*+,?(?:\s++(?:it|this))?)\s++\Z"
+)
+# Room for the longest of these.
+LEAD = 40
 ALIASED = lazy_regex(r"\.(?:float|double|half|int|long|short|bool)_?\b")
 DOTTED = lazy_regex(r"(?P<owner>(?>\w++\.)++)(?P<member>[A-Za-z]\w*+)")
 STATED_MEMBER = lazy_regex(
@@ -73,7 +84,7 @@ Value = float | str | tuple[float, ...] | None
 def judge(entry: Entry, parameter: Parameter, signature: Signature) -> Iterator[Verdict]:
     if parameter.default is None:
         return
-    places = (entry.type or "", entry.type_start), (entry.text, entry.start)
+    places = (entry.type or "", entry.type_start), (before_history(entry.text), entry.start)
     told = [(text, start) for text, start in places if "efault" in text or "EFAULT" in text]
     stated = [(m, start) for text, start in told for m in STATED.finditer(text)]
     stated = stated or [(m, start) for text, start in told for m in MARKED.finditer(text)]
@@ -92,6 +103,8 @@ def judge(entry: Entry, parameter: Parameter, signature: Signature) -> Iterator[
         yield Holds(entry.name)
     elif re.search(rf"(?<![\w.]){re.escape(parameter.default)} otherwise", entry.text):
         yield Undecided(start, "the default depends on the case", entry.name)
+    elif _is_anothers(match):
+        yield Undecided(start, "the default may be that of something else", entry.name)
     elif not _is_definite(parameter.default, actual, documented):
         yield Undecided(
             start, f"the default `{parameter.default[:40]}` is worked out elsewhere", entry.name
@@ -108,6 +121,11 @@ def judge(entry: Entry, parameter: Parameter, signature: Signature) -> Iterator[
             subject=entry.name,
             witness=signature.place(parameter.start),
         )
+
+
+def _is_anothers(stated: re.Match[str]) -> bool:
+    lead, is_verb = stated.string[: stated.start()][-LEAD:], stated[0].startswith("defaults to")
+    return bool(ANOTHER.search(lead) or (is_verb and OTHER_SUBJECT.search(lead)))
 
 
 def _judge_name(entry: Entry, parameter: Parameter, signature: Signature) -> Iterator[Verdict]:

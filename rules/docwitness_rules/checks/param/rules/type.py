@@ -81,9 +81,9 @@ def judge(entry: Entry, parameter: Parameter, signature: Signature) -> Iterator[
 
 
 def _is_sentinel(entry: Entry, parameter: Parameter, signature: Signature) -> bool:
-    """A default such as "auto", which stands for a value of the documented type."""
+    """A default such as "auto", or "0 to disable", which is no value of the documented type."""
     if not STRING.fullmatch(default := parameter.default or ""):
-        return False
+        return bool(re.search(rf"(?<![\w.]){re.escape(default)}`*+ (?:to|for|means)\b", entry.text))
     word = rf"""["'`]{re.escape(default[1:-1])}["'`]"""
     tested = rf"\b{entry.name}\s*+[=!]=\s*+{word}"
     return bool(re.search(word, entry.text) or re.search(tested, signature.body))

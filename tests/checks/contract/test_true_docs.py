@@ -1,0 +1,141 @@
+"""True docstrings whose words are about something else than the guard beside them."""
+
+import pytest
+
+from docwitness_rules.registry import rules_named
+from support import scan_files
+
+
+@pytest.mark.parametrize(
+    "wording",
+    [
+        "x: A batch of images of shape (H, W, 3).",
+        "x: Of shape (H, W, 3), with a leading axis for the samples.",
+        "x: Of shape (H, W, 3), excluding the batch dimension.",
+        "x: An array of shape (h, w, 3) per frame.",
+        "x: A tensor with trailing dimensions (W, 3).",
+        "x: Of shape (batch, spatial_dims, 3).",
+    ],
+)
+def test_a_shape_may_leave_axes_out_but_keeps_its_extents(judge, wording):
+    assert judge(wording, "assert x.ndim == 4 and x.shape[-1] == 3") == "holds"
+    assert judge(wording, "assert x.ndim == 4 and x.shape[-1] == 4") == "shape"
+
+
+def test_a_shape_with_its_batch_is_whole(judge):
+    assert judge("x: A batch of images of shape (B, H, W).", "assert x.ndim == 4") == "shape"
+
+
+@pytest.mark.parametrize(
+    "wording",
+    [
+        "x: Array of (row, col, plane) coordinates.",
+        "x: The features. The kernel has shape (3, 3).",
+        "x: Flattened (B, H, W) tensor.",
+        "x: States, later split into heads of shape (B, H, T, D).",
+        "x: Of shape `(batch,) + rest`.",
+        "x: Quaternion tensor (w, x, y, z).",
+        "x: An (R, G, B) array.",
+        "x: A 3D coordinate tensor.",
+        "x: Float image [0, 255].",
+        "x: 3D tensor field on a lattice.",
+        "x: Of shape [batch, channel in_width].",
+    ],
+)
+def test_brackets_that_are_not_the_parameter_s_shape(judge, wording):
+    assert judge(wording, "assert x.ndim == 5") == ""
+
+
+def test_brackets_may_list_the_values_of_a_vector(judge):
+    assert judge("x (Tensor): The image's size (H, W).", "assert x.ndim == 1") == "undecided"
+    assert judge("x (Tensor): Of size (N, D).", "assert x.ndim == 1") == "shape"
+
+
+def test_a_later_sentence_may_go_on_about_the_parameter(judge):
+    assert judge("x: The mask. The mask has shape (3, 3).", "assert x.ndim == 5") == "shape"
+
+
+@pytest.mark.parametrize(
+    ("top", "body"), [("@jax.vmap", "n, d = x.shape"), ("", "x.squeeze_(0)\nn, d = x.shape")]
+)
+def test_a_guard_that_sees_other_axes(judge, top, body):
+    assert judge("x: Of shape (B, N, 3).", body, top) == "undecided"
+
+
+@pytest.mark.parametrize(
+    "wording",
+    [
+        "x (int): The number of classes. Labels are in [0, n).",
+        "x (int): The number of anchors; ids range from 0 to 9.",
+        "x (float): The deviation, for images in [0, 9].",
+        "x (int): Bits for quantising weights in the range [-1, 9].",
+        "x (float): It multiplies the samples, which are in [0, 9].",
+    ],
+)
+def test_the_range_of_something_else(judge, wording):
+    assert judge(wording, "assert x >= 2") == ""
+
+
+def test_advice_may_be_narrower_than_the_guard(judge):
+    assert judge("x (float): Values in [1, 5] work best.", "assert 1 <= x <= 10") == "holds"
+    assert judge("x (float): Must be in [1, 5].", "assert 1 <= x <= 10") == "range"
+
+
+@pytest.mark.parametrize(
+    "wording",
+    [
+        "x: One of:\n    - 'a': First.\n    - 'b': Next.\n    It adds the field:\n    - 'z': Last.",
+        "x: 'a', 'b' or 'z'. 'z' is no longer taken.",
+        "x: 'a' or 'b'.\n\n    .. versionchanged:: 1.2\n        Options 'y', 'z', 'a' are new.",
+        'x: "a" or "b or "z".',
+    ],
+)
+def test_words_that_are_not_today_s_choices(judge, wording):
+    assert "choice" not in judge(wording, 'assert x in ("a", "b")')
+
+
+def test_a_list_that_ends_with_any_name_is_open(judge):
+    wording = "x: 'png' or 'jpeg', or the name of a plugin."
+    assert judge(wording, 'assert x in ("png", "jpeg", "webp")') == "holds"
+
+
+@pytest.mark.parametrize(
+    ("entry", "body"),
+    [
+        ("TypeError: If `x` is not a valid array.", "if x.ndim != 2:\n    raise ValueError"),
+        ("KeyError: If `x` is unknown.", "if x == '':\n    raise ValueError('empty')"),
+        ("ZeroDivisionError: If `x` is zero.", "if x < 0:\n    raise ValueError('negative')"),
+        ("ValueError: If `x` cannot be parsed.", "if type(x) is not str:\n    raise TypeError"),
+        ("ValueError: If the shapes of `x` and `other` differ.", "assert x.ndim > 0"),
+        ("ValueError: For an invalid argument.", "if not callable(x):\n    raise TypeError"),
+    ],
+)
+def test_a_library_may_raise_what_no_guard_asks(judge, entry, body):
+    assert judge(entry, f"{body}\nreturn lib.run(x, other)", section="Raises") == "undecided"
+
+
+def test_no_library_raises_a_class_of_the_repository(judge):
+    top = "class Base(Exception): pass\nclass Old(Base): pass\nclass New(Base): pass\n"
+    body = "if x:\n    raise New"
+    assert judge("Old: For a bad request.", body, top, section="Raises") == "exception"
+
+
+@pytest.mark.parametrize(
+    ("wording", "body"),
+    [
+        ("A tuple (lo, hi) for each column.", "return [x, x, x]"),
+        ("A pair (init, apply) of functions and the state.", "return x, x, x"),
+        ("int: The status.", "run(x)\nsys.exit(0)"),
+        ("The function writes the sums to `other`.", "run(x)"),
+        ("The state is updated.", "run(x)"),
+        ("loss (Tensor): The loss.\nx (Tensor): More.\nNote: Detached.", "return x, x"),
+        ("The loss.", "self._not_implemented()"),
+    ],
+)
+def test_results_that_the_body_does_not_deny(judge, wording, body):
+    assert judge(wording, body, section="Returns") != "result"
+
+
+def test_a_range_may_count_down():
+    report = scan_files({"a.md": "It comes of the range [4, 0).\n"}, *rules_named("contract"))
+    assert not report.findings
