@@ -17,6 +17,7 @@ def Flow_LoadOp : Flow_Op<"load"> {
 }
 def Flow_CmpfOp : Flow_Op<"cmpf"> { let arguments = (ins AnyType:$source); }
 def Flow_CmpiOp : Flow_Op<"cmpi"> { let summary = "SUMMARY"; }
+def Flow_Step : Flow_Op<"flow.step">;
 def Flow_WaitOp : Flow_Op<"wait">;
 """
 
@@ -49,6 +50,7 @@ def found(description="Loads.", comment="", page="", summary="Compares."):
         ("Types are `TypeAttr` attributes.", 'Set the attribute "cacheModel".', "cacheModel"),
         ("A `flow.wait` op precedes this one.", "A `flow.wait` op reads.", "flow.wait"),
         ("The `flow.wait` op's token is kept.", "The `flow.wait` op reads.", "flow.wait"),
+        ("Like `flow.step`.", "Like `flow.steps`.", "flow.steps"),
         ("See `flow.target_env`.", "See `flow.target`.", "flow.target"),
         ("As `flow.peek` if it existed.", "As `flow.peek` does.", "flow.peek"),
     ],
@@ -75,6 +77,7 @@ def test_comments_in_code(true, false, finding):
 @pytest.mark.parametrize(
     ("true", "false", "finding"),
     [
+        ("%v = flow.load %p at : i32 # a load", "%v = flow.load %p at : i32 to i8", "to"),
         ("flow.tile<8xi32>", "%t = flow.tile %a : i32", "flow.tile"),
         ("%v = flow.load .., %p : i32", "%v = flow.load %p, %q : i32", ","),
         (
@@ -92,3 +95,9 @@ def test_examples(true, false, finding):
 
 def test_a_summary_is_reported_once():
     assert found(summary="Ends a flow.halt op") == ["flow.halt"]
+
+
+@pytest.mark.parametrize(("shown", "findings"), [("[1, 1, -1]", 0), ("[0, 1, 15]", 1)])
+def test_a_function_may_only_share_the_name_of_an_op(shown, findings):
+    source = f'def square(x):\n    """A wave.\n\n    >>> square([0, 1, 4])\n    {shown}\n    """\n'
+    assert len(scan_files({"waves.py": source}, "kernel").findings) == findings

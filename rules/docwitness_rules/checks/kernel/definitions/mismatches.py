@@ -10,6 +10,8 @@ from docwitness_rules.ops.schema import OpSchema
 
 # FileCheck's `%[[X]]` and `{{.*}}`, and a grammar's `input-type` or `<operand>`.
 METAVARIABLE = lazy_regex(r"% \[\[|[a-z] -[a-z]|(?:^|[,:] |\()<[a-z][a-z _-]++>|\$ [a-z]")
+# No IR has these: a script's comment, an arrow to what the op becomes, a continued line.
+REMARK_SIGN = lazy_regex(r"#|=+>|<-|\\|[^\x00-\x7f]")
 
 
 def mismatch_fault(
@@ -63,4 +65,6 @@ def _is_past_the_op(context: Context, found: Token, mismatch: Mismatch, *, in_bl
         return False
     if found.text[0] == "%":
         return bool(mismatch.following and mismatch.following.text == "=")
+    if REMARK_SIGN.fullmatch(found.text):
+        return True
     return (set_apart or not in_block) and found.text[0] not in ":,({["

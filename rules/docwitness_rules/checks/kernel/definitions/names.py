@@ -201,10 +201,18 @@ def _is_something_else(context: Context, mention: Mention, known: tuple[str, ...
         or name.rpartition(".")[2] in NOT_OPS
         or bool(language_of(mention.full_name))
         or name in others
+        or _is_mnemonic_elsewhere(context, mention)
         or name.partition("-")[0] in known
         or name.removesuffix("s") in known
         or any(other.startswith(f"{name}.") for other in (*known, *others))
     )
+
+
+def _is_mnemonic_elsewhere(context: Context, mention: Mention) -> bool:
+    """Among ops such as `transform.loop.unroll`, one is called `loop.unroll`."""
+    described = context.documented_at(mention.start)
+    own = context.evidence.ask(catalog.names_in, described[1].dialect, "op") if described else None
+    return bool(own and mention.full_name in own.names)
 
 
 def _reads_as_op(

@@ -1,8 +1,9 @@
 """A description names an operand, an attribute, a result or an option that its op or pass lacks.
 
 This holds for TableGen and for ONNX-style schemas in C++. A name counts if it is listed under a
-heading such as "Inputs", is called an operand or an attribute, or is nearly that of a member. One
-that the description defines itself, or that belongs to another op that it names, is spared.
+heading such as "Inputs", is nearly that of a member, or is introduced as an operand or attribute.
+Any other needs a second sign, such as being a member of the dialect's other ops. One that the
+description defines itself, that shortens a member's name, or that is another op's, is spared.
 """
 
 from docwitness_rules.checks.kernel.rules.dialect_examples import described

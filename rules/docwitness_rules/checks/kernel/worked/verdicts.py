@@ -73,7 +73,7 @@ def judge(document: Document, example: WorkedExample, schema: OpSchema | None) -
             yield Holds(subject)
         elif schema and documented and not is_own and has_values and holds(documented, example):
             yield _wrong_op(example, schema, found[0])
-        elif doubt := example.doubt or _doubt(op, example, found[0]):
+        elif doubt := example.doubt or _doubt(document, op, example, found[0]):
             raise UndecidedError(doubt)
         else:
             cause = other_cause(op, example)
@@ -129,7 +129,7 @@ def _with_definition(
     return example._replace(attributes=readings + example.attributes, doubt=doubt)
 
 
-def _doubt(op: CommonOp, example: WorkedExample, difference: Difference) -> str:
+def _doubt(document: Document, op: CommonOp, example: WorkedExample, difference: Difference) -> str:
     result, computed = difference.result, difference.computed
     if op.name in NEED_TYPES and not declared(example.operands[0]):
         return "the result depends on a type that is not given"
@@ -138,7 +138,10 @@ def _doubt(op: CommonOp, example: WorkedExample, difference: Difference) -> str:
     ):
         return "an operand is not written out"
     if difference.wrong:
-        unlike = op.name in AMBIGUOUS and difference.share > 0.5
+        # Any Python function may be called `square` or `roll`.
+        by_chance = document.language == "python" and len(difference.wrong) > 1
+        by_chance = by_chance and not other_function(op, example)
+        unlike = (op.name in AMBIGUOUS or by_chance) and difference.share > 0.5
     elif result.literal:
         other_rank = len(result.literal.shape or ()) != computed.ndim
         unlike = not difference.only_brackets and (op.name in AMBIGUOUS or other_rank)
