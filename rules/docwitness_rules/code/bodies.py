@@ -5,7 +5,6 @@ Lines count from the first line of the function's source, as 0.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 # Hand-written code is far shallower. Deeper source is not read, which bounds the recursion.
@@ -122,34 +121,51 @@ Statement = Evaluate | Assign | If | Switch | Loop | Return | Fail | Break | Unr
 Block = tuple[Statement, ...]
 
 
-def names_in(expression: Expression) -> Iterator[str]:
+def names_in(expression: Expression) -> list[str]:
     """The variables that it reads, and the functions that it calls by their name alone."""
-    match expression:
-        case Name(name):
-            yield name
-        case Member(owner):
-            yield from names_in(owner)
-        case Call(callee, arguments):
-            yield from (name for part in (callee, *arguments) for name in names_in(part))
-        case Operation(_, operands):
-            yield from (name for part in operands for name in names_in(part))
+    names, pending = [], [expression]
+    while pending:
+        part = pending.pop()
+        if type(part) is Name:
+            names.append(part.name)
+        elif type(part) is Member:
+            pending.append(part.owner)
+        elif type(part) is Call:
+            pending.append(part.callee)
+            pending += part.arguments
+        elif type(part) is Operation:
+            pending += part.operands
+    return names[::-1]
 
 
-def statements_in(block: Block) -> Iterator[Statement]:
+def statements_in(block: Block) -> list[Statement]:
     """At any depth, in the order of the source."""
+    found: list[Statement] = []
     for statement in block:
-        yield statement
-        if isinstance(statement, If):
-            yield from statements_in(statement.then + statement.otherwise)
-        elif isinstance(statement, Loop):
-            yield from statements_in(statement.body)
-        elif isinstance(statement, Switch):
+        found.append(statement)
+        if type(statement) is If:
+            found += statements_in(statement.then + statement.otherwise)
+        elif type(statement) is Loop:
+            found += statements_in(statement.body)
+        elif type(statement) is Switch:
             for case in statement.cases:
-                yield from statements_in(case.body)
+                found += statements_in(case.body)
+    return found
+
+
+def read_by(statement: Statement) -> Expression:
+    """What it evaluates itself, apart from its blocks and their labels."""
+    if isinstance(statement, (Evaluate, Assign, Return)):
+        return statement.value
+    if isinstance(statement, If):
+        return statement.condition
+    if isinstance(statement, Loop):
+        return statement.over
+    return statement.subject if isinstance(statement, Switch) else OPAQUE
 
 
 def assigned_in(block: Block) -> list[str]:
-    return [one.target for one in statements_in(block) if isinstance(one, Assign | Loop)]
+    return [one.target for one in statements_in(block) if isinstance(one, (Assign, Loop))]
 
 
 def path_of(expression: Expression) -> str | None:

@@ -18,7 +18,6 @@ from docwitness_rules.flow.samples import Sampling
 from docwitness_rules.flow.stack import on_roomy_stack
 from docwitness_rules.flow.statements import Statements, is_refusal
 from docwitness_rules.flow.values import (
-    NO_SLOTS,
     UNKNOWN,
     Argument,
     Choice,
@@ -146,7 +145,7 @@ class Analysis:
     def _then(self, before: Summary, method: Function) -> Summary:
         """A class may keep what its constructor got, and test it only when it is used."""
         state = self.diagrams.any_of(when for when, _ in before.exits)
-        if not (state and any(slots_in(value) for _, value in before.fields)):
+        if not (state and any(value.slots for _, value in before.fields)):
             return before
         after = self._run(method, (UNKNOWN,) * len(method.parameters), state, before.fields)
         # An abstract method refuses everything.
@@ -159,29 +158,30 @@ class Analysis:
         self, function: Function, values: tuple[Value, ...], state: int
     ) -> Summary | None:
         """None for a call that is not followed: it recurs, or lies too deep or too far on."""
-        if not function.decorators and (cut := self._pruned(function, values)):
+        if cut := None if function.decorators else self._pruned(function, values):
             pairs = zip(function.parameters, values, strict=True)
-            values = tuple(value if p.name in cut.names else UNKNOWN for p, value in pairs)
+            values = tuple([value if p.name in cut.names else UNKNOWN for p, value in pairs])
         # Only each parameter's own bounds go in, so that similar calls share one summary.
         bounds = self.diagrams.bounds(state) if state else {}
         caller = self._stack[-1] if self._stack else None
         fields = caller.fields() if caller and caller.calls_own_method else ()
-        given = (*values, *(value for _, value in fields))
-        slots = sorted(
-            NO_SLOTS.union(*map(self.logic.slots_of, given)) & bounds.keys(), reverse=True
-        )
+        given = (*values, *[value for _, value in fields])
+        slots = sorted(self.logic.slots_of_all(given) & bounds.keys(), reverse=True)
         start = self.diagrams.all_of([self.diagrams.having(slot, bounds[slot]) for slot in slots])
         known = self._summaries.setdefault((function.path, function.line, function.name, given), [])
         for wider, summary in known:
             if self.diagrams.both(wider, start) == start:
                 return summary
         deepest = MAX_SAMPLED_DEPTH if self.sampling and self.is_python else MAX_CALL_DEPTH
-        if len(self._stack) >= deepest or any(function == one.function for one in self._stack):
+        if len(self._stack) >= deepest or function in [one.function for one in self._stack]:
             return None
         self._followed += 1
         if self._is_budgeted and self._followed > MAX_SAMPLED_FUNCTIONS:
             return None
-        summary = self._run(function, values, start, fields)
+        if function.decorators:
+            summary = self._run(function, values, start, fields)
+        else:
+            summary = self._execute(function, values, start, fields, cut)
         known.append((start, summary))
         return summary
 
@@ -193,10 +193,7 @@ class Analysis:
             taken = (*values, *[UNKNOWN] * len(wrapper.function.parameters))
             pairs = zip(wrapper.function.parameters, taken, strict=False)
             own = tuple(UNKNOWN if parameter.variadic else value for parameter, value in pairs)
-            if (
-                any(map(slots_in, own))
-                and (outer := self._execute(wrapper.function, own, start)).exits
-            ):
+            if slots_in(own) and (outer := self._execute(wrapper.function, own, start)).exits:
                 start = self.diagrams.any_of(when for when, _ in outer.exits)
                 guards += outer.guards
             values = tuple(v if wrapper.passes_on(n) else UNKNOWN for n, v in enumerate(values))
@@ -204,7 +201,12 @@ class Analysis:
         return summary._replace(guards=guards + summary.guards) if guards else summary
 
     def _execute(
-        self, function: Function, values: tuple[Value, ...], start: int, fields: Fields = ()
+        self,
+        function: Function,
+        values: tuple[Value, ...],
+        start: int,
+        fields: Fields = (),
+        cut: Pruned | None = None,
     ) -> Summary:
         pairs = zip(function.parameters, values, strict=True)
         variables = {p.name: value for p, value in pairs if p.name and value is not UNKNOWN}
@@ -212,7 +214,7 @@ class Analysis:
         statements = Statements(
             Calls(frame, self._program_of(function), self.conventions, self._summarise), self._stack
         )
-        body = self._body(frame, values)
+        body = self._body(frame, cut or self._pruned(function, values))
         self._stack.append(frame)
         summary = statements.summarise(body)
         self._stack.pop()
@@ -229,16 +231,15 @@ class Analysis:
             return None
         names = tuple([parameter.name or "" for parameter in function.parameters])
         # With all tensors among them, most calls of a function share one pruned body.
-        carriers = frozenset(
+        is_tensor = self.conventions.is_tensor
+        carriers = [
             name
             for name, class_, value in zip(names, function.classes, values, strict=True)
-            if self.conventions.is_tensor(class_)
-            or isinstance(value, (Choice, Truth))
-            or slots_in(value)
-        )
+            if value.slots or is_tensor(class_) or isinstance(value, (Choice, Truth))
+        ]
         about = self.sampling.by_slot[0].property if self.sampling else "type"
         lower, source = self._program_of(function).lower_function, self._source(function)
-        return pruned(lower, source, self.conventions, about, names, carriers)
+        return pruned(lower, source, self.conventions, about, names, frozenset(carriers))
 
     def _source(self, function: Function) -> str:
         key = function.path, function.line, function.name
@@ -248,14 +249,14 @@ class Analysis:
             )
         return self._sources[key]
 
-    def _body(self, frame: Frame, values: tuple[Value, ...]) -> Block:
-        source, cut = self._source(frame.function), self._pruned(frame.function, values)
+    def _body(self, frame: Frame, cut: Pruned | None) -> Block:
+        source = self._source(frame.function)
         body = cut.body if cut else self.program.lower_function(source)
         if frame.function.language != "python":
             return body
         if self._stack:
             return without_switches(body, frame.declared)
-        tracked = [name for name, value in frame.variables.items() if slots_in(value)]
+        tracked = [name for name, value in frame.variables.items() if value.slots]
         # A field that one branch ignores may still be used by another method.
         is_one_parameter = len(tracked) == 1 and "." not in tracked[0]
         return using(body, source, tracked[0]) if self.sampling and is_one_parameter else body

@@ -1,5 +1,6 @@
 """Evaluates calls: by what a pack says of them, or by following them into their definitions."""
 
+import functools
 import re
 
 from docwitness_rules.code.bodies import (
@@ -22,7 +23,6 @@ from docwitness_rules.flow.type_tests import by_name
 from docwitness_rules.flow.values import (
     DEFAULTED,
     ERROR,
-    ERROR_NAME,
     UNKNOWN,
     Choice,
     Constant,
@@ -31,7 +31,7 @@ from docwitness_rules.flow.values import (
     Value,
     choose,
     is_error,
-    is_tensor,
+    names_error,
     slots_in,
     unknown_from,
 )
@@ -41,6 +41,7 @@ from docwitness_rules.packs.vocabulary import union
 
 # `cudaGetLastError()` and `CheckError(status)` make no error.
 READS_STATUS = re.compile(r"(?i)get|last|peek|check|translate|process|handle|on_?err|if_?err")
+REFUSING = known_calls.GUARDS | {"fail"}
 AT_LEAST = {"atleast_1d": 1, "atleast_2d": 2, "atleast_3d": 3}
 
 
@@ -60,7 +61,7 @@ class Calls:
 
     def call(self, call: Call) -> Value:
         callee = call.callee
-        if not isinstance(callee, Name | Member):
+        if not isinstance(callee, (Name, Member)):
             return self._indirect(call)
         name, role = callee.name, self.conventions.role(callee.name)
         if role == "ignore":
@@ -68,15 +69,13 @@ class Calls:
         receiver = self.value(callee.owner) if isinstance(callee, Member) else UNKNOWN
         values = [self.value(argument) for argument in call.arguments]
         # In `np.asarray(x)`, what stands before the dot is no argument.
-        is_method = known_calls.has_type(receiver) or isinstance(receiver, Choice)
+        is_method = receiver.has_type or isinstance(receiver, Choice)
         operands = [receiver, *values] if is_method or not values else values
         if self.logic.sampling:
             on_samples = [receiver, *values] if self._is_on_object(callee) else values
             if (folded := self._on_samples(call, name, role, on_samples)) is not None:
                 return folded
-        elif (
-            read := on_types(self.logic, self.conventions, call, name, receiver, values)
-        ) is not None:
+        elif read := on_types(self.logic, self.conventions, call, name, receiver, values):
             return read
         if role and not self._is_defined_guard(call, name, role):
             return self._known(call, name, role, operands)
@@ -86,38 +85,42 @@ class Calls:
         if (tested := self._predicate(call, name, operands)) is not None:
             return tested
         # `InvalidArgument("...")`, or `Status(kError, "...")`.
-        is_named = ERROR_NAME.search(name) and not READS_STATUS.search(name)
-        if not name.islower() and (is_named or any(map(is_error, values[:2]))):
+        if not name.islower() and (_makes_error(name) or any(map(is_error, values[:2]))):
             return ERROR
         if not values and (tested := by_name(self.logic, name, receiver)):
             return tested
-        if (viewed := self._viewed(callee, receiver, values)) is not None:
+        if not self.is_python and (viewed := self._viewed(callee, receiver, values)):
             return viewed
-        # A status may be handed to a function that throws on it.
-        statuses = (value for value in values if isinstance(value, Choice))
-        has_error = any(is_error(one) for value in statuses for _, one in value.alternatives)
-        is_own = self.frame.calls_own_method = self.is_python and _is_on_self(call)
-        fields = [value for _, value in self.frame.fields()] if is_own else ()
-        # What a function raises includes what its private helpers do, whatever they are given.
-        is_helper = (
-            self.logic.sampling and self.logic.sampling.has_topics and (is_own or name[0] == "_")
-        )
-        if has_error or is_helper or any(map(self.logic.slots_of, (*values, *fields))):
+        is_own = self.frame.calls_own_method = self.is_python and _is_on_self(callee)
+        if self._is_worth_following(name, values, is_own=is_own):
             return self.follow(call, name, receiver, values, is_returned=call is self.returned)
         # What is worked out from defaults alone is no more the user's choice than they are.
-        is_settled = operands and all(operand is DEFAULTED for operand in operands)
+        is_settled = operands[0] is DEFAULTED and all(one is DEFAULTED for one in operands)
         return DEFAULTED if is_settled else unknown_from(operands)
+
+    def _is_worth_following(self, name: str, values: list[Value], *, is_own: bool) -> bool:
+        sampling, slots_of = self.logic.sampling, self.logic.slots_of
+        # What a function raises includes what its private helpers do, whatever they are given.
+        if sampling and sampling.has_topics and (is_own or name[0] == "_"):
+            return True
+        for value in values:
+            if slots_of(value):
+                return True
+            # A status may be handed to a function that throws on it.
+            if isinstance(value, Choice) and any(is_error(one) for _, one in value.alternatives):
+                return True
+        return is_own and any(slots_of(value) for _, value in self.frame.fields())
 
     def _viewed(self, callee: Name | Member, receiver: Value, values: list[Value]) -> Value | None:
         """The tensor behind `in.exportData()`, `Wrapper(in)` or `Accessor::Create(in)`."""
-        given = [value for value in (receiver, *values) if known_calls.has_type(value)]
-        if self.expressions.program.language != "cpp" or len(given) != 1 or not is_tensor(given[0]):
-            return None
         owner = callee.qualifier[-1:] if isinstance(callee, Name) else ()
         is_factory = callee.name.lower() in ("create", "make", "from")
         name = "".join(owner) if is_factory else callee.name
-        is_simple = given[0] is receiver or len(values) == 1
-        if not (is_simple and is_view(name, shapes=bool(self.logic.sampling))):
+        if not is_view(name, shapes=bool(self.logic.sampling)):
+            return None
+        given = [value for value in (receiver, *values) if value.has_type]
+        is_simple = len(given) == 1 and (given[0] is receiver or len(values) == 1)
+        if not (is_simple and given[0].is_tensor):
             return None
         if name.lower().replace("_", "").endswith("dataformat"):
             # That is a layout, and says nothing of the type.
@@ -129,14 +132,14 @@ class Calls:
         if not isinstance(callee, Member):
             return False
         first = (path_of(callee.owner) or "self").partition(".")[0]
-        is_constant = isinstance(self.expressions.constant(first), Items)
-        return first == "self" or first in self.frame.declared or is_constant
+        is_local = first == "self" or first in self.frame.declared
+        return is_local or isinstance(self.expressions.constant(first), Items)
 
     def _on_samples(
         self, call: Call, name: str, role: str | None, values: list[Value]
     ) -> Value | None:
         logic, first = self.logic, values[0] if values else UNKNOWN
-        if is_tensor(first):
+        if first.is_tensor:
             # NumPy's function `size` counts elements, and PyTorch's method gives the shape.
             is_call_on_tensor = name == "len" or len(values) > len(call.arguments)
             if role == "shape" or (
@@ -165,7 +168,7 @@ class Calls:
 
     def _is_defined_guard(self, call: Call, name: str, role: str) -> bool:
         """Only the definition of a Python helper tells what it raises, and when it does not."""
-        if not (self.is_python and self.logic.sampling and role in known_calls.GUARDS | {"fail"}):
+        if not (self.is_python and self.logic.sampling and role in REFUSING):
             return False
         program, function = self.expressions.program, self.frame.function
         return isinstance(call.callee, Name) and bool(program.callees(function, (), name, (), len))
@@ -177,7 +180,7 @@ class Calls:
         if not isinstance(target, Instance):
             return UNKNOWN
         values = [self.value(argument) for argument in call.arguments]
-        if any(map(slots_in, values)):
+        if slots_in(values):
             constructor = call._replace(callee=Name(target.owner, (target.owner,)))
             is_returned = call is self.returned
             self.follow(constructor, target.owner, UNKNOWN, values, is_returned=is_returned)
@@ -208,9 +211,9 @@ class Calls:
 
     def _retype(self, call: Call, role: str, values: list[Value]) -> Value:
         count = len(call.arguments) - (not isinstance(call.callee, Member))
-        value = next(filter(known_calls.has_type, values[len(values) - count :]), UNKNOWN)
+        value = next((one for one in values[len(values) - count :] if one.has_type), UNKNOWN)
         path = _changed_by(call)
-        is_typed = known_calls.has_type(self.frame.variables.get(path, UNKNOWN))
+        is_typed = self.frame.variables.get(path, UNKNOWN).has_type
         if not (role == "initialise" and is_typed):
             self.frame.assign(path, value)
         return value
@@ -230,7 +233,7 @@ class Calls:
                 lambda v: known_calls.is_instance(self.logic, v, names, self.conventions.is_tensor),
             )
         masks = [self.conventions.vocabulary.union([one]) for one in names]
-        is_on_type = name == "issubdtype" or not is_tensor(values[0])
+        is_on_type = name == "issubdtype" or not values[0].is_tensor
         types = union(masks) if all(masks) and is_on_type else 0
         return self.logic.is_one_of(values[0], types) if types else None
 
@@ -248,11 +251,15 @@ def _has_condition(call: Call, name: str) -> bool:
     return name.endswith("FATAL") and is_text == [False, True]
 
 
-def _is_on_self(call: Call) -> bool:
-    match call.callee:
-        case Member(Name(owner), method):
-            return owner in ("self", "super") or method == "__init__"
-    return False
+@functools.lru_cache(2**12)
+def _makes_error(name: str) -> bool:
+    return names_error(name) and not READS_STATUS.search(name)
+
+
+def _is_on_self(callee: Name | Member) -> bool:
+    if not (isinstance(callee, Member) and isinstance(callee.owner, Name)):
+        return False
+    return callee.owner.name in ("self", "super") or callee.name == "__init__"
 
 
 def _changed_by(call: Call) -> str:

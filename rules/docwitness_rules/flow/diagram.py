@@ -25,6 +25,8 @@ class Diagrams:
         self._numbers: dict[tuple[int, Edges], int] = {}
         self._results: dict[tuple[bool, int, int], int] = {}
         self._tests: dict[tuple[int, int], int] = {}
+        # The slot and the types of each diagram that tests only one parameter.
+        self._simple: dict[int, tuple[int, int]] = {}
         self._bounds: dict[int, dict[int, int]] = {ALWAYS: {}}
 
     def step(self) -> None:
@@ -34,10 +36,12 @@ class Diagrams:
 
     def having(self, slot: int, types: int) -> int:
         """The combinations in which this parameter has one of these types."""
-        if (slot, types) not in self._tests:
+        if (diagram := self._tests.get((slot, types))) is None:
             edges = {ALWAYS: types & self.everything, NEVER: self.everything & ~types}
-            self._tests[slot, types] = self._node(slot, edges)
-        return self._tests[slot, types]
+            diagram = self._tests[slot, types] = self._node(slot, edges)
+            if diagram > ALWAYS:
+                self._simple[diagram] = slot, edges[ALWAYS]
+        return diagram
 
     def related(self, first: int, second: int, groups: Iterable[int], *, equal: bool) -> int:
         """The combinations in which two parameters fall into the same group, or do not."""
@@ -67,7 +71,18 @@ class Diagrams:
         return reduce(self.both, diagrams, ALWAYS)
 
     def any_of(self, diagrams: Iterable[int]) -> int:
-        return reduce(self.either, diagrams, NEVER)
+        """Those that test one parameter are joined as masks, which makes no nodes on the way."""
+        result = NEVER
+        by_slot: dict[int, int] = {}
+        for diagram in diagrams:
+            if result and diagram in self._simple:
+                slot, types = self._simple[diagram]
+                by_slot[slot] = by_slot.get(slot, 0) | types
+            elif diagram:
+                result = self.either(result, diagram) if result else diagram
+        for slot, types in by_slot.items():
+            result = self.either(result, self.having(slot, types))
+        return result
 
     def types_of(self, diagram: int, slot: int) -> int:
         """The types that the parameter has in any of the combinations."""
@@ -92,6 +107,11 @@ class Diagrams:
 
     def _combine(self, conjunction: bool, a: int, b: int) -> int:
         self.step()
+        first, second = self._simple.get(a), self._simple.get(b)
+        if first and second and first[0] == second[0]:
+            types = first[1] & second[1] if conjunction else first[1] | second[1]
+            result = self._results[conjunction, a, b] = self.having(first[0], types)
+            return result
         (slot_a, edges_a), (slot_b, edges_b) = self._nodes[a], self._nodes[b]
         if slot_a < slot_b:
             edges_b = ((b, self.everything),)
@@ -110,11 +130,12 @@ class Diagrams:
         return result
 
     def _node(self, slot: int, edges: dict[int, int]) -> int:
-        kept = tuple(sorted([edge for edge in edges.items() if edge[1]]))
+        kept = [edge for edge in edges.items() if edge[1]]
         if len(kept) == 1:
             return kept[0][0]
-        node = slot, kept
-        if node not in self._numbers:
-            self._numbers[node] = len(self._nodes)
+        kept.sort()
+        node = slot, tuple(kept)
+        number = self._numbers.setdefault(node, len(self._nodes))
+        if number == len(self._nodes):
             self._nodes.append(node)
-        return self._numbers[node]
+        return number

@@ -15,7 +15,6 @@ from docwitness_rules.flow.values import (
     Value,
     alternatives,
     choose,
-    slots_in,
 )
 from docwitness_rules.flow.views import TYPE_CLASS, may_translate
 from docwitness_rules.packs.vocabulary import ABSENT, union
@@ -62,7 +61,7 @@ def look_up(expressions: Expressions, table: Value, key: Value, key_class: str) 
     """What `table[key]` may be; None if we know no better than for any other subscript."""
     tables = [one for _, one in alternatives(table) if isinstance(one, Items) and not one.are_keys]
     logic = expressions.logic
-    if not tables or slots_in(table):
+    if not tables or table.slots:
         return None
     if isinstance(key, Unknown):
         return logic.map(table, lambda one: _any_entry(expressions, one))

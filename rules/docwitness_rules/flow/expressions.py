@@ -31,9 +31,6 @@ from docwitness_rules.flow.values import (
     Untried,
     Value,
     choose,
-    is_tensor,
-    size_of,
-    slots_in,
     unknown_from,
 )
 from docwitness_rules.packs.conventions import Conventions
@@ -88,7 +85,7 @@ class Expressions(Names):
             and key.operator == "slice"
         ):
             parts = [self.value(part) for part in (operands[0], *key.operands)]
-            if logic.sampling or not is_tensor(parts[0]):
+            if logic.sampling or not parts[0].is_tensor:
                 return folding.lifted(logic, folding.sliced, parts)
         values = [self.value(operands[0])]
         state = self.frame.state
@@ -98,7 +95,7 @@ class Expressions(Names):
                 # The operand may never be evaluated, so what it would throw rules nothing out.
                 self.frame.state = state
         if symbol == "!=" or symbol in ORDERINGS:
-            match operands:
+            match operands if isinstance(operands[-1], Name) else ():
                 case Member(_, "dtype"), Name("float" | "int" | "complex" as name, ()):
                     values[1] = self._literal(Literal(BUILT_IN_TYPES[name]))
             return logic.compare(symbol, values[0], values[1])
@@ -120,7 +117,7 @@ class Expressions(Names):
             truth = logic.truth(values[0])
             return choose(logic.diagrams, [(truth.yes, values[1]), (truth.no, values[2])])
         if symbol == "index" and self.program.language == "cpp" and len(values) == 2:
-            if is_tensor(values[1]) and TENSOR_TABLE.search(path_of(operands[0]) or ""):
+            if values[1].is_tensor and TENSOR_TABLE.search(path_of(operands[0]) or ""):
                 return UNKNOWN if logic.sampling else values[1]
             key_class = self.frame.declared.get(path_of(operands[1]) or "", "")
             if (found := look_up(self, values[0], values[1], key_class)) is not None:
@@ -160,7 +157,7 @@ class Expressions(Names):
                 return Items(tuple(map(one, items.values)))
             if not self.logic.sampling:
                 # A list of tensors is documented with the types of its elements.
-                return Items((one(items),)) if is_tensor(items) else unknown_from([items])
+                return Items((one(items),)) if items.is_tensor else unknown_from([items])
             return folding.derived([one(folding.derived([items]))])
 
         return self.logic.map(self.value(over), listed)
@@ -168,14 +165,14 @@ class Expressions(Names):
     def _data(self, symbol: str, values: list[Value]) -> Value:
         match symbol, values:
             case "unpack", [sequence, count]:
-                if self.logic.sampling and slots_in(sequence) and not is_tensor(sequence):
+                if self.logic.sampling and sequence.slots and not sequence.is_tensor:
                     length = folding.lifted(self.logic, folding.length, [sequence])
                     self.frame.require(self.logic.compare("==", length, count), returns=False)
                 return sequence
             case "spread", [pack]:
                 return pack
             case "altered", [value]:
-                return value if is_tensor(value) and isinstance(value, Argument) else UNKNOWN
+                return value if value.is_tensor and isinstance(value, Argument) else UNKNOWN
             case "index", [Items(_, True) as table, key] if self.logic.sampling:
                 self.frame.require_listed(self.logic.contains(table, key))
                 return folding.derived([key])
@@ -208,7 +205,7 @@ class Expressions(Names):
         """Whether it is a sampled shape in Python, which has no extent beyond its rank."""
         sampled = self.logic.sampling.by_slot.values() if self.logic.sampling else ()
         is_shape = any(samples.property == "shape" for samples in sampled)
-        return bool(is_shape and self.program.language == "python" and slots_in(value))
+        return bool(is_shape and self.program.language == "python" and value.slots)
 
     def _element(self, owner: Value, key: Value) -> Value:
         if isinstance(owner, Argument):
@@ -233,11 +230,11 @@ class Expressions(Names):
 
 
 def _is_given(value: Value) -> bool:
-    return isinstance(value, Choice | Constant | Argument | Untried)
+    return isinstance(value, (Choice, Constant, Argument, Untried))
 
 
 def _limited(items: Items) -> Value:
-    return items if size_of(items) <= MAX_ITEMS else UNKNOWN
+    return items if items.size <= MAX_ITEMS else UNKNOWN
 
 
 def _joined(left: Value, right: Value) -> Value:

@@ -30,7 +30,7 @@ def without_switches(body: Block, parameters: Collection[str]) -> Block:
 
 def using(body: Block, source: str, name: str) -> Block:
     """Without the branches that finish before they look at a parameter, which they only ignore."""
-    if not body:
+    if not any(isinstance(statement, bodies.If) for statement in body):
         return body
     # The source is searched, as a lambda or a nested function is not lowered.
     lines = [
@@ -75,29 +75,21 @@ def _branch(statement: bodies.If, lines: list[int], stop: int) -> Block:
     return _using(then, lines, middle) if is_idle(otherwise, middle, stop) else (statement,)
 
 
-def rest_of(body: Block) -> list[tuple[frozenset[str], bool]]:
-    """From each statement to the end: the names in use, and whether it returns a constant."""
-    rests, names, returns_fixed = [], frozenset[str](), False
-    for statement in reversed(body):
-        own, is_fixed = _uses(statement)
-        names, returns_fixed = names if own <= names else names | own, returns_fixed or is_fixed
-        rests.append((names, returns_fixed))
+@functools.lru_cache(2**10)
+def rest_of(body: Block, source: str) -> list[tuple[frozenset[str], bool]]:
+    """From each statement to the end: the names in use, and whether it returns a constant.
+
+    `source` tells bodies apart that are equal as tuples, as `return x` and `x` are.
+    """
+    rests, names, returns_fixed = [], set[str](), False
+    for outer in reversed(body):
+        for statement in bodies.statements_in((outer,)):
+            names.update(names_in(bodies.read_by(statement)))
+            if isinstance(statement, bodies.Assign):
+                names.add(statement.target.partition(".")[0])
+            elif isinstance(statement, bodies.Return):
+                returns_fixed |= isinstance(statement.value, Literal)
+        if "super" in names:
+            names.add("self")
+        rests.append((frozenset(names), returns_fixed))
     return rests[::-1]
-
-
-@functools.lru_cache(2**12)
-def _uses(outer: Statement) -> tuple[frozenset[str], bool]:
-    names: set[str] = set()
-    returns_fixed = False
-    for statement in bodies.statements_in((outer,)):
-        match statement:
-            case bodies.Assign(_, target, value):
-                names.update((target.partition(".")[0], *names_in(value)))
-            case bodies.Evaluate(_, value) | bodies.If(_, value) | bodies.Switch(_, value):
-                names.update(names_in(value))
-            case bodies.Loop(_, _, value):
-                names.update(names_in(value))
-            case bodies.Return(_, value):
-                names.update(names_in(value))
-                returns_fixed |= isinstance(value, Literal)
-    return frozenset(names | ({"self"} if "super" in names else set())), returns_fixed

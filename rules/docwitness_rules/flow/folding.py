@@ -18,6 +18,7 @@ from docwitness_rules.flow.values import (
     Untried,
     Value,
     alternatives,
+    choose,
     unknown_from,
 )
 from docwitness_rules.lazy_regex import lazy_regex
@@ -58,8 +59,11 @@ def lifted(logic: Logic, compute: Compute, values: Sequence[Value]) -> Value:
     """`compute` for each alternative of each value. It gives None if it cannot tell."""
     for at, value in enumerate(values):
         if isinstance(value, Choice):
-            before, after = values[:at], values[at + 1 :]
-            result = logic.map(value, lambda one: lifted(logic, compute, [*before, one, *after]))  # noqa: B023
+            operands, options = list(values), []
+            for when, one in value.alternatives:
+                operands[at] = one
+                options.append((when, lifted(logic, compute, operands)))
+            result = choose(logic.diagrams, options)
             # What is not known for any sample, such as a named extent, is not worth following.
             is_idle = all(_is_unknown(one) for _, one in alternatives(result))
             return UNKNOWN if is_idle else result
@@ -80,11 +84,16 @@ def operate(logic: Logic, symbol: str, values: Sequence[Value]) -> Value:
         match symbol, operands:
             case "+", [Items(left), Items(right)] if len(left + right) <= MAX_RANGE**2:
                 return Items(left + right)
-            case "index", [Items(items, False), Constant(int(at), False)]:
-                return items[at] if -len(items) <= at < len(items) else None
         return _on_numbers(ARITHMETIC[symbol], operands) if symbol in ARITHMETIC else None
 
-    return lifted(logic, compute, values)
+    return lifted(logic, _item if symbol == "index" and len(values) == 2 else compute, values)
+
+
+def _item(sequence: Value, key: Value) -> Value | None:
+    at = key.value if isinstance(key, Constant) else None
+    if not (isinstance(at, int) and isinstance(sequence, Items)) or sequence.are_keys:
+        return None
+    return sequence.values[at] if -len(sequence.values) <= at < len(sequence.values) else None
 
 
 def sliced(sequence: Value, start: Value, stop: Value) -> Value | None:
@@ -98,7 +107,7 @@ def _on_numbers(function: Callable[..., Any], operands: Sequence[Value]) -> Valu
     numbers = [
         one.value
         for one in operands
-        if isinstance(one, Constant) and isinstance(one.value, int | float)
+        if isinstance(one, Constant) and isinstance(one.value, (int, float))
     ]
     try:
         result = function(*numbers) if len(numbers) == len(operands) else None

@@ -1,5 +1,6 @@
 """Follows a call that is handed a parameter into its definition."""
 
+import functools
 import re
 from collections.abc import Callable, Sequence
 
@@ -17,7 +18,7 @@ from docwitness_rules.code.bodies import (
 from docwitness_rules.code.program import Function
 from docwitness_rules.flow.dispatch import translated
 from docwitness_rules.flow.expressions import Expressions
-from docwitness_rules.flow.frame import Summary
+from docwitness_rules.flow.frame import Guard, Summary
 from docwitness_rules.flow.known_calls import aspect_of
 from docwitness_rules.flow.overloads import Arguments, kind_of
 from docwitness_rules.flow.type_tests import by_check, by_name
@@ -35,10 +36,10 @@ from docwitness_rules.flow.values import (
     Value,
     alternatives,
     choose,
-    is_tensor,
     slots_in,
     unknown_from,
 )
+from docwitness_rules.packs.conventions import Conventions
 
 Summarise = Callable[[Function, tuple[Value, ...], int], Summary | None]
 # Names of functions that check their arguments, that ask something of them, and of their types.
@@ -67,12 +68,11 @@ class Follower:
     def follow(
         self, call: Call, name: str, receiver: Value, values: list[Value], *, is_returned: bool
     ) -> Value:
-        checks = bool(CHECKING.search(name)) or self.conventions.is_checking(name)
-        tests = bool(PREDICATE.search(name))
-        frame, slots = self.frame, slots_in(Items(tuple(values)))
+        checks, tests = _purpose(name, self.conventions)
+        frame, slots = self.frame, slots_in(values)
         is_cpp = self.program.language == "cpp"
         sampling = frame.logic.sampling
-        is_handed = checks or tests or sampling or any(map(is_tensor, values))
+        is_handed = checks or tests or sampling or any(one.is_tensor for one in values)
         if not (is_handed or is_cpp):
             return unknown_from(values)
         functions = self._candidates(call, name, receiver, values)
@@ -86,7 +86,7 @@ class Follower:
         if is_on_types and (same := translated(self.expressions, name, functions, values)):
             return same
         # A function of a type alone, such as its size or its name, knows many types by the way.
-        if not (is_handed or all(ACTS.search(function.result) for function in functions)):
+        if not (is_handed or all(_acts(function.result) for function in functions)):
             return unknown_from(values)
         summaries = [self.summarise(r, self._bind(r, call, values), frame.state) for r in functions]
         if summaries and None not in summaries:
@@ -107,7 +107,7 @@ class Follower:
         ):
             frame.require(allowed, returns=False)
             return UNKNOWN
-        if GETS_TYPE.search(name) and len(values) == 2 and is_tensor(values[0]) and not sampling:
+        if GETS_TYPE.search(name) and len(values) == 2 and values[0].is_tensor and not sampling:
             frame.assign(
                 path_of(call.arguments[1]) or "", aspect_of(frame.logic, "type", values[0])
             )
@@ -118,9 +118,10 @@ class Follower:
 
     def _names_type(self, argument: Expression, value: Value) -> bool:
         """`DataType::F32` does, and a local tensor of that type does not."""
-        is_local = any(name in self.frame.variables for name in names_in(argument))
         first = value.values[0] if isinstance(value, Items) and value.values else value
-        return isinstance(first, Types) and not (is_local or isinstance(argument, Call))
+        if not isinstance(first, Types) or isinstance(argument, Call):
+            return False
+        return self.frame.variables.keys().isdisjoint(names_in(argument))
 
     def _behind(self, call: Call, name: str) -> tuple[list[Function], Call]:
         """What Python runs for a name that it does not define, and the call as that sees it."""
@@ -144,7 +145,7 @@ class Follower:
         for parameter, source in zip(callee.parameters, call.arguments, strict=False):
             value = summary.variables.get(parameter.name or "", UNKNOWN)
             is_output = parameter.type.endswith(("&", "*")) and "const" not in parameter.type
-            if is_output and isinstance(source, Name) and slots_in(value) and not is_tensor(value):
+            if is_output and isinstance(source, Name) and value.slots and not value.is_tensor:
                 self.frame.assign(source.name, value)
 
     def _candidates(
@@ -154,8 +155,8 @@ class Follower:
         classes = tuple([frame.declared.get(path_of(one) or "", "") for one in call.arguments])
         overload = Arguments(self.conventions, classes, tuple(map(kind_of, values)))
         callee = call.callee
-        is_variable = frame.declared.get(name) or MEMBER_NAME.search(name)
-        if self.program.language == "cpp" and callee == Name(name) and is_variable:
+        is_bare = self.program.language == "cpp" and callee == Name(name)
+        if is_bare and (frame.declared.get(name) or MEMBER_NAME.search(name)):
             callee, name = Member(callee, "operator()"), "operator()"
         found = [
             function
@@ -186,7 +187,8 @@ class Follower:
 
     def _bind(self, function: Function, call: Call, values: list[Value]) -> tuple[Value, ...]:
         count = len(values) - len(call.keywords)
-        positional, named = values[:count], dict(zip(call.keywords, values[count:], strict=True))
+        positional = values[:count]
+        named = dict(zip(call.keywords, values[count:], strict=True)) if call.keywords else {}
         bound = []
         for parameter in function.parameters:
             if parameter.passing == "more positions":
@@ -216,12 +218,15 @@ class Follower:
         exits = [one for summary in summaries for one in summary.exits]
         guards = []
         for callee, summary in followed:
-            step = frame.step_to(callee)
-            guards += [guard._replace(calls=(step, *guard.calls)) for guard in summary.guards]
-        if is_general:
-            guards = [one._replace(function=caller, line=frame.line, calls=()) for one in guards]
+            steps = (frame.step_to(callee),) if summary.guards else ()
+            for slot, function, line, old, new, listed, borrowed, special, calls in summary.guards:
+                calls, borrowed = steps + calls, borrowed or not delegates
+                if is_general:
+                    function, line, calls = caller, frame.line, ()
+                guards.append(
+                    Guard(slot, function, line, old, new, listed, borrowed, special, calls)
+                )
         if not delegates:
-            guards = [guard._replace(borrowed=True) for guard in guards]
             exits = [(when, UNKNOWN if isinstance(one, Unknown) else one) for when, one in exits]
         for summary in summaries:
             for slot, doubt in summary.doubts.items():
@@ -237,17 +242,28 @@ class Follower:
 
     def _forget_outputs(self, call: Call, receiver: Value, values: list[Value]) -> None:
         """In `convert(image, copy)`, a copy of the image may come back with another type."""
-        seen = slots_in(receiver)
+        seen = receiver.slots
         for source, value in zip(call.arguments, values, strict=True):
-            if isinstance(value, Argument | Choice) and is_tensor(value):
-                if seen & slots_in(value):
+            if isinstance(value, (Argument, Choice)) and value.is_tensor:
+                if seen & value.slots:
                     self.frame.assign(path_of(source) or "", UNKNOWN)
-                seen |= slots_in(value)
+                seen |= value.slots
+
+
+@functools.lru_cache(2**12)
+def _purpose(name: str, conventions: Conventions) -> tuple[bool, bool]:
+    """Whether a function of this name checks its arguments, and whether it tests them."""
+    return bool(CHECKING.search(name)) or conventions.is_checking(name), bool(
+        PREDICATE.search(name)
+    )
+
+
+@functools.lru_cache(2**10)
+def _acts(result: str) -> bool:
+    return bool(ACTS.search(result))
 
 
 def _states_demand(value: Value) -> bool:
     """A condition, a rank, or a list such as a pattern of axes."""
     is_number = isinstance(value, Constant) and type(value.value) is int
-    return (
-        is_number or isinstance(value, Truth) or (isinstance(value, Items) and not slots_in(value))
-    )
+    return is_number or isinstance(value, Truth) or (isinstance(value, Items) and not value.slots)

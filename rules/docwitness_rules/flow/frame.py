@@ -6,7 +6,7 @@ from typing import NamedTuple
 from docwitness_rules.code.program import Function
 from docwitness_rules.flow.diagram import ALWAYS, NEVER
 from docwitness_rules.flow.logic import Logic
-from docwitness_rules.flow.values import ERROR, MAYBE, NO_SLOTS, UNKNOWN, Truth, Value, is_error
+from docwitness_rules.flow.values import ERROR, MAYBE, UNKNOWN, Truth, Value, is_error
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.packs.vocabulary import ABSENT, OTHER, UNSET, union
 from docwitness_rules.pathnames import bare_name_of
@@ -71,7 +71,7 @@ class Frame:
         self.state = state
         self.line = 0
         self.variables = variables
-        self.slots = NO_SLOTS.union(*map(logic.slots_of, variables.values()))
+        self.slots = logic.slots_of_all(variables.values())
         # The class of each parameter and local variable.
         self.declared = {
             parameter.name or "": name
@@ -93,7 +93,7 @@ class Frame:
         return Step(caller.path, caller.line + self.line, _title(caller), _title(callee))
 
     def fields(self) -> Fields:
-        return tuple(pair for pair in self.variables.items() if pair[0].startswith("self."))
+        return tuple([pair for pair in self.variables.items() if pair[0].startswith("self.")])
 
     def assign(self, path: str, value: Value) -> None:
         if value is UNKNOWN:
@@ -133,7 +133,9 @@ class Frame:
         for slot in () if self.logic.sampling else test.doubts:
             reason = f"a test of its type in {self.function.name} cannot be read"
             self.doubt(slot, reason, self.diagrams.types_of(before, slot))
-        narrowed = [*self._narrowed(before, after)]
+        if after == before:
+            return
+        narrowed = self._narrowed(before, after)
         is_own_test = (test.doubts or test is MAYBE) if self.logic.sampling else test.named
         if (
             self._last_call
@@ -183,12 +185,16 @@ class Frame:
             for guard in guards
         ]
 
-    def _narrowed(self, before: int, after: int) -> Iterator[tuple[int, int, int]]:
+    def _narrowed(self, before: int, after: int) -> list[tuple[int, int, int]]:
         """Each parameter that has lost types, with what it could be and what it can be now."""
-        if after and after != before:
-            for slot, new in self.diagrams.bounds(after).items():
-                if slot in self.slots and new != (old := self.diagrams.types_of(before, slot)):
-                    yield slot, old, new
+        if not after or after == before:
+            return []
+        earlier, everything = self.diagrams.bounds(before), self.diagrams.everything
+        return [
+            (slot, old, new)
+            for slot, new in self.diagrams.bounds(after).items()
+            if new != (old := earlier.get(slot, everything)) and slot in self.slots
+        ]
 
     def _paired(self, before: int, after: int, test: Truth) -> Iterator[tuple[int, int, int]]:
         """The parameters of a test that rules out pairs of types, and no type by itself."""
@@ -216,30 +222,34 @@ class Frame:
 
     def note_ties(self, before: int, after: int) -> None:
         """The last call's guards also narrow what was tied to its arguments beforehand."""
+        if not (narrowed := self._narrowed(before, after)):
+            return
         source = max(self._last_call, key=lambda guard: bool(guard.listed), default=None)
-        for slot, old, new in self._narrowed(before, after):
+        guarded = {guard.slot for guard in self._last_call}
+        for slot, old, new in narrowed:
             self.guards += self._pending
             self._pending = []
-            if source and all(guard.slot != slot for guard in self._last_call):
+            if source and slot not in guarded:
                 listed = _listed(old, new, source.listed)
                 self.guards.append(source._replace(slot=slot, before=old, after=new, listed=listed))
 
     def summary(self) -> Summary:
-        shared = {slot for slot, files in self.helpers.items() if len(files) > 1}
-        # A kernel that is named after this function does its main work.
-        own = bare_name_of(self.function.path)
-        guards = (
-            guard._replace(borrowed=True)
-            if guard.slot in shared and not bare_name_of(guard.function.path).startswith(own)
-            else guard
-            for guard in self.guards
-        )
-        unique = {(g.slot, g.function.path, g.function.line, *g[2:-1]): g for g in guards}
+        guards = self.guards
+        if shared := {slot for slot, files in self.helpers.items() if len(files) > 1}:
+            # A kernel that is named after this function does its main work.
+            own = bare_name_of(self.function.path)
+            guards = [
+                guard._replace(borrowed=True)
+                if guard.slot in shared
+                and not (guard.borrowed or bare_name_of(guard.function.path).startswith(own))
+                else guard
+                for guard in guards
+            ]
+        unique = {(g.slot, g.function.path, g.function.line, g[2:-1]): g for g in guards}
         errors = [is_error(value) for _, value in self.exits]
         variables = self.variables if errors and all(errors[:-1]) and not errors[-1] else {}
-        return Summary(
-            tuple(self.exits), tuple(unique.values()), self.doubts, variables, self.fields()
-        )
+        fields = self.fields() if self.function.language == "python" else ()
+        return Summary(tuple(self.exits), tuple(unique.values()), self.doubts, variables, fields)
 
     def doubt(self, slot: int, reason: str, types: int | None = None) -> None:
         """By default, doubt the types that have come this far."""

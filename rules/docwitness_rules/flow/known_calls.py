@@ -19,7 +19,6 @@ from docwitness_rules.flow.values import (
     Value,
     alternatives,
     is_error,
-    slots_in,
     unknown_from,
 )
 from docwitness_rules.packs.vocabulary import ABSENT, union
@@ -50,12 +49,6 @@ def aspect_of(logic: Logic, aspect: str, value: Value) -> Value:
     return logic.map(value, read)
 
 
-def has_type(value: Value) -> bool:
-    if isinstance(value, Choice):
-        return any(has_type(one) for _, one in value.alternatives)
-    return isinstance(value, Types) or (isinstance(value, Argument) and value.aspect != "size")
-
-
 def read_role(logic: Logic, role: str, values: Sequence[Value]) -> Value:
     """The value of a call that only reads. A method's receiver is the first of the values."""
     first = values[0] if values else UNKNOWN
@@ -65,18 +58,18 @@ def read_role(logic: Logic, role: str, values: Sequence[Value]) -> Value:
     if role in PROPERTIES:
         return read_property(logic, role, first) if logic.sampling and len(values) == 1 else UNKNOWN
     if role == "kind":
-        is_type = isinstance(first, Argument | Choice) and has_type(first) and not logic.sampling
+        is_type = isinstance(first, Argument | Choice) and first.has_type and not logic.sampling
         return aspect_of(logic, role, first) if is_type else unknown_from(values)
     if role == "empty":
         return negation(logic.truth(aspect_of(logic, "size", first)))
     if role == "copy":
         # With a type among its arguments, a copy is a conversion.
-        return UNKNOWN if any(map(has_type, values[1:])) else first
+        return UNKNOWN if any(one.has_type for one in values[1:]) else first
     if role in ("succeeded", "failed"):
         failed = logic.each(first, lambda one: TRUE if is_error(one) else _is_false(one))
         return failed if role == "failed" else negation(failed)
     if role == "describe":
-        return next(filter(has_type, values), UNKNOWN)
+        return next((one for one in values if one.has_type), UNKNOWN)
     return FALSE if role == "never" else UNKNOWN
 
 
@@ -99,9 +92,7 @@ def _condition(logic: Logic, role: str, values: Sequence[Value]) -> Truth:
     if role == "propagate":
         return logic.each(values[-1], lambda one: FALSE if is_error(one) else TRUE)
     if role in ("same", "equal"):
-        typed = [
-            aspect_of(logic, "type", v) if role == "same" else v for v in values if has_type(v)
-        ]
+        typed = [aspect_of(logic, "type", v) if role == "same" else v for v in values if v.has_type]
         if role == "equal" and len(typed) == 1:
             return logic.compare("==", *values[:2]) if len(values) > 1 else MAYBE
         return logic.all_of([logic.compare("==", typed[0], other) for other in typed[1:]])
@@ -116,7 +107,7 @@ def allowed(logic: Logic, value: Value, rest: Sequence[Value]) -> Truth:
         types = union(item.mask for item in items if isinstance(item, Types))
         if types and all(isinstance(item, Types | Constant) for item in items):
             return logic.is_one_of(value, types)
-        return Truth(MAYBE.yes, MAYBE.no, slots_in(value))
+        return Truth(MAYBE.yes, MAYBE.no, value.slots)
 
     lists = (one for one in rest if any(isinstance(v, Items) for _, v in alternatives(one)))
     return logic.each(next(lists, Items(tuple(rest))), test)

@@ -11,6 +11,7 @@ from docwitness_rules.flow.values import (
     NO_SLOTS,
     NONE,
     NULL,
+    UNKNOWN,
     Argument,
     Choice,
     Constant,
@@ -20,15 +21,20 @@ from docwitness_rules.flow.values import (
     Unknown,
     Untried,
     Value,
-    alternatives,
     choose,
-    doubts_of,
     is_error,
-    slots_in,
     unknown_from,
 )
 from docwitness_rules.lazy_regex import lazy_regex
-from docwitness_rules.packs.vocabulary import ABSENT, OTHER, UNSET, Vocabulary, bits, union
+from docwitness_rules.packs.vocabulary import (
+    ABSENT,
+    FIRST_BIT,
+    OTHER,
+    UNSET,
+    Vocabulary,
+    bits,
+    union,
+)
 
 TRUE, FALSE = Truth(ALWAYS, NEVER), Truth(NEVER, ALWAYS)
 ORDERINGS: dict[str, Callable[[float, float], bool]] = {
@@ -74,7 +80,9 @@ def negation(truth: Truth) -> Truth:
 def _joined(yes: int, no: int, parts: Iterable[Truth]) -> Truth:
     doubts, named = NO_SLOTS, 0
     for part in parts:
-        doubts, named = doubts | part.doubts, named | part.named
+        if part.doubts:
+            doubts |= part.doubts
+        named |= part.named
     return Truth(yes, no, doubts, named)
 
 
@@ -103,24 +111,29 @@ class Logic:
         if slot in self._sampled:
             return self._sampled[slot]
         samples, having = self.sampling.by_slot[slot], self.diagrams.having
-        tried = [(having(slot, samples.bit(value)), value) for value in samples.values]
+        tried = [(having(slot, 1 << bit), one) for bit, one in enumerate(samples.values, FIRST_BIT)]
         untried = having(slot, ABSENT | UNSET | OTHER), Untried(slot)
         return self._sampled.setdefault(slot, choose(self.diagrams, [*tried, untried]))
 
     def slots_of(self, value: Value) -> frozenset[int]:
         """The parameters that a value stands for, or that a condition tests."""
         if not isinstance(value, Truth):
-            return slots_in(value)
+            return value.slots
         tested = (self.diagrams.bounds(side or ALWAYS) for side in (value.yes, value.no))
         return (value.doubts if self.sampling else NO_SLOTS).union(*tested)
+
+    def slots_of_all(self, values: Iterable[Value]) -> frozenset[int]:
+        return NO_SLOTS.union(*map(self.slots_of, values))
 
     def all_of(self, truths: Sequence[Truth]) -> Truth:
         yes = self.diagrams.all_of([truth.yes for truth in truths])
         no = self.diagrams.any_of([truth.no for truth in truths])
         return _joined(yes, no, truths)
 
-    def any_of(self, truths: Iterable[Truth]) -> Truth:
-        return negation(self.all_of([negation(truth) for truth in truths]))
+    def any_of(self, truths: Sequence[Truth]) -> Truth:
+        yes = self.diagrams.any_of([truth.yes for truth in truths])
+        no = self.diagrams.all_of([truth.no for truth in truths])
+        return _joined(yes, no, truths)
 
     def each(self, value: Value, test: Callable[[Value], Truth]) -> Truth:
         """Apply a test to whichever value a choice has."""
@@ -128,18 +141,20 @@ class Logic:
             return test(value)
         both, any_of = self.diagrams.both, self.diagrams.any_of
         truths = [(when, test(option)) for when, option in value.alternatives]
-        yes = any_of([both(when, truth.yes) for when, truth in truths])
-        no = any_of([both(when, truth.no) for when, truth in truths])
+        yes = any_of([both(when, truth.yes) for when, truth in truths if truth.yes])
+        no = any_of([both(when, truth.no) for when, truth in truths if truth.no])
         return _joined(yes, no, [truth for _, truth in truths])
 
     def map(self, value: Value, change: Callable[[Value], Value]) -> Value:
         if not isinstance(value, Choice):
             return change(value)
-        return choose(self.diagrams, [(when, change(one)) for when, one in alternatives(value)])
+        return choose(self.diagrams, [(when, change(one)) for when, one in value.alternatives])
 
     def truth(self, value: Value) -> Truth:
         if isinstance(value, Truth):
             return value
+        if value is UNKNOWN:
+            return MAYBE
         if isinstance(value, Choice):
             return self.each(value, self.truth)
         if isinstance(value, Argument) and value.aspect == "size":
@@ -175,13 +190,13 @@ class Logic:
                 return self.compare("==", value, items)
             if not isinstance(items, Items):
                 return self._unknown(value, items)
-            return self.any_of(self.compare("==", value, item) for item in items.values)
+            return self.any_of([self.compare("==", value, item) for item in items.values])
 
         return self.each(container, test)
 
     def _is_within(self, text: str, part: Value) -> Truth:
         if isinstance(part, Argument) and part.aspect in LETTERS:
-            return self.any_of(self.compare("==", part, Constant(letter)) for letter in text)
+            return self.any_of([self.compare("==", part, Constant(letter)) for letter in text])
         if isinstance(part, Constant) and isinstance(part.value, str) and not part.symbolic:
             return TRUE if part.value in text else FALSE
         return self._unknown(part)
@@ -204,22 +219,24 @@ class Logic:
     def _compare_sample(
         self, sampling: Sampling, symbol: str, left: Value, right: Value
     ) -> Truth | None:
-        match left, right:
-            case (Untried(slot, False), Constant() as named) | (
-                Constant() as named,
-                Untried(slot, False),
-            ):
-                sampling.named.setdefault(slot, {})[named] = None
-            case Constant(int() | float() as a, False), Constant(int() | float() as b, False):
+        if isinstance(left, Constant) and isinstance(right, Constant):
+            a, b = left.value, right.value
+            if left.symbolic and right.symbolic and symbol == "==":
+                return TRUE if same_enumerator(str(a), str(b)) else FALSE
+            if isinstance(a, (int, float)) and isinstance(b, (int, float)):
                 return TRUE if ORDERINGS[symbol](a, b) else FALSE
-            case Constant(str(a), True), Constant(str(b), True) if symbol == "==":
-                return TRUE if same_enumerator(a, b) else FALSE
-            case Items(ours), Items(theirs) if symbol == "==":
-                if len(ours) != len(theirs):
+        elif isinstance(left, Items):
+            if isinstance(right, Items) and symbol == "==":
+                if len(left.values) != len(right.values):
                     return FALSE
-                return self.all_of([self.compare("==", *p) for p in zip(ours, theirs, strict=True)])
-            case Items(), Constant(None):
+                pairs = zip(left.values, right.values, strict=True)
+                return self.all_of([self.compare("==", *pair) for pair in pairs])
+            if isinstance(right, Constant) and right.value is None:
                 return FALSE
+        else:
+            one, named = (left, right) if isinstance(left, Untried) else (right, left)
+            if isinstance(one, Untried) and isinstance(named, Constant) and not one.is_derived:
+                sampling.named.setdefault(one.slot, {})[named] = None
         return None
 
     def _compare_fixed(self, left: Value, right: Value) -> Truth:
@@ -320,5 +337,5 @@ class Logic:
         return self._relations[key]
 
     def _unknown(self, *values: Value) -> Truth:
-        doubts = doubts_of(values[0]) if len(values) == 1 else unknown_from(values).doubts
+        doubts = unknown_from(values).doubts
         return Truth(ALWAYS, ALWAYS, doubts) if doubts else MAYBE

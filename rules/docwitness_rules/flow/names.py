@@ -23,8 +23,6 @@ from docwitness_rules.flow.values import (
     Items,
     Types,
     Value,
-    is_tensor,
-    slots_in,
     unknown_from,
 )
 from docwitness_rules.flow.views import is_view
@@ -76,7 +74,7 @@ class Names(ABC):
 
     def _member(self, member: Member) -> Value:
         owner, role = self.value(member.owner), self.conventions.role(member.name)
-        if role and owner is not UNKNOWN and (slots_in(owner) or role not in folding.PROPERTIES):
+        if role and owner is not UNKNOWN and (owner.slots or role not in folding.PROPERTIES):
             return read_role(self.logic, role, [owner])
         path = path_of(member)
         if path in self.frame.variables:
@@ -86,7 +84,7 @@ class Names(ABC):
                 return Argument(owner.slot, "char")
             if tested := by_name(self.logic, member.name, owner):
                 return tested
-        if self.program.language == "cpp" and is_tensor(owner) and is_view(member.name):
+        if self.program.language == "cpp" and owner.is_tensor and is_view(member.name):
             return owner
         if path and (kept := self._class_constant(path)):
             return kept

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from docwitness_rules.flow.values import Value, is_tensor, slots_in
+from docwitness_rules.flow.values import Value
 from docwitness_rules.packs.conventions import Conventions
 
 Kind = Literal["tensor", "aspect", "other"]
@@ -12,7 +12,7 @@ DEDUCED = frozenset(("T", "auto"))
 
 
 def kind_of(value: Value) -> Kind:
-    return "tensor" if is_tensor(value) else "aspect" if slots_in(value) else "other"
+    return "tensor" if value.is_tensor else "aspect" if value.slots else "other"
 
 
 class Arguments(NamedTuple):

@@ -3,7 +3,7 @@
 import functools
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import NamedTuple
 
 from docwitness_rules.code import bodies
@@ -21,7 +21,7 @@ from docwitness_rules.code.bodies import (
 )
 from docwitness_rules.flow.known_calls import ASPECTS, CHANGES, GUARDS
 from docwitness_rules.flow.type_tests import WITH_WIDTH, tested_by
-from docwitness_rules.flow.values import ERROR_NAME
+from docwitness_rules.flow.values import names_error
 from docwitness_rules.flow.views import is_view
 from docwitness_rules.packs.conventions import Conventions
 
@@ -63,20 +63,20 @@ def pruned(
     body = _Pruner(
         conventions, about, assignments, {*carriers, "self"}, frozenset(parameters[1:])
     ).block(body)
-    is_read = not any(isinstance(one, bodies.Unreadable) for one in bodies.statements_in(body))
-    return Pruned(body, frozenset(_names_of(body)) if is_read else frozenset(parameters))
+    return Pruned(body, _names_of(body, parameters))
 
 
-def _names_of(block: Block) -> Iterator[str]:
+def _names_of(block: Block, parameters: tuple[str, ...]) -> frozenset[str]:
+    names: list[str] = []
     for statement in bodies.statements_in(block):
-        match statement:
-            case bodies.Assign(_, target, value) | bodies.Loop(_, target, value):
-                yield from (target.partition(".")[0], *names_in(value))
-            case bodies.Evaluate(_, value) | bodies.If(_, value) | bodies.Return(_, value):
-                yield from names_in(value)
-            case bodies.Switch(_, value, cases):
-                labels = [case.label for case in cases if case.label]
-                yield from names_in(Operation("list", (value, *labels)))
+        names += names_in(bodies.read_by(statement))
+        if isinstance(statement, (bodies.Assign, bodies.Loop)):
+            names.append(statement.target.partition(".")[0])
+        elif isinstance(statement, bodies.Switch):
+            names += (n for case in statement.cases if case.label for n in names_in(case.label))
+        elif isinstance(statement, bodies.Unreadable):
+            return frozenset(parameters)
+    return frozenset(names)
 
 
 def _is_idle(condition: Expression, result: Expression, optional: frozenset[str]) -> bool:
@@ -134,8 +134,8 @@ class _Pruner:
             case bodies.Evaluate(line, value):
                 value = self._expression(value)
                 return None if value is OPAQUE else bodies.Evaluate(line, value)
-            case bodies.Assign():
-                return self._assign(statement._replace(value=self._expression(statement.value)))
+            case bodies.Assign(line, target, value, declared):
+                return self._assign(bodies.Assign(line, target, self._expression(value), declared))
             case bodies.If(_, condition, (*_, bodies.Return(_, value)), ()) if _is_idle(
                 condition, value, self.optional
             ):
@@ -199,7 +199,7 @@ class _Pruner:
 
     def _call(self, call: Call) -> Expression:
         callee = call.callee
-        if not isinstance(callee, Name | Member):
+        if not isinstance(callee, (Name, Member)):
             return call
         name, role = callee.name, self.conventions.role(callee.name)
         if role == "ignore" or role in self.blind:
@@ -210,10 +210,10 @@ class _Pruner:
             if role in ASPECTS:
                 return Member(self._expression(callee.owner), name)
         arguments = tuple(map(self._expression, call.arguments))
-        call = call._replace(arguments=arguments)
+        call = Call(callee, arguments, call.keywords)
         if role in GUARDS:
             return OPAQUE if OPAQUE in arguments[:1] and self._are_plain(arguments) else call
-        if role or name in self.conventions.predicates or ERROR_NAME.search(name):
+        if role or name in self.conventions.predicates or names_error(name):
             self._note_changes(call, role)
             return call
         if self._is_on_type(callee) or (
@@ -265,6 +265,6 @@ class _Pruner:
 
 
 def _may_be_error(expression: Expression) -> bool:
-    if isinstance(expression, Name | Member):
-        return bool(ERROR_NAME.search(expression.name))
+    if isinstance(expression, (Name, Member)):
+        return names_error(expression.name)
     return isinstance(expression, Operation) and expression.operator == "negative"

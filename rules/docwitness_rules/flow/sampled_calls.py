@@ -13,8 +13,6 @@ from docwitness_rules.flow.values import (
     Value,
     alternatives,
     choose,
-    is_tensor,
-    slots_in,
 )
 from docwitness_rules.lazy_regex import lazy_regex
 
@@ -41,7 +39,7 @@ def on_value(
             return folding.derived(values)
         case "get_args", [_]:
             return _literals(expressions, path_of(call.arguments[0]) or "")
-        case _, [value] if isinstance(call.callee, Name) and slots_in(value):
+        case _, [value] if isinstance(call.callee, Name) and value.slots:
             # `Mode(mode)` refuses what is no member's value.
             if members := expressions.program.enumeration(frame.function, name):
                 allowed = Items(tuple(map(expressions.value, members.values())))
@@ -51,7 +49,7 @@ def on_value(
 
 
 def _is_sequence(value: Value) -> bool:
-    return bool(slots_in(value)) and any(isinstance(one, Items) for _, one in alternatives(value))
+    return bool(value.slots) and any(isinstance(one, Items) for _, one in alternatives(value))
 
 
 def _literals(expressions: Expressions, alias: str) -> Value:
@@ -73,6 +71,6 @@ def demand_rank(expressions: Expressions, call: Call, name: str, values: Sequenc
             rank = len(AXIS.findall(pattern.partition("->")[0]))
         case "assert_rank" | "assert_has_rank", [Constant(int(count))]:
             rank = count
-    if rank and is_tensor(values[0]):
+    if rank and values[0].is_tensor:
         actual = folding.read_property(logic, "rank", values[0])
         expressions.frame.require(logic.compare("==", actual, Constant(rank)), returns=False)

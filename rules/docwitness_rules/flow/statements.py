@@ -73,15 +73,19 @@ class Statements:
 
     def _run_while_tracked(self, body: Block) -> None:
         """Most of a function works on what it made from its arguments, which no sample reaches."""
-        frame = self.frame
-        for statement, (names, returns_fixed) in zip(body, rest_of(body), strict=True):
-            tracked = (
-                name for name, value in frame.variables.items() if self.logic.slots_of(value)
-            )
-            # What gets as far as a last `raise` is refused, whatever that mentions.
-            is_asked = (returns_fixed and len(self.stack) > 1) or isinstance(body[-1], bodies.Fail)
-            if not (is_asked or any(name.partition(".")[0] in names for name in tracked)):
-                return
+        frame, slots_of = self.frame, self.logic.slots_of
+        # What gets as far as a last `raise` is refused, whatever that mentions.
+        if body and isinstance(body[-1], bodies.Fail):
+            self._run(body)
+            return
+        rests, is_callee = rest_of(body, frame.function.source), len(self.stack) > 1
+        for statement, (names, returns_fixed) in zip(body, rests, strict=True):
+            for path, value in frame.variables.items():
+                if slots_of(value) and path.partition(".")[0] in names:
+                    break
+            else:
+                if not (returns_fixed and is_callee):
+                    return
             self._run((statement,))
 
     def _run(self, block: Block) -> None:
@@ -107,7 +111,7 @@ class Statements:
             frame.assign(statement.target, self.value(statement.value))
             if statement.declared or statement.target not in frame.declared:
                 frame.declared[statement.target] = statement.declared
-        elif isinstance(statement, bodies.If | bodies.Switch):
+        elif isinstance(statement, (bodies.If, bodies.Switch)):
             self._branch(statement)
         elif isinstance(statement, bodies.Loop) and self.logic.sampling:
             # It runs apart for each sample, and may fail for one as a whole.
@@ -132,25 +136,29 @@ class Statements:
             ends.append((frame.state, frame.variables))
             frame.state = NEVER
         else:
-            for slot in NO_SLOTS.union(*map(slots_in, frame.variables.values())):
+            for slot in slots_in(frame.variables.values()):
                 frame.doubt(slot, f"part of {frame.function.name} cannot be read")
 
     def _is_idle(self, statement: Statement) -> bool:
         """In Python, a call of a method or a module's function on nothing that we know."""
-        variables = self.frame.variables
-        value = statement.value if isinstance(statement, bodies.Evaluate | bodies.Assign) else None
+        value = statement.value if isinstance(statement, (bodies.Evaluate, bodies.Assign)) else None
         if not (isinstance(value, bodies.Call) and isinstance(value.callee, bodies.Member)):
             return False
-        known = {path.partition(".")[0] for path in variables}
-        known |= {"super"} if "self" in known else set()
-        return not any(name in known or name.isupper() for name in bodies.names_in(value))
+        names = bodies.names_in(value)
+        if "super" in names:
+            names.append("self")
+        for path in self.frame.variables:
+            if path.partition(".")[0] in names:
+                return False
+        return not any(map(str.isupper, names))
 
     def _return(self, value: Value) -> None:
         frame = self.frame
+        may_refuse = False
         for when, one in alternatives(value):
+            may_refuse |= is_refusal(one)
             if state := self.diagrams.both(frame.state, when):
                 frame.exits.append((state, one))
-        may_refuse = any(is_refusal(one) for _, one in alternatives(value))
         self._refused_at = frame.line if may_refuse else None
         if isinstance(value, Choice):
             accepted = [when for when, one in value.alternatives if not is_refusal(one)]
@@ -188,7 +196,10 @@ class Statements:
         if isinstance(condition, Operation) and condition.operator == "reading":
             condition, *names = condition.operands
         truth = self.logic.truth(self.value(condition))
-        is_settled = any(frame.variables.get(path_of(name) or "") is DEFAULTED for name in names)
+        is_open = names and self.diagrams.both(truth.yes, truth.no)
+        is_settled = is_open and any(
+            frame.variables.get(path_of(name) or "") is DEFAULTED for name in names
+        )
         first_guard = len(frame.guards)
         state, variables, ends = frame.state, frame.variables, []
         sampling, outer = self.logic.sampling, self._tested
@@ -205,7 +216,7 @@ class Statements:
             ends.append((frame.state, frame.variables))
         self._tested = outer
         self._join(ends)
-        if is_settled and self.diagrams.both(truth.yes, truth.no):
+        if is_settled:
             frame.distrust_guards(first_guard)
         return truth
 
@@ -272,7 +283,7 @@ class Statements:
             name: None
             for _, variables in live[1:]
             if variables != first
-            for name in (*first, *variables)
+            for name in first | variables
             if first.get(name) is not variables.get(name)
         }
         for name in differing:
@@ -282,7 +293,7 @@ class Statements:
 
 def _has_types(items: Items) -> bool:
     inner = (isinstance(i, Types) or (isinstance(i, Items) and _has_types(i)) for i in items.values)
-    return bool(slots_in(items)) or any(inner)
+    return bool(items.slots) or any(inner)
 
 
 def is_refusal(value: Value) -> bool:

@@ -3,7 +3,7 @@
 import re
 
 from docwitness_rules.code.bodies import Call, Expression, Literal, Operation, path_of
-from docwitness_rules.flow import folding, known_calls
+from docwitness_rules.flow import folding
 from docwitness_rules.flow.logic import Logic
 from docwitness_rules.flow.type_tests import KINDS, WITH_WIDTH, by_name, by_spelling, texts_of
 from docwitness_rules.flow.values import (
@@ -15,7 +15,6 @@ from docwitness_rules.flow.values import (
     Types,
     Value,
     choose,
-    is_tensor,
 )
 from docwitness_rules.packs.conventions import Conventions
 from docwitness_rules.packs.vocabulary import union
@@ -41,13 +40,13 @@ def on_types(
         found = logic.contains(receiver, values[0])
         return choose(logic.diagrams, [(found.yes, UNKNOWN), (found.no, NONE)])
     if role == "copy" or conventions.keeps_type(name):
-        is_method = is_tensor(receiver)
+        is_method = receiver.is_tensor
         if _converts(call, name, is_method=is_method) or (
-            not role and any(map(known_calls.has_type, values[not is_method :]))
+            not role and any(one.has_type for one in values[not is_method :])
         ):
             return UNKNOWN
         first = receiver if is_method or not values else values[0]
-        return first if not role and is_tensor(first) else None
+        return first if not role and first.is_tensor else None
     if name in ("any", "all") and len(values) == 1 and isinstance(values[0], Items):
         return folding.call(logic, name, values)
     if name == "isdtype" and len(values) == 2:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 from docwitness_rules.flow.known_calls import allowed
 from docwitness_rules.flow.logic import Logic
-from docwitness_rules.flow.values import Argument, Constant, Items, Truth, Types, Value, slots_in
+from docwitness_rules.flow.values import Argument, Constant, Items, Truth, Types, Value
 from docwitness_rules.flow.views import WORD
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.packs.vocabulary import Vocabulary, union
@@ -72,7 +72,7 @@ def by_name(logic: Logic, name: str, value: Value) -> Truth | None:
 
 def by_check(logic: Logic, name: str, values: Sequence[Value]) -> Truth | None:
     """What passes a call such as `check_dtype(x, "x", ["float32"])`, which lists what it takes."""
-    subjects = [value for value in values if slots_in(value)]
+    subjects = [value for value in values if value.slots]
     if len(subjects) != 1 or not CHECKS_TYPE.fullmatch(name):
         return None
     rest = values[values.index(subjects[0]) + 1 :]

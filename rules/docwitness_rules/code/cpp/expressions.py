@@ -60,6 +60,8 @@ TRAIT = re.compile(
 )
 ALGORITHMS = {"any_of": "any", "none_of": "any", "all_of": "all"}
 ONE_OF = re.compile(r"(?i)(?:is_?)?(?:one|any)_?of")
+# The other names that `_test` knows.
+TESTS = frozenset("forward make_tuple make_pair find everyone_is count contains at".split())
 # Members of a status enum that C spells in lower case, and that so look like variables.
 _OUTCOME = r"(?:invalid|unsupported|unimplemented|not_?supported|not_?implemented|bad|success)"
 STATUS = re.compile(
@@ -87,8 +89,7 @@ def expression(node: Node | None, depth: int) -> Expression:
         return OPAQUE
     kind, field, depth = node.type, node.child_by_field_name, depth + 1
     if kind == "identifier":
-        name = text_of(node)
-        return Name(name, ("",) if STATUS.fullmatch(name) else ())
+        return _identifier(node.text or b"")
     if kind == "call_expression":
         arguments = field("arguments")
         return _quantified(field("function"), children(arguments), depth) or _call(
@@ -110,6 +111,12 @@ def expression(node: Node | None, depth: int) -> Expression:
     return LITERALS.get(kind) or _compound(node, depth)
 
 
+@functools.lru_cache(2**14)
+def _identifier(text: bytes) -> Name:
+    name = text.decode()
+    return Name(name, ("",) if STATUS.fullmatch(name) else ())
+
+
 def _number(text: str) -> Expression:
     if match := INTEGER.fullmatch(text):
         return Literal(int(match[1]))
@@ -124,7 +131,8 @@ def _call(function: Node | None, arguments: tuple[Expression, ...], depth: int) 
         return callee
     if not arguments and isinstance(callee, Member) and (typed := TYPED.search(text_of(function))):
         return Operation("typed", (Call(callee, ()), Literal(typed[1])))
-    return _test(callee, arguments) or Call(callee, arguments)
+    may_test = isinstance(callee, (Name, Member)) and _may_test(callee.name)
+    return (may_test and _test(callee, arguments)) or Call(callee, arguments)
 
 
 def _quantified(function: Node | None, arguments: list[Node], depth: int) -> Expression | None:
@@ -174,6 +182,11 @@ def cast_of(node: Node) -> str:
         return ""
     function = text_of(node.child_by_field_name("function"))
     return cast_target(function.partition("<")[2]) if function.endswith(">") else ""
+
+
+@functools.lru_cache(2**14)
+def _may_test(name: str) -> bool:
+    return name in TESTS or any(pattern.fullmatch(name) for pattern in (HINT, COMPARING, ONE_OF))
 
 
 def _test(callee: Expression, arguments: tuple[Expression, ...]) -> Expression | None:

@@ -78,7 +78,11 @@ class _Lowering:
         self._copies = 0
         # A tuple that has been unpacked may be filled through the names of its items.
         self._tuples: dict[Expression, Expression] = {}
-        self._unsteady = unsteady_in(text_of(body))
+        self._constants: set[str] = set()
+
+    @functools.cached_property
+    def _unsteady(self) -> set[str]:
+        return unsteady_in(text_of(self._top))
 
     def block(self, node: Node | None, depth: int) -> Block:
         return tuple(self._statements(node, depth + 1)) if node else ()
@@ -211,10 +215,12 @@ class _Lowering:
 
     def _assign(self, draft: bodies.Assign, value: Node | None, depth: int) -> Iterator[Statement]:
         call, run = self._run_by(value, depth)
-        is_lost = isinstance(call, Literal) and draft.target in self._unsteady
-        yield draft._replace(value=OPAQUE if is_lost else call)
+        line, target, _, declared = draft
+        may_be_lost = isinstance(call, Literal) and target not in self._constants
+        is_lost = may_be_lost and target in self._unsteady
+        yield bodies.Assign(line, target, OPAQUE if is_lost else call, declared)
         for function, arguments in run:
-            yield from inlined(function, arguments, draft.line, draft.target * (call is OPAQUE))
+            yield from inlined(function, arguments, line, target * (call is OPAQUE))
 
     def _return(self, value: Node | None, line: int, depth: int) -> Iterator[Statement]:
         """In `return guarded([&] { ... })`, what the lambda returns is passed on."""
@@ -233,6 +239,8 @@ class _Lowering:
         value = expression(node, 0)
         node = node and unwrapped(node)
         if not node or node.type != "call_expression" or self._copies > MAX_COPIES:
+            return value, []
+        if not (self._lambdas or "[" in text_of(node)):
             return value, []
         arguments = node.child_by_field_name("arguments")
         if called := self._lambda(node.child_by_field_name("function"), depth):
@@ -282,7 +290,7 @@ class _Lowering:
                 ):
                     initial = next(iter(children(initial)), None)
                 if any("const" in text_of(c) for c in node.children if c.type == "type_qualifier"):
-                    self._unsteady.discard(draft.target)
+                    self._constants.add(draft.target)
                 yield from self._assign(draft, initial, depth)
 
     def _unpack(self, names: list[str], value: Expression, line: int) -> Iterator[Statement]:

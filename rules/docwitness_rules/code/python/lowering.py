@@ -25,16 +25,19 @@ from docwitness_rules.code.bodies import (
 from docwitness_rules.code.grammars import children, parse
 from docwitness_rules.code.python.assignments import UNPACKED, assignments, unpacked_to
 from docwitness_rules.code.python.expressions import SEQUENCES, Expressions, field_of, first_of
+from docwitness_rules.lazy_regex import lazy_regex
 
 ALTERING = frozenset("add clear discard insert pop remove reverse setdefault sort update".split())
 # One line before the function, which lets an indented one parse.
 PREFIX = "if 1:\n"
+HEAD = lazy_regex(r"(?s:.*)(?:\)|->.*):\n\s*+r?")
+DOCSTRING = lazy_regex(r'"""(?>[^"\\]++|\\(?s:.)|"(?!""))*+"""(?=\n)')
 
 
 @functools.lru_cache(2**10)
 def lower_function(source: str) -> Block:
     is_indented = source[:1].isspace()
-    text = (PREFIX if is_indented else "\n") + source
+    text = (PREFIX if is_indented else "\n") + _without_docstring(source)
     root = parse("python", text)
     function = first_of(field_of(first_of(root), "consequence") if is_indented else root)
     if root.has_error or not (body := field_of(function, "body")):
@@ -47,6 +50,16 @@ def lower_expression(source: str) -> Expression:
     text = f"({source}\n)"
     root = parse("python", text)
     return OPAQUE if root.has_error else Expressions(text).expression(first_of(first_of(root)))
+
+
+def _without_docstring(source: str) -> str:
+    """It is most of a documented function, and slow to parse. Its quotes and its lines stay."""
+    start = source.find('"""')
+    is_docstring = start > 0 and HEAD.fullmatch(source, 0, start) and "'''" not in source[:start]
+    if not (is_docstring and (match := DOCSTRING.match(source, start))):
+        return source
+    lines = "\n" * match[0].count("\n")
+    return f'{source[:start]}"""{lines}"""{source[match.end() :]}'
 
 
 def _line(node: Node) -> int:
@@ -84,8 +97,10 @@ class _Lowering(Expressions):
             value = first_of(node)
             yield bodies.Return(line, self.expression(value) if value else Literal(None))
         elif kind == "raise_statement":
-            raised = self.expression(first_of(node))
-            yield bodies.Fail(line, raised.callee if isinstance(raised, Call) else raised)
+            raised = first_of(node)
+            is_made = raised is not None and raised.type == "call"
+            class_ = self.expression(field_of(raised, "function") if is_made else raised)
+            yield bodies.Fail(line, class_.callee if isinstance(class_, Call) else class_)
         elif kind in ("break_statement", "continue_statement"):
             yield bodies.Break(line, ends_loop=kind == "break_statement")
 
