@@ -238,8 +238,16 @@ class Analysis:
             if value.slots or is_tensor(class_) or isinstance(value, (Choice, Truth))
         ]
         about = self.sampling.by_slot[0].property if self.sampling else "type"
-        lower, source = self._program_of(function).lower_function, self._source(function)
-        return pruned(lower, source, self.conventions, about, names, frozenset(carriers))
+        program, source = self._program_of(function), self._source(function)
+        return pruned(
+            program.lower_function,
+            source,
+            self.conventions,
+            about,
+            program.language,
+            names,
+            frozenset(carriers),
+        )
 
     def _source(self, function: Function) -> str:
         key = function.path, function.line, function.name

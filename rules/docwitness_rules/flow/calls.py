@@ -1,7 +1,6 @@
 """Evaluates calls: by what a pack says of them, or by following them into their definitions."""
 
 import functools
-import re
 
 from docwitness_rules.code.bodies import (
     Call,
@@ -36,11 +35,12 @@ from docwitness_rules.flow.values import (
     unknown_from,
 )
 from docwitness_rules.flow.views import is_view
+from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.packs.conventions import Conventions
 from docwitness_rules.packs.vocabulary import union
 
 # `cudaGetLastError()` and `CheckError(status)` make no error.
-READS_STATUS = re.compile(r"(?i)get|last|peek|check|translate|process|handle|on_?err|if_?err")
+READS_STATUS = lazy_regex(r"(?i)get|last|peek|check|translate|process|handle|on_?err|if_?err")
 REFUSING = known_calls.GUARDS | {"fail"}
 AT_LEAST = {"atleast_1d": 1, "atleast_2d": 2, "atleast_3d": 3}
 

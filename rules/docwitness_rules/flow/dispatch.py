@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from typing import TYPE_CHECKING
 
 from docwitness_rules.flow.diagram import ALWAYS
@@ -17,6 +16,7 @@ from docwitness_rules.flow.values import (
     choose,
 )
 from docwitness_rules.flow.views import TYPE_CLASS, may_translate
+from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.packs.vocabulary import ABSENT, union
 
 if TYPE_CHECKING:
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from docwitness_rules.flow.expressions import Expressions
 
 # An enum's members that only count the others.
-COUNTER = re.compile(r"(?i)(?:count|max|last|end|num\w*)$")
+COUNTER = lazy_regex(r"(?i)(?:count|max|last|end|num\w*)$")
 
 
 def translated(

@@ -1,6 +1,5 @@
 """Evaluates expressions other than calls."""
 
-import re
 from collections.abc import Callable
 
 from docwitness_rules.code.bodies import (
@@ -33,14 +32,15 @@ from docwitness_rules.flow.values import (
     choose,
     unknown_from,
 )
+from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.packs.conventions import Conventions
 from docwitness_rules.packs.vocabulary import union
 
 # Lists of lists double in size with each line that nests them.
 MAX_ITEMS = 1000
-TEMPLATE_TEST = re.compile(r"(?i)is_?(?:data_?|d)?type")
+TEMPLATE_TEST = lazy_regex(r"(?i)is_?(?:data_?|d)?type")
 # What a graph keeps its tensors in, for a function that is given only their numbers.
-TENSOR_TABLE = re.compile(r"(?i)\w\.(?:values|tensors)_?$")
+TENSOR_TABLE = lazy_regex(r"(?i)\w\.(?:values|tensors)_?$")
 # What NumPy takes Python's own classes for.
 BUILT_IN_TYPES = {"float": "float64", "int": "int64", "complex": "complex128"}
 

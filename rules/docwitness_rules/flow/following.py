@@ -1,7 +1,6 @@
 """Follows a call that is handed a parameter into its definition."""
 
 import functools
-import re
 from collections.abc import Callable, Sequence
 
 from docwitness_rules.code.bodies import (
@@ -39,20 +38,21 @@ from docwitness_rules.flow.values import (
     slots_in,
     unknown_from,
 )
+from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.packs.conventions import Conventions
 
 Summarise = Callable[[Function, tuple[Value, ...], int], Summary | None]
 # Names of functions that check their arguments, that ask something of them, and of their types.
-CHECKING = re.compile(r"(?i)validat|is_?valid|check|assert|verify|ensure|require")
-PREDICATE = re.compile(r"(?i)^_?(?:is|has)|support")
-ABOUT_TYPES = re.compile(r"(?i)support|^_?(?:is|has)\w*(?:type|float|int|complex|quant)")
+CHECKING = lazy_regex(r"(?i)validat|is_?valid|check|assert|verify|ensure|require")
+PREDICATE = lazy_regex(r"(?i)^_?(?:is|has)|support")
+ABOUT_TYPES = lazy_regex(r"(?i)support|^_?(?:is|has)\w*(?:type|float|int|complex|quant)")
 # The results of functions that do or decide something, and do not work out a value.
-ACTS = re.compile(r"(?i)\b(?:void|bool)$|status|error|result")
+ACTS = lazy_regex(r"(?i)\b(?:void|bool)$|status|error|result")
 # A compiled module, or a namespace of operators: `_C`, `flash_cuda`, `torch.ops.vision`.
-EXTENSION = re.compile(r"^torch\.ops\.\w+$|(?:^|[._])(?:_?C|_?ext|cuda|cpp|gpu|backend)$")
+EXTENSION = lazy_regex(r"^torch\.ops\.\w+$|(?:^|[._])(?:_?C|_?ext|cuda|cpp|gpu|backend)$")
 # A C interface hands out the type through its second argument.
-GETS_TYPE = re.compile(r"(?i)get_?(?:data_?|d|element_?)type$")
-MEMBER_NAME = re.compile(r"^m_|^_?p?[iI]mpl_?$")
+GETS_TYPE = lazy_regex(r"(?i)get_?(?:data_?|d|element_?)type$")
+MEMBER_NAME = lazy_regex(r"^m_|^_?p?[iI]mpl_?$")
 # More candidates than this are no longer one function in several builds or subclasses.
 MAX_CANDIDATES = 6
 

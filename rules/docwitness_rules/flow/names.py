@@ -1,7 +1,6 @@
 """Evaluates the leaves of an expression: variables, members, constants and literals."""
 
 import functools
-import re
 from abc import ABC, abstractmethod
 
 from docwitness_rules.code.bodies import (
@@ -26,11 +25,12 @@ from docwitness_rules.flow.values import (
     unknown_from,
 )
 from docwitness_rules.flow.views import is_view
+from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.packs.conventions import Conventions
 from docwitness_rules.packs.vocabulary import Vocabulary
 
-CHOICES = re.compile(r"valid|supported|allowed|available")
-SYMBOL = re.compile(r"k?[A-Z]")
+CHOICES = lazy_regex(r"valid|supported|allowed|available")
+SYMBOL = lazy_regex(r"k?[A-Z]")
 
 
 class Names(ABC):

@@ -1,7 +1,6 @@
 """Drops from a function what cannot bear on a run, which is most of a kernel's code."""
 
 import functools
-import re
 from collections import Counter
 from collections.abc import Callable
 from typing import NamedTuple
@@ -20,13 +19,15 @@ from docwitness_rules.code.bodies import (
     names_in,
 )
 from docwitness_rules.flow.known_calls import ASPECTS, CHANGES, GUARDS
+from docwitness_rules.flow.slicing import sliced
 from docwitness_rules.flow.type_tests import WITH_WIDTH, tested_by
 from docwitness_rules.flow.values import names_error
 from docwitness_rules.flow.views import is_view
+from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.packs.conventions import Conventions
 
-COUNT = re.compile(r"(?i)(?:samples|batch(?:_?size)?|num_?(?:images|elements)|nelems?)$")
-SUCCESS = re.compile(r"(?i)success|ok$")
+COUNT = lazy_regex(r"(?i)(?:samples|batch(?:_?size)?|num_?(?:images|elements)|nelems?)$")
+SUCCESS = lazy_regex(r"(?i)success|ok$")
 # With one opaque operand, these are opaque.
 STRICT = frozenset(("==", "!=", "<", "<=", ">", ">=", "-", "not", "negative"))
 KEPT = frozenset(("list", "lambda", "each"))
@@ -54,6 +55,7 @@ def pruned(
     source: str,
     conventions: Conventions,
     about: str,
+    language: str,
     parameters: tuple[str, ...],
     carriers: frozenset[str],
 ) -> Pruned:
@@ -63,10 +65,15 @@ def pruned(
     body = _Pruner(
         conventions, about, assignments, {*carriers, "self"}, frozenset(parameters[1:])
     ).block(body)
-    return Pruned(body, _names_of(body, parameters))
+    if bodies.Unreadable in map(type, bodies.statements_in(body)):
+        return Pruned(body, frozenset(parameters))
+    # Other runs also note the constants that the code compares a sample with, for whatever end.
+    if language == "cpp" and about in ("type", "shape"):
+        body = sliced(body, conventions, parameters)
+    return Pruned(body, _names_of(body))
 
 
-def _names_of(block: Block, parameters: tuple[str, ...]) -> frozenset[str]:
+def _names_of(block: Block) -> frozenset[str]:
     names: list[str] = []
     for statement in bodies.statements_in(block):
         names += names_in(bodies.read_by(statement))
@@ -74,8 +81,6 @@ def _names_of(block: Block, parameters: tuple[str, ...]) -> frozenset[str]:
             names.append(statement.target.partition(".")[0])
         elif isinstance(statement, bodies.Switch):
             names += (n for case in statement.cases if case.label for n in names_in(case.label))
-        elif isinstance(statement, bodies.Unreadable):
-            return frozenset(parameters)
     return frozenset(names)
 
 

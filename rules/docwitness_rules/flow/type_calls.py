@@ -1,7 +1,5 @@
 """The calls that keep a tensor's type, convert it, or test it by the language's own means."""
 
-import re
-
 from docwitness_rules.code.bodies import Call, Expression, Literal, Operation, path_of
 from docwitness_rules.flow import folding
 from docwitness_rules.flow.logic import Logic
@@ -16,12 +14,13 @@ from docwitness_rules.flow.values import (
     Value,
     choose,
 )
+from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.packs.conventions import Conventions
 from docwitness_rules.packs.vocabulary import union
 
 # Methods of a type that give it again, as a number or as another library's.
 SAME_TYPE = frozenset(("id", "toScalarType", "lower"))
-TARGET_TYPE = re.compile(r"(?i)type\w*$|^(?:float|int|complex|double|long|intp)_?$|options$")
+TARGET_TYPE = lazy_regex(r"(?i)type\w*$|^(?:float|int|complex|double|long|intp)_?$|options$")
 
 
 def on_types(

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 
 from docwitness_rules.flow.diagram import ALWAYS, Diagrams
+from docwitness_rules.lazy_regex import lazy_regex
 
 # Enough for a value that differs with each usual type. With more, it counts as unknown.
 MAX_ALTERNATIVES = 12
@@ -17,7 +18,7 @@ _ERROR = r"(?<!no)(?<!no_)err(?:or)?s?(?:\b|_)"  # but not `kNoError`
 _LACKING = r"(?:un|in|not_?)(?:support|implement|compatible)"
 _REFUSAL = rf"invalid|illegal|fail|mismatch|bad_?(?:param|arg)|{_LACKING}"
 _ERRNO = r"(?-i:^E(?:INVAL|NOTSUP|OPNOTSUPP|NOSYS)$)"
-ERROR_NAME = re.compile(f"{_ERROR}|{_REFUSAL}|{_ERRNO}", re.IGNORECASE)
+ERROR_NAME = lazy_regex(f"{_ERROR}|{_REFUSAL}|{_ERRNO}", re.IGNORECASE)
 NO_SLOTS: frozenset[int] = frozenset()
 
 

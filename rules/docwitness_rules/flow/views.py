@@ -1,9 +1,10 @@
 """Tells from their names the C++ calls that only hand on a tensor, or its type in another enum."""
 
 import functools
-import re
 
-WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
+from docwitness_rules.lazy_regex import lazy_regex
+
+WORD = lazy_regex(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 # A view has one of these words, and otherwise only words that are here or in `PLAIN`.
 VIEW = frozenset(
     """tensor image array wrap wrapper view handle access accessor desc descriptor info md meta
@@ -16,11 +17,11 @@ PLAIN = frozenset(
     host memory const dynamic static internal native raw ptr plane dl cv""".split()
 )
 # `accumulator_type(t)` derives a type from another, and `to_cudnn_type(t)` only translates it.
-DERIVED = re.compile(
+DERIVED = lazy_regex(
     r"(?i)acc|promot|comput|result|out|dst|bias|wid|common|real|complex|sign|quant|scale|index"
     r"|infer|deduc|default|math|stor|work|inter(?!nal)|base|next|select|choose|float|int(?!ern)"
 )
-TYPE_CLASS = re.compile(r"(?i)(?:data_?|d|scalar_?|elem(?:ent)?_?)type(?:_t)?$")
+TYPE_CLASS = lazy_regex(r"(?i)(?:data_?|d|scalar_?|elem(?:ent)?_?)type(?:_t)?$")
 
 
 @functools.lru_cache(2**12)

@@ -2,10 +2,10 @@
 
 import fnmatch
 import functools
-import re
 from collections.abc import Callable, Iterable, Sequence
 from typing import Literal
 
+from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.packs.loading import ROLES, Pack
 from docwitness_rules.packs.vocabulary import Vocabulary
 
@@ -43,26 +43,34 @@ class Conventions:
         self.keeps_type = _matcher(listed("reshapes"))
         self.is_access = _matcher(listed("accesses"))
         self.returns_error = _matcher(listed("returning"))
-        self._roles = [
-            (role, _matcher(names), pack is packs[0])
+        roles = [
+            (role, names, pack is packs[0])
             for pack in reversed(packs)
             for role in ROLES
             if (names := pack.get("calls", {}).get(role))
         ]
         # `ignore` is a pack's catch-all, and must not hide what another pack knows.
-        self._roles.sort(key=lambda pair: pair[0] == "ignore")
+        roles.sort(key=lambda one: one[0] == "ignore")
+        self._roles = [role for role, _, _ in roles]
+        # The number of the group that matches tells the role.
+        self._by_role = lazy_regex("|".join(f"({_any_of(names)})" for _, names, _ in roles))
+        self._is_given = _matcher(n for _, names, is_first in roles if not is_first for n in names)
         self.role = functools.lru_cache(2**14)(self._role)
         self.knowledge = functools.lru_cache(2**14)(self._knowledge)
 
     def _role(self, name: str) -> str | None:
-        return next((role for role, matches, _ in self._roles if matches(name)), None)
+        match = self._by_role.match(name)
+        return self._roles[match.lastindex - 1] if match and match.lastindex else None
 
     def _knowledge(self, name: str) -> Literal["given", "guessed", ""]:
         """The first pack knows no code base, and only guesses from how macros are usually named."""
-        packs = [is_first for _, matches, is_first in self._roles if matches(name)]
-        return "" if not packs else "guessed" if all(packs) else "given"
+        return "" if not self.role(name) else "given" if self._is_given(name) else "guessed"
+
+
+def _any_of(wildcards: Iterable[str]) -> str:
+    return "|".join(map(fnmatch.translate, wildcards)) or "(?!)"
 
 
 def _matcher(wildcards: Iterable[str]) -> Callable[[str], bool]:
-    pattern = re.compile("|".join(map(fnmatch.translate, wildcards)) or "(?!)")
+    pattern = lazy_regex(_any_of(wildcards))
     return functools.lru_cache(2**12)(lambda name: bool(pattern.match(name)))

@@ -1,5 +1,6 @@
 """The sections and entries of a doc comment: Doxygen, Javadoc, Google, NumPy or Sphinx."""
 
+import functools
 from collections.abc import Collection, Iterator
 
 from docwitness_rules.lazy_regex import lazy_regex
@@ -19,7 +20,9 @@ JAVA_CODE = lazy_regex(
 FIRST_PARAGRAPH = lazy_regex(r"\S(?>[^\n]|\n(?![ \t]*+\n))*+")
 
 
-def read_sections(doc: Prose) -> list[Section]:
+# Several rules ask, each for a batch of files in turn.
+@functools.lru_cache(2**10)
+def read_sections(doc: Prose) -> tuple[Section, ...]:
     """In the order of the text. A heading inside another section belongs to that section."""
     doc = _without_code(doc)
     found = [*_marked(doc, None), *read_headed(doc, None)]
@@ -34,7 +37,7 @@ def read_sections(doc: Prose) -> list[Section]:
     if first and all(section.kind != "summary" for section in sections):
         start = doc.start + first.start()
         sections.insert(0, Section("summary", "", start, start, start + len(first[0].rstrip())))
-    return sections
+    return tuple(sections)
 
 
 def read_entries(doc: Prose) -> tuple[Entry, ...]:

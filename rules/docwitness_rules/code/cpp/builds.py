@@ -1,9 +1,9 @@
 """Resolves the preprocessor's conditions inside a function, for two opposite builds."""
 
-import re
+from docwitness_rules.lazy_regex import lazy_regex
 
 # Its word, and what turns its condition round: `#if !defined(X)`, or `#if 0`.
-DIRECTIVE = re.compile(r"[ \t]*+#[ \t]*+(\w*+)[ \t(]*+(!|0\b)?")
+DIRECTIVE = lazy_regex(r"[ \t]*+#[ \t]*+(\w*+)[ \t(]*+(!|0\b)?")
 
 
 def builds(source: str) -> list[str]:

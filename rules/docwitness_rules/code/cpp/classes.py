@@ -1,17 +1,18 @@
 """Finds the class whose methods a value of a C++ type has."""
 
 import functools
-import re
+
+from docwitness_rules.lazy_regex import lazy_regex
 
 _FACTORY = r"make_?(?:unique|shared|intrusive|object|[Pp]tr)"
 # A call that makes an instance of its template argument.
-FACTORY = re.compile(rf"\b{_FACTORY}\s*+<")
+FACTORY = lazy_regex(rf"\b{_FACTORY}\s*+<")
 # Smart pointers and containers, through which code calls the methods of what they hold.
-HOLDER = re.compile(rf"\b(?:\w*(?:_ptr|Ptr)|vector|{_FACTORY})\s*+<")
+HOLDER = lazy_regex(rf"\b(?:\w*(?:_ptr|Ptr)|vector|{_FACTORY})\s*+<")
 KEYWORDS = frozenset("const volatile struct class static mutable typename".split())
-QUALIFIED = re.compile(r"\w++(?>::\w++)*+")
-HOLDS_DATA = re.compile(r"(?i)tensor|image|array|\b(?:void|bool|u?int\d*(?:_t)?|float|double)$")
-WORD = re.compile(r"\w+")
+QUALIFIED = lazy_regex(r"\w++(?>::\w++)*+")
+HOLDS_DATA = lazy_regex(r"(?i)tensor|image|array|\b(?:void|bool|u?int\d*(?:_t)?|float|double)$")
+WORD = lazy_regex(r"\w+")
 
 
 @functools.lru_cache(2**12)

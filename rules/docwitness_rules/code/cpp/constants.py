@@ -8,8 +8,9 @@ from docwitness_rules.code.cpp.expansion import macro_named
 from docwitness_rules.code.cpp.lowering import lower_expression
 from docwitness_rules.code.symbols import Definition, Scope
 from docwitness_rules.evidence import Evidence
+from docwitness_rules.lazy_regex import lazy_regex
 
-BOUND = re.compile(r"MAX|MIN|LIMIT|SIZE|NUM|COUNT")
+BOUND = lazy_regex(r"MAX|MIN|LIMIT|SIZE|NUM|COUNT")
 
 
 def constant_named(evidence: Evidence, path: str, name: str) -> Expression | None:

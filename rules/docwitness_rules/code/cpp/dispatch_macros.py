@@ -1,9 +1,9 @@
 """Writes out the dispatch macros that PyTorch and Paddle give to extensions, from their names."""
 
 import functools
-import re
 
 from docwitness_rules.code.cpp.macros import Macro
+from docwitness_rules.lazy_regex import lazy_regex
 
 FLOATING, COMPLEX = ("float32", "float64"), ("complex64", "complex128")
 INTEGRAL = "uint8", "int8", "int16", "int32", "int64"
@@ -17,7 +17,7 @@ GROUPS = {
     "ALL": (*INTEGRAL, *FLOATING),
 }
 # `AT_DISPATCH_ALL_TYPES_AND_COMPLEX_AND2` takes two more types before its other arguments.
-NAME = re.compile(
+NAME = lazy_regex(
     r"(?:AT|PD)_DISPATCH_(?P<case>CASE_)?(?P<groups>\w+?_TYPES\w*?)(?P<more>_AND\d?)?"
 )
 SWITCH = "[&] {{ switch (type) {{ {cases} default: abort(); }} }}()"

@@ -1,7 +1,6 @@
 """Finds the macros that a function uses among the repository's, and has them expanded."""
 
 import functools
-import re
 from collections.abc import Callable
 
 from docwitness_rules.code.bodies import Call, Evaluate, Fail, Name
@@ -12,12 +11,13 @@ from docwitness_rules.code.cpp.lowering import lower_function
 from docwitness_rules.code.cpp.macros import Expander, Macro, defined_by, macros
 from docwitness_rules.code.program import Function, Knowledge
 from docwitness_rules.evidence import Evidence
+from docwitness_rules.lazy_regex import lazy_regex
 
 # Names worth looking up: as a macro, and as a function that may never return.
-MACRO_NAME = re.compile(r"[A-Z_][A-Z\d_]++\w*+|\w*?(?i:check|assert|return_if|ensure|require)\w*+")
-ALARMING = re.compile(r"(?i)throw|fatal|abort|fail|error|assert|panic|raise|terminate|\bdie\b")
+MACRO_NAME = lazy_regex(r"[A-Z_][A-Z\d_]++\w*+|\w*?(?i:check|assert|return_if|ensure|require)\w*+")
+ALARMING = lazy_regex(r"(?i)throw|fatal|abort|fail|error|assert|panic|raise|terminate|\bdie\b")
 # What is taken never to return, where the repository does not define it.
-FATAL_NAME = re.compile(
+FATAL_NAME = lazy_regex(
     r"(?i)\w*fatal\w*|\w*(?:check|assert)_?fail\w*|panic|terminate"
     r"|_*(?:do_?)?throw(?!\w*(?:if|on|unless))\w*"
 )

@@ -1,7 +1,6 @@
 """Lowers C++ expressions, and the library calls that only spell out a test."""
 
 import functools
-import re
 
 from tree_sitter import Node
 
@@ -19,6 +18,7 @@ from docwitness_rules.code.bodies import (
 from docwitness_rules.code.cpp.classes import FACTORY, cast_target, class_named
 from docwitness_rules.code.cpp.heads import without_template_arguments
 from docwitness_rules.code.grammars import children
+from docwitness_rules.lazy_regex import lazy_regex
 
 OPERATORS = {"&&": "and", "||": "or", "and": "and", "or": "or"} | {
     symbol: symbol for symbol in ("==", "!=", "<", "<=", ">", ">=", "-")
@@ -44,27 +44,27 @@ NAMES = frozenset(
         "this",
     )
 )
-INTEGER = re.compile(r"(-?\d{1,18})[uUlL]*")
-REAL = re.compile(r"(-?(?:\d++\.?\d*+|\.\d++)(?:[eE][-+]?\d{1,3})?)[fFlL]?")
-WORD = re.compile(r"\w++")
-QUALIFIED = re.compile(r"\w++::(\w++)")
+INTEGER = lazy_regex(r"(-?\d{1,18})[uUlL]*")
+REAL = lazy_regex(r"(-?(?:\d++\.?\d*+|\.\d++)(?:[eE][-+]?\d{1,3})?)[fFlL]?")
+WORD = lazy_regex(r"\w++")
+QUALIFIED = lazy_regex(r"\w++::(\w++)")
 # `CHECK_GE(a, b)` and its kin. Their definitions mostly compare through further macros.
-COMPARING = re.compile(r"\w*(?:CHECK|ASSERT|ENFORCE|ENSURE|REQUIRE)\w*_(EQ|NE|LT|LE|GT|GE)")
+COMPARING = lazy_regex(r"\w*(?:CHECK|ASSERT|ENFORCE|ENSURE|REQUIRE)\w*_(EQ|NE|LT|LE|GT|GE)")
 COMPARISONS = {"EQ": "==", "NE": "!=", "LT": "<", "LE": "<=", "GT": ">", "GE": ">="}
-HINT = re.compile(r"(?i)__builtin_expect|(?:\w+_)?(?:(?:un)?likely|predict_(?:true|false))")
+HINT = lazy_regex(r"(?i)__builtin_expect|(?:\w+_)?(?:(?:un)?likely|predict_(?:true|false))")
 # The first template argument of a method, as in `x.data_ptr<float>`.
-TYPED = re.compile(r"<\s*+(?:const )?(?>\w++::)*+(\w++)[^<>()]*+>$")
+TYPED = lazy_regex(r"<\s*+(?:const )?(?>\w++::)*+(\w++)[^<>()]*+>$")
 # A trait that gives the enumerator of a C++ type: `DataTypeToEnum<float>::value`.
-TRAIT = re.compile(
+TRAIT = lazy_regex(
     r"(?i)(?:type_?(?:to|2)_?(?:enum|id|\w*type)|get_?(?:data_?)?type)\w*+<(?>\w++::)*+(\w++)>"
 )
 ALGORITHMS = {"any_of": "any", "none_of": "any", "all_of": "all"}
-ONE_OF = re.compile(r"(?i)(?:is_?)?(?:one|any)_?of")
+ONE_OF = lazy_regex(r"(?i)(?:is_?)?(?:one|any)_?of")
 # The other names that `_test` knows.
 TESTS = frozenset("forward make_tuple make_pair find everyone_is count contains at".split())
 # Members of a status enum that C spells in lower case, and that so look like variables.
 _OUTCOME = r"(?:invalid|unsupported|unimplemented|not_?supported|not_?implemented|bad|success)"
-STATUS = re.compile(
+STATUS = lazy_regex(
     rf"(?i)\w*(?:status|error|result)_?{_OUTCOME}\w*|invalid_arguments?|unimplemented|\w+success"
 )
 

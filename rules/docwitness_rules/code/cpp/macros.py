@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from docwitness_rules.code.brackets import split_list
 from docwitness_rules.code.cpp.preprocessor import COMMENT, DEFINE, NOT_STRUCTURE, STRING
+from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.questions import Fact
 
 if TYPE_CHECKING:
@@ -19,15 +20,15 @@ MAX_DEPTH = 10
 # What all expansions in one function may add up to, as each layer can double the text.
 MAX_CHARACTERS = 200_000
 # A call, or a name in capitals, which may be a macro without parameters.
-USE = re.compile(
+USE = lazy_regex(
     rf"{NOT_STRUCTURE.pattern}"
     r"|\b(?P<name>[A-Za-z_]\w*+(?=\s*+\()|[A-Z][A-Z\d]*+_[A-Z\d_]++\b)\s*+"
 )
-DEFINITION = re.compile(r"#[ \t]*+define[ \t]++")
-COMMENT_OR_STRING = re.compile(f"({STRING})|{COMMENT}")
-PIECE = re.compile(rf"{STRING}|\s*+##\s*+|#\s*+\w++|\w++|\s++|.")
-CALLED = re.compile(r"\s*+\(")
-LEAVES = re.compile(r"\b(?:throw|return|abort|goto)\b")
+DEFINITION = lazy_regex(r"#[ \t]*+define[ \t]++")
+COMMENT_OR_STRING = lazy_regex(f"({STRING})|{COMMENT}")
+PIECE = lazy_regex(rf"{STRING}|\s*+##\s*+|#\s*+\w++|\w++|\s++|.")
+CALLED = lazy_regex(r"\s*+\(")
+LEAVES = lazy_regex(r"\b(?:throw|return|abort|goto)\b")
 
 
 class Macro(NamedTuple):

@@ -1,6 +1,5 @@
 """Finds the C++ definitions behind declarations and calls, without a build."""
 
-import re
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -17,9 +16,10 @@ from docwitness_rules.code.declarations import Declaration
 from docwitness_rules.code.program import Function, Knowledge, Preference, Program
 from docwitness_rules.code.symbols import BINDING, Definition, Scope, Symbol
 from docwitness_rules.evidence import Evidence
+from docwitness_rules.lazy_regex import lazy_regex
 
-CASE_LABEL = re.compile(r"\bcase\s++(?>\w++::)*+(\w++)\s*+:")
-FAILS = re.compile(r"\b(?:throw|abort|assert|FATAL)\b|THROW|_FAIL")
+CASE_LABEL = lazy_regex(r"\bcase\s++(?>\w++::)*+(\w++)\s*+:")
+FAILS = lazy_regex(r"\b(?:throw|abort|assert|FATAL)\b|THROW|_FAIL")
 # An argument's declared class says more about the overload than the number of arguments does.
 SAME_CLASS_SCORE = 3
 

@@ -43,7 +43,9 @@ def read_uses(declaration: Declaration, names: list[str]) -> Iterator[Use]:
         match = STATEMENT.fullmatch(snippet.code)
         if not match or "Error" in snippet.output:
             continue
-        value = lower_expression(match["value"]) if "(" in match["value"] else None
+        code, wanted = match["value"], (*callees, *MAKERS, *declaration.scope[-1:])
+        is_wanted = "(" in code and any(name in code for name in wanted)
+        value = lower_expression(code) if is_wanted else None
         target, callee = (match["target"] or "").strip(), _callee(value)
         if isinstance(value, Call) and callee in callees:
             count = len(value.arguments) - len(value.keywords)

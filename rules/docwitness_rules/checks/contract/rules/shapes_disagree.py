@@ -54,17 +54,18 @@ def judge_agreement(promises: Promises, document: Document) -> Iterator[Contradi
     }
     if not inputs or document.language != "python":
         return
-    doc, output = declaration.doc, read_output(declaration)
-    is_shown = ">>>" in doc.text
-    for use in read_uses(declaration, names_of(declaration)) if is_shown else ():
-        yield from _judge_use(use, inputs, output, document)
-    if not output:
-        return
+    doc = declaration.doc
+    uses = list(read_uses(declaration, names_of(declaration))) if ">>>" in doc.text else []
     end = line_end(document.text, (declaration.symbol.body or (0, 0))[1])
     remarks = [(m, "remark", 0) for m in BEHIND_RETURN.finditer(document.text, doc.end, end)]
     # Of several ways out, the comment may describe only the usual one.
     remarks = remarks if len(remarks) == 1 else []
     remarks += [(match, "claim", doc.start) for match in MATRICES.finditer(doc.text)]
+    output = read_output(declaration) if remarks or any(use.result for use in uses) else None
+    for use in uses:
+        yield from _judge_use(use, inputs, output, document)
+    if not output:
+        return
     for match, group, offset in remarks:
         written = TUPLE.fullmatch(match[group])
         form = written and read_form(written, offset + match.start(group))
