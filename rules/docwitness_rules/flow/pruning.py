@@ -67,8 +67,8 @@ def pruned(
     ).block(body)
     if bodies.Unreadable in map(type, bodies.statements_in(body)):
         return Pruned(body, frozenset(parameters))
-    # Other runs also note the constants that the code compares a sample with, for whatever end.
-    if language == "cpp" and about in ("type", "shape"):
+    # A run on samples also notes the constants that they are compared with, for whatever end.
+    if language == "cpp" and about == "type":
         body = sliced(body, conventions, parameters)
     return Pruned(body, _names_of(body))
 
