@@ -20,6 +20,8 @@ MIN_BATCHES_TO_FORK, MIN_BATCHES_TO_SPAWN = 4, 12
 # Checks build many objects and few cycles, so the collector's default pace wastes a fifth of a run.
 ALLOCATIONS_BETWEEN_COLLECTIONS = 1_000_000
 MAX_PROCESSES = 8
+# Neighbouring files are alike, so one of only a few batches may hold most of the work.
+BATCHES_PER_PROCESS = 12
 # Most are shards of some tens of kilobytes.
 MAX_REMEMBERED_SUMMARIES = 1024
 
@@ -77,7 +79,13 @@ class LocalWorkspace(Workspace):
 
     def map(self, work: Callable[[Sequence[T]], list[R]], items: Sequence[T]) -> Iterator[R]:
         parts, done = batches(items), 0
-        results = self._in_workers(work, parts) or map(work, parts)
+        # Starting workers must take less time than they save.
+        is_large = len(parts) >= (MIN_BATCHES_TO_FORK if _may_fork() else MIN_BATCHES_TO_SPAWN)
+        if is_large and not self.in_worker and _processes() > 1:
+            parts = batches(items, BATCHES_PER_PROCESS * _processes())
+            results = self._in_workers(work, parts)
+        else:
+            results = map(work, parts)
         for result, part in zip(results, parts, strict=True):
             yield from result
             if self._progress and not self.in_worker:
@@ -85,12 +93,7 @@ class LocalWorkspace(Workspace):
 
     def _in_workers(
         self, work: Callable[[Sequence[T]], list[R]], parts: list[Sequence[T]]
-    ) -> Iterable[list[R]] | None:
-        """None if starting them would take longer than they save."""
-        forks = _may_fork()
-        is_large = len(parts) >= (MIN_BATCHES_TO_FORK if forks else MIN_BATCHES_TO_SPAWN)
-        if self.in_worker or not is_large or _processes() < 2:
-            return None
+    ) -> Iterable[list[R]]:
         from docwitness.workers import forked, spawned
 
         def job(number: int) -> list[R]:
@@ -102,7 +105,7 @@ class LocalWorkspace(Workspace):
 
         if self._cache:
             self._cache.close()
-        return (forked if forks else spawned)(job, len(parts), _processes())
+        return (forked if _may_fork() else spawned)(job, len(parts), _processes())
 
     def __getstate__(self) -> dict[str, Any]:
         return self.__dict__ | {"_progress": None}

@@ -13,7 +13,7 @@ from docwitness_rules.report import Excerpt
 
 if TYPE_CHECKING:
     from docwitness_rules.code.declarations import Declaration
-    from docwitness_rules.code.symbols import Outline
+    from docwitness_rules.code.symbols import Outline, Symbol
     from docwitness_rules.text.page import Page
     from docwitness_rules.text.parts import Block, Prose
 
@@ -104,6 +104,13 @@ class Document:
         from docwitness_rules.code.adapters import read_outline
 
         return read_outline(self)
+
+    @cached_property
+    def documented(self) -> list[Symbol]:
+        """Those that have docs, which are far quicker to find than all."""
+        from docwitness_rules.code.adapters import read_documented
+
+        return read_documented(self)
 
     @cached_property
     def declarations(self) -> list[Declaration]:

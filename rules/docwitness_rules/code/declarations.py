@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from docwitness_rules.code.adapters import ADAPTERS, read_documented
+from docwitness_rules.code.adapters import ADAPTERS
 from docwitness_rules.code.symbols import Parameter, Scope, Symbol
 from docwitness_rules.text.entries import read_entries
 from docwitness_rules.text.parts import Entry, Prose
@@ -34,7 +34,7 @@ def read_declarations(document: Document) -> list[Declaration]:
         return []
     passages = {passage.start: passage for passage in plain_passages(document.passages)}
     found = []
-    for symbol in read_documented(document):
+    for symbol in document.documented:
         if symbol.doc is not None and (kind := _kind(symbol)) and (doc := passages.get(symbol.doc)):
             place = symbol.name, symbol.start, symbol.scope
             found.append(

@@ -56,8 +56,10 @@ class Workspace:
         return [result for batch in batches(items) for result in work(batch)]
 
 
-def batches(items: Sequence[T]) -> list[Sequence[T]]:
-    return [items[start : start + BATCH_FILES] for start in range(0, len(items), BATCH_FILES)]
+def batches(items: Sequence[T], at_least: int = 1) -> list[Sequence[T]]:
+    """They are made smaller if there would be fewer than `at_least`."""
+    size = max(1, min(BATCH_FILES, len(items) // at_least))
+    return [items[start : start + size] for start in range(0, len(items), size)]
 
 
 @functools.cache

@@ -8,7 +8,6 @@ from itertools import permutations
 from typing import NamedTuple
 
 from docwitness_rules.checks.copy.names import WORD, are_alike, one_difference, words_of
-from docwitness_rules.code.adapters import read_documented
 from docwitness_rules.code.symbols import Symbol
 from docwitness_rules.document import Document
 from docwitness_rules.lazy_regex import lazy_regex
@@ -93,7 +92,7 @@ def top_names(document: Document) -> set[str]:
 def owners_of(comments: Iterable[Prose], document: Document) -> dict[int, Symbol]:
     """By the start of their docs. A plain comment counts for the definition right below it."""
     plain = [comment for comment in comments if comment.kind != "doc"]
-    symbols = document.outline.symbols if plain else read_documented(document)
+    symbols = document.outline.symbols if plain else document.documented
     owners = {symbol.doc: symbol for symbol in symbols if symbol.doc is not None}
     by_head = {symbol.head[0]: symbol for symbol in symbols if symbol.kind != "import"}
     for comment in plain:
