@@ -113,3 +113,16 @@ def test_a_throw_names_the_class_that_it_constructs():
     first, second = cpp.lower_function('{ throw std::out_of_range("n");\n throw saved; }')
     assert first.exception == Name("out_of_range", ("std",))
     assert second.exception == OPAQUE
+
+
+@pytest.mark.parametrize(
+    "docstring",
+    [
+        '"""One."""',
+        'r"""One\n    \\"""\n    two.\n    """',
+        "'''One:\n    \"\"\"two\"\"\"\n    '''",
+    ],
+)
+def test_a_python_docstring_leaves_the_lines_after_it_in_place(docstring):
+    body = python.lower_function(f'def f(x) -> int:\n    {docstring}\n    return """kept"""')
+    assert body[1:] == (bodies.Return(2 + docstring.count("\n"), bodies.Literal("kept")),)

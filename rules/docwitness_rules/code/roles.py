@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
@@ -47,7 +48,7 @@ class Tensors(NamedTuple):
         found = [self._called(_words(part)) for part in SEPARATOR.split(title) if part.strip()]
         return [name for name in found if name] if all(found) else []
 
-    def _called(self, words: set[str]) -> str | None:
+    def _called(self, words: frozenset[str]) -> str | None:
         names = [*self.inputs, *self.outputs]
         if exact := [name for name in names if _words(name) == words]:
             return exact[0]
@@ -58,17 +59,23 @@ class Tensors(NamedTuple):
         return next(iter(names), None)
 
 
-def _words(text: str) -> set[str]:
-    return {word.lower().removesuffix("s") for word in WORD.findall(text)}
+@functools.lru_cache(2**12)
+def _words(text: str) -> frozenset[str]:
+    return frozenset(word.lower().removesuffix("s") for word in WORD.findall(text))
 
 
 def tensors_of(declaration: Declaration) -> Tensors:
     """By the names of their classes. Without types, as in Python, every parameter may be one."""
     parameters = declaration.parameters or ()
-    names = [p.name for p in parameters if p.name and (not p.type or TENSOR_TYPE.search(p.type))]
+    names = [p.name for p in parameters if p.name and (_may_be_tensor(p.type))]
     marked = MARKED_OUTPUT.findall(declaration.doc.text)
     outputs = [name for name in names if name in marked or OUTPUT_NAME.match(name)]
     return Tensors([n for n in names if n not in outputs and n not in ("self", "cls")], outputs)
+
+
+@functools.lru_cache(2**12)
+def _may_be_tensor(written: str) -> bool:
+    return not written or bool(TENSOR_TYPE.search(written))
 
 
 def read_roles(declaration: Declaration) -> Iterator[Role]:

@@ -61,6 +61,7 @@ class Analysis:
         self._followed = 0
         self._is_budgeted = sampling is not None and not sampling.has_topics
         self._sources: dict[tuple[str, int, str], str] = {}
+        self._cuts: dict[tuple[str | int | bool, ...], Pruned] = {}
 
     def acceptance(
         self, path: str, declaration: Declaration, names: Collection[str]
@@ -229,25 +230,23 @@ class Analysis:
         """None for a run that needs the whole function."""
         if self.sampling and (self.is_python or self.sampling.has_topics):
             return None
+        carries = [bool(value.slots) or isinstance(value, (Choice, Truth)) for value in values]
+        key = function.path, function.line, function.name, *carries
+        if cut := self._cuts.get(key):
+            return cut
         names = tuple([parameter.name or "" for parameter in function.parameters])
         # With all tensors among them, most calls of a function share one pruned body.
-        is_tensor = self.conventions.is_tensor
-        carriers = [
+        carriers = frozenset(
             name
-            for name, class_, value in zip(names, function.classes, values, strict=True)
-            if value.slots or is_tensor(class_) or isinstance(value, (Choice, Truth))
-        ]
-        about = self.sampling.by_slot[0].property if self.sampling else "type"
-        program, source = self._program_of(function), self._source(function)
-        return pruned(
-            program.lower_function,
-            source,
-            self.conventions,
-            about,
-            program.language,
-            names,
-            frozenset(carriers),
+            for name, class_, is_carrier in zip(names, function.classes, carries, strict=True)
+            if is_carrier or self.conventions.is_tensor(class_)
         )
+        about = self.sampling.by_slot[0].property if self.sampling else "type"
+        lower, source = self._program_of(function).lower_function, self._source(function)
+        self._cuts[key] = pruned(
+            lower, source, self.conventions, about, function.language, names, carriers
+        )
+        return self._cuts[key]
 
     def _source(self, function: Function) -> str:
         key = function.path, function.line, function.name

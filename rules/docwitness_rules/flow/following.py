@@ -97,7 +97,8 @@ class Follower:
             if is_cpp and len(followed) == 1:
                 self._copy_outputs(call, *followed[0])
             is_general = checks and not is_cpp and any(map(_states_demand, values))
-            if checks or any(one.variadic for one in functions[0].parameters):
+            has_guards = any(summary.guards for _, summary in followed)
+            if has_guards and (checks or any(one.variadic for one in functions[0].parameters)):
                 is_general |= any(map(self._names_type, call.arguments, values))
             return self._resume(followed, delegates, is_general=is_general)
         if (
@@ -144,8 +145,9 @@ class Follower:
         """A helper may hand back what it has read of a tensor through a reference."""
         for parameter, source in zip(callee.parameters, call.arguments, strict=False):
             value = summary.variables.get(parameter.name or "", UNKNOWN)
-            is_output = parameter.type.endswith(("&", "*")) and "const" not in parameter.type
-            if is_output and isinstance(source, Name) and value.slots and not value.is_tensor:
+            if value.is_tensor or not value.slots or not isinstance(source, Name):
+                continue
+            if parameter.type.endswith(("&", "*")) and "const" not in parameter.type:
                 self.frame.assign(source.name, value)
 
     def _candidates(

@@ -87,9 +87,9 @@ class Trials:
         slots = {one: slot for slot, one in enumerate(names[:MAX_SCREENED])}
         if self._screened is None:
             sampling = Sampling(dict.fromkeys(range(MAX_SCREENED), samples))
-            analysis = Analysis(self.program, self.conventions, sampling)
-            analysis = self.shared.setdefault(samples, analysis)
-            self._screened = analysis.acceptance_of(self.path, self.declaration, slots)
+            self._screened = self._shared(sampling).acceptance_of(
+                self.path, self.declaration, slots
+            )
         code, wanted = self._screened, union(map(samples.bit, shapes))
         if isinstance(code, str):
             return code
@@ -105,8 +105,15 @@ class Trials:
         return code if isinstance(code, str) else (sampling.raised, slots)
 
     def _acceptance(self, sampling: Sampling, slots: dict[str, int]) -> Acceptance | str:
-        analysis = Analysis(self.program, self.conventions, sampling)
         # Only for shapes, of which a run notes nothing but what it accepts.
-        if len(slots) == 1 and (samples := sampling.by_slot[0]).property == "shape":
-            analysis = self.shared.setdefault(samples, analysis)
+        if len(slots) == 1 and sampling.by_slot[0].property == "shape":
+            analysis = self._shared(sampling)
+        else:
+            analysis = Analysis(self.program, self.conventions, sampling)
         return analysis.acceptance_of(self.path, self.declaration, slots)
+
+    def _shared(self, sampling: Sampling) -> Analysis:
+        samples = sampling.by_slot[0]
+        if samples not in self.shared:
+            self.shared[samples] = Analysis(self.program, self.conventions, sampling)
+        return self.shared[samples]

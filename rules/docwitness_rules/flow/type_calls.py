@@ -32,9 +32,9 @@ def on_types(
     values: list[Value],
 ) -> Value | None:
     """None for any other call."""
-    role, vocabulary = conventions.role(name), conventions.vocabulary
     if receiver is UNKNOWN and not values:
         return None
+    role, vocabulary = conventions.role(name), conventions.vocabulary
     if isinstance(receiver, Items) and receiver.are_keys and name == "get" and len(values) == 1:
         found = logic.contains(receiver, values[0])
         return choose(logic.diagrams, [(found.yes, UNKNOWN), (found.no, NONE)])

@@ -1,5 +1,6 @@
 """Gathers the claims of a doc comment about its parameters."""
 
+import functools
 from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
@@ -115,17 +116,24 @@ def _descriptions(declaration: Declaration, types: Mapping[str, str]) -> Iterato
 
 def _read(description: Description, type_: str) -> Iterator[Claim]:
     text = description.text
-    is_container = bool(CONTAINER.match(type_)) and not SINGLE.search(type_)
-    # The "shape" of an `int | tuple | Tensor` is the one that it asks for, and not its own.
-    is_size = SCALAR.match(type_) and (not TENSOR.search(type_) or "tuple" in type_.lower())
-    is_tensor = bool(TENSOR.search(type_))
-    may_be_scalar = not is_container and (not is_tensor or bool(SCALAR.match(type_)))
+    may_be_scalar, may_have_shape, is_tensor = _kind_of(type_)
     if may_be_scalar and MAY_LIST.search(text):
         yield from read_choices(description)
     if may_be_scalar and MAY_BOUND.search(text):
         yield from read_range(description)
-    if not is_container and not is_size and MAY_SHAPE.search(text):
+    if may_have_shape and MAY_SHAPE.search(text):
         yield from read_shapes(description, is_tensor=is_tensor)
+
+
+@functools.lru_cache(2**12)
+def _kind_of(type_: str) -> tuple[bool, bool, bool]:
+    """Whether a value of this type may be a scalar, may have a shape, and is a tensor."""
+    is_container = bool(CONTAINER.match(type_)) and not SINGLE.search(type_)
+    is_tensor, is_scalar = bool(TENSOR.search(type_)), bool(SCALAR.match(type_))
+    # The "shape" of an `int | tuple | Tensor` is the one that it asks for, and not its own.
+    is_size = is_scalar and (not is_tensor or "tuple" in type_.lower())
+    may_be_scalar = not is_container and (not is_tensor or is_scalar)
+    return may_be_scalar, not (is_container or is_size), is_tensor
 
 
 def _merged(first: Claim, second: Claim) -> Claim:

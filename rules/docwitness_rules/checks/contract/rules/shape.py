@@ -4,6 +4,7 @@
 may have any extent. A wildcard is contradicted only if no number of axes in its place passes.
 """
 
+import functools
 import re
 
 from docwitness_rules.checks.contract.case import Case
@@ -96,5 +97,6 @@ def _filled(shape: Shape) -> Shape:
     return tuple(FREE if extent is None else extent for extent in shape)
 
 
+@functools.lru_cache(2**10)
 def _sample(shape: Shape) -> Items:
     return Items(tuple(UNKNOWN if extent is None else Constant(extent) for extent in shape))

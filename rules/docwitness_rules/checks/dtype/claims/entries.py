@@ -1,5 +1,6 @@
 """Reads the claim in the description of one parameter."""
 
+import functools
 import re
 from collections.abc import Collection
 from itertools import pairwise
@@ -79,10 +80,17 @@ def read_claim(entry: Entry, names: Collection[str], vocabulary: Vocabulary) -> 
     text = entry.text[:MAX_ENTRY_CHARACTERS]
     if not STARTS_CLAIM.search(text):
         return None
+    claim = _read(entry.name, text, frozenset(filter(text.__contains__, names)), vocabulary)
+    return claim._replace(entry=entry) if claim else None
+
+
+@functools.lru_cache(2**12)
+def _read(name: str, text: str, names: frozenset[str], vocabulary: Vocabulary) -> Claim | None:
+    """Overloads, and the same operator for other devices, repeat most descriptions."""
     everything = phrases.EVERYTHING.search(text) or phrases.ANY_TYPE.search(text)
     claim = Claim(
-        entry,
-        same_as=_same_as(text, entry.name, names),
+        Entry(name, 0, 0, text),
+        same_as=_same_as(text, name, names),
         everything=everything.span("claim") if everything else None,
     )
     ends = [match.end() for match in phrases.SENTENCE_END.finditer(text)]
