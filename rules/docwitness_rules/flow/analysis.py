@@ -61,7 +61,7 @@ class Analysis:
         self._followed = 0
         self._is_budgeted = sampling is not None and not sampling.has_topics
         self._sources: dict[tuple[str, int, str], str] = {}
-        self._cuts: dict[tuple[str | int | bool, ...], Pruned] = {}
+        self._cuts: dict[tuple[object, ...], Pruned] = {}
 
     def acceptance(
         self, path: str, declaration: Declaration, names: Collection[str]
