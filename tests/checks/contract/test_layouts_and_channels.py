@@ -63,3 +63,17 @@ def test_a_count_that_has_a_kernel_is_omitted():
     body = KERNELS % "run<int2>"
     assert found(body, "Input:\n *   Channels: [1, 3, 4]") == [("omitted-value", "1, 3, 4")]
     assert found(body, "Input:\n *   Channels: [3, 4]") == []
+
+
+def test_a_table_that_is_called_in_a_branch_refuses_its_null_column():
+    call = "table[depth][count - 1](src, dst);"
+    body = KERNELS.partition("Kernel kernel")[0] + f"if (fast) {{ {call} }} else {{ {call} }}"
+    assert found(body % "0", "Input:\n *   Channels: [1, 3, 4]") == []
+    assert found(body % "0", "Input:\n *   Channels: [1-4]") == [("channels", "1-4")]
+
+
+def test_a_count_that_one_path_refuses_is_not_omitted():
+    body = """if (src.channels() > 4) throw 1;
+if (fast) { if (src.channels() == 2) throw 1; }
+run(src);"""
+    assert found(body, "Input:\n *   Channels: [1, 3, 4]") == []

@@ -139,3 +139,21 @@ def test_results_that_the_body_does_not_deny(judge, wording, body):
 def test_a_range_may_count_down():
     report = scan_files({"a.md": "It comes of the range [4, 0).\n"}, *rules_named("contract"))
     assert not report.findings
+
+
+def test_a_feature_that_one_mode_turns_down(judge):
+    top, entry = (
+        "def check(y):\n    if y != 0:\n        raise ValueError\n",
+        "x (float): In [0, 1].",
+    )
+    assert judge(entry, "if other:\n    check(x)", top) != "range"
+    assert judge(f"{entry} Must be None for a stream.", "if x != 0:\n    raise Error") != "range"
+    assert judge(entry, "if x != 0:\n    raise Error") == "range"
+
+
+@pytest.mark.parametrize(
+    ("told", "expected"), [("a or b", "holds"), ("a, b or z", "omitted-value")]
+)
+def test_a_value_that_the_message_hides_too(judge, told, expected):
+    body = f'if x not in ("a", "b", "z"):\n    raise ValueError("expected {told}")'
+    assert judge("x: Either 'a' or 'b'.", body) == expected

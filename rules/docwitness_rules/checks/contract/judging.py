@@ -31,25 +31,29 @@ def judge_claims(
     conventions = conventions_for(document, evidence)
     shared: dict[Samples, Analysis] = {}
     for promises in documented:
-        declaration, claims, sentences = promises
         yield from judge_agreement(promises, document)
-        trials = Trials(program, conventions, document.path, declaration, shared)
-        names = set(program.parameters_of(document.path, declaration))
-        for number, claim in enumerate(claims):
-            case = Case(claim, claims, document, trials)
-            if claim.is_guess and not _is_worth_trying(case):
-                continue
-            if claim.parameter not in names:
-                verdict: Verdict = case.undecided(f"{claim.parameter} is no parameter to follow")
-            elif number >= MAX_CLAIMS:
-                verdict = case.undecided(f"{declaration.name} has more than {MAX_CLAIMS} claims")
-            else:
-                verdict = _judge(case)
-            sentence = sentences.get(claim) if isinstance(verdict, Contradicted) else None
-            if sentence and not sentence.says(claim.start, claim.end):
-                verdict = case.undecided(f"the sentence may not be about {claim.parameter}")
-            if not (claim.is_guess and isinstance(verdict, Undecided)):
-                yield verdict
+        trials = Trials(program, conventions, document.path, promises.declaration, shared)
+        yield from _judge_all(promises, document, trials)
+
+
+def _judge_all(promises: Promises, document: Document, trials: Trials) -> Iterator[Verdict]:
+    declaration, claims, sentences = promises
+    names = set(trials.program.parameters_of(document.path, declaration))
+    for number, claim in enumerate(claims):
+        case = Case(claim, claims, document, trials)
+        if claim.is_guess and not _is_worth_trying(case):
+            continue
+        if claim.parameter not in names:
+            verdict: Verdict = case.undecided(f"{claim.parameter} is no parameter to follow")
+        elif number >= MAX_CLAIMS:
+            verdict = case.undecided(f"{declaration.name} has more than {MAX_CLAIMS} claims")
+        else:
+            verdict = _judge(case)
+        sentence = sentences.get(claim) if isinstance(verdict, Contradicted) else None
+        if sentence and not sentence.says(claim.start, claim.end):
+            verdict = case.undecided(f"the sentence may not be about {claim.parameter}")
+        if not (claim.is_guess and isinstance(verdict, Undecided)):
+            yield verdict
 
 
 def _judge(case: Case) -> Verdict:

@@ -78,6 +78,13 @@ def _omission(
         # A translation between two enums knows every layout, and promises none.
         named = guard.function.source.split("\n")[guard.line : guard.line + GUARD_LINES]
         passed = [one for one in passed if str(one.value) in "".join(named).partition("{")[0]]
+    # A layout or a count that one overload refuses is not offered by the function.
+    passed = [one for one in passed if claim.about == "value" or not trial.refusing([one])]
+    # A value that the guard's own message keeps from the caller is hidden on purpose.
+    lines = guard.function.source.split("\n")[guard.line : guard.line + 2 * GUARD_LINES]
+    told = set(re.findall(r"[\w-]++", " ".join(lines).partition("raise ")[2]))
+    if told.issuperset(item.value.value for item in claim.items):
+        passed = [one for one in passed if one.value in told]
     if not (omitted := omitted_values(claim, case, passed, guard.function.source)):
         return None
     words = ", ".join(map(spelt, omitted))

@@ -43,6 +43,8 @@ LOOPS = frozenset(("for_statement", "while_statement", "do_statement", "for_rang
 # The grammar does not know how CUDA launches a kernel. The kernel is no code that refuses.
 LAUNCH = lazy_regex(r"<<<(?>[^;>]++|>(?!>>))*+>>>")
 CALL_OPERATOR = lazy_regex(r"(?:->|\.)operator\(\)(?=\()")
+# The grammar may take `table[type][count](...)` for a declaration, but not with a `!` before it.
+TABLE_CALL = lazy_regex(r"[{;]\s*+(?=(?!return\b)\w++(?>\[[^\[\]]*+\])++\()")
 # A lambda is copied to each call, and a label's statements to each `goto`.
 MAX_COPIES = 64
 
@@ -63,6 +65,7 @@ def lower_expression(source: str) -> Expression:
 
 def _body(source: str) -> Block:
     source = LAUNCH.sub(lambda launch: ".launch" + "\n" * launch[0].count("\n"), source)
+    source = TABLE_CALL.sub(r"\g<0>!", source) if "](" in source else source
     root = parse("cpp", f"void f() {CALL_OPERATOR.sub('', source)}")
     body = root.children[0].child_by_field_name("body")
     if not body or root.child_count != 1:

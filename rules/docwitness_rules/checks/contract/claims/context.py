@@ -32,7 +32,7 @@ SUBJECT = lazy_regex(
 # With one of these in its subject, a sentence goes on about the parameter.
 OWN_WORDS = (
     "it its this they these value tensor array matrix shape size dimension rank range input data"
-    " parameter argument number note"
+    " layout format parameter argument number note"
 )
 # A word without its plural's ending.
 NOUN = lazy_regex(r"(?<![a-z])[a-z]+?(?=s?(?![a-z]))")
