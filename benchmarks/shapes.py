@@ -7,8 +7,15 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import accumulate
 
 import docwitness
+from docwitness_rules.engine.run import check_example
+from docwitness_rules.registry import all_rules
+from docwitness_rules.report import Report
+from docwitness_rules.rule import Example
+
+Run = Callable[[], Report]
 
 # The start of a file, what is repeated, and its end.
 SHAPES = {
@@ -136,18 +143,49 @@ def repeated(path: str, shape: tuple[str, str, str], size: int) -> str:
     return new_file(path, start + middle * (size // len(middle)) + end)
 
 
-def cases() -> Iterator[tuple[str, Callable[[int], str]]]:
-    yield from PATCHES.items()
+def as_patch(make: Callable[[int], str], size: int) -> Run:
+    return partial(docwitness.lint, make(size))
+
+
+def grown(rule: str, example: Example, path: str, span: tuple[int, int], size: int) -> Run:
+    text, (start, end) = example.files[path], span
+    part = text[start:end] + ("" if text.endswith("\n", 0, end) else " ")
+    files = {**example.files, path: text[:start] + part * (size // len(part)) + text[start:]}
+    return partial(check_example, rule, example._replace(files=files))
+
+
+def example_cases() -> Iterator[tuple[str, Callable[[int], Run]]]:
+    """Each rule on its first finding, of which the text, the lines or the file is repeated."""
+    for rule in all_rules().values():
+        example = next(example for example in rule.examples if example.findings)
+        found = check_example(rule.id, example).findings[0]
+        text = example.files[found.path]
+        lines = list(accumulate(map(len, text.splitlines(keepends=True)), initial=0))
+        start = lines[found.line - 1] + found.column - 1
+        spans = {
+            (start, start + len(found.text)): "text",
+            (lines[found.line - 1], lines[found.end_line]): "lines",
+            (0, len(text)): "file",
+        }
+        for span, part in spans.items():
+            yield f"{rule.id} {part}", partial(grown, rule.id, example, found.path, span)
+
+
+def cases() -> Iterator[tuple[str, Callable[[int], Run]]]:
+    for name, make in PATCHES.items():
+        yield name, partial(as_patch, make)
     for path, shapes in SHAPES.items():
         for shape in shapes:
-            yield f"{path} {shape[0][-12:]!r} {shape[1][:30]!r}", partial(repeated, path, shape)
+            name = f"{path} {shape[0][-12:]!r} {shape[1][:30]!r}"
+            yield name, partial(as_patch, partial(repeated, path, shape))
+    yield from example_cases()
 
 
-def cost(patch: str) -> tuple[float, str]:
+def cost(run: Run) -> tuple[float, str]:
     start = time.process_time()
     signal.setitimer(signal.ITIMER_PROF, MOST_SECONDS)
     try:
-        fault = "; ".join(failure.reason for failure in docwitness.lint(patch).failures)
+        fault = "; ".join(failure.reason for failure in run().failures)
     except docwitness.InputError:
         fault = ""
     except KeyboardInterrupt:
