@@ -99,7 +99,8 @@ class Trials:
 
     def raised(self, names: Sequence[str]) -> tuple[list[Raised], Mapping[str, int]] | str:
         """What the function may raise, and each parameter's first slot: one follows per topic."""
-        slots = {name: number * len(TOPICS) for number, name in enumerate(names)}
+        # Parameters without a name share one, and the first slot must still be 0.
+        slots = {name: number * len(TOPICS) for number, name in enumerate(dict.fromkeys(names))}
         sampling = Sampling(dict.fromkeys(slots.values(), Samples("value", ())), has_topics=True)
         code = self._acceptance(sampling, slots)
         return code if isinstance(code, str) else (sampling.raised, slots)

@@ -63,13 +63,13 @@ def _json(code: str) -> Fault:
         json.loads(code, strict=False)
     except json.JSONDecodeError as error:
         bare = STRING.sub('""', code)
-        is_whole = code[:1] + code[-1:] in ("{}", "[]") and error.msg != "Extra data"
+        is_whole = code[:1] + code.rstrip()[-1:] in ("{}", "[]") and error.msg != "Extra data"
         if not is_whole or PARTIAL.search(bare) or NOT_JSON.search(bare):
             raise
         # Interpreters differ in where they put a trailing comma, and in what they call it.
         before, after = (
             code[: error.pos + 1].rstrip("]}").rstrip(),
-            code[error.pos :].lstrip(", \n"),
+            code[error.pos :].lstrip(", \t\n"),
         )
         if before.endswith(",") and after.startswith(("]", "}")):
             return before.count("\n"), "a comma stands before the closing bracket"

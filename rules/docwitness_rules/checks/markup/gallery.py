@@ -9,7 +9,7 @@ from docwitness_rules.text.parts import Prose, blank
 
 SEPARATOR = lazy_regex(r"(?m)^(?:#{20}|# ?%%).*+")
 COMMENT_LINES = lazy_regex(r"(?>\n#(?!#{19}| ?%%).*+)++")
-TITLE = lazy_regex(r"\S\n[=#*~-]{4,}+[ \t]*+\n")
+TITLE = lazy_regex(r"\S[ \t]*+\n[=#*~-]{4,}+[ \t]*+\n")
 FOLDER = lazy_regex(r"(?i)(?:example|tutorial|galler|recipe|demo|how_?to)[^/]*+/")
 
 

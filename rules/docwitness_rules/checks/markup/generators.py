@@ -26,10 +26,10 @@ SPHINX = {
 }
 MKDOCS = {"mkdocstrings": r"mkdocstrings"}
 AUTO_DIRECTIVE = lazy_regex(
-    r"(?:\.\. |\{)auto(?P<kind>\w++)(?:::|\})[ \t]*+(?P<name>[\w.]*+)"
+    r"(?:\.\. |\{)auto(?P<kind>\w++)(?:::|\})[ \t]*+(?P<name>[\w.]*+)[ \t]*+"
     r"(?P<body>(?>\n[ \t]*+(?=\n)|\n[ \t]++[^\s.].*+)*+)"
 )
-SUMMARY_ENTRY = lazy_regex(r"(?m)^[ \t]++~?([\w.]++)$")
+SUMMARY_ENTRY = lazy_regex(r"(?m)^[ \t]++~?([\w.]++)[ \t]*+$")
 # Who writes a role or a directive writes for Sphinx, wherever that runs.
 SPHINX_MARKUP = lazy_regex(r":(?<!`:)(?<!`` :)[a-z]++:`|\.\. [a-z-]++::")
 SCRIPTS = lazy_regex(

@@ -12,7 +12,9 @@ from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.verdicts import Verdict
 
 # Up to the next section, or the end.
-SECTION = lazy_regex(r"\n(?P<indent> *+)See [Aa]lso\n *+-++(?P<body>(?>\n(?!.*+\n *+---).*+)++)")
+SECTION = lazy_regex(
+    r"\n(?P<indent> *+)See [Aa]lso[ \t]*+\n *+-++[ \t]*+(?P<body>(?>\n(?!.*+\n *+---).*+)++)"
+)
 _NAME = r"[A-Za-z_]\w*+(?>\.\w++)*+"
 NAME = lazy_regex(_NAME)
 # Names between commas, and perhaps what is said of them. A deeper line goes on with that.

@@ -47,7 +47,7 @@ NAMES = frozenset(
 INTEGER = lazy_regex(r"(-?\d{1,18})[uUlL]*")
 REAL = lazy_regex(r"(-?(?:\d++\.?\d*+|\.\d++)(?:[eE][-+]?\d{1,3})?)[fFlL]?")
 WORD = lazy_regex(r"\w++")
-QUALIFIED = lazy_regex(r"\w++::(\w++)")
+QUALIFIED = lazy_regex(r"\b\w++::(\w++)")
 # `CHECK_GE(a, b)` and its kin. Their definitions mostly compare through further macros.
 COMPARING = lazy_regex(r"\w*(?:CHECK|ASSERT|ENFORCE|ENSURE|REQUIRE)\w*_(EQ|NE|LT|LE|GT|GE)")
 COMPARISONS = {"EQ": "==", "NE": "!=", "LT": "<", "LE": "<=", "GT": ">", "GE": ">="}
@@ -56,7 +56,8 @@ HINT = lazy_regex(r"(?i)__builtin_expect|(?:\w+_)?(?:(?:un)?likely|predict_(?:tr
 TYPED = lazy_regex(r"<\s*+(?:const )?(?>\w++::)*+(\w++)[^<>()]*+>$")
 # A trait that gives the enumerator of a C++ type: `DataTypeToEnum<float>::value`.
 TRAIT = lazy_regex(
-    r"(?i)(?:type_?(?:to|2)_?(?:enum|id|\w*type)|get_?(?:data_?)?type)\w*+<(?>\w++::)*+(\w++)>"
+    r"(?i)\b(?=\w{1,200}+<)\w*?(?:type_?(?:to|2)_?(?:enum|id|\w*type)|get_?(?:data_?)?type)\w*+"
+    r"<(?>\w++::)*+(\w++)>"
 )
 ALGORITHMS = {"any_of": "any", "none_of": "any", "all_of": "all"}
 ONE_OF = lazy_regex(r"(?i)(?:is_?)?(?:one|any)_?of")

@@ -15,10 +15,11 @@ if TYPE_CHECKING:
     from docwitness_rules.document import Document
 
 MAKE_VARIABLE = lazy_regex(r"\$[({][^(){}\n]*+[)}]|%")
-MAKE_RULE = lazy_regex(r"(?m)^(?!\t)((?>\$[({][^(){}\n]*+[)}]|\\\n|[^:=#\n])++)::?+(?!=)")
+MAKE_RULE = lazy_regex(r"(?m)^(?<!\\\n)(?!\t)((?>\$[({][^(){}\n]*+[)}]|\\\n|[^:=#\n])++)::?+(?!=)")
 MAKES_MORE = lazy_regex(r"(?m)^[-s]?include |^\.DEFAULT *+:|\$\(eval ")
 CMAKE_TARGET = lazy_regex(
-    r"(?im)^[ \t]*+\w*add_\w*(?:library|executable|target|tool|testsuite) *+\(\s*+([\w.+-]++)[\s)]"
+    r"(?im)^[ \t]*+(?>\w*?add_)\w*(?:library|executable|target|tool|testsuite)"
+    r" *+\(\s*+([\w.+-]++)[\s)]"
 )
 NAMELESS = frozenset({"load", "package", "licenses", "exports_files"})
 

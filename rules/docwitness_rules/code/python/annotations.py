@@ -18,7 +18,7 @@ KINDS = {name: kind for kind, names in _NAMES.items() for name in names.split()}
 WRAPPER = lazy_regex(r"(?:\w++\.)?(?:Optional|Union)\[(.*)\]")
 ARGUMENTS = lazy_regex(r"\[[^][]*+\]|\([^()]*+\)")
 TUPLE = lazy_regex(r"(?:(?:\w++\.)?[Tt]uple ?\[|(?:[Tt]uple ?)?\()(.*)[\])]")
-WORDS_ONLY = lazy_regex(r"""(?:\w++\.)?Literal\[(?> ?['"][^'"]*+['"],?)++ ?\]""")
+WORDS_ONLY = lazy_regex(r"""(?:\b\w++\.)?Literal\[(?> ?['"][^'"]*+['"],?)++ ?\]""")
 ARRAY_LIKE = lazy_regex(r"(?i)bool|list|sequence|[(\[]")
 MODULE = lazy_regex(r"\A(?:typing|t|collections\.abc|torch|np|numpy|tf|paddle)\.")
 # No such type is longer, and unwrapping one costs the square of its length.

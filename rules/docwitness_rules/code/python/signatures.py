@@ -22,11 +22,11 @@ PROPERTIES = "property", "setter", "getter", "deleter"
 DECORATORS_RESULT = lazy_regex(r"\bwraps\(|\bupdate_wrapper\(|\breturn (?:f|fn|func\w*|cls|obj)\s")
 # A wrapper that touches the arguments may supply some, or take some of its own.
 PASSES_ON = lazy_regex(r"\*args, \*\*(?:kwargs|kwds|kw)\)")
-LISTS_PARAMETERS = lazy_regex(r"\n\s*+(?:(?:Args|Arguments):\n|Parameters\n\s*+---|:param )")
+LISTS_PARAMETERS = lazy_regex(r"\n[ \t]*+(?:(?:Args|Arguments): *+\n|Parameters\s++---|:param )")
 REPLACING = "command", "group", "fixture", "task", "remote", "vectorize", "dispatch"
 # Its constructor takes nothing.
 TORCH_MODULE = ("nn.Module",), ("torch.nn.Module",)
-NEW_OBJECT = lazy_regex(r"(\w++) = super\([\w, ]*+\)\.__new__\(cls\b")
+NEW_OBJECT = lazy_regex(r"\b(\w++) = super\([\w, ]*+\)\.__new__\(cls\b")
 TOUCHES = lazy_regex(r"\b(?:args|kwargs|kwds|kw)\b|\b(?:exec|eval|compile|partial)\(")
 
 

@@ -37,8 +37,11 @@ LABELS = (
     r"\n(?:=++ |\.(?=\w))(.++)",
 )
 INLINE_FORMULA = r"(?:stem|latexmath):\[((?>\\.|[^\]\n]){1,500}+)\]"
-BLOCK_FORMULA = r"\[(?:stem|latexmath)\]\n\+{4}\n((?>(?!\+{4}).*+\n)*+)\+{4}"
-TABLE = r"(?m)^(?:\[(?P<attributes>.*+)\n)?(?P<open>\|===++)(?P<body>(?>\n(?!\|===).*+)*+)\n\|===++"
+BLOCK_FORMULA = r"\[(?:stem|latexmath)\] *+\n\+{4} *+\n((?>(?!\+{4}).*+\n)*+)\+{4}"
+TABLE = (
+    r"(?m)^(?:\[(?P<attributes>.*+)\n)?(?P<open>\|===++)[ \t]*+"
+    r"(?P<body>(?>\n(?!\|===).*+)*+)\n\|===++"
+)
 CELL = r"\|((?>\\.|[^|])*+)"
 
 
@@ -74,7 +77,7 @@ class AsciiDocReader(Reader):
             width = _columns(attributes) or len(re.findall(CELL, first_line)) or 1
             rows = tuple(tuple(cells[i : i + width]) for i in range(0, len(cells), width))
             # A first line that a blank one follows is a header without saying so.
-            headed = bool(re.search(r"\bheader", attributes)) or rest.startswith("\n")
+            headed = bool(re.search(r"\bheader", attributes)) or rest.lstrip(" \t")[:1] == "\n"
             header, rows = (rows[0], rows[1:]) if headed and rows else ((), rows)
             yield Table(self.start + match.start("open"), self.start + match.end(), header, rows)
 

@@ -27,7 +27,7 @@ _CUES = (
 CUE = lazy_regex(rf"(?i)(?:\b(?:{_CUES})(?:\s++(?:are|is|in))?[\s:]*+[\[({{]?|\{{)\s*+\Z")
 GOES_ON = lazy_regex(r"(?i),\Z|,?\s++or\s++(?:the|an?)\s++(?:\w++\s++)?(?:name|string|path|key)\b")
 BULLET = lazy_regex(r"(?m)^[ \t]*+(?P<mark>[-*+][ \t]++)?(?=\S)")
-NEXT_LIST = lazy_regex(r"\n[ \t]*+\w[^\n]*:\s*\n\s*+[-*+] \Z")
+NEXT_LIST = lazy_regex(r"\n[ \t]*+\w[^\n]*:[ \t]*+\n\s*+[-*+] \Z")
 AFTER_BULLET = lazy_regex(r"[ \t]*+(?:[:(,.]|-+ |$)", re.MULTILINE)
 # "'a' or 'b' means that..." explains some values.
 EXPLAINS = lazy_regex(r"\s++(?:is|are|will|means?|modes?|methods?|do|does|use|require)s?\b")

@@ -21,7 +21,7 @@ from docwitness_rules.text.parts import Entry
 
 # Quick looks, which spare most descriptions each reader.
 MAY_LIST = lazy_regex(
-    r"""['"`{|/]|\sor\s|, \w++,|\n\s*+[-*=]|ne of|ptions|hoices| be |alues| are """
+    r"""['"`{|/]|\sor\s|, \w++,|\n[ \t]*+[-*=]|ne of|ptions|hoices| be |alues| are """
 )
 MAY_BOUND = lazy_regex(r"[\d<>]|ositive|egative|zero| one\b")
 MAY_SHAPE = lazy_regex(r"[(\[]|\dD|\d-|dim|shape|[Rr]ank|x ?[A-Z\d]")

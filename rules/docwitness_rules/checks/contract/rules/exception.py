@@ -101,7 +101,9 @@ def _rivals(entry: Entry, entries: list[Entry], names: list[str]) -> set[str]:
 
     own = named(entry)
     near = (one for one in entries if not (own and named(one)) or own & named(one))
-    return set(re.findall(r"\b[A-Z]\w++|\w++_\w++", " ".join(f"{e.type} {e.text}" for e in near)))
+    return set(
+        re.findall(r"\b(?:[A-Z]\w++|(?=\w+?_\w)\w++)", " ".join(f"{e.type} {e.text}" for e in near))
+    )
 
 
 def _entries(declaration: Declaration) -> list[Entry]:

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 # Each starts with a literal, which `re` finds fast.
 FROM = lazy_regex(rb"from ([A-Za-z_][\w.]*+) import (\([^()]*+\)|[\w, ]++)")
-IMPORT = lazy_regex(rb"import ([\w.]++)(?: as (\w++))?(?=[ \t]*+[\r\n#])")
+IMPORT = lazy_regex(rb"import ([\w.]++)(?: as (\w++))?(?=[ \t]*+(?:[\r\n#]|\Z))")
 NAMES = lazy_regex(rb"(\w++)(?: as (\w++))?")
 EXPORT = lazy_regex(rb"_export\(([^()]{1,1000}+)\)")
 QUOTED = lazy_regex(rb"""["']([\w.]++)["']""")

@@ -101,7 +101,7 @@ def read_array(tensor: Tensor, elementwise: bool, nudge: int = 0) -> Array:
         raise UndecidedError(f"the rows of {tensor.name} differ in length")
     array = _typed([_number(leaf, nudge) for leaf in head.leaves], declared_dtype(tensor))
     array = array.reshape(bounded(head.shape))
-    if shape is None or literal.elided or misfit(tensor):
+    if shape is None or literal.elided or misfit(tensor) or (not shape and array.size != 1):
         return array
     return np.broadcast_to(array, bounded(shape)) if literal.text else array.reshape(shape)
 

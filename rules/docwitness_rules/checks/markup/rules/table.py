@@ -24,7 +24,7 @@ RULE = Rule(
 )
 BORDER = lazy_regex(r"\+[-=+]++")
 DELIMITER_CELL = lazy_regex(r":?-++:?")
-_ROW = r"\|(?![ :|]*+-)(?>[^|\n]++\|){2,}+[ \t]*+\n"
+_ROW = r"\|(?![ :|]*+-)(?>[^|\n]++\|){2,}+[ \t]*+(?:\n|\Z)"
 WITHOUT_DELIMITER = rf"(?:\A|(?<=\n\n))(?=(?P<header>.++)){_ROW}(?>{_ROW}){{2,}}+(?!\|)"
 # These make a cell span, or repeat it.
 ASCIIDOC_SPAN = lazy_regex(r"\d[+*][<^>.a-z]*+\||separator=|format=|include::|ifn?def::")
@@ -35,7 +35,7 @@ Body = dict[re.Match[str], tuple[Cell, ...]]
 
 
 def in_markdown(text: Marked) -> Findings:
-    for match in text.matches(WITHOUT_DELIMITER, "|\n|") if text.is_page else ():
+    for match in text.matches(WITHOUT_DELIMITER, "\n|") if text.is_page else ():
         message = "without a row of dashes below this header, no table is shown"
         yield text.finding(RULE, match.span("header"), message)
     if "|" not in text.text or not re.search(r"-[ :]?\||\|[ :]?-", text.text):

@@ -43,7 +43,7 @@ OPENERS = frozenset(map(str.capitalize, FUNCTION_WORDS - {"a"}))
 # A sentence that was pasted into another keeps its capital: `for details, see See [1]`.
 RESTARTS = frozenset(("See", "The"))
 CAPITALISED = OPENERS | RESTARTS
-GAP = lazy_regex(r" {1,2}|[ \t]*\n[ \t]*")
+GAP = lazy_regex(r"[ \t]*+\n[ \t]*+| {1,2}")
 # A pair that the corpus has this often, for the word's frequency, is a term: `function function`.
 IDIOM_USES, IDIOM_SHARE = 12, 400
 # The first `the` of two is often one of these: `according the the key`.
