@@ -7,7 +7,11 @@ from support import scan_files
 DIALECT = """include "mlir/IR/OpBase.td"
 def Flow_Dialect : Dialect { let name = "flow"; }
 class Flow_Op<string name> : Op<Flow_Dialect, name>;
-def Flow_Tile : TypeDef<Flow_Dialect, "Tile"> { let mnemonic = "tile"; }
+def Flow_Tile : TypeDef<Flow_Dialect, "Tile"> {
+  let mnemonic = "tile";
+  let parameters = (ins "int":$loLvl, "int":$hiLvl);
+  let assemblyFormat = "`<` `lvls` `=` custom<Range>($loLvl, $hiLvl) `>`";
+}
 def Flow_LoadOp : Flow_Op<"load"> {
   let description = [{ DESCRIPTION }];
   let arguments = (ins AnyType:$ptr, I32Attr:$cacheMode, I32Attr:$maskDeviceType,
@@ -18,6 +22,10 @@ def Flow_LoadOp : Flow_Op<"load"> {
 def Flow_CmpfOp : Flow_Op<"cmpf"> { let arguments = (ins AnyType:$source); }
 def Flow_CmpiOp : Flow_Op<"cmpi"> { let summary = "SUMMARY"; }
 def Flow_Step : Flow_Op<"flow.step">;
+def Flow_GetOp : Flow_Op<"get_tile_size"> {
+  let arguments = (ins Flow_Tile:$tile);
+  let assemblyFormat = "$tile `:` type($tile) attr-dict";
+}
 def Flow_WaitOp : Flow_Op<"wait">;
 """
 
@@ -45,6 +53,8 @@ def found(description="Loads.", comment="", page="", summary="Compares."):
         ("As `ld.global` and its `hint` operand.", "It reads its `hint` operand.", "hint"),
         ("Each `stride` is positive.", "The `stride` is positive.", "stride"),
         ("Reads the `weight` tensor.", "Reads the `source` tensor.", "source"),
+        ("Reads `source` elements.", "Reads the `source` tensor.", "source"),
+        ("Reads the `tile` operand.", "Reads the `row` operand.", "row"),
         ("Gives `value` and `true`.", "Gives `value` and `valid`.", "valid"),
         ("Fails if the `else` region is empty.", "The `body` region is empty.", "body"),
         ("Types are `TypeAttr` attributes.", 'Set the attribute "cacheModel".', "cacheModel"),
@@ -78,6 +88,9 @@ def test_comments_in_code(true, false, finding):
     ("true", "false", "finding"),
     [
         ("%v = flow.load %p at : i32 # a load", "%v = flow.load %p at : i32 to i8", "to"),
+        ("flow.get_tile_size %t : ref to f32", "flow.get_tile_size %t : !t to f32", "to"),
+        ("other.list [ ...\n  <a = 1>", "other.list [\n  <a = 1>", "["),
+        ("other.func @g(...", "other.func @g(", "@g("),
         ("flow.tile<8xi32>", "%t = flow.tile %a : i32", "flow.tile"),
         ("%v = flow.load .., %p : i32", "%v = flow.load %p, %q : i32", ","),
         (
@@ -101,3 +114,26 @@ def test_a_summary_is_reported_once():
 def test_a_function_may_only_share_the_name_of_an_op(shown, findings):
     source = f'def square(x):\n    """A wave.\n\n    >>> square([0, 1, 4])\n    {shown}\n    """\n'
     assert len(scan_files({"waves.py": source}, "kernel").findings) == findings
+
+
+@pytest.mark.parametrize(
+    ("code", "fix"),
+    [
+        ("%v = flow.cmp %a", None),
+        ("%v = flow.get_til %a", None),
+        ("%v = flow.get_tile %a", "flow.get_tile_size"),
+        ("%v = other.op : !flow.tile<lvl = 1>", "lvls"),
+    ],
+)
+def test_a_fix_is_offered_only_where_one_name_fits(code, fix):
+    text = f"\n```mlir\n%w = flow.load %p at : i32\n{code}\n```\n"
+    report = scan_files({"Flow.td": DIALECT.replace("DESCRIPTION", text)}, "kernel")
+    assert [x.fix for x in report.findings] == [fix]
+
+
+@pytest.mark.parametrize(
+    ("formula", "findings"), [("exp2(Inf) = Inf", 0), ("exp2(NaN) = NaN", 0), ("exp2(x) = x", 1)]
+)
+def test_a_special_value_is_no_variable(formula, findings):
+    op = f'def E : Flow_Op<"exp2"> {{ let description = [{{\n```\n{formula}.\n```\n}}]; }}'
+    assert len(scan_files({"Flow.td": DIALECT + op}, "kernel").findings) == findings

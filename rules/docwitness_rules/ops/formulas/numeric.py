@@ -15,7 +15,14 @@ from docwitness_rules.ops.kernels import InvalidInputError
 from docwitness_rules.ops.kernels.common.lookup import find_op
 from docwitness_rules.ops.kernels.common.spellings import normal
 
-CONSTANTS = {"e": math.e, "pi": math.pi, "inf": math.inf, "True": 1, "False": 0}
+CONSTANTS = {
+    "e": math.e,
+    "pi": math.pi,
+    "True": 1,
+    "False": 0,
+    **dict.fromkeys(("inf", "Inf", "INF", "Infinity"), math.inf),
+    **dict.fromkeys(("nan", "NaN"), math.nan),
+}
 # An integral is a sum over this many points, and infinity lies where `e^-t` has died out.
 POINTS, FAR = 2001, 30
 OPERATORS: Mapping[str, Operation] = {

@@ -211,13 +211,19 @@ class _Matcher:
             result_end = self._after[end + 1]
             yield self._after[result_end] if self._text(result_end) == "<" else result_end
 
+    def _own_type_ends(self, position: int) -> Iterator[int]:
+        """A dialect's type may go without its name, and its format may have words: `ref to f32`."""
+        yield from self._type_ends(position)
+        if (text := self._text(position)).isalpha() and text not in ("tensor", "vector", "memref"):
+            yield from self._attribute_ends(PLAIN_ENDS, position)
+
     def _types(self, argument: tuple[Element, ...], readings: Readings) -> Readings:
         name = argument[0].text if argument else ""
         if name in self._members and self._members[name].nested:
             return self._anything(readings)
-        return self._repeated(
-            name, lambda x: self._advance(x, self._type_ends, A_TYPE, name), readings
-        )
+        is_own = name in self._members and self._members[name].accepts == ()
+        ends = self._own_type_ends if is_own else self._type_ends
+        return self._repeated(name, lambda x: self._advance(x, ends, A_TYPE, name), readings)
 
     def _directive(self, element: Element, readings: Readings) -> Readings:
         match element.text, element.parts:

@@ -34,11 +34,12 @@ def is_called_otherwise(doc: Description, mention: Mention) -> bool:
 
 def is_said_of_other(doc: Description, mention: Mention, *, has_role: bool) -> bool:
     """The words around it give it to another owner, or make it another kind of thing."""
-    if OWNED_BEFORE.search(doc.before(mention)):
+    # An operand is often called by its type, as in "the `memref` operand".
+    if OWNED_BEFORE.search(doc.before(mention)) or _is_type(doc, mention.name):
         return True
     if has_role:
         return bool(OWNED_AFTER.match(doc.text, mention.outer[1]))
-    return is_called_otherwise(doc, mention) or _is_type(doc, mention.name)
+    return is_called_otherwise(doc, mention)
 
 
 def has_other_meaning(doc: Description, name: str) -> bool:

@@ -23,6 +23,7 @@ DOTTED = lazy_regex(
     r"(?<![\w./@%$:\\-])(?P<sigil>[!#]?)(?P<name>[A-Za-z_]\w*+(?>\.\w++)++)(?![*/{]|\.[*<{$\[])"
 )
 HYPHENATED = lazy_regex(r"(?>-\w++)++")
+SEPARATOR = lazy_regex(r"[._]")
 SIGILS: dict[str, Kind] = {"!": "type", "#": "attribute", "": "op"}
 PLACEHOLDER = lazy_regex(
     r"(?i)(?:^|[._])(?:foo|bar|baz|qux|my|some|any|other|another|your|new|dummy|example|xx+|xyz"
@@ -33,7 +34,7 @@ PLACEHOLDER = lazy_regex(
 CALLED_AN_OP = lazy_regex(r"[`'\"]?\s++(?:op|operation|terminator)s?\b")
 CALLED_OTHERWISE = lazy_regex(
     r"[`'\"]?\s++(?:attr(?:ibute)?|identifier|key|annotation|prefix|module|dialect|field|method"
-    r"|intrinsic|instruction|metadata|type)"
+    r"|intrinsic|instruction|metadata|(?:is a )?type)"
 )
 OP_BEFORE = lazy_regex(r"\b(?:op|operation)s?\s++[`'\"]\Z")
 NO_OP_BEFORE = lazy_regex(
@@ -297,15 +298,26 @@ def _meant(context: Context, mention: Mention, known: tuple[str, ...]) -> str | 
         return f"{elsewhere[0]}.{name}"
     if name.removesuffix("_op") in known:
         return mention.full_name.removesuffix("_op")
-    longer = [other for other in known if other.startswith(name)]
-    if not longer and len(words := set(re.split(r"[._]", name))) > 1:
-        longer = [other for other in known if words <= set(re.split(r"[._]", other))]
-    close = longer[0] if len(longer) == 1 else nearest(name, known, LIKE)
-    # All ops of a family, such as `loop.*`, are alike.
-    (family, _, last), (other_family, _, other) = (
-        name.rpartition("."),
-        (close or "").rpartition("."),
-    )
-    if family and family == other_family and not nearest(last, [other], LIKE) and not longer:
-        return None
+    close = _nearest_name(name, known)
     return f"{dialect}.{close}" if close else None
+
+
+def _nearest_name(name: str, known: tuple[str, ...]) -> str | None:
+    """The one that it shortens, or else one that is spelt much like it."""
+    words = set(SEPARATOR.split(name))
+    longer = [other for other in known if other.startswith(name)]
+    if not longer and len(words) > 1:
+        longer = [other for other in known if words <= set(SEPARATOR.split(other))]
+    if len(longer) == 1:
+        # `const` may be short for `constant`, but not for `constant_time`.
+        other_words = set(SEPARATOR.split(longer[0]))
+        return longer[0] if words <= other_words or len(other_words) <= len(words) else None
+    # `add` may be `addf` or `addi`.
+    if sum(other[:-1] == name for other in longer) > 1:
+        return None
+    close = nearest(name, known, LIKE)
+    family, _, last = name.rpartition(".")
+    other_family, _, other_last = (close or "").rpartition(".")
+    # All ops of a family, such as `loop.*`, are alike.
+    is_sibling = family and family == other_family and not nearest(last, [other_last], LIKE)
+    return None if is_sibling and not longer else close

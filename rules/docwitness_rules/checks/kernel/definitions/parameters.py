@@ -15,6 +15,7 @@ from docwitness_rules.verdicts import Contradicted, Holds, Verdict
 
 # `#dialect.name<parameters>`, or `#dialect<name parameters>`.
 PARAMETERISED = lazy_regex(r"([!#])(\w++)((?>\.\w++)*+)(?=<)")
+LITERAL_KEY = lazy_regex(r"`(\w++)`\s*+`=`")
 
 
 def check_parameters(context: Context) -> Iterator[Verdict]:
@@ -51,7 +52,8 @@ def _faults(context: Context, schema: OpSchema, tokens: Tokens) -> Iterator[Faul
         name = key.text
         if name in schema.names or f"`{name}`" in schema.syntax or not KEYWORD.fullmatch(name):
             continue
-        meant = nearest(name, unused, LIKE)
+        # A format may spell out keys that are not the parameters' names.
+        meant = nearest(name, LITERAL_KEY.findall(schema.syntax) or unused, LIKE)
         # A parser in C++ has keys of its own, which it must quote.
         if (generated and "struct(" in schema.syntax) or (meant and not context.in_cpp(name)):
             has = ", ".join(f"`{other}`" for other in ([meant] if meant else schema.names))

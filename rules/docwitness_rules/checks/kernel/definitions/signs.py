@@ -132,7 +132,9 @@ def _may_be_former_name(doc: Description, mention: Mention) -> bool:
     # What a region holds has names of its own.
     if doc.op.having("region"):
         return False
-    return _is_beside_member(doc, mention) or _is_member_of_relative(doc, name)
+    # Among a dialect's many members, a name without a noun is found by chance.
+    in_other_version = not doc.op.record and _is_member_of_relative(doc, name)
+    return in_other_version or _is_beside_member(doc, mention)
 
 
 def _is_beside_member(doc: Description, mention: Mention) -> bool:

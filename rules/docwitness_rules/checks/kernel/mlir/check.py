@@ -24,6 +24,8 @@ from docwitness_rules.verdicts import Undecided, Verdict
 
 BOUND_OP = re.compile(r'= \s*+"?([a-z_]\w*+(?>\.\w++)++)')
 GENERIC_OP = re.compile(r'%\w++ = "\w++\.\w++"\(')
+# A bracket that only dots follow is left open on purpose.
+TRAILS_OFF = re.compile(r"[^\s(\[<]*+[(\[<] *+\.\.\. *+\n")
 # The attributes and the signature of an op, with no op before them.
 LOST_OPENING = re.compile(r"\A(?>\s*+//[^\n]*+)*+(?>\s*+\w++ = [^\n{}]++)++\s*+\}>? : \(")
 # An empty line between one example's results and the next one's operands.
@@ -94,6 +96,9 @@ def _check_example(document: Document, text: str, start: int) -> Iterator[Verdic
         else:
             yield finding(defect, subject)
     except DefectError as defect:
-        yield finding(defect, subject)
+        if TRAILS_OFF.match(text, defect.start - start):
+            yield Undecided(defect.start, "the example may be an excerpt", subject)
+        else:
+            yield finding(defect, subject)
     except NOT_RUN as error:
         yield Undecided(start, str(error), subject)

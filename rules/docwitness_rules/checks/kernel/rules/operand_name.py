@@ -2,7 +2,7 @@
 
 This holds for TableGen and for ONNX-style schemas in C++. A name counts if it is listed under a
 heading such as "Inputs", is nearly that of a member, or is introduced as an operand or attribute.
-Any other needs a second sign, such as being a member of the dialect's other ops. One that the
+Any other needs a second sign, such as standing in a list with members. One that the
 description defines itself, that shortens a member's name, or that is another op's, is spared.
 """
 
