@@ -16,6 +16,7 @@ def found(path, text):
     [
         ("#ifndef A_POOL_H\n#define A_POOL_H\n#endif /* ! B_CONV_H */\n", ["B_CONV_H"]),
         ("#ifdef USE_GPU\n#endif\n#ifdef WITH_MKL\n#endif // USE_GPU\n", ["USE_GPU"]),
+        ("#ifdef USE_GPU\n#endif\n#if !defined(API)\n#define API\n#endif // USE_GPU\n", []),
         ("#ifdef NN_USE_GPU\n#endif // GPU\n", []),
         ("#ifdef USE_GPU\n#else\n#endif // !defined(USE_GPU)\n", []),
         ("#if USE_GPU\n#elif WITH_MKL\n#endif // WITH_MKL\n", []),
@@ -248,3 +249,8 @@ def test_a_file_that_was_moved_is_no_twin():
     source = 'class Graph:\n    """Holds the nodes of the EVT tree."""\n'
     files = {"old/backend/evt/graph.py": source, "new/fusion/graph.py": source}
     assert scan_files(files, "copy").findings == []
+
+
+def test_an_operator_is_what_its_twin_says():
+    doc = "/// Take bitwise and of two values.\n"
+    assert found("a.h", f"{doc}T bitwise_and(T a, T b);\n{doc}T operator&(T a, T b);\n") == []

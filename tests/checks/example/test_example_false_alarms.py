@@ -116,3 +116,34 @@ def test_code_that_stands_for_any_other(path, code, count):
 def test_an_excerpt_may_stop_in_a_call(end, count):
     page = f"```python\nmodel = Net(\n    {end}\n```\n"
     assert len(scan_files({"a.md": page}, "example").findings) == count
+
+
+@pytest.mark.parametrize(
+    ("decorator", "texts"),
+    [
+        ("@nn.script\n", []),
+        ("@nn.script(fast=True)\n", []),
+        ("@staticmethod\n", ["grid"]),
+        ("", ["grid"]),
+    ],
+)
+def test_a_decorator_may_compile_a_language_of_its_own(decorator, texts):
+    files = {"nn/__init__.py": "def script(function=None, fast=False): ...\n"}
+    code = f"import nn\n{decorator}def add(a):\n    nn.grid(4)\nnn.block(4)"
+    assert found(files, code) == [*texts, "block"]
+
+
+@pytest.mark.parametrize(
+    ("own", "other", "first", "count"),
+    [
+        ("warp_image3d", "warp_image", "pass", 1),
+        ("warp_image_v2", "warp_image", "pass", 0),
+        ("set_learning_phase", "learning_phase", "pass", 0),
+        ("save_the_model", "load_the_model", "x.fit()", 1),
+        ("save_the_model", "load_the_model", "x.save()", 0),
+    ],
+)
+def test_an_example_may_show_a_variant_or_the_inverse(own, other, first, count):
+    example = f'    """\n    >>> {first}\n    >>> {other}(1)\n    """\n'
+    source = f"def {other}(x): ...\n\n\ndef {own}(x):\n{example}"
+    assert len(scan_files({"nn.py": source}, "example/sibling").findings) == count

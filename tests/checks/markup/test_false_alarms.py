@@ -119,3 +119,8 @@ def test_a_page_may_speak_of_commands():
     assert (
         found({"style.dox": "/** @page s Style\nSkip a line between it and @return here. */"}) == []
     )
+
+
+@pytest.mark.parametrize(("path", "count"), [("a.h", 1), ("a.cpp", 0)])
+def test_only_a_header_is_in_the_manual(path, count):
+    assert len(found({"Doxyfile": "", path: "int rows; //< Of the input.\n"})) == count

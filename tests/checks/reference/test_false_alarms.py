@@ -294,3 +294,14 @@ def test_a_symbol_may_be_in_a_file_that_could_not_be_read(use, home):
     assert dead_in(Unfetched(files, {home: b"\n"})) == ["PoolOp"]
     assert dead_in(Unfetched(files, {f"far/{home}": b"\n"})) == []
     assert dead_in(Unfetched(files, {home: b"\0"})) == []
+
+
+@pytest.mark.parametrize(("owner", "count"), [("utils", 0), ("layers", 1)])
+def test_a_name_that_a_decorator_exports(owner, count):
+    files = {
+        "nn/__init__.py": "",
+        "nn/utils/__init__.py": "",
+        "nn/data.py": f'@nn_export("nn.{owner}.Batches")\nclass Batches: ...\n',
+        "README.md": "It takes a `nn.utils.Batches`.\n",
+    }
+    assert len(scan_files(files, "reference").findings) == count

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import permutations
 from typing import NamedTuple
 
-from docwitness_rules.checks.copy.names import WORD, are_alike, one_difference, words_of
+from docwitness_rules.code.name_words import WORD, are_alike, one_difference, words_of
 from docwitness_rules.code.symbols import Symbol
 from docwitness_rules.document import Document
 from docwitness_rules.lazy_regex import lazy_regex
@@ -22,7 +22,7 @@ MIN_WORDS = 3
 OPPOSITES = frozenset(
     frozenset(pair.split("/"))
     for pair in """
-    get/set get/register read/write load/save load/store open/close push/pop start/stop begin/end
+    get/set read/write load/save load/store open/close push/pop start/stop begin/end
     start/end add/remove insert/remove insert/erase enable/disable encode/decode retain/release
     acquire/release create/destroy send/receive send/recv import/export parse/print upload/download
     increment/decrement add/subtract add/sub multiply/divide gather/scatter min/max minimum/maximum

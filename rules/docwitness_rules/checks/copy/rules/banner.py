@@ -8,7 +8,7 @@ alone at the start of a comment. A page called `chapter3` whose title is "Chapte
 import re
 from collections.abc import Iterator
 
-from docwitness_rules.checks.copy.names import letters_of
+from docwitness_rules.code.name_words import letters_of
 from docwitness_rules.document import Document
 from docwitness_rules.evidence import Evidence
 from docwitness_rules.languages import PAGES, language_of

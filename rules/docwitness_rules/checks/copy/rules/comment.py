@@ -10,8 +10,8 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from itertools import permutations
 
-from docwitness_rules.checks.copy.names import WORD, letters_of, one_difference, words_of
 from docwitness_rules.checks.copy.siblings import MAX_COPIES, MIN_WORDS, Copy, finding, names_of
+from docwitness_rules.code.name_words import WORD, letters_of, one_difference, words_of
 from docwitness_rules.code.symbols import Symbol
 from docwitness_rules.document import Document
 from docwitness_rules.evidence import Evidence

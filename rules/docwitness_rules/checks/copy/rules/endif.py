@@ -6,12 +6,12 @@ abbreviates, negates or describes its condition is left alone.
 
 from collections.abc import Iterator
 
-from docwitness_rules.checks.copy.names import are_alike
 from docwitness_rules.code.cpp.conditionals import (
     Conditional,
     glance_at_conditionals,
     read_conditionals,
 )
+from docwitness_rules.code.name_words import are_alike
 from docwitness_rules.document import Document
 from docwitness_rules.evidence import Evidence
 from docwitness_rules.lazy_regex import lazy_regex
@@ -32,6 +32,7 @@ NAME = lazy_regex(r"\b(?!(?:defined|(?:end|el)?if(?:n?def)?|else|end|not|of)\b)[
 GUARD = lazy_regex(r"(?i)_(?:h|hh|hpp|hxx|cuh|inc|inl|td|included?)_*$")
 # Without a guard's ending, only its `#define` tells a guard from a default value.
 DEFINES_GUARD = lazy_regex(r"#[ \t]*+ifndef[ \t]++(\w++)\s++#[ \t]*+define[ \t]++\1[ \t]*+\n")
+GIVES_DEFAULT = lazy_regex(r"#.*+\n[ \t]*+#[ \t]*+define\b.*+\n[ \t]*+#[ \t]*+endif")
 # No condition that a comment repeats is longer, and comparing names is quadratic.
 MAX_CHARACTERS = 400
 
@@ -72,6 +73,8 @@ def _judge(conditional: Conditional, tested: dict[str, Conditional], document: D
     )
     if not own or not (names_guard or all(name in tested for name in said)):
         return Undecided(start, "the comment may describe the condition")
+    if not names_guard and GIVES_DEFAULT.match(document.text, conditional.start):
+        return Undecided(start, "the condition stands two lines above, so nobody is misled")
     end = conditional.tail_start + conditional.tail.rindex(said[-1]) + len(said[-1])
     condition = " ".join(conditional.conditions[0].replace("\\\n", " ").split())
     line = document.line_of(conditional.start)

@@ -7,8 +7,8 @@ import re
 from collections.abc import Iterator
 from itertools import permutations
 
-from docwitness_rules.checks.copy.names import one_difference, words_of
 from docwitness_rules.checks.copy.siblings import MAX_COPIES, VAGUE
+from docwitness_rules.code.name_words import one_difference, words_of
 from docwitness_rules.document import Document
 from docwitness_rules.evidence import Evidence
 from docwitness_rules.rule import Example, Rule

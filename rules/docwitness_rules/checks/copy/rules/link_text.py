@@ -8,7 +8,7 @@ those of two files of one kind.
 import re
 from collections.abc import Iterator
 
-from docwitness_rules.checks.copy.names import are_alike, letters_of, one_difference, words_of
+from docwitness_rules.code.name_words import are_alike, letters_of, one_difference, words_of
 from docwitness_rules.document import Document
 from docwitness_rules.evidence import Evidence
 from docwitness_rules.languages import language_of

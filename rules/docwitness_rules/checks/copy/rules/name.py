@@ -8,7 +8,6 @@ to the sibling is left alone, and so is a definition that uses the sibling.
 import re
 from collections.abc import Iterator
 
-from docwitness_rules.checks.copy.names import are_alike, letters_of, spelt_out, words_of
 from docwitness_rules.checks.copy.siblings import (
     MAX_COPIES,
     MIN_WORDS,
@@ -18,6 +17,7 @@ from docwitness_rules.checks.copy.siblings import (
     name_near,
     not_adapted,
 )
+from docwitness_rules.code.name_words import are_alike, letters_of, spelt_out, words_of
 from docwitness_rules.code.symbols import Symbol
 from docwitness_rules.document import Document
 from docwitness_rules.evidence import Evidence
@@ -42,6 +42,7 @@ RULE = Rule(
 # An example's code is left to `example/sibling`.
 CODE = lazy_regex(r">>>|\.\.\. | = |\w\(\w")
 GOES_ON = lazy_regex(r"(?<!\.)\n[ \t/*]*+(?!\w++ ?[:(])[a-z`]")
+LOWER_WORDS = lazy_regex(r"[a-z ]++")
 REFERS = lazy_regex(
     r"(?i)\b(?:see|sa|ref|copydoc|use[sd]?|using|like|same|similar|equivalent|alias"
     r"|instead|call(?:s|ed|ing)?|after|via|by|from|with|and|or|overload\w*|deprecated)\b"
@@ -98,7 +99,14 @@ def _is_plain(name: re.Match[str], sibling: Copy, document: Document) -> bool:
     """A name of several words is seldom there by chance. Running text may explain the words."""
     goes_on = GOES_ON.match(document.text, sibling.start + len(sibling.text))
     is_words = name[0] != sibling.owner.name
-    return len(words_of(name[0])) > 1 and not (REFERS.search(name.string) or (is_words and goes_on))
+    if REFERS.search(name.string) or (is_words and goes_on) or _is_verb(name):
+        return False
+    return len(words_of(name[0])) > 1
+
+
+def _is_verb(name: re.Match[str]) -> bool:
+    """As in "the expression to match", which is true of more than `match`."""
+    return name.string.endswith(" to ", 0, name.start()) and bool(LOWER_WORDS.fullmatch(name[0]))
 
 
 def _is_pattern(
@@ -106,9 +114,7 @@ def _is_pattern(
 ) -> bool:
     """Whether a third definition has the line with its own name in that place."""
     before, after = name.string[: name.start()], name.string[name.end() :]
-    # "The expression to match" is true of more than `match`.
-    is_verb = before.endswith(" to ") and name[0].isalpha() and name[0].islower()
-    return not is_verb and any(
+    return not _is_verb(name) and any(
         doc.start in owners
         and letters_of(owners[doc.start].name)
         == letters_of(line[len(before) : len(line) - len(after)])
@@ -123,6 +129,9 @@ def _is_unrelated(own: Copy, sibling: Copy, document: Document) -> bool:
     """Whether neither is a variant of the other, nor built on it."""
     mine, theirs = own.owner, sibling.owner
     if (mine.kind, mine.scope) != (theirs.kind, theirs.scope):
+        return False
+    # A sign has no words to compare: `operator&` is `bitwise_and`.
+    if not (mine.name.isidentifier() and theirs.name.isidentifier()):
         return False
     return (
         not are_alike(mine.name, theirs.name)

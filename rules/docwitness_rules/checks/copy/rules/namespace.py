@@ -6,8 +6,8 @@ A comment that abbreviates the name, or gives more or fewer of the enclosing nam
 import re
 from collections.abc import Iterator
 
-from docwitness_rules.checks.copy.names import are_alike
 from docwitness_rules.code.cpp.source import Source
+from docwitness_rules.code.name_words import are_alike
 from docwitness_rules.document import Document
 from docwitness_rules.evidence import Evidence
 from docwitness_rules.lazy_regex import lazy_regex

@@ -10,7 +10,6 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from docwitness_rules.checks.copy.names import WORD, are_alike, letters_of, words_of
 from docwitness_rules.checks.copy.siblings import (
     MAX_COPIES,
     MIN_WORDS,
@@ -21,6 +20,7 @@ from docwitness_rules.checks.copy.siblings import (
     top_names,
 )
 from docwitness_rules.code.cpp import index as cpp
+from docwitness_rules.code.name_words import WORD, are_alike, letters_of, words_of
 from docwitness_rules.code.python import index as python
 from docwitness_rules.code.words import distinct_words
 from docwitness_rules.document import Document

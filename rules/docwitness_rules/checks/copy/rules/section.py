@@ -10,8 +10,8 @@ from collections.abc import Iterator
 from itertools import permutations
 from typing import NamedTuple
 
-from docwitness_rules.checks.copy.names import letters_of, words_of
 from docwitness_rules.checks.copy.siblings import MAX_COPIES, VAGUE
+from docwitness_rules.code.name_words import letters_of, words_of
 from docwitness_rules.document import Document
 from docwitness_rules.evidence import Evidence
 from docwitness_rules.lazy_regex import lazy_regex

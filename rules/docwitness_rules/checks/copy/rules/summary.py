@@ -9,7 +9,6 @@ import functools
 import re
 from collections.abc import Iterator
 
-from docwitness_rules.checks.copy.names import words_of
 from docwitness_rules.checks.copy.siblings import (
     MAX_COPIES,
     MIN_WORDS,
@@ -26,6 +25,7 @@ from docwitness_rules.checks.copy.siblings import (
     summary_of,
     top_names,
 )
+from docwitness_rules.code.name_words import words_of
 from docwitness_rules.code.symbols import Symbol
 from docwitness_rules.document import Document
 from docwitness_rules.evidence import Evidence

@@ -26,6 +26,10 @@ GIVEN = frozenset("_ __ display get_ipython In Out exit quit help WindowsError".
 KEEP_NETWORK = frozenset("to cuda cpu eval train half float double".split())
 # Under these, code may rightly use what is not there.
 GUARD = lazy_regex(r"(?i)hasattr|version|py[23]|raises|suppress|available")
+# Any other decorator may read the source as a language of its own, with names that Python lacks.
+RUNS_AS_WRITTEN = lazy_regex(
+    r"method|property|setter|dataclass|register|cache|context|_grad|pytest"
+)
 CATCHES = lazy_regex(r"'(?:Import|ModuleNotFound|Attribute|Type|Name)Error'|'(?:Base)?Exception'")
 
 
@@ -42,6 +46,8 @@ class Use(NamedTuple):
     is_import: bool = False
     # The method that an unknown name plainly misspells.
     meant: Definition | None = None
+    # Whether it stands in a definition that a decorator may compile instead of running it.
+    is_compiled: bool = False
 
 
 class Call(NamedTuple):
@@ -85,6 +91,7 @@ class Session:
         self._base: Value | None = None
         self._wildcards: list[Value] = []
         self._guarded = False
+        self._compiled = False
 
     @functools.cached_property
     def documented(self) -> Definition | None:
@@ -108,7 +115,7 @@ class Session:
             self._visit_all(takewhile(_goes_on, parsed.statements))
         except RecursionError:
             self._names, self.open = ChainMap(dict.fromkeys(self._names)), True
-            self._deferred = self._guarded = False
+            self._deferred = self._guarded = self._compiled = False
 
     def _visit_all(self, nodes: Iterable[ast.AST]) -> None:
         for node in nodes:
@@ -231,7 +238,7 @@ class Session:
 
     def _use(self, use: Use) -> None:
         if not self._guarded:
-            self.uses.append(use)
+            self.uses.append(use._replace(is_compiled=self._compiled))
 
     def _call(self, node: ast.Call) -> Value | None:
         match node.func:
@@ -298,8 +305,10 @@ class Session:
     def _define(
         self, node: ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef | ast.Lambda
     ) -> None:
+        was_compiled = self._compiled
         if not isinstance(node, ast.Lambda):
             self._visit_all(node.decorator_list)
+            self._compiled |= any(map(_may_compile, node.decorator_list))
             start = self._parsed.start(node)
             is_plain = isinstance(node, ast.FunctionDef) and not self._deferred
             value = values.shown(node, self.path, start) if is_plain else None
@@ -323,7 +332,7 @@ class Session:
             for argument in every:
                 self._bind(argument.arg, None, self._parsed.start(argument))
             self._visit_all(node.body if isinstance(node.body, list) else [node.body])
-        self._names, self._deferred = outer, was_deferred
+        self._names, self._deferred, self._compiled = outer, was_deferred, was_compiled
 
     def _branch(self, node: ast.If | ast.IfExp | ast.Try | ast.With | ast.For | ast.While) -> None:
         was_guarded = self._guarded
@@ -352,6 +361,11 @@ class Session:
         self._names = outer
         outer.update(bound)
         self._visit_all(node.finalbody if isinstance(node, ast.Try) else ())
+
+
+def _may_compile(decorator: ast.expr) -> bool:
+    name = dotted(decorator.func if isinstance(decorator, ast.Call) else decorator)
+    return not RUNS_AS_WRITTEN.search(name)
 
 
 def _goes_on(statement: ast.AST) -> bool:

@@ -11,6 +11,7 @@ from collections.abc import Iterator
 
 from docwitness_rules.checks.example.context import place_of
 from docwitness_rules.checks.example.python.session import Session, dotted
+from docwitness_rules.code.name_words import words_of
 from docwitness_rules.code.python.statements import masked
 from docwitness_rules.code.resolution import Resolver
 from docwitness_rules.code.symbols import Definition, Symbol
@@ -35,6 +36,7 @@ RULE = Rule(
 )
 CALLED = lazy_regex(r"\b(\w++)\(")
 STANDS_FOR_ANOTHER = lazy_regex(r"(?i)\balias|deprecat|\blegacy|\bsynonym")
+VERSION = lazy_regex(r"(?:_v|V)\d++$")
 BASE_CLASS = lazy_regex(r"Base|Abstract|Mixin")
 # An example that calls more is shared by all of them on purpose.
 MAX_SIBLINGS = 3
@@ -108,11 +110,23 @@ def _was_copied(symbol: Symbol, sibling: Definition, session: Session, resolver:
     # The other is a factory, and the output shows what it made.
     if any(_names(parsed.snippet.output, symbol.name) for parsed in session.examples):
         return False
+    if _is_variant(symbol.name, other.name):
+        return False
     rows = [row.strip() for parsed in session.examples for row in parsed.rows]
     if any(row.startswith("class ") for row in rows):
         return False
+    # `model.save(...)` shows what `save_model` does, whatever comes after it.
+    own_words = {*words_of(symbol.name)} - {*words_of(other.name)}
+    if any(call.lower() in own_words for row in rows for call in CALLED.findall(row)):
+        return False
     is_same = all(row in source for row in rows)
     return is_same or similarity(symbol.name, other.name) >= LIKE_NAME
+
+
+def _is_variant(name: str, other: str) -> bool:
+    """`set_phase`, `FusedAdam` and `load_v2` may rightly show `phase`, `Adam` and `load`."""
+    words = words_of(VERSION.sub("", name))
+    return words[-len(words_of(other)) :] == words_of(other)
 
 
 def _finding(symbol: Symbol, start: int, sibling: Definition, resolver: Resolver) -> Contradicted:

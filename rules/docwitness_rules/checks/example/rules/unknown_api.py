@@ -74,6 +74,8 @@ def _doubt(use: Use, session: Session, confirmed: set[str]) -> str | None:
     module, _, name = use.written.rpartition(".")
     if owner is None or not use.result.definitions:
         return "lies behind a circle of imports"
+    if use.is_compiled and owner.are("module") and not use.is_import:
+        return "may be a word of the language that the decorator compiles"
     if owner.assumed and module not in confirmed and not CLASS_NAME.fullmatch(module):
         return "may belong to a variable that the example does not show"
     if owner.assumed and module.startswith("_"):

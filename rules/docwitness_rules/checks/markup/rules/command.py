@@ -42,6 +42,7 @@ IN_A_SENTENCE = (
     r"[ \xa0](?P<command>[@\\](?:t?param|returns?))(?=\s)"
 )
 COMMAND_AFTER_A_WORD = lazy_regex(r"[@\\](?<=[a-z][ \xa0].)(?:t?param|return)")
+HEADER = lazy_regex(r"\.(?:h|hh|hpp|hxx|cuh)$")
 TRAILING = lazy_regex(r"//<(?= )|/\*<(?= )")
 
 
@@ -69,7 +70,8 @@ def in_doxygen(text: Marked) -> Findings:
 
 
 def in_plain_comments(document: Document) -> Findings:
-    if "/< " not in document.text and "/*< " not in document.text:
+    # What a source file declares for itself is in no manual.
+    if not HEADER.search(document.path) or not TRAILING.search(document.text):
         return
     bodies = sorted(s.body for s in document.outline.symbols if s.kind == "function" and s.body)
     for passage in document.passages:
