@@ -254,3 +254,7 @@ def test_a_file_that_was_moved_is_no_twin():
 def test_an_operator_is_what_its_twin_says():
     doc = "/// Take bitwise and of two values.\n"
     assert found("a.h", f"{doc}T bitwise_and(T a, T b);\n{doc}T operator&(T a, T b);\n") == []
+
+
+def test_a_banner_without_a_final_newline():
+    assert found("Pool.cpp", "//===- Conv.cpp - Pooling -----===//") == ["Conv.cpp"]

@@ -115,12 +115,6 @@ def test_a_projects_own_way_to_write_a_parameter(entry):
     assert found({"a.h": f"/// {entry}\nvoid f(T x);\n"}) == []
 
 
-def test_a_page_may_speak_of_commands():
-    assert (
-        found({"style.dox": "/** @page s Style\nSkip a line between it and @return here. */"}) == []
-    )
-
-
 @pytest.mark.parametrize(("path", "count"), [("a.h", 1), ("a.cpp", 0)])
 def test_only_a_header_is_in_the_manual(path, count):
     assert len(found({"Doxyfile": "", path: "int rows; //< Of the input.\n"})) == count

@@ -65,7 +65,9 @@ def _title(document: Document) -> Iterator[Verdict]:
 
 
 def _banner(document: Document) -> Iterator[Verdict]:
-    head = document.text[: document.text.rfind("\n", 0, HEAD_CHARACTERS) + 1]
+    head = document.text
+    if len(head) > HEAD_CHARACTERS:
+        head = head[: head.rfind("\n", 0, HEAD_CHARACTERS) + 1]
     match = next((m for m in NAMED.finditer(head) if language_of(m["name"])), None)
     if not match:
         return

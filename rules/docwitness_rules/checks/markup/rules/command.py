@@ -60,8 +60,7 @@ def in_doxygen(text: Marked) -> Findings:
             f"`{match['word']}` is taken for the section's label, and is missing from its title"
         )
         yield text.finding(RULE, match.span(), message)
-    # A page documents no function, and speaks of the commands themselves.
-    if text.document.language != "doxygen" and COMMAND_AFTER_A_WORD.search(text.text):
+    if COMMAND_AFTER_A_WORD.search(text.text):
         for match in text.matches(IN_A_SENTENCE, ""):
             command = match["command"]
             message = f"`{command}` starts a section of its own, and cuts this sentence off"
