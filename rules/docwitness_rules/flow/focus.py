@@ -75,7 +75,7 @@ def _branch(statement: bodies.If, lines: list[int], stop: int) -> Block:
     return _using(then, lines, middle) if is_idle(otherwise, middle, stop) else (statement,)
 
 
-@functools.lru_cache(2**10)
+@functools.lru_cache(2**12)
 def rest_of(body: Block, source: str) -> list[tuple[frozenset[str], bool]]:
     """From each statement to the end: the names in use, and whether it returns a constant.
 

@@ -19,6 +19,8 @@ UNPACKED = "(unpacked)"
 
 def assignments(line: int, target: Expression, value: Expression) -> Iterator[Statement]:
     match target:
+        case Name(name):
+            yield bodies.Assign(line, name, value)
         case Operation("list", targets):
             unpacked = Operation("unpack", (value, Literal(len(targets))))
             yield bodies.Assign(line, UNPACKED, unpacked)

@@ -1,5 +1,6 @@
 """Lowers Python expressions."""
 
+import functools
 from collections.abc import Iterable
 
 from tree_sitter import Node
@@ -26,8 +27,18 @@ COMPREHENSIONS = frozenset(("generator_expression", "list_comprehension", "set_c
 # To join sets is, for our purposes, to add lists.
 ARITHMETIC = {"+": "+", "|": "+", "-": "-", "*": "*", "/": "/", "//": "//", "%": "%"}
 NAMED_ARGUMENTS = frozenset(("keyword_argument", "dictionary_splat"))
+# The prefixes of strings that are bytes, or have fields.
+NOT_PLAIN = frozenset("bftBFT")
 INTEGER = lazy_regex(r"\d{1,18}")
 FLOAT = lazy_regex(r"[\d.]{1,30}(?:[eE][-+]?\d{1,2})?")
+SELF = Name("self")
+# A look-up is faster than to make one, and a function's names recur.
+_name = functools.lru_cache(2**14)(Name)
+
+
+def _is_on_class(callee: Expression) -> bool:
+    owner = callee.owner if isinstance(callee, Member) else None
+    return isinstance(owner, Name) and owner.name.lstrip("_")[:1].isupper()
 
 
 def first_of(node: Node | None) -> Node | None:
@@ -48,10 +59,11 @@ class Expressions:
     def expression(self, node: Node | None, depth: int = 0) -> Expression:
         if node is None or depth > MAX_NESTING:
             return OPAQUE
-        kind, field, depth = node.type, node.child_by_field_name, depth + 1
+        kind, depth = node.type, depth + 1
         if kind == "identifier":
-            return Name(self.text_of(node))
+            return _name(self.text[node.start_byte : node.end_byte])
         if kind == "attribute":
+            field = node.child_by_field_name
             return Member(self.expression(field("object"), depth), self.text_of(field("attribute")))
         if kind == "call":
             return self._call(node, depth)
@@ -75,7 +87,7 @@ class Expressions:
 
     def _string(self, node: Node) -> Expression:
         start, *parts, end = children(node)
-        is_plain = not set(self.text_of(start).lower()) & set("bft")
+        is_plain = NOT_PLAIN.isdisjoint(self.text_of(start))
         if is_plain and not any(part.named_child_count for part in parts):
             return Literal(self.text[start.end_byte : end.start_byte])
         return OPAQUE
@@ -84,24 +96,29 @@ class Expressions:
         listed = field_of(node, "arguments")
         # A generator expression may stand in place of the list.
         arguments = [listed] if listed and listed.type != "argument_list" else children(listed)
-        named = [argument for argument in arguments if argument.type in NAMED_ARGUMENTS]
-        positional = [argument for argument in arguments if argument.type not in NAMED_ARGUMENTS]
-        values = self._expressions([*positional, *(field_of(a, "value") for a in named)], depth)
-        keywords = tuple(self.text_of(field_of(argument, "name")) for argument in named)
-        callee = self.expression(field_of(node, "function"), depth)
-        if splat := next((n for n, one in enumerate(positional, 1) if self._is_splat(one)), 0):
+        positional, named, keywords, splat = [], [], [], None
+        for argument in arguments:
+            if argument.type in NAMED_ARGUMENTS:
+                named.append(self.expression(argument.child_by_field_name("value"), depth))
+                keywords.append(self.text_of(argument.child_by_field_name("name")))
+            else:
+                splat = len(positional) if splat is None and self._is_splat(argument) else splat
+                positional.append(self.expression(argument, depth))
+        callee = self.expression(node.child_by_field_name("function"), depth)
+        values = (*positional, *named)
+        if splat is not None:
             # Nothing shows where the later arguments land, or which parameters keep their defaults.
-            values = (*values[: splat - 1], *values[len(positional) :], OPAQUE)
-            keywords += ("",)
-        match callee, values:
-            case Name("super"), _:
+            values = (*positional[:splat], *named, OPAQUE)
+            keywords.append("")
+        if isinstance(callee, Name):
+            if callee.name == "super":
                 return callee
-            case Name("dict"), _ if named and not positional and all(keywords):
+            if callee.name == "dict" and named and not positional and all(keywords):
                 return Operation("keys", tuple(map(Literal, keywords)))
-            case Member(Name(owner)), [Name("self"), *rest] if owner.lstrip("_")[:1].isupper():
-                # `Base.method(self, x)` passes what `self.method(x)` does.
-                return Call(callee, tuple(rest), keywords)
-        return Call(callee, values, keywords)
+        elif values and values[0] == SELF and _is_on_class(callee):
+            # `Base.method(self, x)` passes what `self.method(x)` does.
+            values = values[1:]
+        return Call(callee, values, tuple(keywords))
 
     def _operation(self, node: Node, depth: int) -> Expression:
         kind, subnodes = node.type, children(node)

@@ -34,7 +34,7 @@ HEAD = lazy_regex(r"(?s:.*)(?:\)|->.*):\n\s*+r?")
 DOCSTRING = lazy_regex(r'"""(?>[^"\\]++|\\(?s:.)|"(?!""))*+"""(?=\n)')
 
 
-@functools.lru_cache(2**10)
+@functools.lru_cache(2**12)
 def lower_function(source: str) -> Block:
     is_indented = source[:1].isspace()
     text = (PREFIX if is_indented else "\n") + _without_docstring(source)
@@ -68,7 +68,7 @@ def _line(node: Node) -> int:
 
 class _Lowering(Expressions):
     def block(self, node: Node | None, depth: int) -> Block:
-        return tuple(s for child in children(node) for s in self._statements(child, depth + 1))
+        return tuple([s for child in children(node) for s in self._statements(child, depth + 1)])
 
     def _statements(self, node: Node, depth: int) -> Iterator[Statement]:
         kind, line, field = node.type, _line(node), node.child_by_field_name
@@ -116,9 +116,11 @@ class _Lowering(Expressions):
             targets.append(self.expression(field_of(last, "left")))
             last = field_of(last, "right")
         value = self.expression(last)
+        if targets:
+            for target in targets:
+                yield from assignments(line, target, value)
+            return
         match value:
-            case _ if targets:
-                yield from (s for target in targets for s in assignments(line, target, value))
             case Call(Member(Name(name), "append" | "extend" as method), [more]):
                 more = Operation("list", (more,)) if method == "append" else more
                 yield bodies.Assign(line, name, Operation("+", (Name(name), more)))
