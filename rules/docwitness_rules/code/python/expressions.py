@@ -96,7 +96,8 @@ class Expressions:
         listed = field_of(node, "arguments")
         # A generator expression may stand in place of the list.
         arguments = [listed] if listed and listed.type != "argument_list" else children(listed)
-        positional, named, keywords, splat = [], [], [], None
+        positional: list[Expression] = []
+        named, keywords, splat = [], [], None
         for argument in arguments:
             if argument.type in NAMED_ARGUMENTS:
                 named.append(self.expression(argument.child_by_field_name("value"), depth))
