@@ -243,9 +243,7 @@ class Analysis:
         )
         about = self.sampling.by_slot[0].property if self.sampling else "type"
         lower, source = self._program_of(function).lower_function, self._source(function)
-        self._cuts[key] = pruned(
-            lower, source, self.conventions, about, function.language, names, carriers
-        )
+        self._cuts[key] = pruned(lower, source, self.conventions, about, names, carriers)
         return self._cuts[key]
 
     def _source(self, function: Function) -> str:

@@ -19,7 +19,6 @@ from docwitness_rules.code.bodies import (
     names_in,
 )
 from docwitness_rules.flow.known_calls import ASPECTS, CHANGES, GUARDS
-from docwitness_rules.flow.slicing import sliced
 from docwitness_rules.flow.type_tests import WITH_WIDTH, tested_by
 from docwitness_rules.flow.values import names_error
 from docwitness_rules.flow.views import is_view
@@ -55,7 +54,6 @@ def pruned(
     source: str,
     conventions: Conventions,
     about: str,
-    language: str,
     parameters: tuple[str, ...],
     carriers: frozenset[str],
 ) -> Pruned:
@@ -67,9 +65,6 @@ def pruned(
     ).block(body)
     if bodies.Unreadable in map(type, bodies.statements_in(body)):
         return Pruned(body, frozenset(parameters))
-    # A run on samples also notes the constants that they are compared with, for whatever end.
-    if language == "cpp" and about == "type":
-        body = sliced(body, conventions, parameters)
     return Pruned(body, _names_of(body))
 
 

@@ -6,7 +6,6 @@ from itertools import product
 import pytest
 
 from checks.dtype.fixtures import outcome
-from docwitness_rules.flow import pruning
 from docwitness_rules.flow.diagram import Diagrams
 from support import scan_files
 
@@ -67,31 +66,6 @@ def test_the_fix_lists_exactly_the_types_that_pass(seed, language):
         files = {"f.cc": f"{doc}\nvoid f(T a, T b) {{ {body} }}\n"}
     fixes = [f.fix for f in scan_files(files, "dtype").findings if f.subject == "a"]
     assert [set(fix.split("/")) for fix in fixes] == ([passing] if passing else [])
-
-
-def statements(rng, depth):
-    """C++ that passes types through variables and members, and tests only some of them."""
-    names = ["t", "u", "s.t", "this->v"]
-    values = [*names, "a.dtype()", "b.dtype()", *(f'"{one}"' for one in TYPES)]
-    for _ in range(rng.randint(1, 4)):
-        test = f"{rng.choice(names)} {rng.choice(['==', '!='])} {rng.choice(values)}"
-        inner = " ".join(statements(rng, depth - 1)) if depth else ""
-        assignment = f"{rng.choice(names)} = {rng.choice(values)};"
-        loop = f"for (auto x : {{a, b}}) {{ {inner} {rng.choice(names)} = x.dtype(); }}"
-        guard, branch = f"if ({test}) throw 1;", f"if ({test}) {{ {inner} }}"
-        yield rng.choice([assignment, assignment, assignment, guard, branch, loop])
-
-
-@pytest.mark.parametrize("seed", range(60))
-def test_slicing_changes_no_verdict(seed, monkeypatch):
-    rng, claim = random.Random(seed), "Of dtype " + "/".join(TYPES)
-    body = "\n".join(line for _ in range(4) for line in statements(rng, 2))
-    doc = f"/** @param a {claim}\n@param b {claim} */"
-    files = {"f.cc": f"{doc}\nvoid f(Tensor a, Tensor b) {{\n{body}\n}}\n"}
-    with_slicing = outcome(files)
-    monkeypatch.setattr(pruning, "sliced", lambda body, *_: body)
-    monkeypatch.setattr("docwitness_rules.flow.analysis.pruned", pruning.pruned.__wrapped__)
-    assert with_slicing == outcome(files) != []
 
 
 @pytest.mark.parametrize("seed", range(40))
