@@ -1,8 +1,10 @@
+import re
+
 import pytest
 
 from docwitness_rules.engine.run import check_example
 from docwitness_rules.registry import all_rules
-from docwitness_rules.rule import Check
+from docwitness_rules.rule import Check, Example
 
 RULES = all_rules()
 EXAMPLES = {
@@ -41,6 +43,21 @@ def test_line_ends_and_a_bom_change_nothing(rule, example):
 
 
 @with_each_example
+@pytest.mark.parametrize(
+    "save",
+    [
+        pytest.param(lambda text: text.rstrip("\n"), id="no final newline"),
+        # After a backslash, a space does mean something.
+        pytest.param(lambda text: re.sub(r"(?<!\\)\n", " \n", text), id="trailing spaces"),
+    ],
+)
+def test_white_space_at_the_end_changes_nothing(rule, example, save):
+    saved = {path: save(text) for path, text in example.files.items()}
+    found = [finding.text.split() for finding in checked(rule, example, saved).findings]
+    assert found == [text.split() for text, _ in example.findings]
+
+
+@with_each_example
 def test_a_fix_mends_its_finding(rule, example):
     findings = checked(rule, example, example.files).findings
     for finding in (finding for finding in findings if finding.fix is not None):
@@ -50,6 +67,17 @@ def test_a_fix_mends_its_finding(rule, example):
         lines[finding.line - 1 : finding.end_line] = [before + finding.fix + after]
         mended = checked(rule, example, {**example.files, finding.path: "\n".join(lines)})
         assert len(mended.findings) < len(findings)
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("a.py", 'def f(a, a):\n    """Do.\n\n    Raises:\n        KeyError: If `a`.\n    """\n'),
+        ("a.cpp", "/** @throws std::out_of_range If it is late. */\nvoid f(int, int) {}\n"),
+    ],
+)
+def test_parameters_may_share_a_name_or_have_none(path, text):
+    checked("contract/exception", Example({}), {path: text})
 
 
 def test_an_opt_in_rule_is_no_default():

@@ -49,7 +49,7 @@ DOC_HINTS = (
 )
 MARKS = Searcher([BINDING_MARK, SCHEMA_MARK, *DOC_HINTS], literal=False)
 
-SPHINX_MARKUP = lazy_regex(r"(?m)^\s*+(?::param |Args:$|\.\. [\w-]++::)|::$")
+SPHINX_MARKUP = lazy_regex(r"(?m)^[ \t]*+(?::param |Args: *+$|\.\. [\w-]++::)|:: *+$")
 TWO_WORDS = lazy_regex(r"[A-Za-z][,.:]?\s++[A-Za-z]")
 ESCAPE = lazy_regex(r"\\(?s:.)")
 # Room for the name of a call or a variable, with template arguments.

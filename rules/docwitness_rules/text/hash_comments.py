@@ -38,7 +38,7 @@ STRINGS = {
 }
 MARKERS = lazy_regex(r"(\n[ \t]*+#++:?)")
 TRIPLE_QUOTE = lazy_regex("\"\"\"|'''")
-TRAILING_COMMENT = lazy_regex(r"(?:^|\s++)#.*")
+TRAILING_COMMENT = lazy_regex(r"(?:^|(?<!\s)\s++)#.*")
 KEY = lazy_regex(r"""(?:["'].*["']|\d++):""")
 SHORT_DOCSTRING = lazy_regex(r""":\n[ \t]++("[^"\n]++"|'[^'\n]++')[ \t]*+(?=[\n#]|\Z)""")
 # Room for two long lines.

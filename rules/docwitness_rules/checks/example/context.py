@@ -35,6 +35,8 @@ OPENING = lazy_regex(r"(?m)^[ \t#]*+(?:```|~~~|\.\. [\w-]++::|:[\w-]++:(?!`)|[@\
 LEAD_CHARACTERS = 200
 # A comment further above than this is about another statement.
 COMMENT_LINES = 3
+# In characters, so that a long line is not read again for each of its findings.
+REACH = 1000
 
 
 def in_context(verdict: Verdict, document: Document, snippet: Snippet | None) -> Verdict:
@@ -63,8 +65,9 @@ def _excuse(verdict: Contradicted, document: Document, snippet: Snippet | None) 
     if re.search(r"\bTraceback\b|\b\w*(?:Error|Exception):", snippet.output):
         return "the example shows an error"
     line = document.line_of(verdict.start)
-    first = max(document.offset_of(line - COMMENT_LINES), snippet.start)
-    comments = "\n".join(COMMENT.findall(text, first, document.offset_of(line + 1)))
+    first = max(document.offset_of(line - COMMENT_LINES), snippet.start, verdict.start - REACH)
+    last = min(document.offset_of(line + 1), verdict.end + REACH)
+    comments = "\n".join(COMMENT.findall(text, first, last))
     said = NOT_MEANT_TO_WORK.search(comments) or MARKED_LINE.search(comments)
     if said or NOT_MEANT_TO_WORK.search(_lead(snippet)):
         return "it is not shown as code that works today"

@@ -24,6 +24,8 @@ MIXED_QUOTES = lazy_regex(
     r"""(?m)^[^'"#\n]*+(?:'[^'\n\u2018\u2019]*+[\u2018\u2019]"""
     r"""|"[^"\n\u201c\u201d]*+[\u201c\u201d])[ \t]*+$"""
 )
+# Each token costs PyYAML as much as there are brackets open.
+MAX_YAML_DEPTH = 100
 # The row and the cause of a fault. A reader raises `ValueError` for a block that is not whole.
 Fault = tuple[int, str] | None
 
@@ -101,8 +103,12 @@ def _yaml(code: str) -> Fault:
 
     try:
         # Events only: tags and anchors may be defined elsewhere.
-        for _ in yaml.parse(code, yaml.SafeLoader):
-            pass
+        depth = 0
+        for event in yaml.parse(code, yaml.SafeLoader):
+            depth += isinstance(event, yaml.CollectionStartEvent)
+            depth -= isinstance(event, yaml.CollectionEndEvent)
+            if depth > MAX_YAML_DEPTH:
+                raise ValueError("it nests too deeply")
     except yaml.MarkedYAMLError as error:
         if PARTIAL.search(code) or not YAML_START.match(code) or not error.problem_mark:
             raise ValueError from error

@@ -17,6 +17,8 @@ from docwitness_rules.verdicts import Contradicted
 
 Findings = Iterator[Contradicted]
 Span = tuple[int, int]
+# Room for a paragraph that is written on one line.
+LINE_REACH = 4000
 DOCTEST = lazy_regex(r">>> .*+(?>\n[ \t]*+\S.*+)*+")
 DOXYGEN_CODE = lazy_regex(r"(?s)[@\\](code|verbatim)\b.*?(?:[@\\]end\1|\Z)")
 
@@ -114,6 +116,11 @@ class Rst(Rendered):
         for span in self.paragraphs if clue in self.text else ():
             if self.text.find(clue, *span) >= 0:
                 yield from re.compile(pattern).finditer(self.visible, *span)
+
+
+def line_before(text: str, offset: int) -> str:
+    """Its line up to the offset. Of a very long one, which may hold many findings, the end."""
+    return text[max(offset - LINE_REACH, 0) : offset].rpartition("\n")[2]
 
 
 class Marked(Rendered):

@@ -65,6 +65,8 @@ FILLER = frozenset(
 # The message of a `raise` seldom takes more lines.
 MESSAGE_LINES = 4
 
+CLASS_WORD = lazy_regex(r"\b(?:[A-Z]\w++|(?=\w+?_\w)\w++)")
+
 
 class Refusal(NamedTuple):
     raised: Raised
@@ -89,21 +91,21 @@ def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
             yield from (Undecided(entry.type_start, found, entry.type) for entry in entries)
             continue
         refusals = [_refusal(raised, program) for raised in found[0]]
-        for entry in entries:
-            yield _judge(entry, refusals, found[1], _rivals(entry, entries, names), program)
+        for entry, rivals in zip(entries, _rivals(entries, names), strict=True):
+            yield _judge(entry, refusals, found[1], rivals, program)
 
 
-def _rivals(entry: Entry, entries: list[Entry], names: list[str]) -> set[str]:
-    """The classes of the entries that may speak of the same guard: all but those on other names."""
-
-    def named(one: Entry) -> set[str]:
-        return set(re.findall(r"\w++", one.text)).intersection(names)
-
-    own = named(entry)
-    near = (one for one in entries if not (own and named(one)) or own & named(one))
-    return set(
-        re.findall(r"\b(?:[A-Z]\w++|(?=\w+?_\w)\w++)", " ".join(f"{e.type} {e.text}" for e in near))
-    )
+def _rivals(entries: list[Entry], names: list[str]) -> list[set[str]]:
+    """For each, the classes of those that may speak of its guard: all but those on other names."""
+    named = [frozenset(re.findall(r"\w++", entry.text)).intersection(names) for entry in entries]
+    classes: dict[frozenset[str], set[str]] = {own: set() for own in named}
+    for entry, own in zip(entries, named, strict=True):
+        classes[own].update(CLASS_WORD.findall(f"{entry.type} {entry.text}"))
+    rivals = {
+        own: {word for its in classes if not (own and its) or own & its for word in classes[its]}
+        for own in classes
+    }
+    return [rivals[own] for own in named]
 
 
 def _entries(declaration: Declaration) -> list[Entry]:
@@ -160,7 +162,7 @@ def _judge(
         for one in near
         if one.classes
         and not one.raised.is_tried
-        and not set(listed) & set(one.classes[:-3] or one.classes[:1])
+        and not any(each in listed for each in one.classes[:-3] or one.classes[:1])
     ]
     # That a guard names the parameter is known, and shows nothing of what it asks.
     text = re.sub(r"\w++", lambda word: "" if word[0] in slots else word[0], entry.text)

@@ -8,6 +8,7 @@ file's code.
 import functools
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from docwitness_rules.checks.copy.siblings import (
@@ -48,6 +49,9 @@ LABEL = lazy_regex(r"\b(?:[A-Z][a-z]*+[A-Z][A-Za-z]*+|\d[dD])\b")
 # As in `NEPoolingKernel`.
 PREFIX = lazy_regex(r"\b[A-Z]{2,4}(?=[A-Z][a-z]{2})")
 
+# For one doc, of which each costs a reading. A summary has far fewer words.
+MAX_SUSPECTS = 100
+
 
 class Suspect(NamedTuple):
     """A word of a doc, and the name of the twin that it would fit."""
@@ -64,7 +68,9 @@ def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
     if document.fragment or not evidence.complete:
         return
     docs = (passage for passage in document.passages if passage.kind == "doc")
-    suspects = [suspect for doc in docs for suspect in _suspects(doc, document)]
+    suspects = [
+        suspect for doc in docs for suspect in islice(_suspects(doc, document), MAX_SUSPECTS)
+    ]
     twins = tuple(sorted({suspect.twin for suspect in suspects}))
     paths = evidence.ask(defined_in, document.language, twins) if twins else {}
     suspects = [s for s in suspects if any(_is_twin(s, p, document) for p in paths.get(s.twin, ()))]

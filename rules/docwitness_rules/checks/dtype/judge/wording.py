@@ -45,7 +45,7 @@ def _lowest(mask: int) -> int:
 def _separators(text: str, run: Run, vocabulary: Vocabulary) -> tuple[str, str]:
     """What goes between two types, and before the last. Both include the types' quotes."""
     gaps = [text[a.end : b.outer_start] for a, b in pairwise(run)]
-    gaps = [re.sub(r"[\s\\]*\n\s*", " ", gap) for gap in gaps]
+    gaps = [re.sub(r"(?<![\s\\])[\s\\]*\n\s*", " ", gap) for gap in gaps]
     after = text[run[-1].end :]
     quote = after[: len(after) - len(after.lstrip(QUOTES))]
     if not gaps:

@@ -28,6 +28,8 @@ COMPOUND_CLASS_NAME = lazy_regex(r"[A-Z]++[a-z\d]++[A-Z]\w*+")
 TOP_LEVEL = lazy_regex(r"(?:(?:src|python|lib)/)?\w++/__init__\.pyi?")
 # Where the likeness is the only evidence.
 PLAINLY_MISSPELT = 0.92
+# Each use of a name is held against all its definitions. No function has more overloads.
+MAX_DEFINITIONS = 64
 RETURNS_OBJECT = lazy_regex(r"return (?:self\s|self$|cls\(|[A-Z]\w*+\()")
 ENUMS = frozenset(("Enum", "IntEnum", "StrEnum", "Flag", "IntFlag"))
 WRAPPING_RESULT = frozenset(("async", "contextmanager", "asynccontextmanager"))
@@ -52,7 +54,7 @@ class Value(NamedTuple):
 
 
 def value_of(result: Resolution, owner: Value | None = None) -> Value | None:
-    if result.state != "found" or not result.definitions:
+    if result.state != "found" or not 0 < len(result.definitions) <= MAX_DEFINITIONS:
         return None
     value = Value(result.definitions, owner=owner if owner and owner.are("class") else None)
     return value if value.are("module", "class", "function") else None

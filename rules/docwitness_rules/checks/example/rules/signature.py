@@ -90,7 +90,7 @@ def _in_blocks(examples: list[Parsed]) -> Iterator[Printed]:
         if snippet.kind != "block" or not (match := HEAD.match(snippet.code)):
             continue
         head = snippet.code[match.end() :]
-        bare = re.sub(r":?\s*+(?:\.\.\.|pass)?\s*+\Z", "", head, count=1)
+        bare = re.sub(r"(?::|(?<!\s))\s*+(?:\.\.\.|pass)?\s*+\Z", "", head, count=1)
         stub = parse(f"def f{bare}: ...")
         if (
             isinstance(stub, SyntaxError)

@@ -46,7 +46,7 @@ EVERYDAY = lazy_regex(
 # What C++ has between two parts of one string.
 SEAM = lazy_regex(r'"\s*+"')
 # A docstring's examples are code, in which `y = f(x)` is no claim.
-EXAMPLES = lazy_regex(r"(?m)^\s*+(?:>>>|Examples?\b|\.\. (?:code|testcode|doctest))")
+EXAMPLES = lazy_regex(r"(?m)^[ \t]*+(?:>>>|Examples?\b|\.\. (?:code|testcode|doctest))")
 ANNOUNCED = lazy_regex(r"(?i)\b(?:formula|defined as|computed as|computes)::?\s*+(?:```\w*+\s*+)?$")
 MATH_OPENER = lazy_regex(r"(?:(?:\.\. |:)math::?|\$|[\\@]f[$\[])[$`\s]*+$")
 OP_HEADING = lazy_regex(r"[*`]*+([A-Za-z][\w.]*+(?:-\d++)?)[*`]*+ *+(?:[{<].*)?")

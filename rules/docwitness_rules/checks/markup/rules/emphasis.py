@@ -3,7 +3,7 @@
 In reST a lone `*args` is such an error too: Sphinx warns, and makes a red link of the star.
 """
 
-from docwitness_rules.checks.markup.rendered import Findings, Marked, Rst
+from docwitness_rules.checks.markup.rendered import Findings, Marked, Rst, line_before
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.rule import Example, Rule
 from docwitness_rules.text.markup.rst_inline import unclosed_stars
@@ -51,7 +51,7 @@ def in_markdown(text: Marked) -> Findings:
 
 def _spaced(text: Marked | Rst) -> Findings:
     for match in text.matches(SPACED, "**"):
-        line = text.visible[text.visible.rfind("\n", 0, match.start()) + 1 : match.start()]
+        line = line_before(text.visible, match.start())
         written = text.text[slice(*match.span())]
         # Its first stars may close other bold text, and its spaces be a blanked code span.
         if line.count("**") % 2 == 0 and written == match[0]:

@@ -1,6 +1,6 @@
 """A type's arguments in angle brackets are taken for a tag of HTML, and vanish from the page."""
 
-from docwitness_rules.checks.markup.rendered import Findings, Marked
+from docwitness_rules.checks.markup.rendered import Findings, Marked, line_before
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.rule import Example, Rule
 
@@ -19,15 +19,18 @@ RULE = Rule(
 _ELEMENTS = "br|hr|p|wbr|li|td|th|tr|dd|dt|img|b|i|u|sub|sup|code|em|strong|a|div|span|center"
 _NAME = r"(?<![\w:.\\/-])[A-Za-z_][\w:.]{0,60}+"
 TYPE = rf"{_NAME}<(?!(?i:{_ELEMENTS})>)(?P<tag>[A-Za-z][A-Za-z\d]*+)>"
+CLOSING_TAG = lazy_regex(r"</(\w++)>")
 SENTENCE = lazy_regex(r"(?! *+<)[^=;]*+\Z")
 
 
 def in_markdown(text: Marked) -> Findings:
     # In a comment, nothing tells code that is indented from prose.
-    for match in text.matches(TYPE, "<") if text.is_page else ():
-        is_closed = f"</{match['tag']}>" in text.text
-        line = text.text[text.text.rfind("\n", 0, match.start()) + 1 : match.start()]
+    if not text.is_page:
+        return
+    closed = set(CLOSING_TAG.findall(text.text))
+    for match in text.matches(TYPE, "<"):
+        line = line_before(text.text, match.start())
         # Backticks are no remedy in HTML, or in code that lacks its fence.
-        if not (is_closed or text.is_for_doxygen) and SENTENCE.match(line):
+        if not (match["tag"] in closed or text.is_for_doxygen) and SENTENCE.match(line):
             message = f"Markdown takes `<{match['tag']}>` for a tag, and hides it"
             yield text.finding(RULE, match.span(), message, f"`{match[0]}`")

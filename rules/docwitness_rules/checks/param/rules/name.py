@@ -5,6 +5,7 @@ undecided when `**kwargs`, a decorator, a macro, an unnamed parameter or a dicti
 account for it.
 """
 
+import functools
 import re
 from collections.abc import Iterator
 from functools import partial
@@ -149,8 +150,13 @@ def _doubt(entry: Entry, new: str | None, signature: Signature) -> str | None:
     return _comment_doubt(entry.name, signature)
 
 
+@functools.lru_cache(maxsize=1)
+def _has_other_subject(comment: str) -> bool:
+    return bool(OTHER_SUBJECT.search(comment))
+
+
 def _comment_doubt(name: str, signature: Signature) -> str | None:
-    if OTHER_SUBJECT.search(signature.declaration.doc.text):
+    if _has_other_subject(signature.declaration.doc.text):
         return "the comment may document another declaration"
     # A template parameter, a callback's own parameter, or a parameter of the next overload.
     in_head = re.search(rf"\b{re.escape(name)}\b\s*[,)>=#]", signature.head)

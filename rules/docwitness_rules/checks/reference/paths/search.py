@@ -15,6 +15,8 @@ BUILD_OUTPUT = lazy_regex(
     r"(?:^|/)(?:_?build|dist|out|_site|bazel-\w+|node_modules|site-packages)(?:/|$)"
     r"|\.(?:inc|pb\.\w+)$|_(?:pb2|generated)\.\w+$"
 )
+# Each folder above a path is looked up, which costs the square of its length.
+MAX_DEPTH = 64
 TEMPLATE_SUFFIXES = ".in", ".cmake", ".template", ".tmpl", ".tpl", ".j2", ".jinja", ".example"
 # By the extension of a file, those of the files beside it from which a build makes it.
 MADE_FROM = {
@@ -38,6 +40,8 @@ def namesake(layout: Layout, path: str) -> str | None:
 
 def why_unseen(layout: Layout, path: str) -> str | None:
     """Why a path that git does not hold may exist all the same."""
+    if path.count("/") > MAX_DEPTH:
+        return "has too many folders to be a path"
     for folder in ancestors(folder_of(path)):
         if (kind := layout.files.get(folder)) in (SUBMODULE, SYMLINK):
             return f"lies in a {kind}"
