@@ -5,6 +5,7 @@ import pytest
 import docwitness
 from support import scan_files
 
+KEY = "option/unknown-key"
 PARSER = (
     "import argparse\np = argparse.ArgumentParser()\n"
     "p.add_argument('--batch-size', default=8)\np.add_argument('--epochs', default=3)\n"
@@ -60,7 +61,7 @@ def found(text, path="README.md"):
         ("python tools/shared.py --rate 1", None),
         ("python tools/lenient.py --rate 1", None),
         ("cd other && python train.py --rate 1", None),
-        ("python tools/flagged.py --nofast --sink=x --logtostderr --slow", "--slow"),
+        ("python tools/flagged.py --nofast --sink=x --logtostderr --tpu=x --faast", "--faast"),
         ("python tools/hub.py -v fit --loss l1 -q", "-q"),
         ("python tools/hub.py fit --opset 3", "--opset"),
         ("python tools/hub.py fit --loss=huber", "huber"),
@@ -80,7 +81,18 @@ def found(text, path="README.md"):
         ("./build.sh --release --jobs=2 --debug", "--debug"),
         ("./wrap.sh --debug", None),
         ("build/bin/nn-run --threads-count=2 --debug-only=x", "--threads-count"),
-        ("cmake .. -DUSE_CUDA=ON -DUSE_METAL=ON -DCMAKE_BUILD_TYPE=Debug", "USE_METAL"),
+        ("cmake .. -DUSE_CUDA=ON -DUSE_CUDDA=ON -DCMAKE_BUILD_TYPE=Debug", "USE_CUDDA"),
+        ("cmake .. -DUSE_CUDA=ON -DUSE_IBVERBS=ON", None),
+        ("pip install nn-xla\nexport NN_XLA_DEBUG=1 NN_VERSION=2 NN_SINK=1", "NN_SINK"),
+        ("python train.py --rate 1", None),
+        ("# In tools:\npython train.py --rate 1", "--rate"),
+        ("python tools/train.py --arg1 --arg2", None),
+        ("$ python tools/train.py --rate\ntrain.py: error: unrecognized arguments: --rate", None),
+        ("python tools/hub.py fit --loss loss_name", None),
+        ("pip install nn[extra1,backend]", None),
+        ("cd docs\nmake install", None),
+        ("ninja docs-nn-html", None),
+        ("g++ -o O2 a.cc", None),
         ("cmake .. -DUSE_METAL=ON -DNN_DIR=/opt", None),
         ("export NN_CACHE=1 NN_TOOLCHAIN=2 NN_VERBOSE=1", "NN_VERBOSE"),
         ("export NN_MINE=1\necho $NN_MINE", None),
@@ -119,6 +131,12 @@ RUN = "Run `python tools/train.py --epochs 1`.\n\n"
         ("The `NN_VERBOSE` environment variable was removed.", None),
         ("- Python (>= 3.9)\n- [CMake](https://cmake.org) 3.20+", "3.9"),
         ("You need at least CMake 3.9.", "3.9"),
+        ("NN requires Python 3.8+.", "3.8"),
+        ("TensorRT requires Python 3.8+.", None),
+        ("## Release 0.2\n\n- Python 3.6+", None),
+        ("To link it into your program you need CMake 3.10+.", None),
+        ("With `USE_CUDA`, logging is on by default.", None),
+        ("`USE_CUDA` starts threads, whose number defaults to 4.", None),
         ("You need CMake 3.30 or later, and a patch for Python 3.8+.", None),
     ],
 )
@@ -134,8 +152,8 @@ def test_a_script_is_held_against_its_own_usage():
 def test_a_list_of_functions_is_not_held_against_a_table():
     table = "KINDS = {'to_rgb': 1, 'to_hsv': 2, 'to_lab': 3, 'to_rgba': 4}\n"
     files = {"a.py": table, "README.md": "Kinds: `to_rgb`, `to_hsv`, `to_lab`, `to_bgra`.\n"}
-    assert [finding.fix for finding in scan_files(files, "option").findings] == ["to_rgba"]
-    assert scan_files(files | {"b.py": "def to_bgra(): ...\n"}, "option").findings == []
+    assert [finding.fix for finding in scan_files(files, KEY).findings] == ["to_rgba"]
+    assert scan_files(files | {"b.py": "def to_bgra(): ...\n"}, KEY).findings == []
 
 
 def test_a_bare_patch_shows_too_little(repo):
@@ -148,6 +166,36 @@ def test_help_in_cpp():
     text = 'cl::opt<int> n("n", cl::desc("Tries; at most (default: 3)"), cl::init(4));\n'
     assert found(text, "a.cpp") == ["3"]
     assert found(text.replace("4", "3"), "a.cpp") == []
+
+
+@pytest.mark.parametrize(
+    ("arguments", "stated", "is_wrong"),
+    [
+        ("default='cuda'", "GPU", False),
+        ("default=0.5", "50", False),
+        ("default='int8'", "int4", True),
+        ("default='sgd', choices=['sgd', 'adam']", "adam", True),
+    ],
+)
+def test_a_default_may_be_described(arguments, stated, is_wrong):
+    text = f"p.add_argument('--x', {arguments}, help='(default: {stated})')\n"
+    assert found(text, "a.py") == [stated] * is_wrong
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"CMakeLists.txt": 'option(USE_X "" OFF)\nif(UNIX)\n  set(USE_X ON)\nendif()\n'},
+        {"CMakeLists.txt": 'option(USE_X "" OFF)\n', "setup.py": "os.getenv('USE_X', 'ON')\n"},
+    ],
+)
+def test_a_default_may_be_overridden(files):
+    assert scan_files(files | {"README.md": "- `USE_X` (default: ON)\n"}, "option").findings == []
+
+
+def test_a_guide_may_install_the_readers_own_package():
+    assert found("Run `pip install -e .[dev]`.\n", "docs/plugins.md") == []
+    assert found("Run `pip install -e .[dev]`.\n", "CONTRIBUTING.md") == ["dev"]
 
 
 def test_quoted_english_is_no_command():
@@ -179,6 +227,7 @@ def test_a_page_drifts_when_only_the_declaration_changes(repo):
     )
     report = docwitness.lint(repo=repo.path, base=base, head=head, select=["option"])
     assert [finding.text for finding in report.findings] == ["--epochs", "off"]
+    assert report.findings[0].fix == "--passes"
 
 
 def test_damaged_files_crash_nothing_and_findings_keep_their_place():

@@ -28,6 +28,11 @@ LEADING = lazy_regex(r"^(?>\$\{?\w++\}?/|\.\.?/)++")
 CLONED = lazy_regex(r"git clone [^\n]{0,200}?[/:][\w.-]++/([\w-]++)(?:\.git)?(?!\S)")
 BUILT = lazy_regex(r"(?:^|/)(?:bin|build)/[\w-]++$|^(?:\./)?\w++[-_][\w-]++$|^\w+tool$")
 LABEL = lazy_regex(r"//([\w/-]*+):([\w+-]++)")
+COMMON_SCRIPTS = frozenset(
+    f"{stem}.{suffix}"
+    for stem in "app build demo eval example main run script test train".split()
+    for suffix in ("py", "sh")
+)
 SOURCES = ".cpp", ".cc", ".cu"
 
 
@@ -180,7 +185,18 @@ class Context:
         beside = joined(self.folders[0], name)
         if beside and self.evidence.ask(exists, beside):
             return beside
-        return self._only(tail) or (("/" in tail and self.nearest(tail)) or None)
+        if path := self.nearest(tail):
+            return path if "/" in tail or self._only(tail) else None
+        path = self._only(tail)
+        # Readers call their own scripts so too.
+        is_common = tail in COMMON_SCRIPTS and path and not self._is_near(path)
+        return None if is_common else path
+
+    def _is_near(self, path: str) -> bool:
+        """Whether it lies below the file's folder, or the file names the folder that it is in."""
+        folder = folder_of(path)
+        is_below = self.folders[0] and path.startswith(f"{self.folders[0]}/")
+        return bool(is_below) or folder in self.document.text
 
     def _module(self, name: str) -> str | None:
         stem = name.replace(".", "/")

@@ -35,7 +35,6 @@ RULE = Rule(
 )
 # Capitals, brackets and variables mark what the reader is to fill in.
 LITERAL = lazy_regex(r"[a-z][a-z\d_-]*+")
-STANDS_FOR_ANY = frozenset({"command", "subcommand", "cmd", "action", "value", "name", "options"})
 
 
 def judge(context: Context) -> Iterator[Verdict]:
@@ -58,7 +57,8 @@ def _choices(run: Run) -> Iterator[Verdict]:
         value = Word(word.start + len(flag) + 1, text) if equals else following
         declared = [option for option in run.flags if option.name == flag]
         # `--device device` shows where the value goes.
-        if declared and all(o.choices for o in declared) and value.text not in flag:
+        is_placeholder = any(word in flag for word in value.text.split("_") if word)
+        if declared and all(o.choices for o in declared) and not is_placeholder:
             names = {choice for option in declared for choice in option.choices}
             witness = Place(run.path, declared[0].line)
             yield from _among(value, names, f"`{flag}` of {run.path} does not take", witness)
@@ -69,7 +69,7 @@ def _among(word: Word, names: set[str], complaint: str, witness: Place) -> Itera
     subject = f"{witness.path} {text}"
     if text in names:
         yield Holds(subject)
-    elif LITERAL.fullmatch(text) and text not in STANDS_FOR_ANY:
+    elif LITERAL.fullmatch(text):
         message, fix = f"{complaint} `{text}`", nearest(text, names, HINT_SIMILARITY)
         yield Contradicted(RULE.id, start, start + len(text), message, fix, subject, witness)
 

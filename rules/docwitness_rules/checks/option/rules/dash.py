@@ -5,6 +5,7 @@ flags no file is called after.
 """
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from docwitness_rules.checks.option.context import Context
 from docwitness_rules.lazy_regex import lazy_regex
@@ -37,7 +38,10 @@ def judge(context: Context) -> Iterator[Verdict]:
     for command in context.commands:
         tool = command.words[0].text if command.words else ""
         is_compiler = COMPILER.fullmatch(tool)
-        for start, text in command.words[1:] if is_compiler or TOOL.fullmatch(tool) else ():
+        words = command.words if is_compiler or TOOL.fullmatch(tool) else ()
+        for before, (start, text) in pairwise(words):
+            if before.text == "-o":
+                continue
             if command.is_marked and (match := TYPOGRAPHIC.match(text)):
                 fix = ("-" if is_compiler or ONE_DASH.fullmatch(match[1]) else "--") + match[1]
                 message = f"`{match[0]}` begins with a dash that no program takes for a flag's"

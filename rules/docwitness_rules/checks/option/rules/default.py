@@ -4,6 +4,7 @@ It is read from a table's Default column, from a line that names one option, and
 help text. A flag on a page must belong to a program that the page runs. Only literals are compared.
 """
 
+import re
 from collections.abc import Iterator
 
 from docwitness_rules.changes.audience import is_private
@@ -47,10 +48,13 @@ STATED = (
     lazy_regex(rf"(?i)(?:\bis |\()`?(?P<value>on|off|enabled|disabled)`? by default{_ENDS}"),
 )
 ASSIGNED = lazy_regex(rf"[Dd]efault(?:\**+:| is)[ `*]*+(?:-D)?([A-Z]\w++)={_VALUE}{_ENDS}")
+# "With `USE_X`, logging is on by default."
+AS_CONDITION = lazy_regex(r"(?i)\b(?:with|without|when|if|under|unless)\b")
 CELL = lazy_regex(rf"\s*+{_VALUE}\s*+")
 LINE = lazy_regex(r"(?im)^.*default.*$")
 KEYWORD = lazy_regex(r"(?<=[,\s] )default=")
 NUMBER = lazy_regex(r"-?(?:\d++\.?\d*+|\.\d++)(?:e[-+]?\d++)?")
+DIGITS = lazy_regex(r"\d++")
 SWITCH = dict.fromkeys(("on", "true", "yes", "enabled"), 1.0)
 SWITCH |= dict.fromkeys(("off", "false", "no", "disabled"), 0.0)
 # A longer line is a paragraph, in which the default may be that of anything.
@@ -63,10 +67,14 @@ def judge(context: Context) -> Iterator[Verdict]:
         return
     for start, (name, value) in dict(_claims(document)).items():
         declared = list(_declarations(context, name))
-        if len({option.default for _, option in declared}) == 1:
-            yield _compare(start, value, *declared[0])
-        elif declared:
-            yield Undecided(start, f"`{name}` is declared with several defaults", name)
+        if not declared:
+            continue
+        verdict = _compare(start, value, *declared[0])
+        if len({option.default for _, option in declared}) > 1 or (
+            isinstance(verdict, Contradicted) and _is_overridden(context, name, value)
+        ):
+            verdict = Undecided(start, f"`{name}` is declared with several defaults", name)
+        yield verdict
 
 
 def check_help(document: Document, evidence: Evidence) -> Iterator[Verdict]:
@@ -97,6 +105,8 @@ def _claims(document: Document) -> Iterator[tuple[int, tuple[str, str]]]:
         name = NAME.search(text)
         # `-DX=OFF` turns off something that is "enabled by default" and is not called X.
         if name and len(said) == 1 and name.end() < said[0].start():
+            if AS_CONDITION.search(text, 0, name.start()):
+                continue
             is_switch = said[0]["value"].lower() in SWITCH
             if not (is_switch and any(no in name[1].lower() for no in ("no-", "no_", "disable"))):
                 yield start + said[0].start("value"), (name[1], said[0]["value"])
@@ -116,9 +126,23 @@ def _declarations(context: Context, name: str) -> Iterator[tuple[str, Option]]:
             yield from ((path, option) for option in options if option.name == name)
 
 
+def _is_overridden(context: Context, name: str, stated: str) -> bool:
+    """Whether a build file sets it to the stated value, on some platform or for some command."""
+    setting = re.compile(rf"(?:(?i:set)\(\s*+{name}\s++|{name}[\"'], *+)[\"']?(\w++)")
+    paths = (path for path in context.evidence.ask(declaring, name) if not is_private(path))
+    texts = (file.text for file in map(context.evidence.document, paths) if file)
+    return any(_meaning(v) == _meaning(stated) for text in texts for v in setting.findall(text))
+
+
 def _meaning(value: str) -> float | str:
     value = value.lower()
     return float(value) if NUMBER.fullmatch(value) else SWITCH.get(value, value.strip("./"))
+
+
+def _is_another_value(stated: str, default: str, option: Option) -> bool:
+    """Whether it is one of the choices, or differs only in a number, as `int8` and `int4` do."""
+    shapes = {DIGITS.sub("0", value.lower()) for value in (stated, default)}
+    return stated in option.choices or len(shapes) == 1
 
 
 def _compare(start: int, stated: str, path: str, option: Option) -> Verdict:
@@ -130,10 +154,14 @@ def _compare(start: int, stated: str, path: str, option: Option) -> Verdict:
         return Holds(name)
     # 0, -1 and "auto" often mean "work it out", and the docs then give what is worked out.
     is_marker = default in ("0", "-1", "auto") and language_of(path) != "cmake"
-    is_path = (
-        isinstance(said, str) and isinstance(actual, str) and (said in actual or actual in said)
+    # A word may describe the value, as "GPU" does `cuda`.
+    is_word = isinstance(said, str) and not _is_another_value(stated, default, option)
+    is_switch = stated.lower() in SWITCH or stated in ("0", "1")
+    is_other_kind = isinstance(actual, str) != isinstance(said, str) or (
+        default.lower() in SWITCH and not is_switch
     )
-    if type(said) is not type(actual) or is_marker or is_path or said in ("none", "cwd", "empty"):
+    is_percent = isinstance(actual, float) and said == 100 * actual
+    if is_marker or is_word or is_other_kind or is_percent:
         return Undecided(start, f"`{stated}` may describe the default of `{name}`", name)
     message = f"the default of `{name}` is `{default}`, not `{stated}`"
     fix = None if stated.lower().endswith("abled") else default

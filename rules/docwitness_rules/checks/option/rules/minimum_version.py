@@ -6,7 +6,7 @@ asks for more than the build does may have its reasons, and stays undecided.
 
 from collections.abc import Iterator
 
-from docwitness_rules.checks.option.context import Context
+from docwitness_rules.checks.option.context import Context, squeezed
 from docwitness_rules.code.options.manifests import PACKAGE_FILES
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.pathnames import folder_of
@@ -38,10 +38,23 @@ REQUIRED = lazy_regex(
 )
 # Then the version is that of a feature, a case or another product.
 CONDITION = lazy_regex(
-    r"(?i)\b(?:for|on|in|with|since|from|if|when|under|using|of)\W*+$|\b(?:if|when|only|until)\b"
+    r"(?i)\b(?:for|on|in|with|since|from|if|when|under|using|of)\W*+$|\b(?:if|when|only|until|your)\b"
 )
 OF_THE_PROJECT = lazy_regex(r"(?i)(?:docs?|documentation|\.github)(?:/|$)|$")
+# The word before the verb.
+SUBJECT = lazy_regex(r"(?i)([\w.-]++)\W*? (?:requires|needs|supports?|installs|depends)\b")
+THE_PROJECT = frozenset("currently it library now package project this we".split())
+# A section that is about one release.
+OF_A_RELEASE = lazy_regex(r"(?<![\w.])v?\d++\.\d")
 CONTEXT_CHARACTERS = 100
+
+
+def _is_of_something_else(context: Context, before: str, start: int) -> bool:
+    subject, headings = SUBJECT.search(before), context.document.page.headings
+    if subject and squeezed(subject[1]) not in THE_PROJECT | context.projects:
+        return True
+    title = headings[at - 1].title if (at := context.section_at(start)) else ""
+    return bool(OF_A_RELEASE.search(title.lstrip("0123456789.")))
 
 
 def judge(context: Context) -> Iterator[Verdict]:
@@ -51,6 +64,8 @@ def judge(context: Context) -> Iterator[Verdict]:
         before = before.rpartition("\n")[2].rpartition(". ")[2] or before[-3:].strip("\n")
         is_minimum = match["before"] or match["after"] or LEADS_TO_MINIMUM.search(before)
         if not is_minimum or not REQUIRED.search(before) or CONDITION.search(before):
+            continue
+        if _is_of_something_else(context, before, match.start()):
             continue
         tool = "CMake" if match["tool"].lower() == "cmake" else "Python"
         files = ("CMakeLists.txt",) if tool == "CMake" else PACKAGE_FILES

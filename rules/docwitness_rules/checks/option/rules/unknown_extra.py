@@ -13,6 +13,7 @@ from docwitness_rules.code.options.manifests import PACKAGE_FILES, manifest
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.rule import Example, Rule
 from docwitness_rules.similarity import nearest
+from docwitness_rules.text.commands import Command
 from docwitness_rules.verdicts import Contradicted, Holds, Place, Undecided, Verdict
 
 _PACKAGE = {
@@ -29,6 +30,7 @@ RULE = Rule(
 )
 REQUIREMENT = lazy_regex(r"(\.|[\w-]++)\[([\w, -]++)\]")
 EXTRA = lazy_regex(r"[\w-]++")
+ABOUT_CHECKOUT = lazy_regex(r"(?i)readme|contribut|install|develop|build")
 # Extras have short names, in which one letter counts for much.
 FIX_SIMILARITY = 0.8
 
@@ -38,17 +40,23 @@ def judge(context: Context) -> Iterator[Verdict]:
         if [word.text for word in command.words[:2]] == ["uv", "sync"]:
             for flag, word in pairwise(command.words):
                 is_extra = flag.text == "--extra" and EXTRA.fullmatch(word.text)
-                if is_extra and not context.is_elsewhere(command):
+                if is_extra and _is_in_our_checkout(context, command):
                     yield from _judge(context, ".", word.text, word.start)
         if not any(word.text in ("install", "add") for word in command.words):
             continue
         for word in command.words:
             match = REQUIREMENT.fullmatch(word.text)
-            if not match or (match[1] == "." and context.is_elsewhere(command)):
+            if not match or (match[1] == "." and not _is_in_our_checkout(context, command)):
                 continue
             for extra in EXTRA.finditer(match[2]):
                 start = word.start + match.start(2) + extra.start()
                 yield from _judge(context, match[1], extra[0], start)
+
+
+def _is_in_our_checkout(context: Context, command: Command) -> bool:
+    """A user's guide may speak of the reader's own package."""
+    is_about_checkout = ABOUT_CHECKOUT.search(context.document.path) or command.folders
+    return bool(is_about_checkout) and not context.is_elsewhere(command)
 
 
 def _judge(context: Context, package: str, extra: str, start: int) -> Iterator[Verdict]:

@@ -9,7 +9,7 @@ counts if most of it is one program's.
 from collections.abc import Iterator
 from itertools import groupby
 
-from docwitness_rules.checks.option.context import SOURCES, Context, squeezed
+from docwitness_rules.checks.option.context import LAUNCHERS, SOURCES, Context, squeezed
 from docwitness_rules.code.options.records import COMPUTED, Program
 from docwitness_rules.languages import PAGES
 from docwitness_rules.lazy_regex import lazy_regex
@@ -40,6 +40,7 @@ LISTED = lazy_regex(
 )
 # Fewer flags in common do not show whose list it is.
 MIN_LISTED = 2
+BUILT_IN = "--help", "-h", "--install-completion", "--show-completion"
 # Those of Abseil itself, and of the libraries that most often define some.
 LIBRARY_FLAG = lazy_regex(
     r"--(?:help|(?:also)?log|v$|verbosity|stderr|flagfile|undefok|pdb|jax|xla|gin|tf|g?test_|benchmark_|vmodule|min)"
@@ -68,20 +69,20 @@ def _listed(context: Context) -> Iterator[Verdict]:
     document = context.document
     entries = LISTED.finditer(document.text) if document.language in PAGES and context.runs else ()
     for _, group in groupby(entries, lambda entry: context.section_at(entry.start())):
-        section = list(group)
+        section, is_launched = list(group), any(name in document.text for name in LAUNCHERS)
         for path, declared in context.programs.items():
             names = {option.name for option in declared.flags}
             if sum(entry[1] in names for entry in section) >= max(MIN_LISTED, len(section) / 2):
                 for entry in section:
                     # Any other program's flag may stand in the same list.
-                    if entry[1] in names or not context.is_spelled(entry[1][2:]):
+                    if entry[1] in names or not (context.is_spelled(entry[1][2:]) or is_launched):
                         yield _judge(context, entry[1], entry.start(1), path, declared)
                 break
 
 
 def _judge(context: Context, flag: str, start: int, path: str, declared: Program) -> Verdict:
     names, subject = {option.name for option in declared.flags}, f"{path} {flag}"
-    if flag in names or flag in ("--help", "-h"):
+    if flag in names or flag in BUILT_IN:
         return Holds(subject)
     if declared.abbreviates and any(name.startswith(flag) for name in names):
         return Holds(subject)
@@ -93,7 +94,12 @@ def _judge(context: Context, flag: str, start: int, path: str, declared: Program
         )
         # The flags of `mlir-opt` and its kin are passes, which have a rule of their own.
         is_own = context.has_our_prefix(flag[2:]) and path.endswith(SOURCES) and "-opt" not in path
-        is_module_flag = declared.others == "modules" and not LIBRARY_FLAG.match(flag)
+        # Any package that a Python program imports may define flags.
+        is_module_flag = (
+            declared.others == "modules"
+            and not LIBRARY_FLAG.match(flag)
+            and (fix or path.endswith(SOURCES))
+        )
         is_absent = is_near or (COMPUTED not in names and (is_own or is_module_flag))
         spellings = {flag[2:], positive, positive.replace("-", "_")}
         if not is_absent or f"--{positive}" in names or any(map(context.is_spelled, spellings)):

@@ -1,8 +1,8 @@
 """The docs set a CMake option or an environment variable that nothing in the repository reads.
 
-The name must start with the project's name. A CMake option also counts if its command sets another
-of the repository's options with the same prefix. Names that code may put together from parts, and
-variables that the page itself goes on to use, are left alone.
+The name must start with the project's name, as settings that the repository declares do. A CMake
+option also counts if it nearly is one of the repository's, and its command sets another. Names
+that code may put together from parts, and variables that the page goes on to use, are left alone.
 """
 
 import re
@@ -41,7 +41,7 @@ VARIABLES = (
 ASSIGNED = lazy_regex(rf"{_NAME}=")
 EXPANDED = lazy_regex(r"(?:\$\{?|%|\$(?i:env)[:{]|(?:getenv|environ\.get)\(.)(\w++)")
 # `find_package` reads these, and people name their own folders so.
-LOCATION = lazy_regex(r"_(?:DIR|ROOT|HOME|PATH)$")
+LOCATION = lazy_regex(r"_(?:DIR|ROOT|HOME|PATH|VERSION)$")
 # Projects set options of CMake and of their dependencies too, with these prefixes.
 FOREIGN = frozenset({"CMAKE_", "LLVM_", "MLIR_", "CLANG_", "CUDA_", "BUILD_", "PYTHON_"})
 
@@ -60,11 +60,11 @@ def judge(context: Context) -> Iterator[Verdict]:
     for command in context.commands:
         variables |= {w.start: m[1] for w in command.assignments if (m := ASSIGNED.match(w.text))}
         given = [m[1] for word in command.words if (m := DEFINITION.match(word.text))]
-        ours = {_prefix(name) for name in given if context.evidence.ask(declaring, name)}
-        if ours and not context.is_elsewhere(command):
-            beside_ours |= {name for name in given if _prefix(name) in ours - FOREIGN}
+        sets_ours = any(context.evidence.ask(declaring, name) for name in given)
+        if sets_ours and not context.is_elsewhere(command):
+            beside_ours.update(given)
     for start, name in options.items():
-        if name in beside_ours or context.has_our_prefix(name):
+        if context.has_our_prefix(name) or (name in beside_ours and _prefix(name) not in FOREIGN):
             yield _judge(context, start, name, "build option")
     used = set(EXPANDED.findall(context.document.text)) if variables else set()
     for start, name in variables.items():
@@ -80,9 +80,16 @@ def _cuts(name: str) -> list[int]:
     return [match.start() for match in re.finditer("_", name)]
 
 
+def _is_no_plugins(name: str, context: Context) -> bool:
+    """`TORCH_XLA_DEBUG` is not Torch's on a page that speaks of torch-xla."""
+    project = "[-/ ]".join(name.split("_")[:2])
+    return not re.search(rf"(?i)\b{project}\b", context.document.text)
+
+
 def _judge(context: Context, start: int, name: str, kind: str) -> Verdict:
     evidence = context.evidence
-    if context.is_spelled(name):
+    # Abseil's and JAX's flags are also read from the variable of that name in capitals.
+    if context.is_spelled(name) or context.is_spelled(name.lower()):
         return Holds(name)
     if LOCATION.search(name) or evidence.ask(words, name):
         return Undecided(start, f"`{name}` may be a macro, or be read by another tool", name)
@@ -92,6 +99,8 @@ def _judge(context: Context, start: int, name: str, kind: str) -> Verdict:
         for option in evidence.fact(settings, path) or ()
     }
     fix = nearest(name, known)
+    if not fix and not (known and context.has_our_prefix(name) and _is_no_plugins(name, context)):
+        return Undecided(start, f"another project may read `{name}`", name)
     # `"NN_" + name`, or `${PROJECT_NAME}_TESTS`.
     parts = [part for cut in _cuts(name) for part in (name[: cut + 1], name[cut:])]
     if not fix and any(evidence.ask(spelled, part) for part in parts):

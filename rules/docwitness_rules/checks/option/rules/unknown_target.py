@@ -47,6 +47,10 @@ SAYS_TO_RUN = lazy_regex(
 LEAD_CHARACTERS = 20
 # More words than this after `make` are a sentence.
 MAX_TARGETS = 2
+# Macros make the longer names, such as `docs-llvm-html`.
+MAX_WRITTEN_PARTS = 2
+# A page may tell how to build a dependency, whose Makefile has these.
+STANDARD_TARGETS = frozenset({"all", "check", "clean", "install", "test"})
 
 
 def judge(context: Context) -> Iterator[Verdict]:
@@ -109,8 +113,10 @@ def _make(context: Context, command: Command) -> Iterator[Verdict]:
         above = [_targets(context, f"{f}/Makefile".lstrip("/")) for f in context.folders]
         patterns = [target for listed in (own, *above) for target in listed]
         is_known = any(name in o for o in others) or any(fnmatchcase(name, p) for p in patterns)
-        beside = folder_of(path)
-        if is_known or any(evidence.ask(exists, f"{beside}/{g}".lstrip("/")) for g in GENERATORS):
+        # make's own rules build `hello` of `hello.c`.
+        makers = (f"{folder_of(path)}/{file}" for file in (*GENERATORS, f"{name}.c", f"{name}.cpp"))
+        is_made = any(evidence.ask(exists, maker.lstrip("/")) for maker in makers)
+        if is_known or is_made or name in STANDARD_TARGETS:
             yield Undecided(word.start, f"another rule or Makefile may build `{name}`", subject)
         else:
             yield _absent(word.start, name, path, own, subject)
@@ -132,7 +138,8 @@ def _cmake(context: Context, command: Command) -> Iterator[Verdict]:
         cuts = [at for at, character in enumerate(name) if character == "-"]
         pieces = [p for at in cuts for p in (name[: at + 1], name[at:])]
         pieces += [p for at in cuts for p in (name[:at], name[at + 1 :]) if "-" in p]
-        if not cuts or parts[0] == "install" or any(map(context.is_spelled, pieces)):
+        is_generated = parts[0] == "install" or len(parts) > MAX_WRITTEN_PARTS
+        if not cuts or is_generated or any(map(context.is_spelled, pieces)):
             yield Undecided(word.start, f"CMake may put `{name}` together from parts", name)
         else:
             message, end = f"no build file names the target `{name}`", word.start + len(name)
@@ -161,7 +168,8 @@ def _bazel(
         else:
             yield _absent(start, name, path, own, subject)
         return
-    if package:
+    # A page that speaks of BUILD files may have the reader write this one.
+    if package and "BUILD" not in context.document.text:
         message = f"`{package}` is no Bazel package: it has no BUILD file"
         yield Contradicted(RULE.id, word.start, word.start + len(subject), message, subject=subject)
 
