@@ -54,6 +54,12 @@ def test_history_spares_a_page_that_was_written_after_the_removal(repo):
     assert [finding.path for finding in findings] == ["a.md", "b.md"]
 
 
+def test_history_wants_markup_for_a_name_that_may_have_become_a_word(repo):
+    repo.commit({"gen.h": "class CodeGen {};\n", "c.md": "CodeGen comes last.\nUse `CodeGen`.\n"})
+    repo.commit({"gen.h": "class Emitter {};\n"})
+    assert [finding.line for finding in docwitness.scan(repo.path, history=True).findings] == [2]
+
+
 def test_history_has_the_uncommitted_work_and_not_a_name_that_returned(repo, cli):
     repo.write(NEW)
     assert cli("scan", "--history").status == 1

@@ -1,10 +1,8 @@
 """Which other files can mean a name that no code has any more. Many names are only near ones."""
 
-import re
-
 from docwitness_rules.changes.declared import Declared
 from docwitness_rules.changes.removal import Removal
-from docwitness_rules.changes.renames import are_alike
+from docwitness_rules.changes.renames import PART, are_alike
 from docwitness_rules.changes.survival import module_of
 from docwitness_rules.changes.words import is_coined
 from docwitness_rules.code.cpp.index import HEADERS
@@ -17,8 +15,6 @@ from docwitness_rules.similarity import nearest
 # What tests and examples define is theirs alone, and a page may well define the same for itself.
 TEST = lazy_regex(r"(?i)(?:^|[/_])(?:unit)?test(?:s|ing)?[/_.]")
 EXAMPLE = lazy_regex(r"(?i)(?:^|[/_])(?:example|sample|tutorial|demo|benchmark)s?[/_.]")
-# By these marks, the name of a field says that it is one.
-MARKED_AS_FIELD = lazy_regex(r"\w+_\w+_|m_\w+|_\w+_\w+")
 # No program is called after these files and folders.
 COMMON_NAMES = frozenset(
     "app apps bin cli common core include lib main python run scripts src tools utils".split()
@@ -29,8 +25,8 @@ TOOLS = frozenset("android bazel build ci cmake conda cuda docker go java python
 EVERY_FILE = ()
 # What one file uses and more than this speak of is a notion.
 MANY_SOURCES = 8
-# No other program is likely to have a flag of so many words.
-WORDS_OF_UNIQUE_FLAG = 3
+# Nobody else is likely to have coined a name of so many words.
+WORDS_OF_UNIQUE_NAME = 3
 # Two things of one project are seldom named more alike than this.
 NEARLY_THE_SAME = 0.85
 
@@ -42,7 +38,7 @@ def owners_of(
     name, new, role, path = removal.name, removal.new or "", removal.role, removal.witness.path
     is_renamed = bool(new) and are_alike(name, new) and is_coined(name)
     if role == "flag":
-        if len(re.split("[-_]", name.strip("-"))) >= WORDS_OF_UNIQUE_FLAG:
+        if is_unique(name):
             return EVERY_FILE
         return _program_names(path, is_common=name.startswith("--"))
     if is_private(path) and not (name.lower().startswith("test") or name == module_of(path)):
@@ -62,7 +58,7 @@ def owners_of(
             or any(root + prefix in view.folders for root in SOURCE_ROOTS)
         )
         return EVERY_FILE if is_renamed or is_own else None
-    if role == "field" and ((new and is_coined(name)) or MARKED_AS_FIELD.fullmatch(name)):
+    if role == "field" and new and is_coined(name):
         return EVERY_FILE
     if role in ("field", "parameter"):
         return declared.owners
@@ -89,6 +85,10 @@ def is_unknown_to_other_code(removal: Removal, files: int, sources: int) -> bool
     path = removal.witness.path
     is_included_nowhere = language_of(path) == "cpp" and not path.endswith(HEADERS)
     return not removal.new and files == 1 and (is_included_nowhere or sources > MANY_SOURCES)
+
+
+def is_unique(name: str) -> bool:
+    return len(PART.findall(name)) >= WORDS_OF_UNIQUE_NAME
 
 
 def is_private(path: str) -> bool:

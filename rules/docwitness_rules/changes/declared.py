@@ -84,7 +84,7 @@ READS_SETTING = lazy_regex(
 )
 OPENS_STRING = lazy_regex(r"[\"'](?>\w++\.)*+\Z")
 ASSIGNED = lazy_regex(r"(?>\s*+,\s*+\w++)*+(?: *+:[^=\n]++)? +:?=[^=]|\s++in\s")
-TYPED = lazy_regex(r"(?:(?<!return)(?<!new)(?<!else)(?<=[\w>]) ++[*&]*+|[*&] )\Z")
+TYPED = lazy_regex(r"(?:(?<!return)(?<!new)(?<!else)(?<!const)(?<=[\w>]) ++[*&]*+|[*&] )\Z")
 
 
 class Declared(NamedTuple):

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from docwitness_rules.changes.audience import is_unique
+from docwitness_rules.changes.declared import DECLARED_ROLES
 from docwitness_rules.changes.edits import WITHOUT_CODE, Edit, edits_of, linted_edits, words_in
 from docwitness_rules.changes.removal import Removal, cause_of
 from docwitness_rules.changes.search import Found, Search
@@ -17,6 +19,8 @@ from docwitness_rules.similarity import similarity
 # Low, as the other names of the line may have changed too.
 LIKE_ITS_OLD_LINE = 0.65
 MAX_EARLIER_LINES = 500
+# Years later, what a variable or another project's thing was called says little.
+LASTING_ROLES = *DECLARED_ROLES, "setting", "key", "string"
 
 
 def reach(view: View) -> Reach:
@@ -117,15 +121,21 @@ def _in_history(view: View) -> Found:
             left = search.names()
             for name in sorted(left.keys() & files.keys()):
                 for path, removal in search.from_repository(name, left[name], files.pop(name)):
-                    # Years later, what a variable was called is only a word for its value.
-                    if removal.new or removal.role not in ("global", "local"):
-                        yield path, removal
+                    if removal.role in LASTING_ROLES:
+                        own = {today.get(edit.path) for edit in left[name]}
+                        yield path, removal if path in own else _years_later(removal)
         for before, after in ((e.before.document, e.after.document) for e in edits):
             if path := today.pop(after.path, ""):
                 today[before.path] = path
                 # A mention that was written after a removal means something else.
                 for name in (files.keys() & mentioned[path]) - words_of(before.data):
                     files[name].discard(path)
+
+
+def _years_later(removal: Removal) -> Removal:
+    """By then, a short name such as `CodeGen` has become a word in other files."""
+    is_word = "_" not in removal.name.strip("_") and not is_unique(removal.name)
+    return removal._replace(needs_markup=True) if is_word else removal
 
 
 def _words_of_removed_lines(edit: Edit) -> set[str]:

@@ -24,6 +24,8 @@ class Removal(NamedTuple):
     owners: tuple[str, ...] = ()
     # If only `Owner.name` is a mention: the language that can say whether that is dead.
     qualified_in: str | None = None
+    # Whether it is a mention only where it is written as code.
+    needs_markup: bool = False
 
     @classmethod
     def of(cls, name: str, new: str | None, declared: Declared, edit: Edit) -> "Removal":

@@ -6,7 +6,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import islice
 
-from docwitness_rules.changes.audience import is_private, is_unknown_to_other_code, owners_of
+from docwitness_rules.changes.audience import (
+    is_private,
+    is_unique,
+    is_unknown_to_other_code,
+    owners_of,
+)
 from docwitness_rules.changes.declared import DECLARED_ROLES, ROLES, Declared, declaration_of
 from docwitness_rules.changes.edits import WITHOUT_CODE, Edit, words_in
 from docwitness_rules.changes.removal import Removal
@@ -29,6 +34,8 @@ Found = Iterator[tuple[str, Removal]]
 MAX_FILES_OF_MEMBER = 200
 # So many uses that all change alike show a rename, however unlike the names are.
 MANY_SWAPS = 3
+# The removal of a function or a small class loses fewer.
+MANY_NAMES = 20
 QUALIFIED = lazy_regex(r"(?<!\w)(\w++)(?:::|\.)(?=(\w++))")
 
 
@@ -141,8 +148,9 @@ class Search:
         if name == self._lost_module(edit) != module_of(edit.path):
             new = module_of(edit.path) or new
         removal = Removal.of(name, new, declared, edit)
-        # A member that goes with its file: who names its class means another, or is told so.
-        if declared.role in ("field", "parameter") and not (new or edit.after.text.strip()):
+        # A member that goes with its owner: who names that means another, or is told so.
+        is_orphan = not new and edit.after.words.isdisjoint(declared.owners[-1:])
+        if declared.role in ("field", "parameter") and is_orphan:
             return removal, None
         return removal, owners_of(removal, declared, len(edits), self._view)
 
@@ -169,6 +177,7 @@ class Search:
         paths = list(paths)
         sources = [path for path in paths if language_of(path) not in WITHOUT_CODE]
         is_hidden = owners == () and is_unknown_to_other_code(removal, len(edits), len(sources))
+        may_be_a_notion = owners == () and not (new or is_unique(name)) and self._is_sweeping
         for path in paths:
             if path in own and is_clear:
                 yield path, removal
@@ -177,7 +186,13 @@ class Search:
             elif is_hidden and language_of(path) not in WITHOUT_CODE:
                 yield path, removal._replace(owners=(bare_name_of(removal.witness.path),))
             elif owners is not None:
-                yield path, removal._replace(owners=owners)
+                yield path, removal._replace(owners=owners, needs_markup=may_be_a_notion)
+
+    @cached_property
+    def _is_sweeping(self) -> bool:
+        """Among so many lost names, some stand in other docs by chance."""
+        lost = set(self.names()).difference(*(edit.after.words for edit in self._edits))
+        return sum(map(is_coined, lost)) > MANY_NAMES
 
     def _declared(self, name: str, edit: Edit) -> Declared:
         declared = self._files[edit].roles.of(name)

@@ -46,12 +46,11 @@ class EditedFile:
             return
         declared = self.roles.of(name)
         new = self._swaps.successor(name, [self._edit], declaration_of(declared, self._edit))
+        # What the file only used is still there to be spoken of.
+        if not new or declared.role in ("used", "text"):
+            return
         # What goes private leaves its name to a wrapper.
-        if (
-            not new
-            or declared.role == "text"
-            or (new == f"_{name}" and declared.role == "definition")
-        ):
+        if new == f"_{name}" and declared.role == "definition":
             return
         swaps = [swap for swap in self._swaps.of(name, self._edit) if swap.new == new]
         # A test's comments speak of what it tests, which still has the name.

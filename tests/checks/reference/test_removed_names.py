@@ -268,6 +268,34 @@ def test_the_helpers_of_a_deleted_folder_count_where_it_is_named():
     assert [finding.path for finding in report.findings] == ["a.md"]
 
 
+@pytest.mark.parametrize(("others", "lines"), [(0, [1, 2, 3]), (30, [2, 3])])
+def test_after_a_sweeping_removal_a_short_name_needs_markup(others, lines):
+    names = ["ShiftLeft", "ShiftRowsLeft", *(f"Helper{n}Op" for n in range(others))]
+    code = "".join(f"struct {name} {{}};\n" for name in names)
+    docs = {"a.md": "A ShiftLeft doubles.\nSee `ShiftLeft`,\nand ShiftRowsLeft.\n"}
+    assert [f.line for f in lint({"a.h": code, **docs}, {"a.h": "\n"}).findings] == lines
+
+
+def test_a_parameter_counts_elsewhere_only_if_its_function_stays():
+    before = {"a.h": "void pack(int row_sums);\n", "b.cc": "// Like pack, fills row_sums.\n"}
+    assert found(before, {"a.h": "void pack();\n"}) == [("row_sums", None)]
+    assert found(before, {"a.h": "void other();\n"}) == []
+
+
+def test_a_removed_field_counts_where_its_class_is_named():
+    docs = {"a.md": "Pool has _row_kernel.\n", "b.md": "Give your layer a _row_kernel.\n"}
+    report = lint(
+        {"a.h": "class Pool { int _row_kernel; };\n", **docs}, {"a.h": "class Pool {};\n"}
+    )
+    assert [finding.path for finding in report.findings] == ["a.md"]
+
+
+def test_a_file_may_speak_of_what_it_used_and_others_still_have():
+    code = "// The inputs are TensorInfo.\nint rank(const NAME &x, int axis, int step);\n"
+    others = {"b.h": "class TensorInfo {};\nclass TensorInfoBase {};\n"}
+    assert renaming("a.h", code, "TensorInfo", "TensorInfoBase", others) == []
+
+
 def test_an_ordinary_word_needs_markup_or_a_qualifier():
     docs = {"a.md": "We erode rocks.\n\nCall `erode`,\nor nn.erode,\nor erode().\n"}
     before = {"nn.py": "def erode(x): ...\n", **docs}

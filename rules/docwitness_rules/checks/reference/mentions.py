@@ -151,7 +151,8 @@ class Docs:
         if removal.qualified_in:
             is_dead = self._is_dead(removal.qualified_in, before, removal.name)
             return is_dead and self._is_about_today(start, end, f"{before}{removal.name}{after}")
-        if not (is_coined(removal.name) or self._is_marked(removal, start, before, after)):
+        is_plainly_code = is_coined(removal.name) and not removal.needs_markup
+        if not (is_plainly_code or self._is_marked(removal, start, before, after)):
             return False
         if removal.left and not self._is_this_files(removal, before):
             return False
