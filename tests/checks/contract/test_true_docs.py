@@ -146,7 +146,8 @@ def test_a_feature_that_one_mode_turns_down(judge):
         "def check(y):\n    if y != 0:\n        raise ValueError\n",
         "x (float): In [0, 1].",
     )
-    assert judge(entry, "if other:\n    check(x)", top) != "range"
+    body, files = "if other:\n    check(x)", {"pkg/checks.py": top}
+    assert judge(entry, body, "from .checks import check", files=files) != "range"
     assert judge(f"{entry} Must be None for a stream.", "if x != 0:\n    raise Error") != "range"
     assert judge(entry, "if x != 0:\n    raise Error") == "range"
 

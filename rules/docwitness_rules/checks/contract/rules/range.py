@@ -97,7 +97,7 @@ def _refused(
     if not (refused and guard) or LISTS.search(source_of(guard)):
         return None
     # A test such as `x != 0` turns the feature down, often for one mode, as the comment may tell.
-    if "!=" in source_of(guard) and (guard.calls or "None" in case.description):
+    if "!=" in source_of(guard) and (not case.is_own(guard) or "None" in case.description):
         return None
     # "Positive, and at least 2" has told the reader.
     ends = {bound.number for bound in (claim.low, claim.high) if bound}
