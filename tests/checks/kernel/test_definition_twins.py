@@ -60,7 +60,6 @@ def found(description="Loads.", comment="", page="", summary="Compares."):
         ("Types are `TypeAttr` attributes.", 'Set the attribute "cacheModel".', "cacheModel"),
         ("A `flow.wait` op precedes this one.", "A `flow.wait` op reads.", "flow.wait"),
         ("The `flow.wait` op's token is kept.", "The `flow.wait` op reads.", "flow.wait"),
-        ("Like `flow.step`.", "Like `flow.steps`.", "flow.steps"),
         ("See `flow.target_env`.", "See `flow.target`.", "flow.target"),
         ("As `flow.peek` if it existed.", "As `flow.peek` does.", "flow.peek"),
     ],
@@ -120,6 +119,7 @@ def test_a_function_may_only_share_the_name_of_an_op(shown, findings):
     ("code", "fix"),
     [
         ("%v = flow.cmp %a", None),
+        ("%v = flow.step %a", "flow.flow.step"),
         ("%v = flow.get_til %a", None),
         ("%v = flow.get_tile %a", "flow.get_tile_size"),
         ("%v = other.op : !flow.tile<lvl = 1>", "lvls"),

@@ -202,18 +202,10 @@ def _is_something_else(context: Context, mention: Mention, known: tuple[str, ...
         or name.rpartition(".")[2] in NOT_OPS
         or bool(language_of(mention.full_name))
         or name in others
-        or _is_mnemonic_elsewhere(context, mention)
         or name.partition("-")[0] in known
         or name.removesuffix("s") in known
         or any(other.startswith(f"{name}.") for other in (*known, *others))
     )
-
-
-def _is_mnemonic_elsewhere(context: Context, mention: Mention) -> bool:
-    """Among ops such as `transform.loop.unroll`, one is called `loop.unroll`."""
-    described = context.documented_at(mention.start)
-    own = context.evidence.ask(catalog.names_in, described[1].dialect, "op") if described else None
-    return bool(own and mention.full_name in own.names)
 
 
 def _reads_as_op(
@@ -287,6 +279,10 @@ def _meant(context: Context, mention: Mention, known: tuple[str, ...]) -> str | 
         doc, own = described
         if (own.name, own.kind) == (name, mention.kind):
             return own.full_name
+        # Among ops such as `transform.loop.unroll`, `loop.unroll` has lost its prefix.
+        relatives = context.evidence.ask(catalog.names_in, own.dialect, mention.kind).names
+        if own.dialect and mention.full_name in relatives:
+            return f"{own.dialect}.{mention.full_name}"
         unshown = not re.search(rf"{re.escape(own.full_name)}(?![\w.])", doc.text)
         shown_here = mention.is_code and doc.text.count(f"{dialect}.") == 1
         alike = nearest(name, [own.name], LIKE / 2)
