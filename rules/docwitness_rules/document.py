@@ -57,7 +57,12 @@ class Document:
         """Comments, docstrings and descriptions, or a whole page; code blocks still in them."""
         from docwitness_rules.text.passages import read_passages
 
-        return read_passages(self.text, self.language, self.fragment, self.first_line > 1)
+        passages = read_passages(self.text, self.language, self.fragment, self.first_line > 1)
+        if "\u00a0" not in self.text:
+            return passages
+        from docwitness_rules.text.typography import with_plain_gaps
+
+        return list(map(with_plain_gaps, passages))
 
     @cached_property
     def _content(self) -> tuple[list[Prose], list[Block]]:

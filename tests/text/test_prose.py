@@ -88,3 +88,8 @@ def test_every_character_read_stands_at_its_offset(path, pieces, first_line):
     for part in (*read.prose, *read.blocks, *entries):
         source = read.text[part.start : part.start + len(part.text)]
         assert all(ours in (" ", theirs) for ours, theirs in zip(part.text, source, strict=True))
+
+
+def test_a_no_break_space_is_plain_between_words_but_not_after_a_marker():
+    page = document("a.md", "#\u00a0One\u00a0title\n\n1.\u00a0Two,\u00a0three\n")
+    assert page.passages[0].text == "#\u00a0One title\n\n1.\u00a0Two, three\n"

@@ -17,9 +17,17 @@ PLAIN = {
 }
 TYPOGRAPHIC = lazy_regex(f"[{''.join(PLAIN)}]")
 
+# Between words. After a list's marker or a heading's hashes, it does change what is shown.
+NO_BREAK_GAP = lazy_regex(r"""\xa0(?<=[\w,.:;)`'"]\xa0)(?<![.\d]\.\xa0)(?=\S)""")
+
 
 def plain(text: str) -> str:
     return text if text.isascii() else TYPOGRAPHIC.sub(lambda match: PLAIN[match[0]], text)
+
+
+def with_plain_gaps(passage: Prose) -> Prose:
+    """Text that is pasted from a web page has no-break spaces, which mean nothing to any rule."""
+    return passage._replace(text=NO_BREAK_GAP.sub(" ", passage.text))
 
 
 def plain_passages(passages: list[Prose]) -> list[Prose]:

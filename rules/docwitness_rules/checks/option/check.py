@@ -50,7 +50,7 @@ def _in_context(verdicts: Iterable[Verdict], context: Context) -> Iterator[Verdi
     for verdict in verdicts:
         if isinstance(verdict, Contradicted):
             name = document.text[verdict.start : verdict.end]
-            reason = why_not_current(document.text, verdict.start, verdict.end)
+            reason = why_not_current(document.plain.text, verdict.start, verdict.end)
             if PLACEHOLDER.search(name.lower().replace("-", "_")) or ANY_NAME.fullmatch(name):
                 reason = "looks like a placeholder"
             if REFUSAL.search(document.text, verdict.end, verdict.end + OUTPUT_CHARACTERS):

@@ -14,8 +14,8 @@ from docwitness_rules.lazy_regex import lazy_regex
 
 # A short word in capitals is an acronym, and one in mixed case a name.
 SHAPE = lazy_regex(r"([A-Za-z][a-z]{2,23}(?:'n?t)?|[A-Z]{7,24})(?:'s)?")
-BROKEN_BEFORE = lazy_regex(r"\b([A-Za-z]++)-\n[ \t]*+\Z")
-BROKEN_AFTER = lazy_regex(r"-\n[ \t]*+([a-z]++)")
+BROKEN_BEFORE = lazy_regex(r"\b([A-Za-z]++)- *+\n[ \t]*+\Z")
+BROKEN_AFTER = lazy_regex(r"- *+\n[ \t]*+([a-z]++)")
 # What this many packages use in identifiers is an abbreviation, not a typo.
 COMMON_NAME_PACKAGES = 8
 

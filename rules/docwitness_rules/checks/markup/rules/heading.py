@@ -21,7 +21,7 @@ RULE = Rule(
 )
 # With one hash it may be a line of code, a tag or the number of an issue.
 # It may also stand for "number of", in a table or where a sentence wraps.
-_ONE_HASH = r"(?<![\w,]\n)#(?=[A-Z][a-z]++\b(?![-_(.]|.*\|))"
+_ONE_HASH = r"(?<![\w,]\n)(?<![\w,] \n)#(?=[A-Z][a-z]++\b(?![-_(.]|.*\|))"
 TIGHT_HEADING = rf"(?m)^(?P<marks>#{{2,6}}+(?=[A-Za-z])|{_ONE_HASH})(?P<word>\w++)"
 UNDERLINE = lazy_regex(r"={2,}+|-{2,}+|[~^*#+]{3,}+")
 
