@@ -56,6 +56,10 @@ def definitions_in(document: Document, evidence: Evidence) -> list[OpSchema]:
     marks = (*SCHEMA_MARKS, DOC_STRING_MARK)
     if document.fragment or not any(mark in document.data for mark in marks):
         return []
+    return list(evidence.shared(_definitions_in, document))
+
+
+def _definitions_in(evidence: Evidence, document: Document) -> list[OpSchema]:
     code = Code(document)
 
     def docs(spans: list[Span] | tuple[Span, ...]) -> tuple[Doc, ...]:
