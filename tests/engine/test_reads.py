@@ -247,8 +247,9 @@ def forking(monkeypatch):
     monkeypatch.setattr(workspace, "BATCH_FILES", 2)
     monkeypatch.setattr(ledger, "BATCH_FILES", 2)
     monkeypatch.setattr(local, "MIN_BATCHES_TO_FORK", 2)
-    parent = local.os.getpid()
-    monkeypatch.setattr(local, "_processes", lambda: 2 if local.os.getpid() == parent else 1)
+    monkeypatch.setattr(local, "_processes", lambda: 2)
+    # The idle thread of pytest-xdist would rule it out.
+    monkeypatch.setattr(local, "_may_fork", lambda: True)
 
 
 @pytest.mark.parametrize("seed", range(4))

@@ -256,3 +256,19 @@ def test_an_axis_in_words_and_paddings_for_each_side():
     assert found(scan("sum", text)) == [("[4, 6]", None)]
     text = "data = [1]\npads_begin = [0]\npads_end = [1]\noutput = [1, 7]"
     assert found(scan("pad", text)) == [("[1, 7]", "[1, 0]")]
+
+
+@pytest.mark.parametrize(
+    ("op", "words", "operand", "result"),
+    [
+        ("log", "The base-10 logarithm.", "[1.0, 100.0]", "[0.0, 2.0]"),
+        ("cumsum", "An exclusive sum.", "[1.0, 2.0]", "[0.0, 1.0]"),
+        ("abs", "It is saturating.", "[-1.0, -200.0]", "[1.0, 127.0]"),
+    ],
+)
+def test_a_variant_that_only_prose_states_is_undecided(op, words, operand, result):
+    example = unary(op, operand, result)
+    assert found(scan(op, example))
+    report = scan(op, f"{words}\n\n{example}")
+    assert not found(report)
+    assert "may be a variant" in report.undecided[0].reason

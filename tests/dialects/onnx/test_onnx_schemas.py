@@ -7,7 +7,7 @@ from docwitness_rules.snapshot import snapshot_of
 from support import scan_files
 
 FILES = {
-    "docs.cc": 'const char kDoc_Clip[] = R"DOC(Clips `data` to the `limit` attribute.)DOC";',
+    "docs.cc": 'const char kDoc_Clip[] = R"DOC(The `limit` attribute clips `data`.)DOC";',
     "defs.cc": """
 static const char* Clip_ver1_doc = R"DOC(Old (text).)DOC";
 static std::function<void(OpSchema&)> Unary(const char* name) {
@@ -52,9 +52,7 @@ def test_each_doc_is_tied_to_its_op_and_version():
         ("Far", 2, "Of `y` operand.", False),
         ("Extra", 3, "More.", True),
     ]
-    assert summary(read("docs.cc")[0]) == [
-        ("Clip", 6, "Clips `data` to the `limit` attribute.", True)
-    ]
+    assert summary(read("docs.cc")[0]) == [("Clip", 6, "The `limit` attribute clips `data`.", True)]
 
 
 def test_the_latest_version_has_its_members():

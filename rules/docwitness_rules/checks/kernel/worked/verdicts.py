@@ -35,6 +35,14 @@ AMBIGUOUS = frozenset(
 NEED_TYPES = frozenset(
     "count_leading_zeros population_count shift_right shift_right_logical".split()
 )
+# How descriptions say that an op is not the usual one of its name: any elementwise op, and these.
+ARITHMETIC = r"fixed[- ]point|Q\d+\b|saturating"
+VARIANTS = {
+    "log": r"base[- ](?:10|2|ten|two)\b",
+    **dict.fromkeys(("cumsum", "cumprod"), "exclusive"),
+    **dict.fromkeys(("argmax", "argmin"), r"last(?= (?:index|occurrence|one))"),
+    "reverse": r"bits?\b",
+}
 # Defaults that usually switch an attribute off.
 NEUTRAL = (None, 0, 1, -1)
 # Twice the largest real example. A wrong one is run on many variants.
@@ -75,6 +83,8 @@ def judge(document: Document, example: WorkedExample, schema: OpSchema | None) -
             yield _wrong_op(example, schema, found[0])
         elif doubt := example.doubt or _doubt(document, op, example, found[0]):
             raise UndecidedError(doubt)
+        elif schema and is_own and (variant := _variant_in_prose(op, example, schema)):
+            raise UndecidedError(f"its description says {variant!r}, so it may be a variant")
         else:
             cause = other_cause(op, example)
             for difference in found:
@@ -150,6 +160,15 @@ def _doubt(document: Document, op: CommonOp, example: WorkedExample, difference:
         other_rank = len(declared_shape(result) or ()) != computed.ndim
         unlike = op.name in AMBIGUOUS or other_rank
     return f"{example.op} may not be the usual {op.name}" if unlike else ""
+
+
+def _variant_in_prose(op: CommonOp, example: WorkedExample, schema: OpSchema) -> str:
+    """Words that set the op apart from its kernel, unless they only explain an attribute."""
+    text = " ".join(doc.text for doc in schema.docs if doc.topic in ("summary", "description"))
+    words = "|".join(filter(None, (ARITHMETIC * bool(op.elementwise), VARIANTS.get(op.name))))
+    said = re.findall(rf"(?i)\b(?:{words})", text) if words else []
+    attributes = " ".join([*schema.names, *example.attributes[-1]]).lower()
+    return next((word for word in said if word.lower() not in attributes), "")
 
 
 def _misfits(example: WorkedExample, subject: str) -> Iterator[Contradicted]:
