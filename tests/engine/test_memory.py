@@ -103,7 +103,8 @@ def library(modules):
 
 
 def test_a_warm_change_reads_and_asks_only_what_it_reaches(monkeypatch):
-    before, warm = library(300), Stored()
+    # A catalog is built on first need, and one is needed only by a dead name.
+    before, warm = edited(library(300), {"docs/old.rst": "See :func:`lib.m1.gone`.\n"}), Stored()
     scan(before, Config(), warm)
     reads, asked, read = Counter(), [], before.read
     before.read = lambda path: reads.update([path]) or read(path)

@@ -166,7 +166,8 @@ def test_the_set_up_of_doctests_defines_names():
 
 def test_scripts_and_notebooks_are_examples_as_a_whole():
     code = "import nn\nnn.ops.crop(1)\n"
-    assert found({"examples/crop.py": code, "tools/crop.py": code}) == [("unknown-api", "crop")]
+    files = {"examples/crop.py": code, "tools/flip.py": "import nn\nnn.ops.flip(1)\n"}
+    assert found(files) == [("unknown-api", "crop")]
     cells = [
         {"cell_type": "code", "source": [text]} for text in ("%time 1\n", code, "print(total)")
     ]

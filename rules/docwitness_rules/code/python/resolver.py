@@ -8,6 +8,7 @@ from docwitness_rules.code.cpp.index import unread_header, words
 from docwitness_rules.code.python.hooks import serves_listed_names
 from docwitness_rules.code.python.index import candidates, imported, unread_module
 from docwitness_rules.code.python.modules import module_files, packages, stem_of
+from docwitness_rules.code.python.uses import qualifiers
 from docwitness_rules.code.resolution import (
     FOREIGN,
     NOT_IN_CODE,
@@ -22,6 +23,7 @@ from docwitness_rules.code.resolution import (
 from docwitness_rules.code.symbols import Definition, Outline, Scope, Symbol
 
 DYNAMIC = "may be made at run time"
+USED = "is used by the code too, so it may be made at run time"
 # These add no member that documentation would name.
 PLAIN_BASES = frozenset(("object", "ABC", "Generic", "Protocol"))
 PLAIN_DECORATORS = "dataclass", "final", "runtime_checkable", "total_ordering"
@@ -63,14 +65,37 @@ class PythonResolver(Resolver):
         if origin.path.endswith(".py") and not any(r.state == "found" for r in results):
             own = self.member(_module_at(origin.path), first)
             results += [self.descend(own, rest)] if own.state == "found" else []
-        return _furthest(results, rest, "is not in that module or class") if results else None
+        if not results:
+            return None
+        return self.unless_used(_furthest(results, rest, "is not in that module or class"), written)
+
+    def unless_used(self, result: Resolution, written: str) -> Resolution:
+        """What the repository's code takes from the same owner is not absent, however it is made.
+
+        This reads more files, so ask it last, before a finding.
+        """
+        if result.state != "absent":
+            return result
+        name, owners = result.missing, {(d.path, d.symbol.name) for d in result.definitions}
+        alias = f"{written}.".partition(f".{name}.")[0].rpartition(".")[2]
+        for owner in sorted({alias, *(owner for _, owner in owners)}) if owners else ():
+            for path, qualifier, is_quoted in self.evidence.ask(qualifiers, owner, name):
+                # Short of the package's name, a string is more likely the key of a registry.
+                if is_quoted and not self.evidence.ask(packages, qualifier.partition(".")[0]):
+                    continue
+                meant = self.resolve(qualifier, Origin(path))
+                searched = {(d.path, d.symbol.name) for d in meant.definitions}
+                if meant.state == "found" and owners & searched:
+                    return unknown(name, USED)
+        return result
 
     def _in_namesakes(self, first: str, rest: list[str]) -> Resolution:
         result = self.descend(self.anywhere(first), rest)
         # A lower-case first name is more likely a module, which may be anybody's.
         if result.state == "absent" and first.islower():
             return unknown(first, FOREIGN)
-        return _furthest([result], [first, *rest], NOT_IN_CODE)
+        names = [first, *rest]
+        return self.unless_used(_furthest([result], names, NOT_IN_CODE), ".".join(names))
 
     def anywhere(self, name: str) -> Resolution:
         paths = self.evidence.ask(candidates, name)

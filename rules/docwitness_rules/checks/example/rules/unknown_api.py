@@ -62,7 +62,11 @@ def check_python(session: Session) -> Iterator[tuple[Parsed, Verdict]]:
                 use.parsed,
                 Contradicted(RULE.id, use.start, end, message, fix, use.written, witness),
             )
-        elif reason := use.result.reason or _doubt(use, session, confirmed):
+        elif reason := (
+            use.result.reason
+            or _doubt(use, session, confirmed)
+            or session.resolver.unless_used(use.result, use.written).reason
+        ):
             yield use.parsed, Undecided(use.start, f"{use.written} {reason}", use.written)
         else:
             owners = use.result.definitions
