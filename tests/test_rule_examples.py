@@ -80,6 +80,12 @@ def test_parameters_may_share_a_name_or_have_none(path, text):
     checked("contract/exception", Example({}), {path: text})
 
 
+def test_a_formula_of_a_thousand_factors_fails_no_check():
+    formula = "dst = \\max(src, 0)" + " a" * 1100
+    page = f"Relu\n===\n\n## General\n\nThe operation applies\n\n\\f[ {formula} \\f]\n"
+    assert checked("kernel/formula-value", Example({}), {"relu.md": page}).findings == []
+
+
 def test_an_opt_in_rule_is_no_default():
     check = Check("mod:check", "mod.rules", ("a/one", "a/two"), opt_in=("a/two",))
     assert check.default_rules == ("a/one",)

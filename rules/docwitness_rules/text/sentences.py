@@ -43,7 +43,8 @@ def fits(grammar: Grammar, sentence: str, subject: str, claim: tuple[int, int]) 
     """`claim` is the span of what is said, which counts as one word."""
     tokenizer, matcher = _reader(grammar)
     text = without_markup(f"{sentence[: claim[0]]} CLAIM {sentence[claim[1] :]}")
-    tokens = tokenizer(" ".join(text.split()))
+    # spaCy refuses what stands for a byte that was not UTF-8.
+    tokens = tokenizer(" ".join(text.encode(errors="replace").decode().split()))
     for token in tokens:
         token.tag_ = "SUBJECT" if token.text == subject else "WORD"
     return bool(matcher(tokens))

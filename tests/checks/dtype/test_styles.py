@@ -40,6 +40,12 @@ def test_the_false_claim_is_found_and_its_true_twin_is_spared(case):
     )
 
 
+def test_a_sentence_may_have_a_byte_that_is_no_utf_8():
+    files = files_of("an expected type", r"\2")
+    saved = {path: text.replace("below", "\udcab below") for path, text in files.items()}
+    assert saved != files and len(scan_files(saved, "dtype").findings) == 1
+
+
 def test_the_witness_is_the_line_with_the_type():
     for case in ("a throwing function at the end", "a status that is set and returned"):
         [finding] = scan(case, r"\2").findings

@@ -175,6 +175,15 @@ def test_what_we_may_misread_is_undecided(name, text):
     assert found(report) == [] and report.undecided
 
 
+def test_a_list_that_is_typed_as_a_scalar_fails_no_check():
+    example = '// %a: [1, 2]\n%r = "acme.abs"(%a) : (i32) -> i32\n// %r: [1, 2]'
+    source = (
+        'def Acme_Dialect : Dialect { let name = "acme"; }\n'
+        f'def Abs : Op<Acme_Dialect, "abs"> {{ let description = [{{\n{example}\n}}]; }}\n'
+    )
+    assert scan_files({"Ops.td": source}, "kernel/example-value").findings == []
+
+
 def test_an_op_inside_a_region_does_not_get_the_values_around_it():
     text = """// %a: [1, 2]\n// %b: [3, 4]
         %r = "acme.map"(%a, %b) ({

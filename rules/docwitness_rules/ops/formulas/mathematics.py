@@ -13,6 +13,9 @@ NEEDS_NO_BRACKETS = lazy_regex(r"sqrt|cbrt|exp|erf|ln|log(?:2|10)?|(?:sin|cos|ta
 # With a subscript, such a sign takes the whole product that follows it.
 REDUCTION = lazy_regex(r"(sum|prod|max|min)_[a-z]")
 
+# A long sum is as deep as it is long, and all that reads a formula recurses into it.
+MAX_PARTS = 300
+
 
 class MathParser(Parser):
     def expression(self) -> tree.Node:
@@ -102,9 +105,13 @@ def parse_mathematics(text: str) -> tree.Node | None:
         parser = MathParser(text.replace("lambda", "lambd"))
         node = parser.expression()
         parser.finish()
+        return node if size_of(node) <= MAX_PARTS else None
     except (UndecidedError, RecursionError):
         return None
-    return node
+
+
+def size_of(node: tree.Node) -> int:
+    return sum(1 for _ in tree.walk(node))
 
 
 def free_names(node: tree.Node) -> list[str]:

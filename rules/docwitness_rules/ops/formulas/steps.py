@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 
 from docwitness_rules.ops.formulas.equations import Equation
-from docwitness_rules.ops.formulas.mathematics import free_names, rewritten
+from docwitness_rules.ops.formulas.mathematics import MAX_PARTS, free_names, rewritten, size_of
 from docwitness_rules.ops.interpreter import tree
 from docwitness_rules.ops.interpreter.limits import UndecidedError
 
@@ -27,7 +27,7 @@ def in_one(
         step, *others = steps
         if others or step.condition or step.reserved or not isinstance(step.target, tree.Name):
             raise UndecidedError(f"`{node.name}` has no single meaning")
-        if len(used) == MAX_USES:
+        if len(used) == MAX_USES or sum(size_of(x.sides[0]) for x in used) > MAX_PARTS:
             raise UndecidedError("it has too many steps")
         used.append(step)
         return rewritten(step.sides[0], meaning)

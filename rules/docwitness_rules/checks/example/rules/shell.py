@@ -82,6 +82,9 @@ INSIDE = lazy_regex(
 OTHER_FOLDER = lazy_regex(r"\b(?:mkdir|cd|clone) ")
 ENTER = lazy_regex(r"cd (?:\./)?(\w[\w.-]*+)")
 
+# A heading says little of a block that stands several screens below it.
+MAX_GAP = 10_000
+
 
 def check(snippet: Snippet, document: Document) -> Iterator[Contradicted]:
     def finding(match: re.Match[str], message: str, fix: str | None = None) -> Contradicted:
@@ -94,8 +97,8 @@ def check(snippet: Snippet, document: Document) -> Iterator[Contradicted]:
     for pattern, message, fix in FAULTS:
         for match in pattern.finditer(commands_only):
             yield finding(match, message, fix and match.expand(fix))
-    for match in WINDOWS_SET.finditer(snippet.code):
-        if _is_for_posix(snippet, document):
+    if WINDOWS_SET.search(snippet.code) and _is_for_posix(snippet, document):
+        for match in WINDOWS_SET.finditer(snippet.code):
             yield finding(match, "a POSIX shell sets a variable with export, not set", "export")
     commands = COMMAND.finditer(snippet.code) if "git clone" in snippet.code else ()
     for first, second in pairwise(commands):
@@ -118,6 +121,6 @@ def _is_for_posix(snippet: Snippet, document: Document) -> bool:
     """Many pages tag the commands for Windows as `bash` too, so the heading must tell."""
     headings = document.page.headings
     above = headings[: bisect_left(headings, snippet.start, key=lambda heading: heading.start)][-1:]
-    if not above or WINDOWS.search(document.text, above[0].start, snippet.end):
+    if not above or not POSIX.search(above[0].title) or snippet.start - above[0].start > MAX_GAP:
         return False
-    return bool(POSIX.search(above[0].title))
+    return not WINDOWS.search(document.text, above[0].start, snippet.end)

@@ -1,5 +1,6 @@
 """The verdict on one worked example."""
 
+import functools
 import math
 import re
 from bisect import bisect
@@ -166,9 +167,15 @@ def _variant_in_prose(op: CommonOp, example: WorkedExample, schema: OpSchema) ->
     """Words that set the op apart from its kernel, unless they only explain an attribute."""
     text = " ".join(doc.text for doc in schema.docs if doc.topic in ("summary", "description"))
     words = "|".join(filter(None, (ARITHMETIC * bool(op.elementwise), VARIANTS.get(op.name))))
-    said = re.findall(rf"(?i)\b(?:{words})", text) if words else []
+    said = _mentions(words, text) if words else ()
     attributes = " ".join([*schema.names, *example.attributes[-1]]).lower()
     return next((word for word in said if word.lower() not in attributes), "")
+
+
+@functools.lru_cache(maxsize=4)
+def _mentions(words: str, description: str) -> tuple[str, ...]:
+    """One description may hold many examples."""
+    return tuple(dict.fromkeys(re.findall(rf"(?i)\b(?:{words})", description)))
 
 
 def _misfits(example: WorkedExample, subject: str) -> Iterator[Contradicted]:
