@@ -147,3 +147,10 @@ def test_an_example_may_show_a_variant_or_the_inverse(own, other, first, count):
     example = f'    """\n    >>> {first}\n    >>> {other}(1)\n    """\n'
     source = f"def {other}(x): ...\n\n\ndef {own}(x):\n{example}"
     assert len(scan_files({"nn.py": source}, "example/sibling").findings) == count
+
+
+@pytest.mark.parametrize(("quotes", "texts"), [("", ["crop"]), ("'''", [])])
+def test_a_definition_that_is_commented_out_with_quotes(quotes, texts):
+    function = 'def flip(x):\n    """Flips.\n\n    >>> import nn\n    >>> nn.crop(1)\n    """\n'
+    files = {"nn/__init__.py": f"{OPS}\n{quotes}{function}{quotes}\n"}
+    assert [finding.text for finding in scan_files(files, "example").findings] == texts

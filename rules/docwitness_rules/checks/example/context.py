@@ -27,6 +27,8 @@ ANY_ENDING = lazy_regex(r"_(?:xyz|xxx++)$")
 STYLE_GUIDE = lazy_regex(
     r"(?i)contributing[^/]*+$|style[_-]?guide|cod(?:e|ing)[_-]?(?:style|guide)"
 )
+# A definition that is switched off by quotes around it, with its own docstring inside.
+QUOTED_OUT = lazy_regex(r"(?s)\s*+(?:@|class |def )\w.*?(?:\"{3}|'{3})")
 COMMENT = lazy_regex(r"(?:#|//).*")
 MARKED_LINE = lazy_regex(r"(?i)error\b|\bbefore\b|\bnoqa\b|type: ignore|pylint: disable")
 # Fences, directives and their options say nothing of the example.
@@ -62,6 +64,9 @@ def _excuse(verdict: Contradicted, document: Document, snippet: Snippet | None) 
         return "it is shown for its style"
     if snippet is None:
         return None
+    passage = snippet.passage
+    if passage and passage.markup == "docstring" and QUOTED_OUT.match(passage.text):
+        return "it belongs to code that is commented out"
     if re.search(r"\bTraceback\b|\b\w*(?:Error|Exception):", snippet.output):
         return "the example shows an error"
     line = document.line_of(verdict.start)
