@@ -60,6 +60,12 @@ def test_history_wants_markup_for_a_name_that_may_have_become_a_word(repo):
     assert [finding.line for finding in docwitness.scan(repo.path, history=True).findings] == [2]
 
 
+def test_history_spares_what_the_removing_commit_wrote(repo):
+    repo.commit({"b.py": "def check_row_shape(x): ...\ncheck_row_shape(1)\n"})
+    repo.commit({"b.py": "# check_row_shape\nassert 1\n"})
+    assert docwitness.scan(repo.path, history=True, select=["reference"]).findings == []
+
+
 def test_history_has_the_uncommitted_work_and_not_a_name_that_returned(repo, cli):
     repo.write(NEW)
     assert cli("scan", "--history").status == 1

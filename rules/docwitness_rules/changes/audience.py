@@ -72,9 +72,7 @@ def owners_of(
     is_respelt = nearest(name.lower(), [new.lower()], NEARLY_THE_SAME)
     is_spread = role == "used" and files > 1 and (is_coined(new) or name.startswith(new))
     is_followed = is_renamed and (is_respelt or is_spread)
-    return (
-        EVERY_FILE if role not in ("global", "local") and is_followed and name not in new else None
-    )
+    return EVERY_FILE if role == "used" and is_followed and name not in new else None
 
 
 def is_unknown_to_other_code(removal: Removal, files: int, sources: int) -> bool:

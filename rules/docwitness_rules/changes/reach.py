@@ -120,9 +120,13 @@ def _in_history(view: View) -> Found:
             search = Search(view, change, edits, survivors)
             left = search.names()
             for name in sorted(left.keys() & files.keys()):
-                for path, removal in search.from_repository(name, left[name], files.pop(name)):
+                own = {today.get(edit.path): edit for edit in left[name]}
+                # What the removing commit itself wrote is meant.
+                paths = [
+                    p for p in files.pop(name) if p not in own or name in own[p].before.doc_words
+                ]
+                for path, removal in search.from_repository(name, left[name], sorted(paths)):
                     if removal.role in LASTING_ROLES:
-                        own = {today.get(edit.path) for edit in left[name]}
                         yield path, removal if path in own else _years_later(removal)
         for before, after in ((e.before.document, e.after.document) for e in edits):
             if path := today.pop(after.path, ""):

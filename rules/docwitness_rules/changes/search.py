@@ -13,11 +13,11 @@ from docwitness_rules.changes.audience import (
     owners_of,
 )
 from docwitness_rules.changes.declared import DECLARED_ROLES, ROLES, Declared, declaration_of
-from docwitness_rules.changes.edits import WITHOUT_CODE, Edit, words_in
+from docwitness_rules.changes.edits import WITHOUT_CODE, Code, Edit, words_in
 from docwitness_rules.changes.removal import Removal
 from docwitness_rules.changes.renames import Swaps, are_alike
 from docwitness_rules.changes.survival import Generators, Survivors, code_of, is_module, module_of
-from docwitness_rules.changes.within_file import VARIABLES, EditedFile
+from docwitness_rules.changes.within_file import EditedFile
 from docwitness_rules.changes.words import files_with, is_coined
 from docwitness_rules.code.adapters import CODE_LANGUAGES
 from docwitness_rules.errors import UnreadableError
@@ -26,6 +26,7 @@ from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.pathnames import bare_name_of
 from docwitness_rules.provenance import why_not_ours
 from docwitness_rules.questions import View
+from docwitness_rules.records import is_record
 from docwitness_rules.snapshot import SUBMODULE, SYMLINK, Change
 
 # Each with the path of a file that may mention it.
@@ -46,6 +47,7 @@ class Search:
         self, view: View, change: Change, edits: Sequence[Edit], survivors: Survivors
     ) -> None:
         self._view, self._change, self._survivors = view, change, survivors
+        self._all_edits = edits
         self._edits = [e for e in edits if e.before.document.language not in WITHOUT_CODE]
         self._swaps, self._generators = Swaps(), Generators(view, self._edits)
         self._files = {e: EditedFile(e, self._swaps) for e in self._edits if self._removes_code(e)}
@@ -157,7 +159,7 @@ class Search:
     def from_repository(self, name: str, edits: list[Edit], paths: Iterable[str]) -> Found:
         """For a name that no code has any more. `paths` have it in their docs."""
         removal, owners = self._removal(name, edits)
-        new, role, own = removal.new, removal.role, {edit.path: edit for edit in edits}
+        new, role, own = removal.new, removal.role, {edit.path for edit in edits}
         # `DenseNet` is still the name of what `densenet.py` has.
         if not new and (is_module(self._view, name.lower()) or self._generators.may_make(name)):
             return
@@ -172,7 +174,11 @@ class Search:
             )
         )
         # What a variable held goes on as `rows_host_`, and comments may well call that `rows`.
-        if not new and role in VARIABLES and any(_has_variant(name, edit) for edit in edits):
+        if not new and role in ("parameter", "field") and any(_has_variant(name, e) for e in edits):
+            return
+        if role == "field" and not new and owners is None:
+            return
+        if role not in DECLARED_ROLES and self._is_still_written(name, new):
             return
         paths = list(paths)
         sources = [path for path in paths if language_of(path) not in WITHOUT_CODE]
@@ -181,12 +187,25 @@ class Search:
         for path in paths:
             if path in own and is_clear:
                 yield path, removal
-            elif path in own and role in ("global", "local") and owners is None:
-                yield path, removal._replace(spans=self._files[own[path]].scope_of_local(name))
             elif is_hidden and language_of(path) not in WITHOUT_CODE:
                 yield path, removal._replace(owners=(bare_name_of(removal.witness.path),))
             elif owners is not None:
                 yield path, removal._replace(owners=owners, needs_markup=may_be_a_notion)
+
+    def _is_still_written(self, name: str, new: str | None) -> bool:
+        """Whether the change adds mentions of it, other than those that tell of the rename."""
+
+        def mentions(code: Code) -> int:
+            lines = (line for p in code.document.passages for line in p.text.split("\n"))
+            named = (words_in(line) for line in lines if name in line)
+            return sum(name in words and new not in words for words in named)
+
+        return any(
+            name in after.document.text
+            and mentions(after) > mentions(before) > 0
+            and not is_record(after.document)
+            for before, after in self._all_edits
+        )
 
     @cached_property
     def _is_sweeping(self) -> bool:
@@ -232,11 +251,17 @@ class Search:
                     new = self._swaps.successor(name, [edit], declaration_of(declared, edit))
                     removal = Removal.of(name, new, declared, edit)
                     language = edit.before.document.language
-                    yield path, removal._replace(left=edit.path, qualified_in=language)
+                    yield (
+                        path,
+                        removal._replace(left=edit.path, owners=owners, qualified_in=language),
+                    )
 
 
 def _has_variant(name: str, edit: Edit) -> bool:
-    return any(word.startswith(f"{name}_") and word[:-1] != name for word in edit.after.words)
+    return any(
+        (word.startswith(f"{name}_") and word[:-1] != name) or word.lower() == f"get{name.lower()}"
+        for word in edit.after.words
+    )
 
 
 def _packages(path: str) -> tuple[str, ...]:

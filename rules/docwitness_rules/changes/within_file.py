@@ -31,6 +31,9 @@ class EditedFile:
 
     def removals(self, gone: set[str]) -> Iterator[Removal]:
         """`gone` has the names that left the whole repository."""
+        # A test's comments speak of what it tests, which still has the name.
+        if TEST.search(self._edit.path):
+            return
         before, after = self._edit
         # What the author writes anew is meant as it stands, so the docs must have had it before.
         named = (before.doc_words & after.doc_words & before.words) - gone
@@ -53,9 +56,6 @@ class EditedFile:
         if new == f"_{name}" and declared.role == "definition":
             return
         swaps = [swap for swap in self._swaps.of(name, self._edit) if swap.new == new]
-        # A test's comments speak of what it tests, which still has the name.
-        if TEST.search(self._edit.path) and declared.role not in VARIABLES:
-            return
         # A local's name is often that of a notion, which outlives the variable, or is split in two.
         is_unlike = len(swaps) == 1 and not are_alike(name, new)
         if declared.role in ("global", "local") and (is_unlike or new.startswith(f"{name}_")):
@@ -75,7 +75,7 @@ class EditedFile:
         document = self._edit.after.document
         for swap in self._swaps.of(name, self._edit):
             start, end = (document.offset_of(swap.row_after + row) for row in (1, 2))
-            if function := self._functions_after.around(start, end):
+            if function := self._functions.around(start, end):
                 by_function.setdefault(function, []).append(swap)
         if not by_function or (role := self.roles.of(name).role) not in VARIABLES:
             return
@@ -96,32 +96,8 @@ class EditedFile:
             if symbol.kind == kind and bisect_left(starts, first) < bisect_left(starts, last + 2):
                 yield span
 
-    def scope_of_local(self, name: str) -> tuple[Span, ...] | None:
-        """The comments in its function. A doc comment has its own words for shapes and results."""
-        start = self.roles.of(name).start
-        if not (function := self._functions_before.around(start, start + 1)):
-            return None
-        same = self._edit.after.document.outline.find(function.scope, function.name)
-        comments = self._comments
-        return tuple(
-            comment
-            for first, last in map(_extent, same)
-            for comment in comments[
-                bisect_left(comments, (first,)) : bisect_left(comments, (last,))
-            ]
-        )
-
     @cached_property
-    def _comments(self) -> list[Span]:
-        passages = self._edit.after.document.passages
-        return [(passage.start, passage.end) for passage in passages if passage.kind == "comment"]
-
-    @cached_property
-    def _functions_before(self) -> _Functions:
-        return _Functions(self._edit.before.document)
-
-    @cached_property
-    def _functions_after(self) -> _Functions:
+    def _functions(self) -> _Functions:
         return _Functions(self._edit.after.document)
 
     def _start_of(self, swap: Swap) -> int:

@@ -296,6 +296,36 @@ def test_a_file_may_speak_of_what_it_used_and_others_still_have():
     assert renaming("a.h", code, "TensorInfo", "TensorInfoBase", others) == []
 
 
+def test_a_value_that_the_change_goes_on_writing_about_is_not_renamed():
+    before = {"a.py": "T = ['int8_t', 1, 2, 3]\n", "a.md": "Adds int8_t values.\n"}
+    edits = {"a.py": before["a.py"].replace("int8_t", "i8_t")}
+    assert found(before, edits) == [("int8_t", "i8_t")]
+    assert (
+        found(before, edits | {"a.md": "Adds int8_t values.\n\nA byte is read as int8_t.\n"}) == []
+    )
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "docs"),
+    [
+        ("class RowModel {};\n", "\n", "```\nclass RowModel : Model {};\nRowModel m;\n```\n"),
+        (
+            "struct Pool { int rowSums; };\n",
+            "struct Pool { int getRowSums(); };\n",
+            "Pool's rowSums",
+        ),
+        ('auto m = "Do use the CudnnLSTM";\n', 'auto m = "Do use the CuDNNLSTM";\n', "CudnnLSTM"),
+        (
+            "void f() {\n  // Sum row_sums.\n  int row_sums = 1;\n}\n",
+            "void f() {\n  // Sum row_sums.\n}\n",
+            "",
+        ),
+    ],
+)
+def test_what_shows_no_removal(before, after, docs):
+    assert found({"a.h": before, "a.md": docs}, {"a.h": after}) == []
+
+
 def test_an_ordinary_word_needs_markup_or_a_qualifier():
     docs = {"a.md": "We erode rocks.\n\nCall `erode`,\nor nn.erode,\nor erode().\n"}
     before = {"nn.py": "def erode(x): ...\n", **docs}

@@ -64,6 +64,8 @@ DASHES = lazy_regex(r"(?<![\w-])--\Z")
 BINDS_BEFORE = lazy_regex(
     r"\b(?:def|as|for|auto|let|var|func\.func)\s++[&@]?\Z|\b(?:add_\w++|project)\(\Z"
 )
+OPENS_CLASS = lazy_regex(r"[\s*/#'\"]*+(?:class|struct) (?:[A-Z_]++ )?")
+AFTER_CLASS = lazy_regex(r" ?[:({]")
 BINDS_AFTER = lazy_regex(r"(?>\s*+,\s*+\w++)*+ += ")
 
 
@@ -118,6 +120,8 @@ class Docs:
         is_own_file = removal.witness.path == self._document.path
         if is_own_file and not removal.new and line.endswith(removal.line.strip()) and "(" in line:
             return True
+        if not removal.new and OPENS_CLASS.fullmatch(before) and AFTER_CLASS.match(after):
+            return True
         is_variable = BINDS_AFTER.match(after) and not before.strip(" >.")
         is_listing = removal.new and is_own_file and removal.role not in ("global", "local")
         return (
@@ -149,6 +153,9 @@ class Docs:
         if not removal.new and before.rstrip().endswith("/*") and UNNAMED.match(after):
             return False
         if removal.qualified_in:
+            qualifier = QUALIFIER.search(before)
+            if not qualifier or qualifier[1] not in removal.owners:
+                return False
             is_dead = self._is_dead(removal.qualified_in, before, removal.name)
             return is_dead and self._is_about_today(start, end, f"{before}{removal.name}{after}")
         is_plainly_code = is_coined(removal.name) and not removal.needs_markup
