@@ -176,7 +176,7 @@ class Search:
         # What a variable held goes on as `rows_host_`, and comments may well call that `rows`.
         if not new and role in ("parameter", "field") and any(_has_variant(name, e) for e in edits):
             return
-        if role == "field" and not new and owners is None:
+        if role == "text" or (role == "field" and not new and owners is None):
             return
         if role not in DECLARED_ROLES and self._is_still_written(name, new):
             return

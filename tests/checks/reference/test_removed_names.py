@@ -326,6 +326,11 @@ def test_what_shows_no_removal(before, after, docs):
     assert found({"a.h": before, "a.md": docs}, {"a.h": after}) == []
 
 
+def test_a_word_that_only_a_message_had_is_no_name():
+    code = '// Loads what CudnnLSTM saved.\nauto hint = "Please use the NAME for this";\n'
+    assert renaming("a.cc", code, "CudnnLSTM", "CuDNNLSTM", {}) == []
+
+
 def test_an_ordinary_word_needs_markup_or_a_qualifier():
     docs = {"a.md": "We erode rocks.\n\nCall `erode`,\nor nn.erode,\nor erode().\n"}
     before = {"nn.py": "def erode(x): ...\n", **docs}
