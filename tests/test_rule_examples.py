@@ -58,6 +58,14 @@ def test_white_space_at_the_end_changes_nothing(rule, example, save):
 
 
 @with_each_example
+def test_a_huge_number_fails_no_check(rule, example):
+    for path, text in example.files.items():
+        for number in list(re.finditer(r"\d+", text))[:4]:
+            huge = text[: number.start()] + "9" * 5000 + text[number.end() :]
+            checked(rule, example, {**example.files, path: huge})
+
+
+@with_each_example
 def test_a_fix_mends_its_finding(rule, example):
     findings = checked(rule, example, example.files).findings
     for finding in (finding for finding in findings if finding.fix is not None):

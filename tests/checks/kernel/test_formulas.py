@@ -235,6 +235,11 @@ def test_a_slip_in_latex(formula, text, fix):
     assert slips(formula) == [(text, fix)]
 
 
+def test_an_entry_of_a_matrix_may_touch_the_break_before_it():
+    formula = r"\begin{bmatrix} a_{0,0} & a_{0,1} \\a_{1,0} & a_{1,0} \end{bmatrix}"
+    assert slips(formula) == slips(formula.replace("\\a", "\\ a")) != []
+
+
 @pytest.mark.parametrize(
     "formula",
     [

@@ -12,7 +12,7 @@ from docwitness_rules.verdicts import Contradicted
 LOOSE_EXPONENT = lazy_regex(r"(?<=[\w)}])\^(\d\d++|-\d++(?:\.\d++)?|-[a-zA-Z](?![\w{(^]))")
 # The least signed integer is -2^{n-1}. Without braces it is one below -2^n, which bounds nothing.
 LOOSE_BOUND = lazy_regex(r"(?:^|(?<=[\[(]))-2\^([a-zA-Z] ?- ?1)(?!\d)")
-ENTRY = lazy_regex(r"(?<![A-Za-z\\])([A-Za-z])_\{(\d),? ?(\d)\}")
+ENTRY = lazy_regex(r"(?<![A-Za-z])(?<!(?<!\\)\\)([A-Za-z])_\{(\d),? ?(\d)\}")
 # Between two entries in neighbouring terms of one sum: the first one's factor, and a sign.
 NEXT_TERM = lazy_regex(r"[ *]*+(?:\\cdot *+)?(?:[A-Za-z](?:_\w)? *+)?[-+] *+")
 MATRIX = lazy_regex(r"(?s)\\begin\{[bpvV]?matrix\}(.{1,2000}?)\\end")
@@ -67,7 +67,7 @@ def _in_matrices(formula: str) -> Iterator[Stray]:
         rows = [row.split("&") for row in re.split(r"\\\\++", matrix[1]) if row.strip()]
         places = [(i, j) for i, row in enumerate(rows) for j in range(len(row))]
         is_plain = all(ENTRY.fullmatch(cell.strip()) for row in rows for cell in row)
-        if is_plain and len({entry[1] for entry in entries}) == 1:
+        if is_plain and len(entries) == len(places) and len({entry[1] for entry in entries}) == 1:
             yield from _misplaced(entries, places)
 
 

@@ -76,7 +76,8 @@ def judge(context: Context) -> Iterator[Verdict]:
         if minimum is None or not (folder == folder_of(path) or OF_THE_PROJECT.match(folder)):
             continue
         stated, (start, end) = match["version"], match.span("version")
-        said, needed = ([int(n) for n in v.split(".")[:2]] for v in (stated, minimum.name))
+        # `int` refuses very long numbers.
+        said, needed = ([float(n) for n in v.split(".")[:2]] for v in (stated, minimum.name))
         message = f"{path} requires {tool} {minimum.name}, not {stated}"
         if said == needed:
             yield Holds(tool)
