@@ -1,6 +1,7 @@
 """Check that cost grows in line with size on awkward input: eight times the input, all rules."""
 
 import argparse
+import gc
 import resource
 import signal
 import sys
@@ -186,6 +187,8 @@ def cases() -> Iterator[tuple[str, Callable[[int], Run]]]:
 
 
 def cost(run: Run) -> tuple[float, str]:
+    # Else a shape may pay for the garbage of those before it.
+    gc.collect()
     start = time.process_time()
     signal.setitimer(signal.ITIMER_PROF, MOST_SECONDS)
     try:

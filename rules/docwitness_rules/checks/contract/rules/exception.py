@@ -7,6 +7,7 @@ a class of the repository's own is also held against a function's single `raise`
 """
 
 import builtins
+import functools
 import re
 from collections.abc import Collection, Iterator, Mapping
 from itertools import pairwise
@@ -225,7 +226,12 @@ def _says_the_same(text: str, raised: Raised) -> bool:
     return not raised.calls and _shared(text, raised) >= max(min(count, 2), count / 3, 1)
 
 
+@functools.lru_cache(maxsize=8)
+def _lines(source: str) -> list[str]:
+    return source.split("\n")
+
+
 def _shared(text: str, raised: Raised) -> int:
-    lines = raised.function.source.split("\n")[raised.line - 1 : raised.line + MESSAGE_LINES]
+    lines = _lines(raised.function.source)[raised.line - 1 : raised.line + MESSAGE_LINES]
     words = set(WORD.findall(text.lower())) - FILLER
     return len(words.intersection(WORD.findall(" ".join(lines).lower())))

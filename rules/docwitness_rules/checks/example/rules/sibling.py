@@ -82,7 +82,7 @@ def _siblings_called(
         for call in CALLED.finditer(parsed.snippet.code):
             own = session.bound.get(call[1])
             if own is None or own.use == "import":
-                for other in document.outline.find(symbol.scope, call[1]):
+                for other in document.outline.find(symbol.scope, call[1])[-1:]:
                     called[parsed.snippet.offset(call.start())] = Definition(document.path, other)
     for parsed, node, callee, _ in session.calls:
         path, other = callee.definitions[0]
