@@ -10,7 +10,6 @@ from docwitness_rules.languages import language_of
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.pathnames import ancestors, bare_name_of, folder_of, name_of
 from docwitness_rules.questions import View
-from docwitness_rules.similarity import nearest
 
 # What tests and examples define is theirs alone, and a page may well define the same for itself.
 TEST = lazy_regex(r"(?i)(?:^|[/_])(?:unit)?test(?:s|ing)?[/_.]")
@@ -27,8 +26,6 @@ EVERY_FILE = ()
 MANY_SOURCES = 8
 # Nobody else is likely to have coined a name of so many words.
 WORDS_OF_UNIQUE_NAME = 3
-# Two things of one project are seldom named more alike than this.
-NEARLY_THE_SAME = 0.85
 
 
 def owners_of(
@@ -67,12 +64,8 @@ def owners_of(
     if role in ("key", "string"):
         shares_word = is_coined(name) and not set(name.split("_")).isdisjoint(new.split("_"))
         return EVERY_FILE if is_renamed or (new and shares_word) else None
-    # Another project's name still exists, unless that project renamed it: then all uses go.
-    # A longer name, such as `launchEx`, is more often a second function.
-    is_respelt = nearest(name.lower(), [new.lower()], NEARLY_THE_SAME)
-    is_spread = role == "used" and files > 1 and (is_coined(new) or name.startswith(new))
-    is_followed = is_renamed and (is_respelt or is_spread)
-    return EVERY_FILE if role == "used" and is_followed and name not in new else None
+    # Another project's name still exists.
+    return None
 
 
 def is_unknown_to_other_code(removal: Removal, files: int, sources: int) -> bool:

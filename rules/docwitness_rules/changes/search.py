@@ -187,6 +187,9 @@ class Search:
         for path in paths:
             if path in own and is_clear:
                 yield path, removal
+            elif role == "parameter" and not new and language_of(path) not in WITHOUT_CODE:
+                # Other sources may have a variable that was called so.
+                continue
             elif is_hidden and language_of(path) not in WITHOUT_CODE:
                 yield path, removal._replace(owners=(bare_name_of(removal.witness.path),))
             elif owners is not None:

@@ -277,7 +277,8 @@ def test_after_a_sweeping_removal_a_short_name_needs_markup(others, lines):
 
 
 def test_a_parameter_counts_elsewhere_only_if_its_function_stays():
-    before = {"a.h": "void pack(int row_sums);\n", "b.cc": "// Like pack, fills row_sums.\n"}
+    before = {"a.h": "void pack(int row_sums);\n", "b.md": "Give pack the row_sums.\n"}
+    before["b.cc"] = "// Like pack, fills row_sums.\n"
     assert found(before, {"a.h": "void pack();\n"}) == [("row_sums", None)]
     assert found(before, {"a.h": "void other();\n"}) == []
 
@@ -355,6 +356,15 @@ def test_another_projects_name_still_exists():
     assert found({"nn/a.py": code, "cuda/a.cu": "", **docs}, {"nn/a.py": "x = 1\n"}) == []
     own = {"nn/a.py": 'os.getenv("NN_HOME")\n', "a.md": "Set NN_HOME.\n"}
     assert found(own, {"nn/a.py": "x = 1\n"}) == [("NN_HOME", None)]
+
+
+def test_another_projects_name_counts_only_in_the_files_that_gave_it_up():
+    code, docs = "auto y = convert(x, NAME, 1);\n", {"c.cc": "// As CV_BGR2GRAY does.\n"}
+    before, after = (
+        {path: code.replace("NAME", name) for path in ("a.cc", "b.cc")}
+        for name in ("CV_BGR2GRAY", "COLOR_BGR2GRAY")
+    )
+    assert found(before | docs, after) == []
 
 
 def test_parameters_and_locals_count_within_their_scope():
