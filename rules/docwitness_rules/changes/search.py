@@ -184,6 +184,7 @@ class Search:
         sources = [path for path in paths if language_of(path) not in WITHOUT_CODE]
         is_hidden = owners == () and is_unknown_to_other_code(removal, len(edits), len(sources))
         may_be_a_notion = owners == () and not (new or is_unique(name)) and self._is_sweeping
+        may_have_moved = not new and self._is_sweeping
         for path in paths:
             if path in own and is_clear:
                 yield path, removal
@@ -193,7 +194,12 @@ class Search:
             elif is_hidden and language_of(path) not in WITHOUT_CODE:
                 yield path, removal._replace(owners=(bare_name_of(removal.witness.path),))
             elif owners is not None:
-                yield path, removal._replace(owners=owners, needs_markup=may_be_a_notion)
+                yield (
+                    path,
+                    removal._replace(
+                        owners=owners, needs_markup=may_be_a_notion, may_have_moved=may_have_moved
+                    ),
+                )
 
     def _is_still_written(self, name: str, new: str | None) -> bool:
         """Whether the change adds mentions of it, other than those that tell of the rename."""

@@ -276,6 +276,16 @@ def test_after_a_sweeping_removal_a_short_name_needs_markup(others, lines):
     assert [f.line for f in lint({"a.h": code, **docs}, {"a.h": "\n"}).findings] == lines
 
 
+@pytest.mark.parametrize(("others", "severity"), [(2, "warning"), (25, "note")])
+def test_what_may_have_moved_to_another_repository_cannot_fail_a_run(others, severity):
+    names = ["ShiftRowsLeft", *(f"Helper{n}Op" for n in range(others))]
+    before = {
+        "a.h": "".join(f"struct {name} {{}};\n" for name in names),
+        "a.md": "`ShiftRowsLeft`\n",
+    }
+    assert [f.severity for f in lint(before, {"a.h": "\n"}).findings] == [severity]
+
+
 def test_a_parameter_counts_elsewhere_only_if_its_function_stays():
     before = {"a.h": "void pack(int row_sums);\n", "b.md": "Give pack the row_sums.\n"}
     before["b.cc"] = "// Like pack, fills row_sums.\n"

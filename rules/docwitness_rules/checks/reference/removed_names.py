@@ -86,4 +86,5 @@ def _finding(removal: Removal, start: int, document: Document) -> Contradicted:
         witness=removal.witness,
         cause=removal.cause,
         removed_line=removal.line,
+        severity=None if removal.is_certain else "note",
     )
