@@ -100,6 +100,25 @@ def test_licence(path):
     assert skipped({path: ""}) == {path: "licence"}
 
 
+@pytest.mark.parametrize(
+    ("edits", "is_copy"),
+    [
+        ({}, True),
+        ({"zip/README.md": "# Zip\n\nSee https://github.com/acme/zip.\n"}, False),
+        ({"zip/README.md": "# Zip\n\nLike https://github.com/other/tar.\n"}, False),
+        ({"README.md": "# Tool\n"}, False),
+        ({"zip/LICENSE": "A"}, False),
+        ({"zip/CONTRIBUTING.md": None}, False),
+    ],
+)
+def test_a_whole_project_of_another_owner_is_a_copy(edits, is_copy):
+    files = {"LICENSE": "A", "README.md": "# Tool: sharp\n\nhttps://github.com/acme/tool/issues\n"}
+    files |= {"zip/LICENSE": "B", "zip/CONTRIBUTING.md": "", "zip/use.md": ""}
+    files |= {"zip/README.md": "# Zip\n\nSee https://github.com/other/zip.\n", **edits}
+    found = skipped({path: text for path, text in files.items() if text is not None})
+    assert ("zip/use.md" in found) == is_copy
+
+
 def test_a_licence_of_its_own_shows_a_copy():
     files = {"LICENSE": "A", "contrib/zip/COPYING": "B", "contrib/ours/LICENSE": "A"}
     files |= {"contrib/zip/a.c": "", "contrib/ours/a.c": "", "contrib/zipper.c": ""}

@@ -5,7 +5,7 @@ They are not reported, and still serve as evidence.
 
 import functools
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from docwitness_rules.config import Config
 from docwitness_rules.document import Document
@@ -42,6 +42,8 @@ RELEASE_BANNER = lazy_regex(
 SHELF = lazy_regex(
     r"(?i)(?:^|/)(?:ext|extern(?:al)?|contrib|deps|include(?=/)|bundled|3p)(?:/[^/]+)?$"
 )
+TITLE = lazy_regex(r"(?m)^# ([\w-]++)")
+PROJECT = lazy_regex(r"github\.com[/:]([\w-]++/[\w-]++)")
 LICENCE = lazy_regex(
     r"(?:^|/)(?:(?i:licen[cs]es?|^copying|copyright|eula)|NOTICES?"
     r"|(?:[\w.-]+[_.-])?(?:LICEN[CS]ES?|COPYING)(?:[_.-][\w.+-]+)?"
@@ -147,14 +149,38 @@ def _is_bundled(document: Document) -> bool:
     return is_script and bool(RELEASE_BANNER.match(document.data))
 
 
-def vendored_folders(files: Mapping[str, str]) -> tuple[str, ...]:
-    """Folders, each with its slash, that a licence other than the project's shows to be copies."""
+def vendored_folders(files: Mapping[str, str], read: Callable[[str], str]) -> tuple[str, ...]:
+    """Folders, each with its slash, that a licence other than the project's shows to be copies.
+
+    `read` gives a file's text, or nothing if it cannot be had.
+    """
     likely = [path for path in files if "LICEN" in path or "licen" in path or "COPYING" in path]
     names = ("LICEN", "COPYING", "licen")
     licences = [p for p in likely if p.startswith(names, p.rfind("/") + 1) and LICENCE.search(p)]
     own = {files[path] for path in licences if "/" not in path}
     folders = {path.rpartition("/")[0] for path in licences if files[path] not in own}
-    return tuple(sorted(f"{folder}/" for folder in folders if SHELF.search(folder)))
+    copies = (
+        folder
+        for folder in folders
+        if SHELF.search(folder)
+        or (f"{folder}/CONTRIBUTING.md" in files and _has_other_owner(folder, read))
+    )
+    return tuple(sorted(f"{folder}/" for folder in copies))
+
+
+def _has_other_owner(folder: str, read: Callable[[str], str]) -> bool:
+    """The parts of a monorepo also bring licences, but their addresses share an owner."""
+    ours = _owners(read("README.md"))
+    theirs = _owners(read(f"{folder}/README.md"))
+    return bool(ours and theirs) and ours.isdisjoint(theirs)
+
+
+def _owners(readme: str) -> set[str]:
+    """Of the repositories on GitHub that it links to, and that its title starts with."""
+    title = TITLE.search(readme)
+    name = title[1].lower() if title else None
+    linked = (project.split("/") for project in PROJECT.findall(readme.lower()))
+    return {owner for owner, project in linked if project == name}
 
 
 def is_generated(document: Document) -> bool:

@@ -1,8 +1,10 @@
 """Reads a repository's configuration from a snapshot, as data only."""
 
+from functools import partial
+
 from docwitness.configuration.attributes import read_attributes
 from docwitness.configuration.codespell import read_codespell
-from docwitness.configuration.files import read_own_table
+from docwitness.configuration.files import read_own_table, read_text
 from docwitness.configuration.inherited import Inherited
 from docwitness.configuration.typos import read_typos
 from docwitness_rules.config import Config
@@ -21,7 +23,15 @@ def load_config(snapshot: Snapshot) -> Config:
         read(snapshot, inherited)
     config = inherited.added_to(own_config(snapshot))
     _refuse_costly_paths(config)
-    return config._replace(vendored_folders=vendored_folders(snapshot.files))
+    copies = vendored_folders(snapshot.files, partial(_text_if_any, snapshot))
+    return config._replace(vendored_folders=copies)
+
+
+def _text_if_any(snapshot: Snapshot, path: str) -> str:
+    try:
+        return read_text(snapshot, path) or ""
+    except InputError:
+        return ""
 
 
 def own_config(snapshot: Snapshot) -> Config:

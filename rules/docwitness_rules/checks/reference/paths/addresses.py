@@ -18,6 +18,7 @@ from docwitness_rules.languages import language_of
 from docwitness_rules.layout import Layout, layout_of
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.pathnames import folder_of, joined
+from docwitness_rules.provenance import PROJECT
 from docwitness_rules.questions import Question, View
 from docwitness_rules.text.parts import Prose
 from docwitness_rules.verdicts import Verdict
@@ -45,7 +46,6 @@ SITE_PAGE = lazy_regex(r"://(?P<host>[\w.-]++)/(?P<path>[\w./-]{1,250})\.html")
 # Such a site shows a release, which keeps the pages that it had.
 RELEASE = lazy_regex(r"(?:^|/)(?:stable|versions?|releases?|[vr]?\d+\.[\w.]+|v\d+)/")
 FRONT_PAGES = "README.md", "README.rst", "README.adoc", "CONTRIBUTING.md", "pyproject.toml"
-PROJECT = lazy_regex(r"github\.com[/:]([\w-]++/[\w-]++)")
 SITE_FILES = "conf.py", "mkdocs.yml", "mkdocs.yaml", "book.toml"
 NOT_OURS = undecided("is not in this repository's history")
 
