@@ -21,6 +21,8 @@ ENUMS = frozenset(("Enum", "StrEnum", "IntEnum"))
 CHANGE = r"\[[^\n]{0,200}?\] *=(?!=)| *[+|]=|\.(?:append|extend|add|update|setdefault)\("
 # Real hierarchies are shallower, and a circle of bases must end.
 MAX_BASES = 8
+# Overloads and branches define a name a few times. Of more, only the last are read.
+MAX_DEFINITIONS = 64
 
 
 class PythonProgram(Program):
@@ -187,7 +189,7 @@ class PythonProgram(Program):
         """Of the definitions in one file, the last is what runs. A stub has no body to run."""
         last = {
             d.path: d
-            for definition in definitions
+            for definition in list(definitions)[-MAX_DEFINITIONS:]
             for d in self._called(definition)
             if d.symbol.kind == "function" and not d.path.endswith((".pyi", ".pyi.in"))
         }

@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
 
+from docwitness_rules.changes.removal import merged
 from docwitness_rules.dialects.definitions import documented_in
 from docwitness_rules.document import Document
 from docwitness_rules.evidence import Evidence
@@ -27,6 +28,7 @@ UPSTREAM_DIALECTS = frozenset(
     transform ub vector xegpu chlo mhlo hlo stablehlo vhlo sdy torch onnx tf tfl xla
     """.split()
 )
+MNEMONIC = lazy_regex(r'<"([\w.$-]++)"')
 PLANS = lazy_regex(
     r"(?i)\b(?:future|proposed|proposals?|alternatives?|todo|open questions?|non-goals?|roadmap"
     r"|planned|rejected|history|deprecated|migration|not (?:yet )?implemented)\b"
@@ -181,7 +183,8 @@ class Context:
         document = self.document
         if document.language != "tablegen" and is_record(document):
             return "stands on a page about the past or the future"
-        if any(a <= start < b for a, b in self._plans):
+        plan = bisect_right(self._plans, start, key=lambda span: span[0])
+        if plan and start < self._plans[plan - 1][1]:
             return "stands in a section about plans"
         if not (block := self.block_at(start)):
             wished = WISHED.search(document.text, max(start - INTRODUCTION, 0), start)
@@ -195,9 +198,19 @@ class Context:
         return None
 
     @cached_property
-    def _plans(self) -> list[tuple[int, int]]:
+    def _plans(self) -> tuple[tuple[int, int], ...]:
         headings = self.document.page.headings
-        return [(x.start, x.end) for x in headings if PLANS.search(x.title)]
+        return merged((x.start, x.end) for x in headings if PLANS.search(x.title))
+
+    @cached_property
+    def dotted_titles(self) -> set[str]:
+        """Of the headings that may name an op."""
+        return {x.title for x in self.document.page.headings if "." in x.title}
+
+    @cached_property
+    def shown_mnemonics(self) -> set[str]:
+        """Those that the TableGen in its code blocks defines."""
+        return {name for block in self.document.blocks for name in MNEMONIC.findall(block.text)}
 
     def witness(self, full_name: str, kind: Kind) -> Place | None:
         place = self.evidence.ask(catalog.defined_at, full_name, kind)

@@ -161,8 +161,7 @@ def _may_be_invented(context: Context, mention: Mention) -> bool:
         return True
     described = context.documented_at(mention.start)
     if context.document.language in PAGES:
-        titles = (heading.title for heading in context.document.page.headings)
-        if any(mention.full_name in title for title in titles):
+        if any(mention.full_name in title for title in context.dotted_titles):
             return False
     elif not described or described[1].kind != "dialect":
         return False
@@ -171,7 +170,7 @@ def _may_be_invented(context: Context, mention: Mention) -> bool:
 
 def _is_defined_here(context: Context, name: str) -> bool:
     """A tutorial, or an interface's description, shows the TableGen of an op before it uses it."""
-    return any(f'<"{name}"' in block.text for block in context.document.blocks)
+    return name in context.shown_mnemonics
 
 
 def _is_family(context: Context, mention: Mention, known: tuple[str, ...]) -> bool:
