@@ -105,7 +105,3 @@ def _former(view: View) -> Paths:
 
 def _former_in_order(view: View) -> list[str]:
     return sorted(view.snapshot.former_paths())
-
-
-def layout_of(view: View) -> Layout:
-    return Layout(view)

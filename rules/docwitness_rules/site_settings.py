@@ -1,6 +1,6 @@
 """Finds the files that set up Sphinx, MkDocs and Doxygen."""
 
-from docwitness_rules.layout import layout_of
+from docwitness_rules.layout import Layout
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.provenance import is_vendored
 from docwitness_rules.questions import View
@@ -11,11 +11,11 @@ DOXYFILE = lazy_regex(
 
 
 def has_doxyfile(view: View) -> bool:
-    return any(map(DOXYFILE.fullmatch, layout_of(view).present.by_name))
+    return any(map(DOXYFILE.fullmatch, Layout(view).present.by_name))
 
 
 def settings_named(view: View, *names: str) -> list[str]:
     """The texts of the project's own files with these names. Raises `UnreadableError`."""
-    by_name = layout_of(view).present.by_name
+    by_name = Layout(view).present.by_name
     paths = (path for name in names for path in by_name.get(name, ()) if not is_vendored(path))
     return [document.text for document in map(view.whole_document, paths) if document]

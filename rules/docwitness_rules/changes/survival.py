@@ -11,7 +11,7 @@ from docwitness_rules.changes.edits import WITHOUT_CODE, Code, Edit, words_in
 from docwitness_rules.changes.words import files_with, with_generated
 from docwitness_rules.errors import UnreadableError
 from docwitness_rules.languages import language_of
-from docwitness_rules.layout import layout_of
+from docwitness_rules.layout import Layout
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.questions import View
 
@@ -58,7 +58,7 @@ class Survivors:
 
 def is_module(view: View, name: str) -> bool:
     """Or a folder."""
-    by_name = layout_of(view).present.by_name
+    by_name = Layout(view).present.by_name
     return any(by_name.get(name + suffix) for suffix in ("", *MODULE_SUFFIXES))
 
 

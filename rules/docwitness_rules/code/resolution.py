@@ -18,6 +18,8 @@ T = TypeVar("T")
 # Real chains of imports and bases are far shorter. These keep a contrived one cheap.
 MAX_DEPTH = 60
 MAX_STEPS = 5000
+# Each use of a name costs a look at its definitions. No function has more overloads.
+MAX_DEFINITIONS = 64
 # Reasons, as they follow a name in a message.
 NOT_IN_CODE = "is not in the code"
 FOREIGN = "may be another project's"

@@ -1,4 +1,4 @@
-"""Runs one check on one file."""
+"""Runs checks on files, and turns their verdicts into outcomes."""
 
 from codecs import BOM_UTF8
 from collections.abc import Mapping, Sequence

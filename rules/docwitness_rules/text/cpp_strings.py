@@ -18,13 +18,13 @@ _RAW = (
     r'(?:u8)?R"(?P<delimiter>[^()\s\\"]{0,16})\('
     rf"(?P<raw>(?>[^)]++|(?!{_RAW_END})\))*+)(?:{_RAW_END})?"
 )
-_PLAIN = r'"(?P<plain>(?>[^"\\\n]++|\\(?s:.))*+)"?'
-_CHARACTER = r"'(?:[^'\\\n]|\\[^\n][^'\n]{0,8})'"
-LITERAL = lazy_regex(rf"\s*+(?:{_RAW}|{_PLAIN})")
+PLAIN_STRING = r'"(?P<plain>(?>[^"\\\n]++|\\(?s:.))*+)"?'
+CHARACTER = r"'(?:[^'\\\n]|\\[^\n][^'\n]{0,8})'"
+LITERAL = lazy_regex(rf"\s*+(?:{_RAW}|{PLAIN_STRING})")
 OPENINGS = 'u8R"', 'R"', '"'
 # Up to the next string or bracket. Brackets that hold neither are passed over.
 _CODE = r"""[^(){}"']"""
-NEXT_TOKEN = lazy_regex(rf"(?>{_CODE}++|\({_CODE}*+\)|{_CHARACTER}|')*+(?s:(.))")
+NEXT_TOKEN = lazy_regex(rf"(?>{_CODE}++|\({_CODE}*+\)|{CHARACTER}|')*+(?s:(.))")
 
 # `DOC`, `pbdoc`, `mydelimiter` as pybind11's manual has it, and their like.
 _DOC_DELIMITER = r"\w{0,13}doc(?:s|str(?:ing)?)?_*|rst|mydelimiter"

@@ -6,7 +6,7 @@ from docwitness_rules.checks.example.context import in_context
 from docwitness_rules.checks.example.rules.unknown_api import MISSPELT, RULE
 from docwitness_rules.document import Document
 from docwitness_rules.evidence import Evidence
-from docwitness_rules.layout import layout_of
+from docwitness_rules.layout import Layout
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.pathnames import folder_of, name_of
 from docwitness_rules.questions import Question, View
@@ -41,7 +41,7 @@ def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
 @Question
 def missing_headers(view: View, names: tuple[str, ...]) -> dict[str, str | None]:
     """Those that a folder of the repository once had, or nearly has, each with its new name."""
-    layout, gone = layout_of(view), {}
+    layout, gone = Layout(view), {}
     for name in names:
         folders = layout.present.ending_with(folder_of(name))
         file = name_of(name)

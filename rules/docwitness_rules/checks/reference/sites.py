@@ -1,6 +1,6 @@
 """Which pages a site generator publishes."""
 
-from docwitness_rules.layout import layout_of
+from docwitness_rules.layout import Layout
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.pathnames import ancestors
 from docwitness_rules.questions import Question, View
@@ -17,7 +17,7 @@ DOCS_FOLDER = lazy_regex(r"(?i)(?:^|/)(?:docs?|documentation|g3doc|website|site|
 @Question
 def in_site(view: View, folder: str) -> bool:
     """Whether a site generator may publish the pages of this folder, with rules of its own."""
-    children = layout_of(view).present.children
+    children = Layout(view).present.children
     return any(
         SITE_CONFIGURATION.fullmatch(name)
         for above in ancestors(folder)

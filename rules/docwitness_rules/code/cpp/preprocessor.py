@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 from docwitness_rules.code.symbols import Parameter, Symbol
 from docwitness_rules.lazy_regex import lazy_regex
+from docwitness_rules.text.cpp_strings import CHARACTER
 
 COMMENT = r"//[^\n]*+|/\*(?>[^*]++|\*(?!/))*+(?:\*/)?"
 _RAW_STRING = r'"(?<=R")(?P<end>[^()\s\\"]{0,16}+)\((?s:.*?)(?:\)(?P=end)"|\Z)'
 STRING = r'"(?>[^"\\\n]++|\\(?s:.))*+"?'
-_CHARACTER = r"'(?:[^'\\\n]|\\[^\n][^'\n]{0,8})'"
 # It runs on over escaped line breaks, and over comments that have line breaks.
 _DIRECTIVE = rf"#(?>[^\n\\/\"]++|\\(?s:.)?|{STRING}|{COMMENT}|/)*+"
-NOT_STRUCTURE = lazy_regex(f"{COMMENT}|{_RAW_STRING}|{STRING}|{_CHARACTER}|{_DIRECTIVE}")
+NOT_STRUCTURE = lazy_regex(f"{COMMENT}|{_RAW_STRING}|{STRING}|{CHARACTER}|{_DIRECTIVE}")
 DIRECTIVE = lazy_regex(r"#[ \t]*+(\w*+)[ \t]*+")
 DEFINE = lazy_regex(r"(\w++)(?:\(([^()]*+)\))?")
 MACRO_PARAMETER = lazy_regex(r"(\w*+)[ \t]*+\.\.\.|(\w++)")

@@ -9,7 +9,7 @@ from docwitness_rules.code.options.manifests import COMMENT_LINE
 from docwitness_rules.code.options.settings import KEYS, pinned_thing, pins, settings
 from docwitness_rules.errors import UnreadableError
 from docwitness_rules.languages import LANGUAGES, PAGES, SCRIPTS, language_of
-from docwitness_rules.layout import layout_of
+from docwitness_rules.layout import Layout
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.questions import Fact, Question, View, index, presence
 
@@ -81,5 +81,5 @@ def declaring(document: Document) -> set[str]:
 
 @Question
 def files_ending(view: View, tail: str) -> tuple[str, ...]:
-    layout = layout_of(view)
+    layout = Layout(view)
     return tuple(path for path in layout.present.ending_with(tail) if path in layout.files)

@@ -8,7 +8,7 @@ from docwitness_rules.code.bodies import Expression, assigned_in
 from docwitness_rules.code.declarations import Declaration
 from docwitness_rules.code.program import Function, Preference, Program, Wrapper
 from docwitness_rules.code.python.lowering import lower_expression, lower_function
-from docwitness_rules.code.resolution import Origin, Resolution, absent
+from docwitness_rules.code.resolution import MAX_DEFINITIONS, Origin, Resolution, absent
 from docwitness_rules.code.symbols import Definition, Parameter
 from docwitness_rules.evidence import Evidence
 
@@ -21,8 +21,6 @@ ENUMS = frozenset(("Enum", "StrEnum", "IntEnum"))
 CHANGE = r"\[[^\n]{0,200}?\] *=(?!=)| *[+|]=|\.(?:append|extend|add|update|setdefault)\("
 # Real hierarchies are shallower, and a circle of bases must end.
 MAX_BASES = 8
-# Overloads and branches define a name a few times. Of more, only the last are read.
-MAX_DEFINITIONS = 64
 
 
 class PythonProgram(Program):

@@ -6,13 +6,13 @@ from functools import cached_property
 
 from docwitness_rules.document import Document
 from docwitness_rules.lazy_regex import lazy_regex
+from docwitness_rules.text.cpp_strings import PLAIN_STRING
 from docwitness_rules.text.parts import blank
 
 Span = tuple[int, int]
 _RAW = r'R"(?P<delimiter>[^()\s\\"]{0,16})\((?P<raw>(?s:.*?))(?:\)(?P=delimiter)"|\Z)'
-_PLAIN = r'"(?P<plain>(?>[^"\\\n]++|\\(?s:.))*+)"?'
 _SKIPPED = r"//[^\n]*+|/\*(?s:.*?)(?:\*/|\Z)|'(?:[^'\\\n]|\\.)'|#[ \t]*+define(?>\\\n|[^\n])*+"
-MASKED = lazy_regex(f"{_RAW}|{_PLAIN}|{_SKIPPED}")
+MASKED = lazy_regex(f"{_RAW}|{PLAIN_STRING}|{_SKIPPED}")
 BRACKET = lazy_regex(r"[(){}\[\]]")
 SEPARATOR = lazy_regex(r"[,(\[{]")
 _ASSIGNS = r"\s*+(?:\[\]\s*+)?\+?=(?!=)"

@@ -17,7 +17,14 @@ from docwitness_rules.code.python.signatures import (
     may_have,
     sets_from_outside,
 )
-from docwitness_rules.code.resolution import Origin, Resolution, absent, any_of, unknown
+from docwitness_rules.code.resolution import (
+    MAX_DEFINITIONS,
+    Origin,
+    Resolution,
+    absent,
+    any_of,
+    unknown,
+)
 from docwitness_rules.code.symbols import Definition, Parameter, Passing, Symbol
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.similarity import nearest
@@ -28,8 +35,6 @@ COMPOUND_CLASS_NAME = lazy_regex(r"[A-Z]++[a-z\d]++[A-Z]\w*+")
 TOP_LEVEL = lazy_regex(r"(?:(?:src|python|lib)/)?\w++/__init__\.pyi?")
 # Where the likeness is the only evidence.
 PLAINLY_MISSPELT = 0.92
-# Each use of a name is held against all its definitions. No function has more overloads.
-MAX_DEFINITIONS = 64
 RETURNS_OBJECT = lazy_regex(r"return (?:self\s|self$|cls\(|[A-Z]\w*+\()")
 ENUMS = frozenset(("Enum", "IntEnum", "StrEnum", "Flag", "IntFlag"))
 WRAPPING_RESULT = frozenset(("async", "contextmanager", "asynccontextmanager"))

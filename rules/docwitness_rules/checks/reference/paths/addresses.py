@@ -15,7 +15,7 @@ from docwitness_rules.checks.reference.paths.search import PLACEHOLDER, why_unse
 from docwitness_rules.errors import UnreadableError
 from docwitness_rules.evidence import Evidence
 from docwitness_rules.languages import language_of
-from docwitness_rules.layout import Layout, layout_of
+from docwitness_rules.layout import Layout
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.pathnames import folder_of, joined
 from docwitness_rules.provenance import PROJECT
@@ -85,7 +85,7 @@ def _file_verdicts(match: re.Match[str], offset: int, evidence: Evidence) -> Ite
 @Question
 def addressed_path(view: View, project: str, folder: str, written: str) -> Lookup | None:
     """None unless `project` may be this repository."""
-    layout, own = layout_of(view), view.ask(own_project, ())
+    layout, own = Layout(view), view.ask(own_project, ())
     path = joined(folder, unquote(written))
     if not (layout.complete and own and path):
         return None
@@ -120,7 +120,7 @@ def is_surely(view: View, project: str) -> bool:
     """
     if project != view.ask(own_project, ()):
         return False
-    layout, pages = layout_of(view), view.derived(_front_pages)
+    layout, pages = Layout(view), view.derived(_front_pages)
     text, name = "\n".join(pages), re.escape(project.partition("/")[2])
     if re.search(rf"(?m)^(?:# |name = \"){name}(?:\"|:|$)", text):
         return True
@@ -157,7 +157,7 @@ def published_page(view: View, host: str, path: str) -> Lookup | None:
 
 @Question
 def page_of_site(view: View, page: str) -> Lookup | None:
-    layout = layout_of(view)
+    layout = Layout(view)
     sources = [
         source for root in _site_roots(layout) for source in page_sources(joined(root, page) or "")
     ]
@@ -182,7 +182,7 @@ def _site_roots(layout: Layout) -> Iterator[str]:
 
 
 def _has_redirects(view: View) -> bool:
-    layout = layout_of(view)
+    layout = Layout(view)
     if any("redirect" in path for path in layout.files if "doc" in path):
         return True
     with contextlib.suppress(UnreadableError):

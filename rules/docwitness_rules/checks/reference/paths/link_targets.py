@@ -13,7 +13,7 @@ from docwitness_rules.checks.reference.paths.search import (
     why_unseen,
 )
 from docwitness_rules.checks.reference.sites import DOCS_FOLDER, in_site
-from docwitness_rules.layout import Layout, layout_of
+from docwitness_rules.layout import Layout
 from docwitness_rules.pathnames import ancestors, folder_of, joined, name_of, relative_to
 from docwitness_rules.questions import Question, View
 from docwitness_rules.similarity import nearest
@@ -26,13 +26,13 @@ ROUTE = undecided("may be a route of the published site")
 
 @Question
 def has_file_named(view: View, name: str) -> bool:
-    return name in layout_of(view).present.by_name
+    return name in Layout(view).present.by_name
 
 
 @Question
 def linked_path(view: View, folder: str, written: str, kind: str) -> Lookup:
     """A lookup that holds has the file as its `target`, if there is one."""
-    layout = layout_of(view)
+    layout = Layout(view)
     base = _base(layout, folder, written, kind)
     path = joined(base, unquote(written).lstrip("/"))
     if path is None:
@@ -73,9 +73,9 @@ def _outside(view: View, base: str, written: str, kind: str) -> Lookup:
     if kind == "source" and "/" in tail and joined("", tail) == tail:
         # The docs may be built from a copy that lies deeper, so the rest starts at the root.
         lookup = view.ask(linked_path, ("", tail, kind))
-        if lookup.state != "absent" or layout_of(view).has_others_like(tail):
+        if lookup.state != "absent" or Layout(view).has_others_like(tail):
             return lookup._replace(fix=lookup.fix and written.removesuffix(tail) + lookup.fix)
-    if kind != "link" or "/" not in tail or tail not in layout_of(view).files:
+    if kind != "link" or "/" not in tail or tail not in Layout(view).files:
         return undecided("leads out of the repository")
     fix = _as_written(tail, base, written, kind)
     return Lookup("absent", "climbs out of the repository", fix, target=tail)

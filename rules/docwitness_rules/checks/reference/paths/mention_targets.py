@@ -13,7 +13,7 @@ from docwitness_rules.checks.reference.paths.search import (
     went_to_submodule,
     why_unseen,
 )
-from docwitness_rules.layout import Layout, layout_of
+from docwitness_rules.layout import Layout
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.pathnames import ancestors, folder_of, joined, name_of, relative_to
 from docwitness_rules.questions import Question, View
@@ -41,7 +41,7 @@ ELSEWHERE = undecided("may be generated, an example, or another project's")
 @Question
 def mentioned_path(view: View, folder: str, written: str) -> Lookup | None:
     """None if the text is probably not a path at all, as `and/or` is not."""
-    layout = layout_of(view)
+    layout = Layout(view)
     if not written.startswith("/"):
         return _Mention(layout, folder, written).lookup()
     # The variable before it may be another project's, so only history can tell.
@@ -60,14 +60,14 @@ def run_path(view: View, folder: str, written: str) -> Lookup | None:
 
     It is meant to be there, so a file of nearly its name or place shows the mistake.
     """
-    layout = layout_of(view)
+    layout = Layout(view)
     return _Mention(layout, folder, written).meant_to_run() if layout.complete else None
 
 
 @Question
 def listed_path(view: View, path: str) -> Lookup | None:
     """For an entry in a drawing of folders, which may start anywhere and show any folder."""
-    layout = layout_of(view)
+    layout = Layout(view)
     if not layout.complete or "/" not in path or layout.present.ending_with(path):
         return None
     former = layout.former.ending_with(path)

@@ -18,7 +18,7 @@ from docwitness_rules.checks.reference.paths.search import (
 )
 from docwitness_rules.document import Document
 from docwitness_rules.evidence import Evidence
-from docwitness_rules.layout import layout_of
+from docwitness_rules.layout import Layout
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.pathnames import ancestors, folder_of, name_of
 from docwitness_rules.questions import Question, View
@@ -92,7 +92,7 @@ def searched_verdicts(
 
 @Question
 def files_ending_with(view: View, tail: str) -> tuple[str, ...]:
-    layout = layout_of(view)
+    layout = Layout(view)
     # The search may start above the checkout, whose folder then comes first.
     rest = tail.partition("/")[2]
     whole = [rest] if "/" in rest and rest in layout.files else []
@@ -102,7 +102,7 @@ def files_ending_with(view: View, tail: str) -> tuple[str, ...]:
 @Question
 def missing_file(view: View, folder: str, tail: str, is_kept: bool) -> Lookup:
     """`is_kept` says that a file of this kind belongs in git, so that its absence counts."""
-    layout = layout_of(view)
+    layout = Layout(view)
     if not layout.complete:
         return NO_REPOSITORY
     former = layout.former.ending_with(tail)
