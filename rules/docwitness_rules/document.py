@@ -3,20 +3,22 @@
 from __future__ import annotations
 
 from bisect import bisect_right
+from collections.abc import Callable
 from functools import cached_property
 from itertools import accumulate, count
 from operator import add
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from docwitness_rules.languages import why_unreadable
 from docwitness_rules.report import Excerpt
 
 if TYPE_CHECKING:
     from docwitness_rules.code.declarations import Declaration
-    from docwitness_rules.code.symbols import Outline, Symbol
+    from docwitness_rules.code.symbols import Outline
     from docwitness_rules.text.page import Page
     from docwitness_rules.text.parts import Block, Prose
 
+T = TypeVar("T")
 CONTEXT_LINES = 3
 EXCERPT_CHARACTERS = 3000
 CLIPPED_MARGIN = 80
@@ -34,6 +36,14 @@ class Document:
         self.first_line = first_line
         # A fragment may begin and end anywhere, also inside a comment or a fence.
         self.fragment = fragment
+        self._derived: dict[Callable[[Document], Any], Any] = {}
+
+    def derived(self, function: Callable[[Document], T]) -> T:
+        """`function(document)`, worked out once. The result must not hold on to the document."""
+        if function not in self._derived:
+            self._derived[function] = function(self)
+        value: T = self._derived[function]
+        return value
 
     @cached_property
     def text(self) -> str:
@@ -111,18 +121,15 @@ class Document:
         return read_outline(self)
 
     @cached_property
-    def documented(self) -> list[Symbol]:
-        """Those that have docs, which are far quicker to find than all."""
-        from docwitness_rules.code.adapters import read_documented
-
-        return read_documented(self)
-
-    @cached_property
     def declarations(self) -> list[Declaration]:
         """The documented functions, classes and macros of a file of code."""
+        return self.declarations_where(bool)
+
+    def declarations_where(self, test: Callable[[str], object]) -> list[Declaration]:
+        """Those whose doc's text passes the test. The others, as a rule most, are never read."""
         from docwitness_rules.code.declarations import read_declarations
 
-        return read_declarations(self)
+        return read_declarations(self, test)
 
     @cached_property
     def _line_starts(self) -> list[int]:

@@ -95,7 +95,9 @@ def test_the_outline_is_what_tree_sitter_sees(text):
 @given(PROGRAMS)
 def test_the_documented_symbols_and_the_index_agree_with_the_outline(text):
     read = document("a.h", text)
-    assert read_documented(read) == [s for s in read.outline.symbols if s.doc is not None]
+    documented = [s for s in read.outline.symbols if s.doc is not None]
+    assert read_documented(read, read.passages) == documented
+    assert [s for doc in read.passages for s in read_documented(read, [doc])] == documented
     prefixes = {"class": "class ", "enum": "class ", "alias": "class ", "namespace": "namespace "}
     keys = {prefixes[s.kind] + s.name for s in read.outline.symbols if s.kind in prefixes}
     keys |= {s.name for s in read.outline.symbols if s.kind == "function" and s.body}

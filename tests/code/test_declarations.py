@@ -1,5 +1,7 @@
 import pytest
 
+from docwitness_rules.text.entries import LISTS_PARAMETERS
+from docwitness_rules.text.sections import KINDS
 from support import document
 
 
@@ -43,3 +45,27 @@ def test_python(doc):
     ]
     [entry] = declaration.entries
     assert (entry.name, entry.type, entry.text.split()) == ("a", "int", ["One", "more."])
+
+
+@pytest.mark.parametrize("title", [t for t, kind in KINDS.items() if kind == "parameters"])
+@pytest.mark.parametrize("case", [str.title, str.capitalize, str.upper])
+def test_every_heading_of_parameters_passes_the_screen(title, case):
+    read = document(
+        "a.py", f'def f(x):\n    """Do.\n\n    {case(title)}:\n        x: One.\n    """\n'
+    )
+    [declaration] = read.declarations_where(LISTS_PARAMETERS.search)
+    assert [entry.name for entry in declaration.entries] == ["x"]
+
+
+@pytest.mark.parametrize(
+    ("path", "source"),
+    [
+        ("a.h", "/// First.\nvoid f();\n/// Replaced.\n\n/** Second. */\nvoid g();\n"),
+        ("a.py", 'def f():\n    """First."""\n    def g():\n        """Second."""\n'),
+    ],
+)
+def test_declarations_are_the_same_in_whatever_order_they_are_asked_for(path, source):
+    read = document(path, source)
+    assert read.declarations_where(lambda text: "Replaced" in text) == []
+    assert [one.name for one in read.declarations_where(lambda text: "Second" in text)] == ["g"]
+    assert read.declarations == document(path, source).declarations

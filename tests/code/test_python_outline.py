@@ -115,7 +115,9 @@ def test_the_outline_is_what_ast_sees(text):
 @given(PROGRAMS)
 def test_the_documented_symbols_and_the_index_agree_with_the_outline(text):
     read = document("a.py", text)
-    assert read_documented(read) == [s for s in read.outline.symbols if s.doc is not None]
+    documented = [s for s in read.outline.symbols if s.doc is not None]
+    assert read_documented(read, read.passages) == documented
+    assert [s for doc in read.passages for s in read_documented(read, [doc])] == documented
     defined = {s.name for s in read.outline.symbols if s.kind in ("function", "class")}
     assert {name for name in defined if name.isascii()} <= set(candidates.keys(read))
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from docwitness_rules.code.symbols import Outline, Symbol, outline_of
@@ -12,6 +12,7 @@ from docwitness_rules.rule import resolve
 
 if TYPE_CHECKING:
     from docwitness_rules.document import Document
+    from docwitness_rules.text.parts import Prose
 
 
 class Adapter(NamedTuple):
@@ -19,8 +20,8 @@ class Adapter(NamedTuple):
 
     # A function from a `Document` to its `Outline`.
     outline: str
-    # One from a `Document` to those symbols of its outline that have a doc comment. It passes over
-    # the others, which makes it several times faster, and so cannot tell if a class is `open`.
+    # One from a `Document` and some of its passages, in order, to the symbols that these document.
+    # It passes over the others, which is far faster, and so cannot tell if a class is `open`.
     documented: str
     # A subclass of `resolution.Resolver`.
     resolver: str
@@ -65,9 +66,9 @@ def read_outline(document: Document) -> Outline:
     return read(document)
 
 
-def read_documented(document: Document) -> list[Symbol]:
-    read: Callable[[Document], list[Symbol]] = resolve(ADAPTERS[document.language].documented)
-    return read(document)
+def read_documented(document: Document, docs: Sequence[Prose]) -> list[Symbol]:
+    read: Callable[..., list[Symbol]] = resolve(ADAPTERS[document.language].documented)
+    return read(document, docs) if docs else []
 
 
 @Fact

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from docwitness_rules.code.adapters import ADAPTERS
+from docwitness_rules.code.adapters import ADAPTERS, read_documented
 from docwitness_rules.code.symbols import Parameter, Scope, Symbol
 from docwitness_rules.text.entries import read_entries
 from docwitness_rules.text.parts import Entry, Prose
@@ -29,18 +30,29 @@ class Declaration(NamedTuple):
     symbol: Symbol
 
 
-def read_declarations(document: Document) -> list[Declaration]:
-    if document.language not in ADAPTERS:
-        return []
-    passages = {passage.start: passage for passage in plain_passages(document.passages)}
-    found = []
-    for symbol in document.documented:
-        if symbol.doc is not None and (kind := _kind(symbol)) and (doc := passages.get(symbol.doc)):
-            place = symbol.name, symbol.start, symbol.scope
-            found.append(
-                Declaration(kind, *place, symbol.parameters, doc, read_entries(doc), symbol)
-            )
-    return found
+def read_declarations(document: Document, test: Callable[[str], object]) -> list[Declaration]:
+    """Those whose doc's text passes the test, in the order of the docs. Each is read once."""
+    docs = [doc for doc in document.derived(_docs) if test(doc.text)]
+    known = document.derived(_declarations_read)
+    unread = {doc.start: doc for doc in docs if doc.start not in known}
+    symbols = read_documented(document, [*unread.values()]) if unread else ()
+    known.update(dict.fromkeys(unread, ()))
+    for symbol in symbols:
+        if symbol.doc is not None and (kind := _kind(symbol)):
+            doc, place = unread[symbol.doc], (symbol.name, symbol.start, symbol.scope)
+            found = Declaration(kind, *place, symbol.parameters, doc, read_entries(doc), symbol)
+            known[symbol.doc] += (found,)
+    return [declaration for doc in docs for declaration in known[doc.start]]
+
+
+def _docs(document: Document) -> list[Prose]:
+    passages = document.passages if document.language in ADAPTERS else []
+    return plain_passages([p for p in passages if p.kind != "comment" or "param" in p.text])
+
+
+def _declarations_read(_: Document) -> dict[int, tuple[Declaration, ...]]:
+    """One table for each document, by the start of the doc, which `read_declarations` fills."""
+    return {}
 
 
 def _kind(symbol: Symbol) -> Kind | None:

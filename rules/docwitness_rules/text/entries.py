@@ -17,6 +17,10 @@ JAVA_CODE = lazy_regex(
     r"\{@(?:code|literal|snippet)\b(?>[^{}]|\{(?>[^{}]|\{[^{}]*+\})*+\})*+\}"
     r"|<pre>(?>[^<]|<(?!/?pre>))*+</pre>"
 )
+# Each command, field and heading that lists parameters starts so.
+LISTS_PARAMETERS = lazy_regex(
+    r"@param|\\param|:(?:param|arg|keyword)|P(?i:aram)|A(?i:rg)|K(?i:eyword)|O(?i:ther param)"
+)
 FIRST_PARAGRAPH = lazy_regex(r"\S(?>[^\n]|\n(?![ \t]*+\n))*+")
 
 
@@ -48,7 +52,7 @@ def read_entries(doc: Prose) -> tuple[Entry, ...]:
         headed = read_headed(doc, wanted) if doc.markup == "docstring" else ()
         return tuple(e for section in (*_marked(doc, wanted), *headed) for e in section.entries)
 
-    entries = read(doc)
+    entries = read(doc) if LISTS_PARAMETERS.search(doc.text) else ()
     return read(prose) if entries and (prose := _without_code(doc)) is not doc else entries
 
 

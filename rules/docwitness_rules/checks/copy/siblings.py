@@ -7,6 +7,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import permutations
 from typing import NamedTuple
 
+from docwitness_rules.code.adapters import read_documented
+from docwitness_rules.code.cpp.outline import read_below
 from docwitness_rules.code.name_words import WORD, are_alike, one_difference, words_of
 from docwitness_rules.code.symbols import Symbol
 from docwitness_rules.document import Document
@@ -91,8 +93,12 @@ def top_names(document: Document) -> set[str]:
 
 def owners_of(comments: Iterable[Prose], document: Document) -> dict[int, Symbol]:
     """By the start of their docs. A plain comment counts for the definition right below it."""
+    comments = sorted(comments)
     plain = [comment for comment in comments if comment.kind != "doc"]
-    symbols = document.outline.symbols if plain else document.documented
+    if plain and document.language != "cpp":
+        symbols: Sequence[Symbol] = document.outline.symbols
+    else:
+        symbols = (read_below if plain else read_documented)(document, comments)
     owners = {symbol.doc: symbol for symbol in symbols if symbol.doc is not None}
     by_head = {symbol.head[0]: symbol for symbol in symbols if symbol.kind != "import"}
     for comment in plain:

@@ -7,11 +7,16 @@ from docwitness_rules.checks.param.rules import type as type_rule
 from docwitness_rules.checks.param.signature import Signature
 from docwitness_rules.document import Document
 from docwitness_rules.evidence import Evidence
+from docwitness_rules.lazy_regex import lazy_regex
+from docwitness_rules.text.entries import LISTS_PARAMETERS
 from docwitness_rules.verdicts import Undecided, Verdict
+
+# Each rule starts from an entry, a `@tparam` or a `@p`.
+MAY_CLAIM = lazy_regex(rf"{LISTS_PARAMETERS.pattern}|@(?:tparam|p\b)|\\(?:tparam|p\b)")
 
 
 def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
-    for declaration in document.declarations:
+    for declaration in document.declarations_where(MAY_CLAIM.search):
         signature = Signature(declaration, document)
         yield from name.judge_type_parameters(signature)
         if declaration.parameters is None:

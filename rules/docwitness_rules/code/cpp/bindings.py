@@ -4,16 +4,15 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from docwitness_rules.code.brackets import split_list
 from docwitness_rules.code.cpp.heads import read_parameter, without_template_arguments
+from docwitness_rules.code.cpp.source import Source
 from docwitness_rules.code.symbols import BINDING, Parameter, Span, Symbol
 from docwitness_rules.lazy_regex import lazy_regex
 
 if TYPE_CHECKING:
-    from docwitness_rules.code.cpp.source import Source
     from docwitness_rules.document import Document
 
 DEFINITION = lazy_regex(r"(?:\.|->)\s*+def(?:_static)?\s*+\(")
@@ -41,7 +40,8 @@ PLAIN_TYPES = {
 NONE = lazy_regex(r"nullptr|NULL|(?:\w++::)?(?:nullopt|none\(\))")
 
 
-def read_bindings(document: Document, source: Source) -> Iterator[Symbol]:
+def read_bindings(document: Document) -> list[Symbol]:
+    source, found = document.derived(Source), []
     docs = [passage.start for passage in document.passages if passage.kind == "string"]
     for call in DEFINITION.finditer(source.code) if docs else ():
         listed = split_list(source.code, call.end() - 1, angles=True)
@@ -52,7 +52,8 @@ def read_bindings(document: Document, source: Source) -> Iterator[Symbol]:
         if number < len(docs) and docs[number] < listed[1]:
             head = call.start(), listed[1]
             if symbol := _binding(source, head, spans):
-                yield symbol._replace(doc=docs[number])
+                found.append(symbol._replace(doc=docs[number]))
+    return found
 
 
 def _trimmed(source: Source, span: Span) -> Span:

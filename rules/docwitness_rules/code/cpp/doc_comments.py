@@ -5,10 +5,10 @@ from __future__ import annotations
 from bisect import bisect_left
 from typing import TYPE_CHECKING
 
+from docwitness_rules.code.cpp.source import Source
 from docwitness_rules.lazy_regex import lazy_regex
 
 if TYPE_CHECKING:
-    from docwitness_rules.code.cpp.source import Source
     from docwitness_rules.code.symbols import Symbol
     from docwitness_rules.document import Document
     from docwitness_rules.text.parts import Prose
@@ -23,15 +23,16 @@ MAX_GAP_CHARACTERS = 2000
 LINE_CHARACTERS = 200
 
 
-def may_document(comment: Prose) -> bool:
+def _may_document(comment: Prose) -> bool:
     return comment.kind == "doc" or "@param" in comment.text or "\\param" in comment.text
 
 
-def leading_comments(document: Document, source: Source) -> list[Prose]:
+def leading_comments(document: Document) -> list[Prose]:
     """Those that document what follows, and not what stands before them on their line."""
+    source = document.derived(Source)
     return [
         comment
-        for comment in filter(may_document, document.passages)
+        for comment in filter(_may_document, document.passages)
         if _leads(comment, source) and not GROUP_MARK.fullmatch(comment.text)
     ]
 

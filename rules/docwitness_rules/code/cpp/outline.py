@@ -4,17 +4,19 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from docwitness_rules.code.cpp import declarators, heads
 from docwitness_rules.code.cpp.bindings import read_bindings
-from docwitness_rules.code.cpp.doc_comments import leading_comments, may_document, with_doc_comments
+from docwitness_rules.code.cpp.doc_comments import leading_comments, with_doc_comments
 from docwitness_rules.code.cpp.heads import PARENTHESES
 from docwitness_rules.code.cpp.source import Source
 from docwitness_rules.code.symbols import Outline, Scope, Span, Symbol, outline_of
 
 if TYPE_CHECKING:
     from docwitness_rules.document import Document
+    from docwitness_rules.text.parts import Prose
 
 # White space, empty statements, access labels, and the brackets that a fragment did not open.
 BETWEEN = re.compile(r"(?>[\s;)}]++|(?:public|protected|private|signals)(?: \w++)?\s*+:(?!:))*+")
@@ -45,20 +47,26 @@ MAX_DEPTH = 32
 
 
 def read_outline(document: Document) -> Outline:
-    source = Source(document)
+    source = document.derived(Source)
     scanner = _Scanner(source, wanted=None)
-    symbols = with_doc_comments(scanner.read(), leading_comments(document, source), source)
+    symbols = with_doc_comments(scanner.read(), document.derived(leading_comments), source)
     return outline_of(symbols, tuple(scanner.wildcards), tuple(name for _, name in source.includes))
 
 
-def read_documented(document: Document) -> list[Symbol]:
-    if not any(p.kind == "string" or may_document(p) for p in document.passages):
-        return []
-    source = Source(document)
-    comments = leading_comments(document, source)
+def read_documented(document: Document, docs: Sequence[Prose]) -> list[Symbol]:
+    starts = {doc.start for doc in docs}
+    comments = document.derived(leading_comments)
+    symbols = read_below(document, [comment for comment in comments if comment.start in starts])
+    if any(doc.kind == "string" for doc in docs):
+        symbols += document.derived(read_bindings)
+    return [symbol for symbol in symbols if symbol.doc in starts]
+
+
+def read_below(document: Document, comments: Sequence[Prose]) -> list[Symbol]:
+    """The symbols right below these comments, and some others."""
+    source = document.derived(Source)
     symbols = _Scanner(source, wanted=[comment.end for comment in comments]).read()
-    documented = [s for s in with_doc_comments(symbols, comments, source) if s.doc is not None]
-    return [*documented, *read_bindings(document, source)]
+    return with_doc_comments(symbols, document.derived(leading_comments), source)
 
 
 class _Scanner:

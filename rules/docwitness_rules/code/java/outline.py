@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from docwitness_rules.code.grammars import parse
@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
     from docwitness_rules.document import Document
+    from docwitness_rules.text.parts import Prose
 
 KINDS: dict[str, Kind] = {
     "class_declaration": "class",
@@ -44,8 +45,9 @@ def read_outline(document: Document) -> Outline:
     return outline_of(reader.symbols, tuple(reader.wildcards), open=root.has_error)
 
 
-def read_documented(document: Document) -> list[Symbol]:
-    return [symbol for symbol in document.outline.symbols if symbol.doc is not None]
+def read_documented(document: Document, docs: Sequence[Prose]) -> list[Symbol]:
+    starts = {doc.start for doc in docs}
+    return [symbol for symbol in document.outline.symbols if symbol.doc in starts]
 
 
 class _Reader:

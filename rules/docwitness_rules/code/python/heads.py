@@ -27,8 +27,13 @@ WORD = lazy_regex(r"\w++")
 STARS: dict[str, Passing] = {"*": "more positions", "**": "more keywords"}
 
 
-def read_head(text: str, header: re.Match[str], scope: Scope, end: int) -> Symbol:
-    """`header` matched the masked code, in a statement that runs to `end`."""
+def read_head(
+    text: str, header: re.Match[str], scope: Scope, end: int, decorators: list[re.Match[str]]
+) -> Symbol:
+    """`header` matched the masked code, in a statement that runs to `end`.
+
+    The group of each decorator is its name.
+    """
     code, position = header.string, header.end()
     generic = bracketed = None
     if code.startswith("[", position):
@@ -39,18 +44,22 @@ def read_head(text: str, header: re.Match[str], scope: Scope, end: int) -> Symbo
         position = bracketed[1] if bracketed else end
     result = RESULT.match(code, position, end)
     names = (WORD.search(code, *span) for span in (generic[0] if generic else ()))
+    modifiers = tuple([decorator[1] for decorator in decorators])
     is_class = bool(header["class"])
     return Symbol(
         "class" if is_class else "function",
         header["name"],
         scope,
         header.start("name"),
-        head=(header.start(), result.end() if result else position),
+        head=(
+            (decorators[0] if decorators else header).start(),
+            result.end() if result else position,
+        ),
         type=written(text, code, result.span("type")) if result and result["type"] else "",
         parameters=_parameters(text, code, bracketed[0]) if bracketed and not is_class else None,
         type_parameters=tuple(name[0] for name in names if name) if generic else (),
         bases=_bases(code, bracketed[0]) if bracketed and is_class else (),
-        modifiers=("async",) if header["async"] else (),
+        modifiers=(*modifiers, "async") if header["async"] else modifiers,
         open=is_class and bool(METACLASS.search(code, header.end(), position)),
     )
 

@@ -3,19 +3,24 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_left
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from docwitness_rules.code.python import bindings
 from docwitness_rules.code.python.heads import HEADER, read_head
 from docwitness_rules.code.python.statements import STATEMENT, is_complete, masked, next_of_interest
-from docwitness_rules.code.symbols import Kind, Outline, Parameter, Scope, Symbol, outline_of
+from docwitness_rules.code.symbols import Outline, Parameter, Scope, Symbol, outline_of
 from docwitness_rules.lazy_regex import lazy_regex
 
 if TYPE_CHECKING:
     from docwitness_rules.document import Document
+    from docwitness_rules.text.parts import Prose
 
 DECORATOR = lazy_regex(r"@[ \t]*+([\w.]++)")
 DOCSTRING = lazy_regex(r'[\s\\]*+[rRuU]?(?=")')
+# No bracket holds one, so whatever stands above it has ended.
+DEFINITION = lazy_regex(r"\s*+(?:def |class |async def |\Z)")
 CONSTRUCTORS = "__init__", "__cinit__"
 # Python itself refuses more levels of indentation.
 MAX_DEPTH = 100
@@ -25,38 +30,40 @@ class _Block(NamedTuple):
     """A definition whose block has not ended yet."""
 
     indent: int
-    symbol: Symbol
+    # The scope of its members.
+    scope: Scope
+    is_class: bool
+    # None if only its scope matters.
+    symbol: Symbol | None
     # If it is a class: the parameters of each overload of its constructor.
     constructors: list[tuple[Parameter, ...] | None]
 
 
 def read_outline(document: Document) -> Outline:
-    scanner = _Scanner(document, documented_only=False)
+    scanner = _Scanner(document, wanted=None)
     is_open = bindings.makes_names(scanner.code)
     return outline_of(scanner.read(), tuple(scanner.wildcards), open=is_open)
 
 
-def read_documented(document: Document) -> list[Symbol]:
-    docs = (passage.start for passage in document.passages if passage.kind == "doc")
+def read_documented(document: Document, docs: Sequence[Prose]) -> list[Symbol]:
     # One at the start of its line is the module's.
-    if all(document.text[start - 1 : start] in "\n" for start in docs):
-        return []
-    symbols = _Scanner(document, documented_only=True).read()
-    return sorted(symbols, key=lambda symbol: symbol.start)
+    starts = [doc.start for doc in docs if doc.kind == "doc"]
+    wanted = [start for start in starts if document.text[start - 1 : start] not in "\n"]
+    symbols, kept = _Scanner(document, wanted).read() if wanted else [], set(wanted)
+    return sorted((s for s in symbols if s.doc in kept), key=lambda symbol: symbol.start)
 
 
-def _code_start(document: Document) -> int:
+def masked_code(document: Document) -> str:
     """A fragment may start inside a docstring."""
     first = document.passages[0] if document.first_line > 1 and document.passages else None
-    if first is None or not first.cut_before:
-        return 0
-    return min(first.end + len('"""'), len(document.text))
+    start = min(first.end + len('"""'), len(document.text)) if first and first.cut_before else 0
+    return masked(document.text, start)
 
 
 class _Scanner:
-    def __init__(self, document: Document, *, documented_only: bool) -> None:
-        self.text, self.documented_only = document.text, documented_only
-        self.code = masked(self.text, _code_start(document))
+    def __init__(self, document: Document, wanted: list[int] | None) -> None:
+        """With `wanted`, it reads only the definitions whose docstrings start at these offsets."""
+        self.text, self.code, self.wanted = document.text, document.derived(masked_code), wanted
         self.symbols: list[Symbol] = []
         self.wildcards: list[str] = []
         self.blocks: list[_Block] = []
@@ -71,15 +78,17 @@ class _Scanner:
             line, start = statement.span(1)
             while blocks and blocks[-1].indent >= start - line:
                 self._close(last_end)
+            if self.wanted and not blocks and start > self.wanted[-1]:
+                break
             last_end = statement.end()
             if code[start] == "@" and (decorator := DECORATOR.match(code, start)):
                 decorators.append(decorator)
                 continue
             if code[start] in "acd" and (header := HEADER.match(code, start)):
-                self._open(header, decorators, start - line, last_end)
-            elif not self.documented_only:
+                last_end = self._open(header, decorators, start - line, last_end)
+            elif not self.wanted:
                 self._bind(start, last_end)
-            if blocks and blocks[-1].symbol.kind == "function" and last_end >= self.stepping_until:
+            if blocks and not blocks[-1].is_class and last_end >= self.stepping_until:
                 last_end = self._skip_plain_statements(last_end)
             decorators = []
         while blocks:
@@ -88,57 +97,69 @@ class _Scanner:
 
     def _skip_plain_statements(self, start: int) -> int:
         """Most of a file is function bodies that define nothing. Returns where those end."""
-        line = next_of_interest(self.blocks[-1].indent).search(self.code, start)
-        self.stepping_until = line.start() if line else len(self.code)
-        skipped = self.code[start : self.stepping_until].rstrip()
-        return start + len(skipped) if is_complete(skipped) and ": import" not in skipped else start
+        self.stepping_until = self._next_line(start, or_definition=True)
+        has_import = self.code.find(": import", start, self.stepping_until) >= 0
+        return start if has_import else self._skip(start, self.stepping_until)
+
+    def _next_line(self, start: int, *, or_definition: bool) -> int:
+        pattern = next_of_interest(self.blocks[-1].indent, or_definition=or_definition)
+        return line.start() if (line := pattern.search(self.code, start)) else len(self.code)
+
+    def _skip(self, start: int, end: int) -> int:
+        """Where the statements up to `end` end; `start` if the last one goes on after it."""
+        skipped = self.code[start:end].rstrip()
+        has_ended = DEFINITION.match(self.code, end) or is_complete(skipped)
+        return start + len(skipped) if has_ended else start
 
     def _scope(self) -> Scope:
-        return self.blocks[-1].symbol.inner_scope[-MAX_DEPTH:] if self.blocks else ()
+        return self.blocks[-1].scope if self.blocks else ()
 
     def _open(
         self, header: re.Match[str], decorators: list[re.Match[str]], indent: int, end: int
-    ) -> None:
-        name, scope = header["name"], self._scope()
-        if self.documented_only and name not in CONSTRUCTORS and not self._has_string(header, end):
-            # Only the scope that it opens matters.
-            kind: Kind = "class" if header["class"] else "function"
-            self.blocks.append(_Block(indent, Symbol(kind, name, scope, end, (end, end)), []))
-            return
-        symbol = read_head(self.text, header, scope, end)
-        if decorators:
-            symbol = symbol._replace(
-                head=(decorators[0].start(), symbol.head[1]),
-                modifiers=(*(decorator[1] for decorator in decorators), *symbol.modifiers),
-            )
-        if symbol.name in CONSTRUCTORS and self.blocks:
-            self.blocks[-1].constructors.append(symbol.parameters)
-        self.blocks.append(_Block(indent, symbol, []))
-        if not self.documented_only and self.code[symbol.head[1] : end].strip():
-            self._bind(symbol.head[1], end)
+    ) -> int:
+        """Returns where to go on: after its head, or after a block that has nothing wanted."""
+        name, scope, is_class = header["name"], self._scope(), bool(header["class"])
+        owner = self.blocks[-1] if name in CONSTRUCTORS and self.blocks else None
+        # Its docstring stands on its own line, or starts the next one.
+        doc_end = doc.end() + 1 if (doc := DOCSTRING.match(self.code, end)) else end
+        symbol = None
+        if (owner and owner.symbol) or self._is_wanted(header.end(), doc_end):
+            symbol = read_head(self.text, header, scope, end, decorators)
+        if symbol and owner:
+            owner.constructors.append(symbol.parameters)
+        self.blocks.append(_Block(indent, (*scope, name)[-MAX_DEPTH:], is_class, symbol, []))
+        if not self.wanted:
+            if symbol and self.code[symbol.head[1] : end].strip():
+                self._bind(symbol.head[1], end)
+        elif not (symbol and is_class) and len(self.blocks) < MAX_DEPTH:
+            after = self._next_line(end, or_definition=False)
+            if not self._is_wanted(doc_end, after) and (last := self._skip(end, after)) > end:
+                self._close(last)
+                return last
+        return end
 
-    def _has_string(self, header: re.Match[str], end: int) -> bool:
-        """Whether a string ends the definition's line, or starts the next one."""
-        line = self.code[header.end() : end].rstrip()
-        return not line.endswith(":") or bool(DOCSTRING.match(self.code, end))
+    def _is_wanted(self, start: int, end: int) -> bool:
+        return not self.wanted or bisect_left(self.wanted, start) != bisect_left(self.wanted, end)
 
     def _close(self, end: int) -> None:
-        _, symbol, constructors = self.blocks.pop()
+        *_, symbol, constructors = self.blocks.pop()
+        if not symbol:
+            return
         start, parameters = symbol.head[1], symbol.parameters
         docstring = DOCSTRING.match(self.code, start, end)
-        if self.documented_only and not docstring:
-            return
         if symbol.kind == "class" and constructors and None not in constructors:
             parameters = tuple(p for overload in constructors for p in overload or ())
+        # Without a comment on its last line.
+        body = start, start + len(self.code[start:end].rstrip())
         doc = docstring.end() if docstring else None
-        symbol = symbol._replace(body=(start, max(start, end)), parameters=parameters, doc=doc)
+        symbol = symbol._replace(body=body, parameters=parameters, doc=doc)
         self.symbols.append(symbol)
-        is_method = self.blocks and self.blocks[-1].symbol.kind == "class"
-        if is_method and symbol.kind == "function" and not self.documented_only:
+        is_method = symbol.kind == "function" and self.blocks and self.blocks[-1].is_class
+        if is_method and not self.wanted:
             self.symbols += bindings.attributes_set_in(self.code, symbol)
 
     def _bind(self, start: int, end: int) -> None:
-        in_function = bool(self.blocks) and self.blocks[-1].symbol.kind == "function"
+        in_function = bool(self.blocks) and not self.blocks[-1].is_class
         if in_function and self.code.find("import", start, end) < 0:
             return
         scope = self._scope()

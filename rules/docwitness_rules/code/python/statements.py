@@ -35,11 +35,10 @@ def masked(text: str, start: int) -> str:
 
 
 @functools.lru_cache(maxsize=64)
-def next_of_interest(indent: int) -> re.Pattern[str]:
-    """A line that leaves the block of a `def` with this indentation, or that defines something."""
-    return re.compile(
-        rf"\n(?:[ \t\f]{{0,{indent}}}+[^\s)\]}}]|[ \t]++(?:@|(?:def|class|async|import|from)\s))"
-    )
+def next_of_interest(indent: int, *, or_definition: bool) -> re.Pattern[str]:
+    """A line that leaves the block of a definition with this indentation, or defines something."""
+    defines = r"|[ \t]++(?:@|(?:def|class|async|import|from)\s)" * or_definition
+    return re.compile(rf"\n(?:[ \t\f]{{0,{indent}}}+[^\s)\]}}]{defines})")
 
 
 def is_complete(code: str) -> bool:

@@ -12,6 +12,7 @@ from docwitness_rules.code.name_words import one_difference, words_of
 from docwitness_rules.document import Document
 from docwitness_rules.evidence import Evidence
 from docwitness_rules.rule import Example, Rule
+from docwitness_rules.text.entries import LISTS_PARAMETERS
 from docwitness_rules.text.parts import Entry
 from docwitness_rules.verdicts import Contradicted, Place, Verdict
 
@@ -32,7 +33,7 @@ RULE = Rule(
 
 
 def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
-    for declaration in document.declarations:
+    for declaration in document.declarations_where(LISTS_PARAMETERS.search):
         by_text: dict[str, list[Entry]] = {}
         for entry in declaration.entries:
             by_text.setdefault(entry.text.strip(), []).append(entry)

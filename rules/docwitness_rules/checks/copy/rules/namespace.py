@@ -38,7 +38,7 @@ def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
     if _nest_by_name(document.text, closings):
         yield Holds(claims=len(closings))
         return
-    source = Source(document)
+    source = document.derived(Source)
     # Otherwise a macro or the edge of a fragment hides a brace, and the pairs may be wrong.
     if not source.code.count("{") == source.code.count("}") == len(source.closing_braces):
         return

@@ -16,6 +16,7 @@ from docwitness_rules.checks.param.signature import Signature, needing_entries
 from docwitness_rules.code.declarations import Declaration
 from docwitness_rules.document import Document
 from docwitness_rules.rule import Example, Rule
+from docwitness_rules.text.entries import LISTS_PARAMETERS
 from docwitness_rules.verdicts import Contradicted, Verdict
 
 PAD = (
@@ -84,5 +85,5 @@ def _forgotten(declaration: Declaration, document: Document) -> str | None:
 @lru_cache(maxsize=1)
 def _left_out(document: Document) -> Counter[str]:
     """How many of the file's lists lack each name."""
-    lists = (declaration for declaration in document.declarations if declaration.entries)
+    lists = (one for one in document.declarations_where(LISTS_PARAMETERS.search) if one.entries)
     return Counter(n for d in lists for n in needing_entries(d) - {e.name for e in d.entries})
