@@ -39,3 +39,15 @@ def test_a_use_under_the_same_alias():
 
 def test_another_example_is_no_evidence():
     assert count("reference", {"examples/crop.py": "import nn\nnn.ops.crop(1)\n"}) == 1
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "import nn\n@nn.ops.crop\ndef f(): ...\n",
+        "import nn\ndef f():\n    nn.ops.crop(1)\n@cache\ndef g(): ...\n",
+        "import nn\nclass A:\n    text = '''\ndef f(\n'''\n    run = nn.ops.crop",
+    ],
+)
+def test_a_use_is_seen_wherever_it_stands(code):
+    assert count("reference", {"tests/test_ops.py": code}) == 0

@@ -9,7 +9,12 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from docwitness_rules.code.python import bindings
 from docwitness_rules.code.python.heads import HEADER, read_head
-from docwitness_rules.code.python.statements import STATEMENT, is_complete, masked, next_of_interest
+from docwitness_rules.code.python.statements import (
+    STATEMENT,
+    is_complete,
+    masked_code,
+    next_of_interest,
+)
 from docwitness_rules.code.symbols import Outline, Parameter, Scope, Symbol, outline_of
 from docwitness_rules.lazy_regex import lazy_regex
 
@@ -51,13 +56,6 @@ def read_documented(document: Document, docs: Sequence[Prose]) -> list[Symbol]:
     wanted = [start for start in starts if document.text[start - 1 : start] not in "\n"]
     symbols, kept = _Scanner(document, wanted).read() if wanted else [], set(wanted)
     return sorted((s for s in symbols if s.doc in kept), key=lambda symbol: symbol.start)
-
-
-def masked_code(document: Document) -> str:
-    """A fragment may start inside a docstring."""
-    first = document.passages[0] if document.first_line > 1 and document.passages else None
-    start = min(first.end + len('"""'), len(document.text)) if first and first.cut_before else 0
-    return masked(document.text, start)
 
 
 class _Scanner:

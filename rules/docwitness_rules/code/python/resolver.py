@@ -8,7 +8,7 @@ from docwitness_rules.code.cpp.index import unread_header, words
 from docwitness_rules.code.python.hooks import serves_listed_names
 from docwitness_rules.code.python.index import candidates, imported, unread_module
 from docwitness_rules.code.python.modules import module_files, packages, stem_of
-from docwitness_rules.code.python.uses import qualifiers
+from docwitness_rules.code.python.uses import files_writing, qualifiers
 from docwitness_rules.code.resolution import (
     FOREIGN,
     NOT_IN_CODE,
@@ -79,15 +79,20 @@ class PythonResolver(Resolver):
         name, owners = result.missing, {(d.path, d.symbol.name) for d in result.definitions}
         alias = f"{written}.".partition(f".{name}.")[0].rpartition(".")[2]
         for owner in sorted({alias, *(owner for _, owner in owners)}) if owners else ():
-            for path, qualifier, is_quoted in self.evidence.ask(qualifiers, owner, name):
-                # Short of the package's name, a string is more likely the key of a registry.
-                if is_quoted and not self.evidence.ask(packages, qualifier.partition(".")[0]):
-                    continue
-                meant = self.resolve(qualifier, Origin(path))
-                searched = {(d.path, d.symbol.name) for d in meant.definitions}
-                if meant.state == "found" and owners & searched:
+            for path in self.evidence.ask(files_writing, owner, name):
+                if not owners.isdisjoint(self._owners_in(path, owner, name)):
                     return unknown(name, USED)
         return result
+
+    def _owners_in(self, path: str, owner: str, name: str) -> Iterator[tuple[str, str]]:
+        """The path and the name of what a file's code means by `owner` in `owner.name`."""
+        for qualifier, is_quoted in self.evidence.ask(qualifiers, path, owner, name):
+            # Short of the package's name, a string is more likely the key of a registry.
+            if is_quoted and not self.evidence.ask(packages, qualifier.partition(".")[0]):
+                continue
+            meant = self.resolve(qualifier, Origin(path))
+            if meant.state == "found":
+                yield from ((d.path, d.symbol.name) for d in meant.definitions)
 
     def _in_namesakes(self, first: str, rest: list[str]) -> Resolution:
         result = self.descend(self.anywhere(first), rest)

@@ -4,6 +4,7 @@ import functools
 import re
 
 from docwitness_rules.code.brackets import balanced
+from docwitness_rules.document import Document
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.text.hash_comments import LONG_STRING
 
@@ -32,6 +33,13 @@ def masked(text: str, start: int) -> str:
         for part in parts[1::2]
     ]
     return " " * start + "".join(parts)
+
+
+def masked_code(document: Document) -> str:
+    """A fragment may start inside a docstring."""
+    first = document.passages[0] if document.first_line > 1 and document.passages else None
+    start = min(first.end + len('"""'), len(document.text)) if first and first.cut_before else 0
+    return masked(document.text, start)
 
 
 @functools.lru_cache(maxsize=64)
