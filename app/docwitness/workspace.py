@@ -20,8 +20,9 @@ MIN_BATCHES_TO_FORK, MIN_BATCHES_TO_SPAWN = 4, 12
 # Checks build many objects and few cycles, so the collector's default pace wastes a fifth of a run.
 ALLOCATIONS_BETWEEN_COLLECTIONS = 1_000_000
 MAX_PROCESSES = 8
-# Neighbouring files are alike, so one of only a few batches may hold most of the work.
-BATCHES_PER_PROCESS = 12
+# Batches shrink as the work runs out, so that no process waits long for another's last one.
+# Neighbouring files are alike, so a batch may take several times as long as its size suggests.
+BATCHES_LEFT_PER_PROCESS = 4
 # Most are shards of some tens of kilobytes.
 MAX_REMEMBERED_SUMMARIES = 1024
 
@@ -82,7 +83,7 @@ class LocalWorkspace(Workspace):
         # Starting workers must take less time than they save.
         is_large = len(parts) >= (MIN_BATCHES_TO_FORK if _may_fork() else MIN_BATCHES_TO_SPAWN)
         if is_large and not self.in_worker and _processes() > 1:
-            parts = batches(items, BATCHES_PER_PROCESS * _processes())
+            parts = batches(items, BATCHES_LEFT_PER_PROCESS * _processes())
             results = self._in_workers(work, parts)
         else:
             results = map(work, parts)

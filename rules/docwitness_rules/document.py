@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-from bisect import bisect_right
 from collections.abc import Callable
 from functools import cached_property
-from itertools import accumulate, count
-from operator import add
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from docwitness_rules.languages import why_unreadable
+from docwitness_rules.line_index import LineIndex
 from docwitness_rules.report import Excerpt
 
 if TYPE_CHECKING:
@@ -132,22 +130,20 @@ class Document:
         return read_declarations(self, test)
 
     @cached_property
-    def _line_starts(self) -> list[int]:
-        # The characters of the lines above, and their line breaks.
-        return list(map(add, accumulate(map(len, self.text.split("\n")), initial=0), count()))
+    def _lines(self) -> LineIndex:
+        return LineIndex(self.text)
 
     def line_of(self, offset: int) -> int:
-        return self.position(offset)[0]
+        return self.first_line + self._lines.row_of(offset)
 
     def position(self, offset: int) -> tuple[int, int]:
         """The line and column of an offset, both counted from 1."""
-        row = bisect_right(self._line_starts, offset) - 1
-        return self.first_line + row, offset - self._line_starts[row] + 1
+        line = self.line_of(offset)
+        return line, offset - self.offset_of(line) + 1
 
     def offset_of(self, line: int) -> int:
         """Where a line starts; lines outside the text count as its nearest end."""
-        row = min(max(line - self.first_line, 0), len(self._line_starts) - 1)
-        return min(self._line_starts[row], len(self.text))
+        return self._lines.start_of(line - self.first_line)
 
     def excerpt(self, start: int, end: int) -> Excerpt:
         first = self.offset_of(self.line_of(start) - CONTEXT_LINES)

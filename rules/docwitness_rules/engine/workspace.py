@@ -56,10 +56,14 @@ class Workspace:
         return [result for batch in batches(items) for result in work(batch)]
 
 
-def batches(items: Sequence[T], at_least: int = 1) -> list[Sequence[T]]:
-    """They are made smaller if there would be fewer than `at_least`."""
-    size = max(1, min(BATCH_FILES, len(items) // at_least))
-    return [items[start : start + size] for start in range(0, len(items), size)]
+def batches(items: Sequence[T], share: int = 1) -> list[Sequence[T]]:
+    """None takes more than one in `share` of the items that are left, but for a last single one."""
+    parts, start = [], 0
+    while start < len(items):
+        size = max(1, min(BATCH_FILES, (len(items) - start) // share))
+        parts.append(items[start : start + size])
+        start += size
+    return parts
 
 
 @functools.cache
