@@ -25,6 +25,12 @@ def find_kernel(name: str) -> Kernel | None:
     return find_dialect(name).kernels.get(name.partition(".")[2])
 
 
+def has_kernels(name: str) -> bool:
+    """Whether the op's dialect has any. It is not loaded."""
+    prefix = name.partition(".")[0]
+    return prefix in MODULES or bool(_dialect(prefix).kernels)
+
+
 def find_dialect(name: str) -> Dialect:
     """With the kernels of installed packages. An unknown dialect has no others."""
     return _dialect(name.partition(".")[0])

@@ -19,12 +19,22 @@ class ElementType(NamedTuple):
     bits: int
 
     @property
+    def is_inexact(self) -> bool:
+        return self.category in ("float", "complex")
+
+    @property
+    def is_in_numpy(self) -> bool:
+        import numpy as np
+
+        return self.name in np.sctypeDict
+
+    @property
     def dtype(self) -> np.dtype[Any]:
         import numpy as np
 
-        if self.name in np.sctypeDict:
+        if self.is_in_numpy:
             return np.dtype(self.name)
-        # It takes longer to import than NumPy itself, and most examples do without it.
+        # It takes several times as long to import as NumPy, and most examples do without it.
         import ml_dtypes
 
         return np.dtype(getattr(ml_dtypes, self.name, self.name))

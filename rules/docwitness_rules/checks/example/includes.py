@@ -41,21 +41,27 @@ def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
 @Question
 def missing_headers(view: View, names: tuple[str, ...]) -> dict[str, str | None]:
     """Those that a folder of the repository once had, or nearly has, each with its new name."""
-    layout, gone = Layout(view), {}
-    for name in names:
-        folders = layout.present.ending_with(folder_of(name))
-        file = name_of(name)
-        # The build makes `config.h` of `config.h.in`, and `ops.h` of `ops.td`.
-        beside = [child for folder in folders for child in layout.present.children.get(folder, ())]
-        stem = file.partition(".")[0]
-        sources = [c for c in beside if c.partition(".")[0] == stem and not c.endswith(COMPILED)]
-        peers = [child for child in beside if child.partition(".")[2] == file.partition(".")[2]]
-        paths = [f"{folder}/{file}" for folder in folders]
-        if not folders or file in beside or sources or any(map(layout.is_ignored, paths)):
-            continue
-        if former := next(filter(layout.existed, paths), None):
-            root, new = former.removesuffix(name), layout.new_name(former)
-            gone[name] = new.removeprefix(root) if new and new.startswith(root) else None
-        elif name.count("/") > 1 and (meant := nearest(file, peers, MISSPELT)):
-            gone[name] = f"{folder_of(name)}/{meant}"
-    return gone
+    return {name: fix for name in names for fix in view.derived(_if_missing, name)}
+
+
+def _if_missing(view: View, name: str) -> list[str | None]:
+    """Its new name, or None if it has none. Nothing if the header may exist."""
+    layout, file = Layout(view), name_of(name)
+    folders = layout.present.ending_with(folder_of(name))
+    beside = [child for folder in folders for child in layout.present.children.get(folder, ())]
+    if not folders or file in beside:
+        return []
+    # The build makes `config.h` of `config.h.in`, and `ops.h` of `ops.td`.
+    stem, _, suffix = file.partition(".")
+    if any(child.partition(".")[0] == stem and not child.endswith(COMPILED) for child in beside):
+        return []
+    paths = [f"{folder}/{file}" for folder in folders]
+    peers = [child for child in beside if child.partition(".")[2] == suffix]
+    if former := next(filter(layout.existed, paths), None):
+        root, new = former.removesuffix(name), layout.new_name(former)
+        fix = new.removeprefix(root) if new and new.startswith(root) else None
+    elif name.count("/") > 1 and (meant := nearest(file, peers, MISSPELT)):
+        fix = f"{folder_of(name)}/{meant}"
+    else:
+        return []
+    return [] if any(map(layout.is_ignored, paths)) else [fix]

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from docwitness_rules.dialects.onnx import DOC_STRING_MARK, SCHEMA_MARKS
 from docwitness_rules.dialects.onnx.schemas import Declared, declared
-from docwitness_rules.dialects.onnx.source import Code, Span
+from docwitness_rules.dialects.onnx.source import Span, read_code
 from docwitness_rules.document import Document
 from docwitness_rules.evidence import Evidence
 from docwitness_rules.lazy_regex import lazy_regex
@@ -60,7 +60,7 @@ def definitions_in(document: Document, evidence: Evidence) -> list[OpSchema]:
 
 
 def _definitions_in(evidence: Evidence, document: Document) -> list[OpSchema]:
-    code = Code(document)
+    code = read_code(document.text)
 
     def docs(spans: list[Span] | tuple[Span, ...]) -> tuple[Doc, ...]:
         return tuple(Doc("description", a, document.text[a:b]) for a, b in spans)

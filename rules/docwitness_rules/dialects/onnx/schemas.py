@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
-from docwitness_rules.dialects.onnx.source import Code, Span
+from docwitness_rules.dialects.onnx.source import RECENT_FILES, Code, Span, read_code
 from docwitness_rules.document import Document
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.ops.schema import Member, OpSchema, Role, TypeConstraint
@@ -43,7 +44,11 @@ class Declared(NamedTuple):
 
 @Fact
 def declared(document: Document) -> list[Declared]:
-    code = Code(document)
+    return _declared(read_code(document.text))
+
+
+@lru_cache(RECENT_FILES)
+def _declared(code: Code) -> list[Declared]:
     return [_Reader(code, match).read() for match in SCHEMA_MACRO.finditer(code.text)]
 
 
@@ -89,7 +94,7 @@ class _Reader:
             self._read_body(span)
             return
         if called[1] != "OpSchema":
-            body = code.function_body(called[1])
+            body = code.functions.get(called[1])
             self._helpers += 1
             for name in DOC_VARIABLE.finditer(code.text, called.end(), span[1]):
                 self._add_doc(name.span(), span)

@@ -2,9 +2,8 @@
 
 import re
 from bisect import bisect_left
-from functools import cached_property
+from functools import cached_property, lru_cache
 
-from docwitness_rules.document import Document
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.text.cpp_strings import PLAIN_STRING
 from docwitness_rules.text.parts import blank
@@ -15,20 +14,22 @@ _SKIPPED = r"//[^\n]*+|/\*(?s:.*?)(?:\*/|\Z)|'(?:[^'\\\n]|\\.)'|#[ \t]*+define(?
 MASKED = lazy_regex(f"{_RAW}|{PLAIN_STRING}|{_SKIPPED}")
 BRACKET = lazy_regex(r"[(){}\[\]]")
 SEPARATOR = lazy_regex(r"[,(\[{]")
-_ASSIGNS = r"\s*+(?:\[\]\s*+)?\+?=(?!=)"
-# Stepping over whole words is several times faster than trying each character.
-NEXT_ASSIGNMENT = lazy_regex(rf"(?>\W++|\w++(?!{_ASSIGNS}))*+(?:(\w++){_ASSIGNS}([^;{{}}]*+)|\Z)")
+ASSIGNS = lazy_regex(r"=(?!=)")
+VALUE = lazy_regex(r"[^;{}]*+")
 BEFORE_A_BODY = lazy_regex(r"\)\s*+\{")
-LAST_WORD = lazy_regex(r"\b(\w++)\s*+\Z")
-# Room for a function's name, and the white space before its bracket.
-MAX_NAME_CHARACTERS = 200
+# These two match the reversed text. To look back from a mark is far quicker than to try each word.
+FUNCTION_NAME = lazy_regex(r"\s*+(\w++)")
+VARIABLE_NAME = lazy_regex(r"\+?(?:\s*+\]\[)?\s*+(\w++)")
+# A file is read for the index, for its schemas and for its docs. ONNX has half as many.
+RECENT_FILES = 64
 
 
 class Code:
-    def __init__(self, document: Document) -> None:
-        self.source = document.text
+    def __init__(self, source: str) -> None:
+        self.source = source
         self._literals: list[Span] = []
         self.text = MASKED.sub(self._mask, self.source)
+        self._reversed = self.text[::-1]
         self._closers: dict[int, int] = {}
         opened = []
         for match in BRACKET.finditer(self.text):
@@ -63,35 +64,42 @@ class Code:
 
     def literals(self, span: Span) -> list[Span]:
         """The contents of the strings in it."""
-        first, last = (bisect_left(self._literals, (offset, 0)) for offset in span)
-        return self._literals[first:last]
+        spans = self._literals
+        return spans[bisect_left(spans, (span[0], 0)) : bisect_left(spans, (span[1], 0))]
 
     def string(self, span: Span) -> str:
         return "".join(self.source[start:end] for start, end in self.literals(span))
-
-    def function_body(self, name: str) -> Span | None:
-        return self.functions.get(name)
 
     @cached_property
     def functions(self) -> dict[str, Span]:
         bodies = {match.start(): match.end() for match in BEFORE_A_BODY.finditer(self.text)}
         found = {}
         for opener, closer in sorted(pair for pair in self._closers.items() if pair[1] in bodies):
-            if name := LAST_WORD.search(self.text, max(opener - MAX_NAME_CHARACTERS, 0), opener):
+            if name := self._name_before(opener, FUNCTION_NAME):
                 body = bodies[closer]
-                found[name[1]] = body, self._closers.get(body - 1, body)
+                found[name] = body, self._closers.get(body - 1, body)
         return found
 
     @cached_property
     def assignments(self) -> dict[str, list[Span]]:
         found: dict[str, list[Span]] = {}
-        for match in NEXT_ASSIGNMENT.finditer(self.text):
-            if match[1]:
-                found.setdefault(match[1], []).append(match.span(2))
+        done = 0
+        for sign in ASSIGNS.finditer(self.text):
+            name = sign.start() >= done and self._name_before(sign.start(), VARIABLE_NAME)
+            if name and (value := VALUE.match(self.text, sign.end())):
+                found.setdefault(name, []).append(value.span())
+                done = value.end()
         return found
+
+    def _name_before(self, position: int, pattern: re.Pattern[str]) -> str:
+        match = pattern.match(self._reversed, len(self.text) - position)
+        return match[1][::-1] if match else ""
 
     def assigned(self, name: str, scope: Span) -> list[Span]:
         """The values that a variable gets in the scope, or else the last one before it."""
         values = self.assignments.get(name, [])
         first, last = (bisect_left(values, (offset, 0)) for offset in scope)
         return values[first:last] or values[max(first - 1, 0) : first]
+
+
+read_code = lru_cache(RECENT_FILES)(Code)

@@ -19,6 +19,7 @@ NAME = r"(?<![\w%$@./\\^'<-])[A-Za-z]\w{0,60}+(?:\{\w++\})?"
 TARGET = lazy_regex(
     rf"({NAME}(?:\([\w, ]{{1,80}}+\)|(?>{SUBSCRIPTS}){{1,6}}+)?) *+(?:([+*])|:)?=(?![=>])\s*+"
 )
+FROM_EQUALS = lazy_regex(r"=.*+")
 # Brackets, and what ends a formula outside them.
 MARK = lazy_regex(
     r"[][(){}]|[,;`$\n#\"]|\.(?=\s|$)| \|(?= |$)|<br|≈|\\approx|(?<= )\((?=where|[ie]\.[eg]\.)"
@@ -87,12 +88,11 @@ class Equation(NamedTuple):
 
 def equations_in_prose(text: str, offset: int) -> Iterator[Equation]:
     position = 0
-    while match := TARGET.search(text, position):
+    while match := _next_target(text, position):
         position = match.end()
         before = text[max(match.start() - LEAD, 0) : match.start()]
         label = before.rpartition("\n")[2]
-        target = parse_mathematics(_target(plain(match[1])))
-        if target is None or NO_START.search(label):
+        if NO_START.search(label) or (target := _read_target(match[1])) is None:
             continue
         rest = text[position : position + MAX_LENGTH]
         body = rest[: _extent(rest)].rstrip()
@@ -102,6 +102,21 @@ def equations_in_prose(text: str, offset: int) -> Iterator[Equation]:
         position += len(body)
         found = Equation(offset + match.start(), offset + position, target, sides, label=label)
         yield _with_condition(found, before, rest[len(body) :])
+
+
+def _next_target(text: str, position: int) -> re.Match[str] | None:
+    """A target stands on the line of its `=`, and most lines have none."""
+    while rest := FROM_EQUALS.search(text, position):
+        line = max(text.rfind("\n", position, rest.start()), position)
+        if match := TARGET.search(text, line, rest.end() + 1):
+            return TARGET.match(text, match.start())
+        position = rest.end()
+    return None
+
+
+@functools.lru_cache(maxsize=1024)
+def _read_target(written: str) -> tree.Node | None:
+    return parse_mathematics(_target(plain(written)))
 
 
 def shape_equations(text: str, offset: int) -> Iterator[Equation]:
@@ -189,7 +204,7 @@ def _extent(text: str) -> int:
 
 
 # The versions of an op repeat its formulas.
-@functools.lru_cache(maxsize=256)
+@functools.lru_cache(maxsize=1024)
 def _sides(body: str) -> tuple[tree.Node, ...]:
     parts = list(map(parse_mathematics, EQUALS.split(KEYWORD_ARGUMENT.sub("", body))))
     # In `f(x) = y = ...`, the second is only another name for the first.

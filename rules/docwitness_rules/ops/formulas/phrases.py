@@ -16,8 +16,9 @@ MAX_SENTENCES = 4
 SENTENCE = lazy_regex(r"(?s)\w.*?(?=(?<!i\.e)\.(?:\s|$)|\n[ \t*]*+\n|\Z)")
 # Marks and words that leave the meaning as it is.
 FILLER = lazy_regex(
-    r"(?i):math:|[`$]|[\\@]f\$|\\\\[()]|\b(?:applied )?(?:element|component)[- ]?wise(?:-applied)?"
-    r"|\bthe truth value of\b|(?<=[)`] )(?:along|across|over) [\w ]++(?=\.)"
+    r"(?i)(?=[:`$\\@]|\b[aceot])(?::math:|[`$]|[\\@]f\$|\\\\[()]|the truth value of\b"
+    r"|(?:applied )?(?:element|component)[- ]?wise(?:-applied)?"
+    r"|(?<=[)`] )(?:along|across|over) [\w ]++(?=\.))"
 )
 _VERB = r"(?:computes?|returns?|calculates?|appl(?:y|ies)|outputs?|(?:the )?result is)"
 _SUBJECT = r"(?:(?:this|the) \w++\s++|it\s++)?"

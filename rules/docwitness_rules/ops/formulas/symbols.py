@@ -80,7 +80,7 @@ BOUND = r"(\([^()]*+\)|\w++)"
 INTEGRAL = lazy_regex(rf"(?:∫|\bint) *+_ *+{BOUND} *+\^ *+{BOUND}([^=]+?)\bd *+([a-z])\b")
 
 
-@functools.lru_cache(maxsize=256)
+@functools.lru_cache(maxsize=1024)
 def plain(formula: str) -> str:
     """Piecewise forms become `cases(value, condition, ...)`. What we do not know stays."""
     text = RUN.sub(_spell_out, formula.replace("\\_", "_"))

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from docwitness_rules.ops.element_types import ELEMENT_TYPES, element_type
+from docwitness_rules.ops.element_types import ELEMENT_TYPES, ElementType, element_type
 from docwitness_rules.ops.interpreter.limits import UndecidedError
 from docwitness_rules.ops.kernels import require
 
@@ -49,12 +49,16 @@ class TensorType(NamedTuple):
         return bounded(self.shape)
 
     @property
-    def dtype(self) -> np.dtype[Any]:
+    def stored(self) -> ElementType:
         """How an element is stored."""
         name = self.quantization.storage if self.quantization else self.element
-        if (dtype := _dtype_of(name)) is None:
+        if (element := _computable(name)) is None:
             raise UndecidedError(f"no arithmetic for the type {name}")
-        return dtype
+        return element
+
+    @property
+    def dtype(self) -> np.dtype[Any]:
+        return self.stored.dtype
 
     @property
     def quantization(self) -> Quantization | None:
@@ -70,10 +74,11 @@ class TensorType(NamedTuple):
         return Quantization(match[1], match[2], axis, scales, zero_points)
 
 
+@functools.lru_cache
 def tensor_type(text: str) -> TensorType | None:
     """A shaped type, or a scalar type as a tensor of rank 0."""
     text = "".join(text.split())
-    if _dtype_of(text) is not None:
+    if _computable(text):
         return TensorType((), text)
     if not (match := TENSOR.fullmatch(text)):
         return None
@@ -88,12 +93,12 @@ def type_of(value: Any) -> TensorType:
 
 
 @functools.lru_cache
-def _dtype_of(name: str) -> np.dtype[Any] | None:
+def _computable(name: str) -> ElementType | None:
     """Only in MLIR's spelling: `u8` and `float` are no types there."""
     signless = "i64" if name == "index" else name.replace("si", "i", 1)
     element = element_type(signless)
     known = element and element.mlir_name == signless and element.name in COMPUTABLE
-    return element.dtype if element and known else None
+    return element if known else None
 
 
 def float_limits(dtype: np.dtype[Any]) -> Any:

@@ -2,6 +2,12 @@
 
 from typing import Protocol
 
+from docwitness_rules.ops.interpreter.limits import FaultError, UndecidedError
+from docwitness_rules.ops.kernels import InvalidInputError
+
+# How a run ends that shows nothing about the text.
+NOT_RUN = (UndecidedError, FaultError, InvalidInputError)
+
 
 class Span(Protocol):
     @property

@@ -75,7 +75,7 @@ def _own_text(text: str) -> str:
     """Up to where the next statement, or the text after the example, begins."""
     depth, done, last = 0, 0, ""
     for match in TOKEN.finditer(text):
-        if match["comment"]:
+        if (kind := match.lastgroup) == "comment":
             continue
         if not depth:
             breaks = text.count("\n", done, match.start())
@@ -86,10 +86,10 @@ def _own_text(text: str) -> str:
                 and (breaks > 1 or NEXT_STATEMENT.match(text, match.start()))
             ):
                 break
-            if match["close"]:
+            if kind == "close":
                 break
-        if match["open"] or match["close"]:
-            depth += 1 if match["open"] else -1
+        if kind:
+            depth += 1 if kind == "open" else -1
             if depth > MAX_DEPTH:
                 raise LimitError("its brackets nest too deeply")
         done, last = match.end(), match[0]

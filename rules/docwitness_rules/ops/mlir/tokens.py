@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.ops.interpreter.limits import LimitError
 from docwitness_rules.ops.mlir.defects import MalformedError, UnbalancedBraceError
 
@@ -20,12 +21,12 @@ _DASHED_VALUE = r"%c-\d\w*+"
 _ARROW = r"[-=]>|<-(?=\s)"
 # Angles that compare or shift, and are no brackets: the spaces around them tell.
 _OPERATOR = r"(?<=\s)(?:[<>]=|<<(?=[\s=])|<=>)|(?<=[\w)\]])<=|(?<=\s)>>(?= [%\w])|<(?= )(?<=\s<)"
-TOKEN = re.compile(
-    rf"(?P<comment>{_COMMENT})|{_STRING}|{_SIGNED_EXPONENT}|{_DASHED_VALUE}|{_WORD}"
+TOKEN = lazy_regex(
+    rf"(?=\S)(?:(?P<comment>{_COMMENT})|{_STRING}|{_SIGNED_EXPONENT}|{_DASHED_VALUE}|{_WORD}"
     rf"|\.\.\.|{_ARROW}|{_OPERATOR}"
-    r"|(?P<open>[(\[{<])|(?P<close>[)\]}>])|\S"
+    r"|(?P<open>[(\[{<])|(?P<close>[)\]}>])|.)"
 )
-LOST_OPENER = re.compile(r"(tensor|vector|memref|complex)(?=\d|[if]\d)")
+LOST_OPENER = lazy_regex(r"(tensor|vector|memref|complex)(?=\d|[if]\d)")
 
 
 class Token(NamedTuple):
@@ -55,23 +56,22 @@ def read_tokens(text: str, offset: int) -> list[Token]:
     stack: list[tuple[Token, list[Token]]] = []
     done = -1
     for match in TOKEN.finditer(text):
-        if match["comment"]:
+        if (kind := match.lastgroup) == "comment":
             continue
-        token = Token(
-            match[0], offset + match.start(), done < 0 or "\n" in text[done : match.end()]
-        )
-        done = match.end()
-        if match["open"]:
+        start, end = match.span()
+        token = Token(match[0], offset + start, done < 0 or "\n" in text[done:start])
+        done = end
+        if kind is None:
+            current.append(token)
+        elif kind == "open":
             if len(stack) >= MAX_DEPTH:
                 raise LimitError("its brackets nest too deeply")
             stack.append((token, current))
             current = []
-        elif not match["close"]:
-            current.append(token)
         elif stack and PARTNERS[stack[-1][0].text] == token.text:
             opener, outer = stack.pop()
             source = text[opener.start - offset : done]
-            outer.append(opener._replace(text=source, inner=tuple(current)))
+            outer.append(Token(source, opener.start, opener.starts_line, tuple(current)))
             current = outer
         elif _is_operator_or_interval(token, text, match, stack, current):
             if token.text != ">":

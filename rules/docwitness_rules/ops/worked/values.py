@@ -13,11 +13,13 @@ _WORD = r"""'\w++'|"\w++"|None\b|[A-Z][A-Z_]{3,}+\b"""
 _END = r"`?(?=[ \t]*+(?:$|//|#|[,;)]|:$|\.(?!\d)|\((?![-\d])|and\b|then\b|with\b)|(?<=`))"
 _NEXT_LINE = r"(?:\n[ \t]*+(?://++|#)[ \t]*+)?"
 START = lazy_regex(
-    rf"(?m)(?P<list>\[|(?<== )\{{)"
+    # The look ahead has the first characters of all that follows, and spares most tries.
+    r"(?m)(?=[\[{=:→.-]|\b[abei]|const|arr|[tT]en|pr)"
+    rf"(?:(?P<list>\[|(?<== )\{{)"
     rf"|(?:constant|array|[tT]ensor)\((?P<wrapped>{NUMBER})(?=\))"
     rf"|(?:{_ARROW}|print\(\w++\))[ \t`]*+{_NEXT_LINE}(?P<scalar>{NUMBER}|{_WORD}){_END}"
     rf"|\.const(?:ant)? (?:dense<)?(?P<constant>{NUMBER})>? *+:"
-    rf"|\balong (?:the )?(?:dim|dimension|axis) (?P<axis>-?\d)\b"
+    rf"|\balong (?:the )?(?:dim|dimension|axis) (?P<axis>-?\d)\b)"
 )
 # A call that only makes a tensor of the list.
 WRAPPER = lazy_regex(r"(?:[\w.]*\b(?:constant|array|asarray|[tT]ensor|to_tensor)\(|dense<)$")
@@ -107,7 +109,7 @@ def _continues(text: str, end: int) -> bool:
 
 def _labelled(text: str, start: int, offset: int, literal: Literal) -> Value | None:
     first = max(start - MAX_LABEL, 0)
-    *earlier, line = WRAPPER.sub("", text[first:start]).split("\n")
+    *earlier, line = _without_wrapper(text[first:start]).split("\n")
     # The arrow, and the value after it, may each start a line.
     before = "\n".join([*earlier, line]).rstrip("` \n")
     call = CALLED.search(before)
@@ -131,6 +133,10 @@ def _labelled(text: str, start: int, offset: int, literal: Literal) -> Value | N
     if (named := NAMED.search(line) or PRINTED.search(line)) and " of " not in line[-20:]:
         return Value(named[1], literal, is_shape and named[1] != "shape")
     return None
+
+
+def _without_wrapper(before: str) -> str:
+    return WRAPPER.sub("", before) if before.removesuffix("\n").endswith(("(", "<")) else before
 
 
 def opening_of(text: str, closing: int) -> int:

@@ -52,6 +52,8 @@ def check_text(document: Document, evidence: Evidence) -> Iterator[Verdict]:
 
 
 def _run(subject: Subject) -> Iterator[tuple[Equation, Verdict]]:
+    if not any(x.sides for x in subject.equations):
+        return
     is_known = name_for(subject.schema) or WINDOWED.search(subject.schema.name)
     if any(x.sides and (is_known or _defines_activation(x)) for x in subject.equations):
         # NumPy is slow to import, and most files define no op.

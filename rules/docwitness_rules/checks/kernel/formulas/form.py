@@ -54,9 +54,11 @@ def undefined(
     text: str, offset: int, equations: Sequence[Equation], members: Collection[str]
 ) -> Iterator[Contradicted]:
     """The one name in a run of steps that nothing explains, if it is like that of a step."""
+    if not (runs := list(_runs(text, offset, equations))):
+        return
     words = Counter(WORD.findall(text.lower()))
     words.update(name.lower() for name in members)
-    for steps in _runs(text, offset, equations):
+    for steps in runs:
         unknown = []
         for step in steps:
             written = text[step.start - offset : step.end - offset]
@@ -76,7 +78,7 @@ def undefined(
 def unnumbered(text: str, offset: int, equation: Equation) -> Iterator[Contradicted]:
     """As `term` beside `term1`, where the text speaks of a `term2` that the formula lacks."""
     written = text[equation.start - offset : equation.end - offset]
-    names = NAME.findall(written)
+    names = NAME.findall(written) if "2" in written else []
     for first in dict.fromkeys(x for x in names if x.endswith("1") and len(x) > 2):
         bare, second = first[:-1], first[:-1] + "2"
         is_lost = second not in names and re.search(rf"\b{re.escape(second)}\b", text)

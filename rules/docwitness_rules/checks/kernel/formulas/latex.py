@@ -12,7 +12,9 @@ from docwitness_rules.ops.formulas.brackets import bracket_fault
 from docwitness_rules.verdicts import Contradicted, Undecided, Verdict
 
 # Between single dollars there may also be a shell's variable.
-OPENER = lazy_regex(r"(?:[\\@]f\$|:math:`|(?P<display>[\\@]f\[|\.\. +math::|\$\$|```math))\s*+\Z")
+OPENER = lazy_regex(r"(?:[\\@]f\$|:math:`|(?P<display>[\\@]f\[|\.\. +math::|\$\$|```math))\Z")
+# With room for the spaces after a directive's dots.
+LONGEST_OPENER = 24
 # Delimiters that LaTeX sizes or prints need no partner, and neither do those in running text.
 PRINTED = lazy_regex(r"\\\\|\\(?:left|right|[bB]igg?[lr]?)\s*+\\?[][(){}.|]|\\[][(){}]")
 # The French way to write an open interval.
@@ -36,7 +38,7 @@ def check(document: Document, judged: Sequence[int]) -> Iterator[Verdict]:
         if not doubtful:
             yield from slips.loose_exponents(formula, start)
             yield from slips.stray_entries(formula, start) if not document.fragment else ()
-        if doubtful or not (opener := OPENER.search(before)):
+        if doubtful or not (opener := OPENER.search(before.rstrip()[-LONGEST_OPENER:])):
             continue
         # An inline formula that runs over an empty line has lost its closing mark.
         if not opener["display"] and PARAGRAPH_END.search(formula):
@@ -51,10 +53,9 @@ def _fault(formula: str) -> str | None:
     closed = OUTWARD_INTERVAL.sub("", formula)
     # `\left(` may pair with `\right.` or with a plain `)`, so either reading clears the formula.
     readings = (PRINTED.sub("", closed), closed, re.sub(r"\\[{}]", "", closed))
-    faults = [bracket_fault(reading) for reading in readings]
-    if not all(faults) or len(formula) <= 2 or any(map(_balances_apart, readings)):
+    if not all(map(bracket_fault, readings)) or any(map(_balances_apart, readings)):
         return None
-    return faults[0]
+    return bracket_fault(readings[0]) if len(formula) > 2 else None
 
 
 def _balances_apart(formula: str) -> bool:

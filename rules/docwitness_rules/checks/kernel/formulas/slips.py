@@ -23,6 +23,8 @@ Stray = tuple[re.Match[str], str, str]
 
 
 def loose_exponents(formula: str, offset: int) -> Iterator[Contradicted]:
+    if "^" not in formula:
+        return
     for match in (*LOOSE_EXPONENT.finditer(formula), *LOOSE_BOUND.finditer(formula)):
         start, end = (offset + x for x in match.span(1))
         message = f"without braces, only `{match[1][0]}` is raised, and not `{match[1]}`"
@@ -31,6 +33,8 @@ def loose_exponents(formula: str, offset: int) -> Iterator[Contradicted]:
 
 def stray_entries(formula: str, offset: int) -> Iterator[Contradicted]:
     """An entry that stands twice, once where its neighbours call for one that is missing."""
+    if formula.count("_{") < MIN_ENTRIES:
+        return
     entries = list(ENTRY.finditer(formula))
     counts = Counter(entry.groups() for entry in entries)
     for entry, row, column in (*_in_sums(formula, entries), *_in_matrices(formula)):

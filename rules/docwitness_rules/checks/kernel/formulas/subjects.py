@@ -55,7 +55,8 @@ OWN_SECTION = lazy_regex(
     r"(?i)general|summary|(?:detailed )?description|definition|semantics|forward"
     r"|(?:math\w*+ )?formula\w*+"
 )
-DEFINED = lazy_regex(r"(?:def|class) (\w++)")
+# `re` finds a literal several times faster than either of two.
+DEFINED = [lazy_regex(rf"{keyword} (\w++)") for keyword in ("def", "class")]
 FORMALLY = lazy_regex(r"ormally, `$")
 SPEAKS_OF_OP = lazy_regex(r"(?i)\b(?:op(?:erator|eration)?|activation|element-?wise)\b")
 # More than any op's description has. Each may be compared with all the others.
@@ -88,12 +89,15 @@ def described_ops(document: Document, evidence: Evidence) -> Iterator[Subject]:
         schema = max(schemas, key=lambda x: x.version or 0)
         names = {x.name for x in schemas}
         # Poolings share their sizes. Other ops that share a text share no kernel.
-        kinds = {(bool(WINDOWED.search(x)), bool(TRANSPOSED.search(x))) for x in names}
-        if len(names) > 1 and kinds != {(True, False)}:
+        if len(names) > 1 and not all(map(_is_pooling, names)):
             schema = schema._replace(name="", docs=())
         has_latex = document.language == "tablegen" and ("$" in text or "```math" in text)
         formulas = document.plain.page.formulas if has_latex and "=" in text else []
         yield _subject(schema, start, text, formulas)
+
+
+def _is_pooling(name: str) -> bool:
+    return bool(WINDOWED.search(name)) and not TRANSPOSED.search(name)
 
 
 def _spans(schema: OpSchema, source: str) -> list[tuple[int, int]]:
@@ -109,8 +113,8 @@ def _spans(schema: OpSchema, source: str) -> list[tuple[int, int]]:
 def documented_functions(document: Document) -> Iterator[Subject]:
     """A function or a class is taken for the op that it is named after."""
     if document.language == "python":
-        names = DEFINED.findall(document.text)
-        if not any(find_name(x) or WINDOWED.search(x) for x in names):
+        names = (name for pattern in DEFINED for name in pattern.findall(document.text))
+        if not any(map(_names_op, names)):
             return
     for declaration in document.declarations:
         if not _is_op(declaration, document.language):
@@ -125,6 +129,10 @@ def _is_op(declaration: Declaration, language: str) -> bool:
     name = declaration.name
     if EVERYDAY.match(name) and (language != "python" or declaration.scope):
         return False
+    return _names_op(name)
+
+
+def _names_op(name: str) -> bool:
     return bool(find_name(name) or WINDOWED.search(name))
 
 
@@ -136,8 +144,7 @@ def op_sections(document: Document) -> Iterator[Subject]:
     for heading, end in zip(headings, ends, strict=False):
         text = source[heading.start : end]
         named = OP_HEADING.fullmatch(heading.title.strip())
-        is_op = named and (find_name(named[1]) or WINDOWED.search(named[1]))
-        if named and is_op and SPEAKS_OF_OP.search(text, 0, 1000):
+        if named and _names_op(named[1]) and SPEAKS_OF_OP.search(text, 0, 1000):
             text = EXAMPLES.split(text, maxsplit=1)[0]
             subject = _subject(OpSchema(named[1]), heading.start, text, page.formulas, True)
             # The check of StableHLO's specification runs those after "More formally".

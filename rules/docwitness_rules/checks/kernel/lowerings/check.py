@@ -1,30 +1,13 @@
-"""Runs a function and the CHECK lines under its label on the same inputs."""
+"""Finds the FileCheck tests that spell out a lowering."""
 
 from collections.abc import Iterator
 
-import numpy as np
-
-from docwitness_rules.checks.kernel.lowerings.comments import check_formulas
-from docwitness_rules.checks.kernel.lowerings.filecheck import (
-    Test,
-    checked_operations,
-    find_tests,
-    read_test,
-)
-from docwitness_rules.checks.kernel.lowerings.sampling import (
-    WiringError,
-    check_order,
-    first_difference,
-    run_on_samples,
-    sample_arguments,
-)
-from docwitness_rules.checks.kernel.rules.lowering import RULE
+from docwitness_rules.checks.kernel.lowerings.filecheck import find_tests, read_test
 from docwitness_rules.document import Document
 from docwitness_rules.evidence import Evidence
 from docwitness_rules.ops.interpreter.limits import FaultError, UndecidedError
 from docwitness_rules.ops.mlir.defects import DefectError
-from docwitness_rules.ops.mlir.running import RETURNED
-from docwitness_rules.verdicts import Contradicted, Holds, Undecided, Verdict
+from docwitness_rules.verdicts import Undecided, Verdict
 
 
 def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
@@ -32,37 +15,12 @@ def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
     for name, start, function, end in find_tests(document.text):
         try:
             test = read_test(document.text, name, start, function, end)
-            with np.errstate(all="ignore"):
-                verdicts = list(_check_test(document.text, test))
-        except (UndecidedError, FaultError, DefectError, WiringError) as error:
+            # Without arguments it tests constant folding, and one line spells nothing out.
+            if test.arguments and len(test.lines) > 1:
+                # NumPy is slow to import, and most tests cannot be run.
+                from docwitness_rules.checks.kernel.lowerings.running import run_test
+
+                yield from run_test(document.text, test)
+        except (UndecidedError, FaultError, DefectError) as error:
             # A CHECK line may stop anywhere, so what looks like a defect here is none.
-            verdicts = [Undecided(start, str(error), name)]
-        yield from verdicts
-
-
-def _check_test(text: str, test: Test) -> Iterator[Verdict]:
-    # Without arguments it tests constant folding, and one line spells nothing out.
-    if not test.arguments or len(test.lines) < 2:
-        return
-    checked = checked_operations(test.lines)
-    inputs = sample_arguments(test.arguments)
-    # The output names arguments by position, whatever the source calls them.
-    renamed = {f"%arg{i}": value for i, value in enumerate(inputs.values())}
-    renamed |= dict(zip(test.captured, inputs.values(), strict=False))
-    source = run_on_samples(test.body, inputs)
-    try:
-        check_order(checked, renamed)
-        lowered = run_on_samples(checked, renamed)
-    except WiringError as error:
-        line = test.lines[checked.index(error.op)]
-        yield Contradicted(RULE.id, line.start, line.end, str(error), None, test.name)
-        return
-    if not source.get(RETURNED) or len(source[RETURNED]) != len(lowered[RETURNED]):
-        raise UndecidedError("the CHECK lines show only part of the return")
-    if witness := first_difference(inputs, source[RETURNED], lowered[RETURNED]):
-        message = f"these CHECK lines do not compute what @{test.name} does"
-        last = test.lines[-1]
-        yield Contradicted(RULE.id, last.start, last.end, message, None, test.name, witness)
-    else:
-        yield Holds(test.name)
-        yield from check_formulas(text, test, source, checked, lowered)
+            yield Undecided(start, str(error), name)

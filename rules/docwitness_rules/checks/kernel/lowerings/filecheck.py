@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from docwitness_rules.checks.kernel.lowerings.sampling import is_elementwise
+from docwitness_rules.dialects.registry import find_dialect, has_kernels
 from docwitness_rules.ops.interpreter.limits import UndecidedError
 from docwitness_rules.ops.mlir.operations import Operation, read_operations, typed_names
 from docwitness_rules.ops.mlir.tokens import read_tokens
@@ -56,10 +56,16 @@ def find_tests(text: str) -> Iterator[tuple[str, int, int, int]]:
 
 def _is_lowering(text: str) -> bool:
     """Whether the CHECK lines have other ops than the function, and all ops are elementwise."""
-    if not all(map(is_elementwise, ops := OP_NAME.findall(text))):
+    # This look loads no dialect, and ends at the first op of most tests.
+    if not all(has_kernels(match[1]) for match in OP_NAME.finditer(text)):
         return False
-    written = OP_NAME.findall(COMMENT.sub("", text))
-    return len(ops) > len(written) and sorted(ops) != sorted(written * 2)
+    ops, written = OP_NAME.findall(text), OP_NAME.findall(COMMENT.sub("", text))
+    is_rewritten = len(ops) > len(written) and sorted(ops) != sorted(written * 2)
+    return is_rewritten and all(map(_is_elementwise, ops))
+
+
+def _is_elementwise(name: str) -> bool:
+    return name.partition(".")[2] in find_dialect(name).elementwise
 
 
 def read_test(text: str, name: str, start: int, function: int, end: int) -> Test:

@@ -40,10 +40,6 @@ class WiringError(Exception):
         self.op = op
 
 
-def is_elementwise(name: str) -> bool:
-    return name.partition(".")[2] in find_dialect(name).elementwise
-
-
 def sample_arguments(arguments: dict[str, str]) -> dict[str, Array]:
     types = [tensor_type(text) for text in arguments.values()]
     dtypes = [declared.dtype for declared in types if declared and not declared.quantization]

@@ -14,9 +14,7 @@ from docwitness_rules.checks.kernel.mlir.value_types import type_conflicts
 from docwitness_rules.checks.kernel.mlir.values import HEADER, read_stated
 from docwitness_rules.dialects.registry import find_kernel
 from docwitness_rules.document import Document
-from docwitness_rules.ops.interpreter.limits import FaultError, UndecidedError
-from docwitness_rules.ops.kernels import InvalidInputError
-from docwitness_rules.ops.mlir.defects import DefectError, UnbalancedBraceError
+from docwitness_rules.ops.mlir.defects import NOT_RUN, DefectError, UnbalancedBraceError
 from docwitness_rules.ops.mlir.operations import all_operations, read_operations
 from docwitness_rules.ops.mlir.tokens import read_tokens
 from docwitness_rules.text.parts import Block
@@ -36,7 +34,6 @@ TRANSCRIPT = re.compile(
     r"|\S+:\d++:\d++: (?:error|warning|note|remark):"  # a diagnostic
     r"|@@ -\d)"  # a hunk
 )
-NOT_RUN = (UndecidedError, FaultError, InvalidInputError)
 
 
 def check_mlir(document: Document, counted: Sequence[int]) -> Iterator[Verdict]:

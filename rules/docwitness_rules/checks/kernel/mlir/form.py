@@ -26,13 +26,19 @@ def finding(defect: DefectError, subject: str | None) -> Contradicted:
 def token_defects(tokens: Tokens) -> Iterator[DefectError]:
     """In shaped types, and in dense literals against their types."""
     for i, token in enumerate(tokens):
-        yield from token_defects(token.inner or ())
-        match tokens[i : i + 5]:
-            case [name, Token(bracket="<") as sizes, *_] if name.text in SHAPED:
-                yield from _type_defects(name, sizes)
-            # A splat has no shape to get wrong, and authors write its number loosely.
-            case [Token("dense"), Token(inner=(Token(bracket="[") as rows,)), Token(":"), _, _]:
-                yield from _literal_defects(rows, joined(tokens[i + 3 : i + 5]))
+        if token.inner:
+            yield from token_defects(token.inner)
+        elif token.text in SHAPED or token.text == "dense":
+            yield from _defects_at(tokens[i : i + 5])
+
+
+def _defects_at(tokens: Tokens) -> Iterator[DefectError]:
+    match tokens:
+        case [name, Token(bracket="<") as sizes, *_] if name.text in SHAPED:
+            yield from _type_defects(name, sizes)
+        # A splat has no shape to get wrong, and authors write its number loosely.
+        case [Token("dense"), Token(inner=(Token(bracket="[") as rows,)), Token(":"), _, _]:
+            yield from _literal_defects(rows, joined(tokens[3:]))
 
 
 def _type_defects(name: Token, sizes: Token) -> Iterator[DefectError]:

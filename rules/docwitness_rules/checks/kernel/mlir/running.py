@@ -22,16 +22,13 @@ from docwitness_rules.checks.kernel.mlir.worked_examples import (
 from docwitness_rules.checks.kernel.rules import example_value
 from docwitness_rules.dialects.registry import find_dialect, find_kernel
 from docwitness_rules.document import Document
-from docwitness_rules.ops.interpreter.limits import FaultError, UndecidedError
-from docwitness_rules.ops.kernels import InvalidInputError
+from docwitness_rules.ops.interpreter.limits import UndecidedError
 from docwitness_rules.ops.kernels.tensors import tensor_type
-from docwitness_rules.ops.mlir.defects import DefectError, MisfitError
+from docwitness_rules.ops.mlir.defects import NOT_RUN, DefectError, MisfitError
 from docwitness_rules.ops.mlir.literals import literal_shape, write_value
 from docwitness_rules.ops.mlir.operations import Operation, all_operations
 from docwitness_rules.ops.mlir.running import Values
 from docwitness_rules.verdicts import Contradicted, Counterexample, Holds, Undecided, Verdict
-
-NOT_RUN = (UndecidedError, FaultError, InvalidInputError)
 
 
 def run_example(

@@ -30,12 +30,14 @@ from docwitness_rules.ops.worked.values import Value, find_values
 from docwitness_rules.text.snippets import read_snippets
 from docwitness_rules.verdicts import Verdict
 
-# A list of numbers, the result of a call, a value in words, or a tensor with a static shape.
+_DIVIDES = r"(?<=\d .)[/%]*+ -?\d++ ="
+# A list of numbers, the result of a call, a value in words, or a tensor with a static shape. Each
+# starts with a rare character, which `re` finds fast.
 MAY_HAVE_EXAMPLE = lazy_regex(
-    r"\[\s*+[-+]?(?:\.?\d|inf|float\(|[Tt]rue|[Ff]alse)|= \{+-?\d|\d\) *+=++>? *+-?\d"
-    r"|\d [/%]++ -?\d++ =|%\w++ *+(?:is|[:=]) -?\d|tensor<\d"
+    r"\[\s*+[-+]?(?:\.?\d|inf|float\(|[Tt]rue|[Ff]alse)|= \{+-?\d|\)(?<=\d.) *+=++>? *+-?\d"
+    rf"|/{_DIVIDES}|%{_DIVIDES}|%\w++ *+(?:is|[:=]) -?\d|<(?<=tensor<)\d"
 )
-FUNCTION = lazy_regex(r"(?m)^def (\w++)")
+FUNCTION = lazy_regex(r"def (?<![^\n]def )(\w++)")
 # Such as `Gather`, `Gather-8` or `acme.gather (GatherOp)`, with any anchor around it.
 OP_HEADING = lazy_regex(r"[*`]*+([A-Za-z][\w.]*+(?:-\d++)?)[*`]*+(?: op\w*+)? *+(?:[({<].*)?")
 ANCHOR = lazy_regex(r"</?a\b[^>]*+>")

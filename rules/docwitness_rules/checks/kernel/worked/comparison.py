@@ -11,19 +11,22 @@ from docwitness_rules.checks.kernel.mlir.agreement import ABSOLUTE_TOLERANCE, RE
 from docwitness_rules.checks.kernel.worked.tensors import (
     DECIMALS,
     declared_bits,
-    declared_dtype,
+    declared_element,
     declared_shape,
     last_decimal,
     squeezed,
 )
+from docwitness_rules.ops.element_types import ELEMENT_TYPES, ElementType
 from docwitness_rules.ops.interpreter.limits import UndecidedError
 from docwitness_rules.ops.kernels.elementwise import Array
-from docwitness_rules.ops.kernels.tensors import float_limits
 from docwitness_rules.ops.worked.literals import NUMBER, SIZED, Index, Literal, number
 from docwitness_rules.ops.worked.model import Tensor
 
 # For the fix of a number such as `2.0`, which does not show how its author rounds.
 FIX_DECIMALS = 4
+# ml-dtypes has them too, but takes longer to import than all examples take to run.
+BFLOAT16_LIMITS = (2 - 2.0**-7) * 2.0**127, 2.0**-7
+INTEGERS = "signed", "unsigned"
 
 
 class Difference(NamedTuple):
@@ -87,29 +90,37 @@ def _places(literal: Literal, shape: Index) -> list[tuple[Literal, Index]] | Non
 def _agrees(leaf: Literal, computed: list[Any], result: Tensor, whole: bool) -> bool:
     if not re.fullmatch(NUMBER, leaf.text):
         raise UndecidedError(f"{result.name} is not written in numbers")
-    written, dtype, exact = number(leaf.text), declared_dtype(result), computed[0]
-    is_float = dtype is not None and dtype.kind not in "biu"
+    written, element, exact = number(leaf.text), declared_element(result), computed[0]
+    is_float = element is not None and element.is_inexact
     if "x" in leaf.text.lower() and isinstance(exact, float):
         raise UndecidedError("a float is written as its bits")
     if isinstance(exact, bool) or isinstance(written, bool):
         # In some dialects, true is a mask of ones.
         return written in computed or (exact is True and written == -1)
     if isinstance(exact, int) and isinstance(written, int):
-        if dtype is not None and dtype.kind in "iu" and _saturates(written, exact, dtype):
+        if element and element.category in INTEGERS and _saturates(written, exact, element.dtype):
             return True
         # Integers wrap around, and may be printed with or without a sign.
         return (written - exact) % (1 << (declared_bits(result) or (64 if is_float else 8))) == 0
-    limits = float_limits(dtype if dtype is not None and is_float else np.dtype(np.float32))
+    largest, epsilon = _limits(element if element and is_float else ELEMENT_TYPES["float32"])
     if not math.isfinite(written):
-        overflows = abs(exact) > float(limits.max) and exact * written > 0
+        overflows = abs(exact) > largest and exact * written > 0
         return overflows or (math.isnan(exact) and math.isnan(written))
     # The last of several decimals may be cut off, and not rounded.
     unit = last_decimal(leaf)
     slack = (unit if unit < 0.1 else unit / 2) + ABSOLUTE_TOLERANCE
     if whole and isinstance(written, int) and not is_float:
         slack = 1 - ABSOLUTE_TOLERANCE
-    slack += abs(written) * max(RELATIVE_TOLERANCE, 2 * float(limits.eps)) * bool(unit or is_float)
+    slack += abs(written) * max(RELATIVE_TOLERANCE, 2 * epsilon) * bool(unit or is_float)
     return bool(min(computed) - slack <= written <= max(computed) + slack)
+
+
+def _limits(element: ElementType) -> tuple[float, float]:
+    """The largest number, and the step from 1 to the next."""
+    if element.name == "bfloat16":
+        return BFLOAT16_LIMITS
+    limits = np.finfo(element.dtype)
+    return float(limits.max), float(limits.eps)
 
 
 def _saturates(written: int, wrapped: int, dtype: np.dtype[Any]) -> bool:

@@ -6,7 +6,7 @@ from typing import Any
 from docwitness_rules.checks.kernel.worked.comparison import Difference, compare
 from docwitness_rules.checks.kernel.worked.tensors import (
     declared_bits,
-    declared_dtype,
+    declared_element,
     declared_shape,
     may_be_rounded,
     read_array,
@@ -62,9 +62,11 @@ def _outcomes(op: CommonOp, example: WorkedExample) -> Iterator[list[Difference]
 
 def _from_types(op: CommonOp, example: WorkedExample) -> dict[str, Any]:
     result = example.results[0]
+    element = declared_element(result)
     known = {
         "result_shape": declared_shape(result),
-        "result_dtype": declared_dtype(result),
+        # A result in another type would not be compared.
+        "result_dtype": element.dtype if element and element.is_in_numpy else None,
         "operand_bits": declared_bits(example.operands[0]) if example.operands else None,
         "result_bits": declared_bits(result),
     }

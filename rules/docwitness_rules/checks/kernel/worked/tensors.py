@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from docwitness_rules.lazy_regex import lazy_regex
+from docwitness_rules.ops.element_types import ElementType
 from docwitness_rules.ops.interpreter.limits import UndecidedError
 from docwitness_rules.ops.kernels.common.arguments import unknown
 from docwitness_rules.ops.kernels.elementwise import Array, wrap
@@ -34,9 +35,9 @@ def declared_shape(tensor: Tensor) -> tuple[int, ...] | None:
     return found.shape if found else None
 
 
-def declared_dtype(tensor: Tensor) -> np.dtype[Any] | None:
+def declared_element(tensor: Tensor) -> ElementType | None:
     try:
-        return found.dtype if (found := declared(tensor)) else None
+        return found.stored if (found := declared(tensor)) else None
     except UndecidedError:
         return None
 
@@ -99,19 +100,17 @@ def read_array(tensor: Tensor, elementwise: bool, nudge: int = 0) -> Array:
     head = literal.head
     if head.shape is None:
         raise UndecidedError(f"the rows of {tensor.name} differ in length")
-    array = _typed([_number(leaf, nudge) for leaf in head.leaves], declared_dtype(tensor))
+    array = _typed([_number(leaf, nudge) for leaf in head.leaves], declared_element(tensor))
     array = array.reshape(bounded(head.shape))
     if shape is None or literal.elided or misfit(tensor) or (not shape and array.size != 1):
         return array
     return np.broadcast_to(array, bounded(shape)) if literal.text else array.reshape(shape)
 
 
-def _typed(numbers: list[Any], dtype: np.dtype[Any] | None) -> Array:
+def _typed(numbers: list[Any], element: ElementType | None) -> Array:
     """Floats are doubles, whatever their type: the comparison allows for its precision."""
-    if any(isinstance(x, float) for x in numbers) or (
-        dtype is not None and dtype.kind not in "biu"
-    ):
+    if any(isinstance(x, float) for x in numbers) or (element and element.is_inexact):
         return np.array(numbers, float)
-    if dtype.kind == "b" if dtype is not None else all(isinstance(x, bool) for x in numbers):
+    if element.category == "bool" if element else all(isinstance(x, bool) for x in numbers):
         return np.array(numbers, bool)
-    return wrap(np.array(numbers, object), np.dtype(np.int64) if dtype is None else dtype)
+    return wrap(np.array(numbers, object), element.dtype if element else np.dtype(np.int64))

@@ -29,6 +29,7 @@ def known_names() -> frozenset[str]:
     return frozenset(files(__package__).joinpath("names.txt").read_text("utf-8").split())
 
 
+@functools.lru_cache(maxsize=4096)
 def find_name(name: str, summary: str = "", operands: int | None = None) -> str | None:
     """From a name such as `acme.leaky_relu` or `LeakyRelu`, or a summary that is such a name.
 
@@ -44,7 +45,7 @@ def find_name(name: str, summary: str = "", operands: int | None = None) -> str 
         if key in known_names():
             return key
     # The summary of `acme.add_one` may be "Add", so it counts only where the name is short for it.
-    said = normal("".join(SUMMARY_FILLER.sub("", summary).split()))
+    said = summary and normal("".join(SUMMARY_FILLER.sub("", summary).split()))
     return said if said in known_names() and _abbreviates(normal(short), said) else None
 
 
