@@ -2,6 +2,7 @@ import random
 
 import pytest
 
+from docwitness.git.listings import entries
 from docwitness.git.repository import Repository
 
 PATHS = ("a", "a/b", "a/b/c.md", "d e.py", "f\tg/é.h", "z")
@@ -22,5 +23,17 @@ def test_a_listing_made_from_another_equals_one_made_afresh(seed, repo):
         commits.append(repo.git("rev-parse", "HEAD").decode().strip())
     with Repository(str(repo.path)) as shared:
         for commit in commits:
-            with Repository(str(repo.path)) as fresh:
-                assert shared.snapshot(commit).files == fresh.snapshot(commit).files
+            whole = entries(shared.run("ls-tree", "-rz", commit), 2)
+            with Repository(str(repo.path)) as from_cache:
+                assert shared.snapshot(commit).files == from_cache.snapshot(commit).files == whole
+
+
+def test_the_cached_listing_may_be_of_a_commit_that_is_gone(repo):
+    kept = repo.commit({"a.md": "One.\n"})
+    with Repository(str(repo.path)) as first:
+        assert set(first.snapshot(repo.commit({"b.md": "Two.\n"})).files) == {"a.md", "b.md"}
+    repo.git("reset", "--hard", kept)
+    repo.git("reflog", "expire", "--expire=now", "--all")
+    repo.git("gc", "--prune=now")
+    with Repository(str(repo.path)) as second:
+        assert set(second.snapshot(kept).files) == {"a.md"}

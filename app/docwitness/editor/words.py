@@ -15,7 +15,7 @@ CANDIDATES = (*OWN_FILES, "pyproject.toml")
 
 def with_word(root: str, unsaved: Mapping[str, bytes], word: str) -> tuple[str, str]:
     """The name of the file that configures docwitness, and its new text."""
-    snapshot = Edited(FolderSnapshot(root, CANDIDATES), unsaved)
+    snapshot = Edited(FolderSnapshot(root, CANDIDATES, {}), unsaved)
     name, known = read_own_table(snapshot) or (OWN_FILES[0], {})
     words = known.get("words", [])
     if not isinstance(words, list):

@@ -1,11 +1,12 @@
-"""Runs git, through GitPython. Every call to git goes through here."""
+"""Runs git. Every call to it goes through here."""
 
 import functools
 import os
 import re
 import signal
 import subprocess
-from collections.abc import Collection, Mapping
+import sys
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from docwitness.home import clones_folder
@@ -13,7 +14,8 @@ from docwitness_rules.errors import InputError
 
 # The first with GIT_CONFIG_GLOBAL, which keeps the operator's settings out of the bot's clones.
 MINIMUM_VERSION = (2, 32)
-ENVIRONMENT = {"LC_ALL": "C", "GIT_OPTIONAL_LOCKS": "0"}
+EXECUTABLE = os.environ.get("GIT_PYTHON_GIT_EXECUTABLE", "git")
+ENVIRONMENT = {"LANGUAGE": "C", "LC_ALL": "C", "GIT_OPTIONAL_LOCKS": "0"}
 # Older releases of git do not know the first, and the second stops them.
 OFFLINE = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "", "GIT_LFS_SKIP_SMUDGE": "1"}
 NO_USER_CONFIG = {
@@ -78,8 +80,8 @@ class Git:
         # GitPython would run git in the current folder instead.
         if not (os.path.isdir(folder) and os.access(folder, os.X_OK)):
             raise InputError(f"there is no folder {os.fspath(folder)!r} that can be entered")
-        self._git = _gitpython().Git(os.path.abspath(folder))
-        self._git.update_environment(**variables)
+        self._folder, self._variables, self._online = os.path.abspath(folder), variables, online
+        _require_recent_git()
 
     def run(self, *arguments: str, stdin: str = "") -> str:
         """Git's output. Raises `GitError` if it fails."""
@@ -103,36 +105,20 @@ class Git:
 
         A `detached` git has no terminal to ask on, and its helpers, such as ssh, end with it.
         """
-        command = next((word for word in arguments if not word.startswith("-")), "")
-        with self.start(*arguments, pass_fds=pass_fds, detached=detached) as process:
-            try:
-                output, errors = process.communicate(os.fsencode(stdin), timeout=seconds)
-            except subprocess.TimeoutExpired:
-                if detached:
-                    os.killpg(process.pid, signal.SIGTERM)
-                raise GitError(command, f"git did not finish in {seconds} s") from None
-            finally:
-                process.terminate()
-        messages = errors.decode(errors="replace")
-        if process.returncode not in statuses:
-            raise GitError(command, messages)
-        return Finished(process.returncode, str(output, "utf-8", "surrogateescape"), messages)
+        process = self.start(*arguments, pass_fds=pass_fds, detached=detached)
+        return _finish(process, arguments, stdin, statuses, seconds, detached)
+
+    def begin(self, *arguments: str) -> Callable[[], str]:
+        """As `run`, but git works while the caller does. Calling the result waits for it."""
+        process = self.start(*arguments)
+        return lambda: _finish(process, arguments).output
 
     def start(
         self, *arguments: str, pass_fds: Collection[int] = (), detached: bool = False
     ) -> "subprocess.Popen[bytes]":
         """A running git with three pipes. The caller ends it."""
-        wrapper = self._git.execute(
-            [self._git.GIT_PYTHON_GIT_EXECUTABLE, *arguments],
-            as_process=True,
-            istream=subprocess.PIPE,
-            pass_fds=pass_fds,
-            start_new_session=detached,
-        )
-        # GitPython kills a process when its wrapper is collected, in a forked worker too.
-        process: subprocess.Popen[bytes] = wrapper.proc
-        wrapper.proc = None
-        return process
+        options = {"pass_fds": pass_fds, "start_new_session": detached}
+        return _launch(arguments, self._folder, self._variables, self._online, options)
 
 
 def is_git_directory(folder: str | os.PathLike[str]) -> bool:
@@ -140,14 +126,61 @@ def is_git_directory(folder: str | os.PathLike[str]) -> bool:
     return all(os.path.exists(os.path.join(folder, name)) for name in ("HEAD", "objects", "refs"))
 
 
+def _finish(
+    process: "subprocess.Popen[bytes]",
+    arguments: Sequence[str],
+    stdin: str = "",
+    statuses: Collection[int] = (0,),
+    seconds: float | None = None,
+    detached: bool = False,
+) -> Finished:
+    command = next((word for word in arguments if not word.startswith("-")), "")
+    with process:
+        try:
+            output, errors = process.communicate(os.fsencode(stdin), timeout=seconds)
+        except subprocess.TimeoutExpired:
+            if detached:
+                os.killpg(process.pid, signal.SIGTERM)
+            raise GitError(command, f"git did not finish in {seconds} s") from None
+        finally:
+            process.terminate()
+    messages = errors.decode(errors="replace")
+    if process.returncode not in statuses:
+        raise GitError(command, messages)
+    return Finished(process.returncode, str(output, "utf-8", "surrogateescape"), messages)
+
+
+def _launch(
+    arguments: Sequence[str],
+    folder: str | None,
+    variables: dict[str, str],
+    online: bool,
+    options: dict[str, Any],
+) -> "subprocess.Popen[bytes]":
+    """GitPython starts what reaches a remote, and all on Windows, where it sees to it that no
+    `git.exe` in the checkout runs. Other reads skip it, as its import is a tenth of a warm run.
+    """
+    command, pipe = [EXECUTABLE, *arguments], subprocess.PIPE
+    if not (online or sys.platform == "win32"):
+        options |= {"cwd": folder, "env": os.environ | variables}
+        return subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe, **options)
+    from git import cmd
+
+    wrapper = cmd.Git(folder).execute(command, pipe, as_process=True, env=variables, **options)
+    # GitPython kills a process when its wrapper is collected, in a forked worker too.
+    process: subprocess.Popen[bytes] = wrapper.proc
+    wrapper.proc = None
+    return process
+
+
 @functools.cache
-def _gitpython() -> Any:
-    """The library, which is slow to import, once git is known to be recent enough."""
+def _require_recent_git() -> None:
     needed = f"git {'.'.join(map(str, MINIMUM_VERSION))} or later is needed"
     try:
-        import git
-    except ImportError as error:
+        said, _ = _launch(["version"], None, ENVIRONMENT, False, {}).communicate()
+    except (ImportError, OSError) as error:
         raise InputError(f"{needed}, and there is none on the PATH") from error
-    if (version := git.Git().version_info) < MINIMUM_VERSION:
+    numbers = said.decode(errors="replace").removeprefix("git version ").partition(" ")[0]
+    version = tuple(map(int, filter(str.isdecimal, numbers.strip().split("."))))
+    if version < MINIMUM_VERSION:
         raise InputError(f"{needed}, and this is git {'.'.join(map(str, version))}")
-    return git

@@ -6,7 +6,6 @@ worked out only for the paths that somebody asks about.
 """
 
 import contextlib
-import os
 from collections.abc import Iterator, Mapping
 from itertools import islice
 from typing import Protocol
@@ -34,7 +33,7 @@ class Commits(Protocol):
     """What is needed of a `Repository`."""
 
     name: str
-    work_tree: str | None
+    shallow_file: str
 
     def run(self, *arguments: str) -> str: ...
     def obtainable(self) -> str: ...
@@ -117,9 +116,8 @@ def _up_to(line: Line, commit: str | None) -> Line:
 
 def _shallow_boundary(repository: Commits) -> str:
     """Fetching can give old commits parents that they lacked, or take them away."""
-    path = repository.run("rev-parse", "--git-path", "shallow").removesuffix("\n")
     try:
-        with open(os.path.join(repository.work_tree or repository.name, path), "rb") as file:
+        with open(repository.shallow_file, "rb") as file:
             return digest(file.read())
     except FileNotFoundError:
         return ""

@@ -4,7 +4,8 @@ import re
 
 from docwitness.git.command import GitError
 from docwitness.git.former_paths import HORIZON
-from docwitness.git.repository import SPECIAL_MODES, GitSnapshot, Repository
+from docwitness.git.listings import SPECIAL_MODES
+from docwitness.git.repository import GitSnapshot, Repository
 from docwitness_rules.snapshot import Change
 
 # Spelt out, so that the user's git configuration changes nothing.

@@ -1,20 +1,19 @@
-"""A git repository, through GitPython. Use one for each job: it is not safe across threads."""
+"""A git repository. Use one for each job: it is not safe across threads."""
 
 import os
 import re
 from collections.abc import Sequence
 from functools import cached_property
-from pathlib import Path
 from typing import Any, Self
 
 from docwitness.git.command import Git, GitError
 from docwitness.git.former_paths import former_paths
+from docwitness.git.listings import Listings, entries
 from docwitness.git.partial import PartialClone, promisor_remotes
 from docwitness_rules.errors import InputError, UnreadableError
 from docwitness_rules.limits import limit
-from docwitness_rules.snapshot import MISSING, SUBMODULE, SYMLINK, History, Snapshot
+from docwitness_rules.snapshot import MISSING, History, Snapshot
 
-SPECIAL_MODES = {"120000": SYMLINK, "160000": SUBMODULE}
 # Their ids must fit in a pipe's buffer, as we write them all before we read.
 BLOBS_PER_REQUEST = 128
 
@@ -25,15 +24,16 @@ class Repository:
     def __init__(self, path: str, *, fetch: bool = False) -> None:
         # `git.Repo` guesses the layout itself, and misreads a bare repository with no config file.
         self.git = Git(path)
+        places = "--absolute-git-dir", "--git-path", "shallow", "--show-cdup"
         try:
-            found = self.run(
-                "rev-parse", "--is-inside-work-tree", "--absolute-git-dir", "--show-cdup"
-            )
+            found = self.run("rev-parse", "--is-inside-work-tree", *places)
         except GitError as error:
             if "not a git repository" not in str(error):
                 raise
             raise InputError(f"{os.path.abspath(path)!r} is not a git repository") from error
-        inside, self.name, *way_up = found.split("\n")
+        inside, self.name, shallow, *way_up = found.split("\n")
+        # Lists the commits at which a shallow clone's history ends.
+        self.shallow_file = os.path.join(os.path.realpath(path), shallow)
         self.work_tree = (
             os.path.realpath(os.path.join(path, way_up[0])) if inside == "true" else None
         )
@@ -43,7 +43,7 @@ class Repository:
         self.git = Git(self._folder)
         self._fetch = fetch and os.environ.get("GIT_NO_LAZY_FETCH", "") in ("", "0", "false")
         self._commits: dict[str, str] = {}
-        self._listed: tuple[str, dict[str, str]] | None = None
+        self._listings = Listings(self.name, self._run_fetching)
         self._reader: tuple[int, Any] | None = None
 
     def __getstate__(self) -> dict[str, Any]:
@@ -106,23 +106,8 @@ class Repository:
 
     def snapshot(self, revision: str) -> Snapshot:
         commit = self.commit(revision)
-        self._listed = commit, self._files_of(commit)
-        return self.snapshot_of(self._listed[1], commit, lambda: former_paths(self, commit))
-
-    def _files_of(self, commit: str) -> dict[str, str]:
-        """After the first commit, only the folders that differ from the last one are read."""
-        if not self._listed:
-            return _entries(self._run_fetching("ls-tree", "-rz", "--full-tree", commit), 2)
-        last, files = self._listed[0], dict(self._listed[1])
-        options = "-r", "-z", "--no-renames", "--no-abbrev", "--ignore-submodules=none"
-        fields = self._run_fetching("diff-tree", *options, last, commit).split("\0")
-        for details, path in zip(fields[::2], fields[1::2], strict=False):
-            _, mode, _, blob, status = details.split(" ")
-            if status == "D":
-                del files[path]
-            else:
-                files[path] = SPECIAL_MODES.get(mode, blob)
-        return files
+        files = self._listings.of(commit)
+        return self.snapshot_of(files, commit, lambda: former_paths(self, commit))
 
     def snapshot_of(self, files: dict[str, str], commit: str | None, history: History) -> Snapshot:
         """Files of the commit, or of an index that started from it."""
@@ -136,7 +121,7 @@ class Repository:
         """The staged files, and the paths that have conflicts."""
         listing = self.run("ls-files", "--stage", "-z")
         unmerged = re.findall(r"\0\d+ \w+ [123]\t([^\0]+)", f"\0{listing}")
-        return _entries(listing, 1), sorted(set(unmerged))
+        return entries(listing, 1), sorted(set(unmerged))
 
     @cached_property
     def head(self) -> str | None:
@@ -148,8 +133,10 @@ class Repository:
     def merging(self) -> list[str]:
         """The commits that an unfinished merge brings in."""
         # `rev-parse` would give only the first of them.
-        heads = Path(self.name, "MERGE_HEAD")
-        return list(map(self.commit, heads.read_text().split())) if heads.exists() else []
+        if not os.path.exists(path := os.path.join(self.name, "MERGE_HEAD")):
+            return []
+        with open(path, encoding="ascii") as file:
+            return list(map(self.commit, file.read().split()))
 
     def renames(self, *compared: str) -> dict[str, str]:
         """Old path -> new path, between what `git diff` would compare."""
@@ -210,7 +197,11 @@ def _is_planted(start: str, git_dir: str) -> bool:
     Its configuration is then linted text, and may name programs as filters or for fetching.
     """
     # Git comes upon such a one only from inside; any other is reached through a `.git`.
-    if ".git" in Path(git_dir).parts or not Path(start).resolve().is_relative_to(git_dir):
+    if ".git" in git_dir.split("/"):
+        return False
+    from pathlib import Path
+
+    if not Path(start).resolve().is_relative_to(git_dir):
         return False
     return any((folder / ".git").exists() for folder in Path(git_dir).parents)
 
@@ -225,14 +216,6 @@ def _read_object(stream: Any, header: list[bytes]) -> bytes | UnreadableError | 
     for start in range(0, size + 1, most):
         stream.read(min(most, size + 1 - start))
     return UnreadableError.too_large(most)
-
-
-def _entries(listing: str, id_column: int) -> dict[str, str]:
-    files = {}
-    for entry in listing.split("\0")[:-1]:
-        details, _, path = entry.partition("\t")
-        files[path] = SPECIAL_MODES.get(details[:6]) or details.split(" ")[id_column]
-    return files
 
 
 class GitSnapshot(Snapshot):

@@ -18,32 +18,43 @@ SETTLED_NANOSECONDS = 3 * 10**9
 # Hashing this many files again is cheaper than writing all hashes.
 FILES_BETWEEN_CHECKPOINTS = 24
 KEPT_BYTES = 128 * 2**20
-Hashes = dict[str, tuple[tuple[int, ...], str]]  # path -> its status, and its blob id then
+Status = tuple[str, int, int, int, int]  # a file's path, size, inode and time stamps
+Hashes = dict[Status, str]
+
+
+def known_hashes(root: str) -> Hashes:
+    with LocalWorkspace(root) as workspace:
+        return workspace.get_summary(_key(root)) or {}
+
+
+def _key(root: str) -> str:
+    return f"blob ids {os.path.realpath(root)}"
 
 
 class FolderSnapshot(Snapshot):
     """As in git's index, a file is hashed again when its size, inode or either time stamp moves."""
 
-    def __init__(self, root: str, paths: Iterable[str], history: History = dict) -> None:
+    def __init__(
+        self, root: str, paths: Iterable[str], known: Hashes, history: History = dict
+    ) -> None:
         self._root = root
         self._most = limit("MAX_FILE_BYTES")
         self._real_folders = {"": True}
-        self._settled = time.time_ns() - SETTLED_NANOSECONDS
         self._kept: dict[str, bytes] = {}
         self._room = KEPT_BYTES
         self._elsewhere: dict[str, Snapshot] = {}
-        key = f"hashes {os.path.realpath(root)}"
-        with LocalWorkspace(root) as workspace:
-            self._known: Hashes = workspace.get_summary(key) or {}
-            self._hashes: Hashes = {}
-            files = {path: blob for path in paths if (blob := self._identify(path))}
-            if len(self._kept) > FILES_BETWEEN_CHECKPOINTS:
-                workspace.put_summary(key, self._hashes)
+        settled = time.time_ns() - SETTLED_NANOSECONDS
+        hashes: Hashes = {}
+        files = {path: blob for path in paths if (blob := self._identify(path, known, hashes))}
+        if len(self._kept) > FILES_BETWEEN_CHECKPOINTS:
+            lasting = {status: blob for status, blob in hashes.items() if max(status[3:]) < settled}
+            with LocalWorkspace(root) as workspace:
+                workspace.put_summary(_key(root), lasting)
         super().__init__(files, complete=True, history=history)
 
     def __getstate__(self) -> dict[str, Any]:
         """A worker process reads the few files that it needs."""
-        return self.__dict__ | {"_kept": {}, "_known": {}, "_hashes": {}}
+        return self.__dict__ | {"_kept": {}}
 
     def fill_from(self, other: Snapshot) -> None:
         """Take the files that the folder lacks from another snapshot."""
@@ -55,33 +66,29 @@ class FolderSnapshot(Snapshot):
         if absent := [path for path in paths if path in self._elsewhere]:
             self._elsewhere[absent[0]].prefetch(absent)
 
-    def _identify(self, path: str) -> str | None:
+    def _identify(self, path: str, known: Hashes, hashes: Hashes) -> str | None:
         if not self._is_real_folder(path.rpartition("/")[0]):
             return None
         try:
-            status = os.lstat(f"{self._root}/{path}")
-            if stat.S_ISREG(status.st_mode):
-                return self._hash(path, status)
+            file = os.lstat(f"{self._root}/{path}")
+            if not stat.S_ISREG(file.st_mode):
+                return SUBMODULE if stat.S_ISDIR(file.st_mode) else SYMLINK
+            if file.st_size > self._most:
+                return UNREAD
+            status = path, file.st_size, file.st_ino, file.st_mtime_ns, file.st_ctime_ns
+            blob = hashes[status] = known.get(status) or self._hash(path)
         except (FileNotFoundError, NotADirectoryError):
             return None
         except (UnreadableError, OSError):
             return UNREAD
-        return SUBMODULE if stat.S_ISDIR(status.st_mode) else SYMLINK
-
-    def _hash(self, path: str, status: os.stat_result) -> str:
-        if status.st_size > self._most:
-            return UNREAD
-        stamp = status.st_size, status.st_ino, status.st_mtime_ns, status.st_ctime_ns
-        known, blob = self._known.get(path) or (None, "")
-        if known != stamp:
-            data = self._load(path)
-            blob = blob_id(data)
-            self._room -= len(data)
-            if self._room > 0:
-                self._kept[path] = data
-        if max(status.st_mtime_ns, status.st_ctime_ns) < self._settled:
-            self._hashes[path] = stamp, blob
         return blob
+
+    def _hash(self, path: str) -> str:
+        data = self._load(path)
+        self._room -= len(data)
+        if self._room > 0:
+            self._kept[path] = data
+        return blob_id(data)
 
     def _is_real_folder(self, folder: str) -> bool:
         """Git's index may list files under a folder that has since become a symlink."""

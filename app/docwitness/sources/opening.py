@@ -5,7 +5,7 @@ from contextlib import ExitStack
 
 from docwitness.git.command import is_git_directory
 from docwitness.git.repository import Repository
-from docwitness.sources.folder import FolderSnapshot, walk
+from docwitness.sources.folder import FolderSnapshot, known_hashes, walk
 from docwitness.sources.uncommitted import Uncommitted
 from docwitness_rules.errors import InputError
 from docwitness_rules.snapshot import Change, Snapshot
@@ -22,7 +22,7 @@ def open_snapshot(
     if not os.path.isdir(folder):
         raise InputError(f"there is no folder {folder!r}")
     if not (rev or is_repository(folder)):
-        return FolderSnapshot(folder, walk(folder)), os.path.realpath(folder)
+        return FolderSnapshot(folder, walk(folder), known_hashes(folder)), os.path.realpath(folder)
     repository = stack.enter_context(Repository(folder, fetch=fetch))
     if rev or not repository.work_tree:
         return repository.snapshot(rev or "HEAD"), repository.name

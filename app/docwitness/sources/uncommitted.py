@@ -5,7 +5,7 @@ from functools import cached_property
 
 from docwitness.git import work_tree
 from docwitness.git.repository import Repository
-from docwitness.sources.folder import UNREAD, FolderSnapshot
+from docwitness.sources.folder import UNREAD, FolderSnapshot, known_hashes
 from docwitness_rules.errors import InputError
 from docwitness_rules.languages import language_of
 from docwitness_rules.snapshot import (
@@ -41,10 +41,12 @@ class Uncommitted:
 
     def _work_tree(self) -> Snapshot:
         repository = self._repository
-        listed = repository.run("ls-files", "-zt", "--stage", "--others", "--exclude-standard")
-        entries = [entry for entry in listed.split("\0") if entry]
+        root, options = repository.work_tree or "", ("--stage", "--others", "--exclude-standard")
+        wait_for_listing = repository.git.begin("ls-files", "-zt", *options)
+        known = known_hashes(root)
+        entries = wait_for_listing().split("\0")[:-1]
         tags = {_path_of(entry): entry[0] for entry in entries}
-        folder = FolderSnapshot(repository.work_tree or "", tags, self._former_paths)
+        folder = FolderSnapshot(root, tags, known, self._former_paths)
         # Without `core.symlinks`, as on Windows, a link is a plain file that holds its target.
         links = {(_path_of(e), e.split(" ")[2]) for e in entries if e.startswith("H 120000 ")}
         if stand_ins := [path for path, _ in links & folder.files.items()]:

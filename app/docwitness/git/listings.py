@@ -1,0 +1,66 @@
+"""The files of commits. One listing is cached, and git is asked only how others differ from it."""
+
+from collections.abc import Callable
+from contextlib import suppress
+
+from docwitness.git.command import GitError
+from docwitness.workspace import LocalWorkspace
+from docwitness_rules.snapshot import SUBMODULE, SYMLINK
+
+Files = dict[str, str]  # path -> blob id
+SPECIAL_MODES = {"120000": SYMLINK, "160000": SUBMODULE}
+DIFF_OPTIONS = "-r", "-z", "--no-renames", "--no-abbrev", "--ignore-submodules=none"
+# Following changes to this share of the files is cheaper than writing all.
+SHARE_BETWEEN_CHECKPOINTS = 0.02
+
+
+class Listings:
+    """`run` runs git in the repository that has this name."""
+
+    def __init__(self, name: str, run: Callable[..., str]) -> None:
+        self._name, self._run = name, run
+        self._last: tuple[str, Files] | None = None
+
+    def of(self, commit: str) -> Files:
+        """The caller does not change them."""
+        files = self._from(*self._last, commit)[0] if self._last else self._from_cache(commit)
+        self._last = commit, files
+        return files
+
+    def _from_cache(self, commit: str) -> Files:
+        key = f"files {self._name}"
+        with LocalWorkspace(self._name) as workspace:
+            files, changes = None, 0
+            if known := workspace.get_summary(key):
+                # That commit may have been pruned since.
+                with suppress(GitError):
+                    files, changes = self._from(known[0], known[1], commit)
+            if files is not None and changes <= SHARE_BETWEEN_CHECKPOINTS * len(files):
+                return files
+            if files is None:
+                files = entries(self._run("ls-tree", "-rz", "--full-tree", commit), 2)
+            workspace.put_summary(key, (commit, files))
+        return files
+
+    def _from(self, other: str, theirs: Files, commit: str) -> tuple[Files, int]:
+        """With the number of files that differ."""
+        if other == commit:
+            return theirs, 0
+        files = dict(theirs)
+        fields = self._run("diff-tree", *DIFF_OPTIONS, other, commit).split("\0")
+        for details, path in zip(fields[::2], fields[1::2], strict=False):
+            _, mode, _, blob, status = details.split(" ")
+            if status == "D":
+                del files[path]
+            else:
+                files[path] = SPECIAL_MODES.get(mode, blob)
+        return files, len(fields) // 2
+
+
+def entries(listing: str, id_column: int) -> Files:
+    """From the output of `git ls-tree -z` or `git ls-files -z --stage`."""
+    files = {}
+    for entry in listing.split("\0")[:-1]:
+        details, _, path = entry.partition("\t")
+        files[path] = SPECIAL_MODES.get(details[:6]) or details.split(" ")[id_column]
+    return files
