@@ -1,21 +1,30 @@
 """Answers of earlier runs, each kept until something that it read changes."""
 
+import functools
 from collections.abc import Container, Iterable, Mapping
 from typing import Any, cast
 
 from docwitness_rules.engine.catalogs import CatalogState
 from docwitness_rules.engine.reads import HISTORY, ITEMS, KEYS, VOLATILE, Node, changed_by
-from docwitness_rules.engine.shards import ShardedMap
+from docwitness_rules.engine.shards import ShardedMap, stable_hash
 from docwitness_rules.engine.tree import Tree
 from docwitness_rules.engine.workspace import digest
 from docwitness_rules.questions import Catalog, question_named
+
+# Stands for a node, whose arguments may be long. Nodes that share one are only asked too often.
+Number = int
+HASH_BITS = 32
+
+
+def number_of(node: Node) -> Number:
+    return stable_hash(node[0]) << HASH_BITS | stable_hash(node[1])
 
 
 class Answers:
     def __init__(
         self,
-        stored: ShardedMap[Node, tuple[Any]],
-        dependents: ShardedMap[Node, frozenset[Node]],
+        stored: ShardedMap[Number, dict[Node, Any]],
+        dependents: ShardedMap[Number, tuple[Number, ...]],
         catalogs: dict[str, CatalogState],
         history: str | None,
     ) -> None:
@@ -26,27 +35,38 @@ class Answers:
         self.catalogs = catalogs
         self.history = history
 
+    def recall(self, node: Node) -> tuple[Any] | None:
+        """Its answer, in a tuple as that may be None."""
+        if not (self.stored.shards or self.stored.changes):
+            return None
+        known = self.stored.get(number_of(node), ())
+        return (known[node],) if node in known else None
+
+    def forget(self, node: Node) -> None:
+        if node in (known := self.stored.get(number := number_of(node), ())):
+            self.stored.set(number, {n: known[n] for n in known if n != node} or None)
+
     def withdraw(
         self, tree: Tree, changed: Iterable[str], before: Mapping[str, str]
     ) -> dict[Node, Any]:
         """Take out the answers that may differ in the tree, whose `changed` files were `before`."""
         if not (self.dependents.shards or self.dependents.changes):
             return {}
-        invalid = changed_by(changed, before, tree.snapshot.files)
-        invalid.update([VOLATILE], self._changed_keys(tree), self._changed_tallies(tree))
+        nodes = changed_by(changed, before, tree.snapshot.files)
+        nodes.update([VOLATILE], self._changed_keys(tree))
         if self.history and self.history != (history := _history(tree)):
             self.history = history
-            invalid.add(HISTORY)
-        pending = list(invalid)
+            nodes.add(HISTORY)
+        readers = set(self._changed_tallies(tree))
+        pending = [*map(number_of, nodes), *readers]
         while pending:
-            reached = self.dependents.get(pending.pop(), frozenset()) - invalid
-            invalid |= reached
+            reached = set(self.dependents.get(pending.pop(), ())) - readers
+            readers |= reached
             pending += reached
-        return {
-            node: self.stored.pop(node)[0]
-            for node in invalid
-            if isinstance(node[1], tuple) and node in self.stored
-        }
+        withdrawn: dict[Node, Any] = {}
+        for number in readers:
+            withdrawn |= self.stored.pop(number, {})
+        return withdrawn
 
     @property
     def may_hide_failures(self) -> bool:
@@ -66,24 +86,27 @@ class Answers:
                 if (key in old.values) != (key in new.values):
                     yield name, KEYS
 
-    def _changed_tallies(self, tree: Tree) -> Iterable[Node]:
+    def _changed_tallies(self, tree: Tree) -> Iterable[Number]:
         """The head answers a tally for the base too, and some tallies count the head's files."""
         if head := tree.head:
+            tallies = {stable_hash(name) for name, its in self.catalogs.items() if its.from_head}
             paths = tree.snapshot.differences(head.snapshot)
             for node in changed_by(paths, tree.snapshot.files, head.snapshot.files):
-                for reader in self.dependents.get(node, ()) if node[1] == KEYS else ():
-                    if reader[0] in self.catalogs and self.catalogs[reader[0]].from_head:
+                for reader in self.dependents.get(number_of(node), ()) if node[1] == KEYS else ():
+                    if reader >> HASH_BITS in tallies:
                         yield reader
 
     def learn(self, tree: Tree, wanted: Container[Node]) -> None:
         """Keep those of the tree's answers that are wanted, with all that was read for them."""
-        dependents: dict[Node, list[Node]] = {}
+        dependents: dict[Node, list[Number]] = {}
+        number = functools.cache(number_of)
         for node, reader in tree.edges:
-            dependents.setdefault(node, []).append(reader)
+            dependents.setdefault(node, []).append(number(reader))
         tree.edges.clear()
         for node, new in dependents.items():
-            if not (old := self.dependents.get(node, frozenset())).issuperset(new):
-                self.dependents[node] = old.union(new)
+            old = self.dependents.get(key := number_of(node), ())
+            if len(joined := {*old, *new}) > len(old):
+                self.dependents[key] = tuple(joined)
         sides = [side for side in (tree, tree.head, tree.base) if side]
         known = {name for side in sides for name in (*side.catalogs, *side.readings)}
         read = known.intersection(name for name, _ in dependents)
@@ -95,8 +118,9 @@ class Answers:
         if HISTORY in dependents and not self.history:
             self.history = _history(tree)
         for node, answer in tree.answers.items():
-            if node not in self.stored and node in wanted:
-                self.stored[node] = (answer,)
+            known = self.stored.get(key := number(node), {})
+            if node not in known and node in wanted:
+                self.stored[key] = {**known, node: answer}
 
 
 def _catalog(name: str) -> Catalog[Any]:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
-from operator import itemgetter
+from operator import attrgetter, itemgetter
 from typing import NamedTuple
 
 from docwitness_rules.engine.checking import Outcome
@@ -14,6 +14,8 @@ from docwitness_rules.rule import Check
 
 # A path and an identity.
 Equals = tuple[str, tuple[str, str, str]]
+_PLACE = attrgetter("path", "line", "family", "reason")
+_ORDER = attrgetter("position", "identity")
 
 
 class Compared(NamedTuple):
@@ -31,26 +33,28 @@ def report_state(outcomes: Outcomes, rules: frozenset[str]) -> Report:
     coverage: dict[str, dict[str, int]] = {}
     undecided: list[UndecidedClaim] = []
     findings, failures, skipped = [], [], set()
-    for by_check in outcomes.values():
-        findings += _numbered(by_check, rules)
+    for _, by_check in sorted(outcomes.items(), key=itemgetter(0)):
+        reported = []
         for check, outcome in by_check.items():
             if outcome.skipped:
                 skipped.add(outcome.skipped)
             elif outcome.failure:
                 failures.append(outcome.failure)
             else:
-                row = coverage.setdefault(
-                    check.family, {"holds": 0, "contradicted": 0, "undecided": 0}
-                )
+                if (row := coverage.get(family := check.family)) is None:
+                    row = coverage[family] = {"holds": 0, "contradicted": 0, "undecided": 0}
+                own = [finding for finding in outcome.findings if finding.rule in rules]
                 row["holds"] += sum(map(itemgetter(1), outcome.holds))
-                row["contradicted"] += sum(finding.rule in rules for finding in outcome.findings)
+                row["contradicted"] += len(own)
                 row["undecided"] += len(outcome.undecided)
+                reported += own
                 undecided += outcome.undecided
+        findings += numbered(reported)
     return Report(
         findings=_in_order(findings),
         fixed=[],
         coverage=dict(sorted(coverage.items())),
-        undecided=sorted(undecided, key=_place),
+        undecided=sorted(undecided, key=_PLACE),
         notes=[],
         failures=sorted(failures),
         skipped=sorted(skipped),
@@ -93,7 +97,7 @@ def report_change(
     return state._replace(
         findings=_introduced(transitions, renames),
         fixed=_fixed(transitions),
-        notes=sorted(notes, key=_place),
+        notes=sorted(notes, key=_PLACE),
         failures=sorted(failures),
         transitions=tuple(transitions),
         changed=frozenset(compared.changed),
@@ -106,10 +110,10 @@ def _numbered(by_check: Mapping[Check, Outcome], rules: frozenset[str]) -> list[
 
 def numbered(findings: Iterable[Finding], first: Mapping[Equals, int] = {}) -> list[Finding]:
     """In order, each with its ordinal among its equals, which counts from `first` or from 0."""
-    ordinals, result = Counter(first), []
+    ordinals, result = dict(first), []
     for finding in _in_order(findings):
-        ordinal = ordinals[equals := _equals(finding)]
-        ordinals[equals] += 1
+        ordinal = ordinals.get(equals := _equals(finding), 0)
+        ordinals[equals] = ordinal + 1
         result.append(finding if finding.ordinal == ordinal else finding._replace(ordinal=ordinal))
     return result
 
@@ -150,8 +154,4 @@ def _decided(outcome: Outcome) -> Counter[str | None]:
 
 
 def _in_order(findings: Iterable[Finding]) -> list[Finding]:
-    return sorted(findings, key=lambda finding: (finding.position, finding.identity))
-
-
-def _place(claim: UndecidedClaim) -> tuple[str, int, str, str]:
-    return claim.path, claim.line, claim.family, claim.reason
+    return sorted(findings, key=_ORDER)

@@ -2,6 +2,7 @@
 
 import functools
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from docwitness_rules.engine.answers import Answers
@@ -18,6 +19,9 @@ from docwitness_rules.questions import question_named
 from docwitness_rules.rule import Check, resolve
 
 Outcomes = dict[str, dict[Check, Outcome]]  # by path
+Holds = tuple[tuple[str | None, int], ...]  # as in `Outcome`
+# In place of a path: all files together.
+EVERYWHERE = ""
 
 
 class Row(NamedTuple):
@@ -26,13 +30,15 @@ class Row(NamedTuple):
     blob: str
     checks: frozenset[str]
     asked: dict[str, Asked]
+    # Kept apart from the outcomes, as a scan of all files needs only their totals.
+    holds: dict[str, Holds]
 
     @property
     def questions(self) -> set[Node]:
         return set().union(*self.asked.values())
 
 
-NO_ROW = Row("", frozenset(), {})
+NO_ROW = Row("", frozenset(), {}, {})
 
 
 class Work(NamedTuple):
@@ -69,13 +75,16 @@ class Ledger:
         self,
         rows: ShardedMap[str, Row],
         outcomes: ShardedMap[str, dict[str, Outcome]],
+        totals: ShardedMap[str, tuple[int, int]],
         askers: ShardedMap[Node, frozenset[str]],
         backlogs: dict[str, frozenset[str]],
         answers: Answers,
     ) -> None:
         self.rows = rows
-        # By path and by `run`, where a check has something to say. A report loads only these.
+        # By path and by `run`, where a check has more to say than that claims hold.
         self.outcomes = outcomes
+        # By `run`: in how many files claims hold, and how many claims.
+        self.totals = totals
         # For each question, the files whose rows have it.
         self.askers = askers
         # For a check that has run on all files: the only ones whose rows may not fit.
@@ -161,12 +170,16 @@ class Ledger:
         blob, row = tree.snapshot.files[path], self.rows.get(path, NO_ROW)
         row = row if row.blob == blob else NO_ROW
         outcomes = dict(self.outcomes.get(path, {})) if row.blob else {}
-        done, asked, is_final = set(row.checks), dict(row.asked), True
+        done, asked, holds, is_final = set(row.checks), dict(row.asked), dict(row.holds), True
         for name, result in results.items():
             asked.pop(name, None)
             outcomes.pop(name, None)
-            if result.outcome:
-                outcomes[name] = result.outcome
+            holds.pop(name, None)
+            if outcome := result.outcome:
+                if outcome.holds:
+                    holds[name], outcome = outcome.holds, outcome._replace(holds=())
+                if any(outcome):
+                    outcomes[name] = outcome
             if result.cacheable:
                 done.add(name)
                 if result.asked:
@@ -174,31 +187,55 @@ class Ledger:
             else:
                 done.discard(name)
                 is_final = False
-        return _Checked(path, Row(blob, _shared(frozenset(done)), asked), outcomes, is_final)
+        return _Checked(path, Row(blob, _shared(frozenset(done)), asked, holds), outcomes, is_final)
 
     def _record(self, results: list[_Checked]) -> None:
         toggled: dict[Node, list[str]] = {}
         for path, row, outcomes, _ in results:
-            for question in row.questions ^ self.rows.get(path, NO_ROW).questions:
+            old = self.rows.get(path, NO_ROW)
+            for question in row.questions ^ old.questions:
                 toggled.setdefault(question, []).append(path)
+            self._add_to_totals(old, -1)
+            self._add_to_totals(row, 1)
             self.rows.set(path, row if row.blob else None)
-            self.outcomes.set(path, outcomes or None)
+            if (outcomes or None) != self.outcomes.get(path):
+                self.outcomes.set(path, outcomes or None)
         for question, paths in toggled.items():
             askers = self.askers.get(question, frozenset()).symmetric_difference(paths)
             self.askers.set(question, askers or None)
             if not askers:
-                self.answers.stored.set(question, None)
+                self.answers.forget(question)
 
-    def look_up(self, tree: Tree, checks: Sequence[Check], paths: Iterable[str] | None) -> Outcomes:
-        """What these refreshed checks say about these files or, with None, about all."""
-        paths = self.outcomes if paths is None else paths
-        return self.look_up_each(tree, dict.fromkeys(paths, checks))
+    def _add_to_totals(self, row: Row, sign: int) -> None:
+        for name, holds in row.holds.items():
+            files, claims = self.totals.get(name, (0, 0))
+            files, claims = files + sign, claims + sign * sum(map(itemgetter(1), holds))
+            self.totals.set(name, (files, claims) if files else None)
 
-    def look_up_each(self, tree: Tree, wanted: Mapping[str, Sequence[Check]]) -> Outcomes:
+    def look_up_all(self, checks: Sequence[Check]) -> Outcomes:
+        """What these checks say, once they are refreshed for all files."""
+        by_run = {check.run: check for check in checks}
+        rank = {name: number for number, name in enumerate(by_run)}.__getitem__
+        found = {
+            path: {by_run[name]: known[name] for name in sorted(by_run.keys() & known, key=rank)}
+            for path, known in self.outcomes.whole().items()
+        }
+        found[EVERYWHERE] = {
+            by_run[name]: Outcome(holds=((None, claims),))
+            for name, (_, claims) in self.totals.whole().items()
+            if name in by_run
+        }
+        return found
+
+    def look_up(self, tree: Tree, wanted: Mapping[str, Sequence[Check]]) -> Outcomes:
+        """What these refreshed checks say about each of these files."""
         found: Outcomes = {}
-        for path, checks in wanted.items():
-            if tree.has_text(path) and (known := self.outcomes.get(path)):
-                found[path] = {check: known[check.run] for check in checks if check.run in known}
+        for path in filter(tree.has_text, wanted):
+            known = dict(self.outcomes.get(path, {}))
+            for name, holds in self.rows.get(path, NO_ROW).holds.items():
+                known[name] = known.get(name, Outcome())._replace(holds=holds)
+            if known:
+                found[path] = {c: known[c.run] for c in wanted[path] if c.run in known}
         return found
 
 

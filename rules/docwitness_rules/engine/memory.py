@@ -27,7 +27,7 @@ MAX_CONFIGURATIONS = 4
 # The record of what questions read only grows. It starts afresh after this many runs added to it.
 MAX_ADDITIONS = 500
 # Entries to a shard: few for those that are large, and many for those that are loaded whole.
-ROWS, KEYS, ANSWERS, DEPENDENTS, VALUES, LISTING = 48, 32, 64, 256, 512, 2048
+ROWS, KEYS, ANSWERS, DEPENDENTS, VALUES, LISTING = 32, 32, 32, 256, 512, 2048
 
 
 class Memory:
@@ -67,14 +67,14 @@ class Memory:
             backlogs, read, history = store.metadata["ledger"]
             catalogs = {name: tree.stored_catalogs[name] for name in read}
             answers = Answers(store.open("answers"), store.open("dependents"), catalogs, history)
-        rows, outcomes, askers = map(store.open, _ledger_maps(self._configurations[0]))
-        return Ledger(rows, outcomes, askers, dict(backlogs), answers)
+        rows, outcomes, totals, askers = map(store.open, _ledger_maps(self._configurations[0]))
+        return Ledger(rows, outcomes, totals, askers, dict(backlogs), answers)
 
     def move_to(self, tree: Tree, *, all_files: bool) -> Ledger:
         """The ledger, ready to be refreshed. `all_files` says if that will be for all."""
         if last := self._tree:
             before, changed = last.snapshot.files, tree.snapshot.differences(last.snapshot)
-            last.recalled = {}
+            last.recall = None
         else:
             before, changed = self._stored_files, self._changed
             tree.stored_catalogs = _after(tree.stored_catalogs, changed)
@@ -86,7 +86,7 @@ class Memory:
         withdrawn = answers.withdraw(tree, changed, before)
         if answers.may_hide_failures:
             answers.stored, self._ledger.backlogs = ShardedMap(tree.workspace), {}
-        tree.recalled = answers.stored
+        tree.recall = answers.recall
         self._ledger.invalidate(tree, set(changed), withdrawn, asks_again=all_files)
         return self._ledger
 
@@ -104,7 +104,8 @@ class Memory:
             "dependents": (answers.dependents, DEPENDENTS),
         }
         current, *others = map(_ledger_maps, self._configurations)
-        ours: list[ShardedMap[Any, Any]] = [ledger.rows, ledger.outcomes, ledger.askers]
+        ours: list[ShardedMap[Any, Any]] = [ledger.rows, ledger.outcomes]
+        ours += [ledger.totals, ledger.askers]
         maps |= {name: (mapping, ROWS) for name, mapping in zip(current, ours, strict=True)}
         maps |= {name: (store.open(name), ROWS) for names in others for name in names}
         catalogs = {}
@@ -129,7 +130,7 @@ class Memory:
 
 
 def _ledger_maps(configuration: str) -> list[str]:
-    return [f"{name} {configuration}" for name in ("rows", "outcomes", "askers")]
+    return [f"{name} {configuration}" for name in ("rows", "outcomes", "totals", "askers")]
 
 
 def _after(

@@ -66,12 +66,15 @@ def _scan(
     ledger = memory.move_to(tree, all_files=wanted is None)
     paths = None if wanted is None else list(filter(wanted, snapshot.files))
     ledger.refresh(tree, ledger.stale(tree, checks, paths))
-    found = ledger.look_up(tree, checks, paths)
+    if paths is None:
+        found = ledger.look_up_all(checks)
+    else:
+        found = ledger.look_up(tree, dict.fromkeys(paths, checks))
     aftermath = add_aftermath(
         tree,
         selection,
         lambda path: tree.is_checked(path) and (wanted is None or wanted(path)),
-        lambda path: ledger.look_up(tree, checks, [path]).get(path, {}),
+        lambda path: ledger.look_up(tree, {path: checks}).get(path, {}),
         {},
         found,
     )
@@ -120,12 +123,12 @@ def _lint(change: Change, config: Config, workspace: Workspace, remembers: bool)
     memory.move_to(head, all_files=bool(drifting))
     work = stale(ledger, head)
     affected = work.due | dict.fromkeys(changed, checks)
-    before = ledger.look_up_each(base, affected)
+    before = ledger.look_up(base, affected)
     ledger.refresh(head, work)
-    after = ledger.look_up_each(head, affected)
+    after = ledger.look_up(head, affected)
 
     def standing(path: str) -> dict[Check, Outcome]:
-        return ledger.look_up(head, checks if path in changed else drifting, [path]).get(path, {})
+        return ledger.look_up(head, {path: checks if path in changed else drifting}).get(path, {})
 
     aftermath = add_aftermath(head, selection, head.is_checked, standing, before, after)
     memory.save(head)

@@ -39,7 +39,7 @@ class ShardedMap(MutableMapping[K, V]):
         if key in self.changes or not self.shards:
             value = self.changes.get(key)
         else:
-            value = self._shard(_hash(key) % len(self.shards)).get(key)
+            value = self._shard(stable_hash(key) % len(self.shards)).get(key)
         return default if value is None else value
 
     def __getitem__(self, key: K) -> V:
@@ -122,20 +122,24 @@ def _divided(entries: dict[K, V], count: int) -> list[dict[K, V]]:
         return [entries] * count
     shards: list[dict[K, V]] = [{} for _ in range(count)]
     for key, value in entries.items():
-        shards[_hash(key) % count][key] = value
+        shards[stable_hash(key) % count][key] = value
     return shards
 
 
-def _hash(key: object) -> int:
+def stable_hash(key: object) -> int:
     """The same for equal keys in every process, which `hash` is not."""
+    if isinstance(key, int):
+        return key
     return crc32((key if isinstance(key, str) else _label(key)).encode("utf-8", "surrogatepass"))
 
 
 def _label(key: object) -> str:
-    """The strings in a key."""
+    """The strings and whole numbers in a key."""
     if isinstance(key, tuple):
-        return " ".join(map(_label, key))
-    return key if isinstance(key, str) else ""
+        return " ".join([part if isinstance(part, str) else _label(part) for part in key])
+    if isinstance(key, frozenset):
+        return _label(tuple(sorted(map(_label, key))))
+    return key if isinstance(key, str) else f"{key:d}" if isinstance(key, int) else ""
 
 
 class _Header(NamedTuple):

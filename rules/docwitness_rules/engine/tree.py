@@ -42,8 +42,8 @@ class Tree:
         self.failures: set[Failure] = set()
         self.open = OpenDocuments(snapshot, workspace)
         self.answers: dict[Node, Any] = {}
-        # Answers of earlier runs that still stand, each in a tuple as it may be None.
-        self.recalled: Mapping[Node, tuple[Any]] = {}
+        # Gives the answer of an earlier run if it still stands, in a tuple as it may be None.
+        self.recall: Callable[[Node], tuple[Any] | None] | None = None
         # What questions have read since the ledger last looked.
         self.edges: Edges = head.edges if head else set()
         # Catalogs as earlier runs left them, and those that fit this snapshot.
@@ -169,7 +169,7 @@ class Tree:
     def ask(self, question: Question[T], arguments: tuple[Hashable, ...]) -> T:
         key = question.name, arguments
         if key not in self.answers:
-            if recalled := self.recalled.get(key):
+            if self.recall and (recalled := self.recall(key)):
                 self.answers[key] = recalled[0]
             elif question.from_head and self.head:
                 self.answers[key] = self.head.ask(question, arguments)
