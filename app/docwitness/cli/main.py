@@ -5,8 +5,9 @@ import gc
 import io
 import os
 import sys
+from functools import partial
 from importlib import import_module
-from typing import NoReturn
+from typing import Any, NoReturn
 
 import docwitness
 from docwitness.formats.wording import printable
@@ -21,6 +22,14 @@ SERVICE_COMMANDS = ("backfill", "backup", "prune", "serve", "worker")
 
 
 class _Parser(argparse.ArgumentParser):
+    def __init__(self, **options: Any) -> None:
+        # Each new option gets a formatter, which would import `shutil` for the terminal's width.
+        super().__init__(formatter_class=partial(argparse.HelpFormatter, width=80), **options)
+
+    def format_help(self) -> str:
+        self.formatter_class = argparse.HelpFormatter
+        return super().format_help()
+
     def error(self, message: str) -> NoReturn:
         raise InputError(f"{message} (see `{self.prog} --help`)")
 

@@ -6,9 +6,10 @@ from urllib.parse import quote, urlencode
 
 from fastapi import Request
 
+from docwitness.git.revisions import COMMIT_ID
+
 # Browsers read a backslash as a slash and drop tabs, and `//` starts another host.
 LOCAL_ADDRESS = re.compile(r"/(?!/)[!-\[\]-~]*")
-COMMIT_ID = re.compile(r"[0-9a-f]{40}|[0-9a-f]{64}")
 
 
 def on_this_site(address: str) -> str:
