@@ -5,7 +5,6 @@ from __future__ import annotations
 import functools
 import json
 import re
-from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from docwitness_rules.code.cpp.preprocessor import NOT_STRUCTURE
@@ -28,14 +27,19 @@ TOP_BYTES = 4096
 
 def conventions_for(document: Document, evidence: Evidence) -> Conventions:
     """The built-in packs of the repository and of the file's own code, and then the user's."""
-    named = _libraries_named(document.data)
     chosen = tuple(
         name
         for name in LIBRARIES
-        if evidence.ask(widely_used, name) or (name in named and _uses(document, name, named[name]))
+        if evidence.ask(widely_used, name) or name in document.derived(_libraries_used)
     )
     own = [pack for pack in evidence.config.packs if _is_marked(document, pack)]
     return _conventions(chosen, json.dumps(own))
+
+
+def _libraries_used(document: Document, top: int | None = None) -> list[str]:
+    """Of those whose names stand in its first `top` bytes."""
+    named = _libraries_named(document.data[:top])
+    return [name for name in named if _uses(document, name, named[name])]
 
 
 @functools.lru_cache(32)
@@ -61,9 +65,8 @@ def _share(keys: Keys) -> _Share:
 
 
 @_share
-def widely_used(document: Document) -> Iterator[str]:
-    named = _libraries_named(document.data[:TOP_BYTES])
-    return (name for name in named if _uses(document, name, named[name]))
+def widely_used(document: Document) -> list[str]:
+    return _libraries_used(document, TOP_BYTES)
 
 
 def _uses(document: Document, library: str, seen: set[str]) -> bool:

@@ -2,14 +2,15 @@
 
 from collections.abc import Iterator
 
-from docwitness_rules.checks.contract.claims.comment import read_promises
+from docwitness_rules.checks.contract.claims.comment import promised_in, read_promises
 from docwitness_rules.document import Document
 from docwitness_rules.evidence import Evidence
 from docwitness_rules.verdicts import Undecided, Verdict
 
 
 def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
-    documented = [p for one in document.declarations for p in read_promises(one, document)]
+    declarations = document.declarations_where(promised_in)
+    documented = [p for one in declarations for p in read_promises(one, document)]
     if document.fragment:
         reason = "the patch does not show the code"
         claims = (claim for one in documented for claim in one.claims if not claim.is_guess)

@@ -11,9 +11,10 @@ from docwitness_rules.verdicts import Contradicted, Place
 
 # A look before parsing: a `@return` in the last comment before a `void` function.
 BEFORE_VOID = lazy_regex(
-    r"[@\\]returns?\b(?>[^\n]*+\n(?=[ \t]*+(?:\*|//|\n|[@\\])))*+"
+    r"return(?<=[@\\]return)s?\b(?>[^\n]*+\n(?=[ \t]*+(?:\*|//|\n|[@\\])))*+"
     r"[^\n]*+\n[^;{(]{0,200}?\bvoid\s++\w"
 )
+RETURN = lazy_regex("[Rr]eturn")
 # It says that there is no result, or where the results go instead.
 NOTHING = lazy_regex(
     r"(?is)\W*+(?:none|nothing|void|no\b|n/a|\Z)|.*?(?:by reference|in[- ]?place|no return)"
@@ -23,7 +24,7 @@ NOTHING = lazy_regex(
 def judge_procedures(document: Document, rule: str) -> Iterator[Contradicted]:
     if not BEFORE_VOID.search(document.text):
         return
-    for declaration in filter(_is_procedure, document.declarations):
+    for declaration in filter(_is_procedure, document.declarations_where(RETURN.search)):
         for section in read_sections(declaration.doc):
             said = document.text[section.body_start : section.end]
             is_empty = NOTHING.match(said) or EFFECT.search(said)

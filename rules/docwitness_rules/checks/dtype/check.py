@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from docwitness_rules.checks.dtype.claims.comment import read_comments
+from docwitness_rules.checks.dtype.claims.comment import claimed_in, read_comments
 from docwitness_rules.checks.dtype.rules.misspelt import misspellings
 from docwitness_rules.document import Document
 from docwitness_rules.evidence import Evidence
@@ -11,10 +11,10 @@ from docwitness_rules.verdicts import Verdict
 
 
 def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
-    if not document.declarations:
+    if not (declarations := document.declarations_where(claimed_in)):
         return
     conventions = conventions_for(document, evidence)
-    comments = list(read_comments(document, conventions))
+    comments = list(read_comments(declarations, document.language, conventions))
     for comment in comments:
         for claim in comment.claims.values():
             yield from misspellings(claim)

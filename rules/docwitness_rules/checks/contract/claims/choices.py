@@ -8,7 +8,8 @@ from docwitness_rules.checks.contract.claims.context import Description
 from docwitness_rules.checks.contract.claims.records import Item, Listed
 from docwitness_rules.flow.values import Constant
 from docwitness_rules.lazy_regex import lazy_regex
-from docwitness_rules.text.hedges import AND_MORE, DEFAULT, EXAMPLE
+from docwitness_rules.screens import Screen
+from docwitness_rules.text.hedges import AND_MORE, EXAMPLE
 
 _QUOTED = r"""(?P<quote>['"])(?P<string>[\w<>=+*/.-][\w<>=+*/ .-]{0,40}+)(?<! )(?P=quote)"""
 _WORD = r"-?\d++(?:\.\d++)?(?![\w-])|[A-Za-z_]\w*+(?>(?:\.|::|-)\w++)*+"
@@ -25,6 +26,10 @@ _CUES = (
     r"|(?:valid|possible|allowed|supported|accepted|available)\s++\w++|(?:must|can|should)\s++be"
 )
 CUE = lazy_regex(rf"(?i)(?:\b(?:{_CUES})(?:\s++(?:are|is|in))?[\s:]*+[\[({{]?|\{{)\s*+\Z")
+CUE_SCREEN = Screen(cue=[CUE])
+OR = lazy_regex(r"\bor\b|[|/]")
+FOR = lazy_regex(r"(?i)\bfor\s*+\Z")
+ENDS = lazy_regex(r"\s*+(?:[.;)}\]]|\Z)|[ \t]*+\n")
 GOES_ON = lazy_regex(r"(?i),\Z|,?\s++or\s++(?:the|an?)\s++(?:\w++\s++)?(?:name|string|path|key)\b")
 BULLET = lazy_regex(r"(?m)^[ \t]*+(?P<mark>[-*+][ \t]++)?(?=\S)")
 NEXT_LIST = lazy_regex(r"\n[ \t]*+\w[^\n]*:[ \t]*+\n\s*+[-*+] \Z")
@@ -48,9 +53,13 @@ NO_CHOICE = frozenset(
 
 def read_choices(description: Description) -> Iterator[Listed]:
     """The longest list, as shorter ones speak of some of its values."""
-    lists = [*_inline(description), *_bullets(description)]
+    text = description.text
+    has_quotes = "'" in text or '"' in text
+    lists = [*_inline(description)]
+    lists += _bullets(description) if has_quotes or "`" in text or "**" in text else ()
     if all(listed.is_guess for listed in lists):
-        lists += [*_single_values(description), *_labels(description)]
+        lists += _single_values(description) if has_quotes else ()
+        lists += _labels(description) if "\n" in text else ()
     if lists:
         yield max(lists, key=lambda one: (not one.is_guess, not one.is_open, len(one.items)))
 
@@ -83,24 +92,23 @@ def _style(match: re.Match[str]) -> str:
 def _listed(description: Description, run: list[re.Match[str]]) -> Listed | None:
     text, start, end = description.text, run[0].start(), run[-1].end()
     lead, style = description.lead(start), _style(run[0])
-    is_cued = bool(CUE.search(lead))
+    is_cued = _is_cued(lead)
     is_marked = style == "string" or is_cued or (style == "word`" and lead.rstrip().endswith(":"))
-    is_ended = style != "word" or re.match(r"\s*+(?:[.;)}\]]|\Z)|[ \t]*+\n", text[end : end + 40])
-    is_open = bool(EXAMPLE.search(lead) or AND_MORE.match(text, end) or GOES_ON.match(text, end))
-    is_hedged = context.CONDITION.search(lead) or context.NEGATED.search(lead)
+    # "A and B" is more often a phrase than a choice.
+    is_phrase = style != "string" and len(run) == 2 and not OR.search(text[start:end])
+    if is_phrase and not is_marked:
+        return None
+    hedges = context.hedges_in(lead)
+    is_hedged = "condition" in hedges or "negation" in hedges
     if (is_hedged and not is_cued) or description.names_another(lead) or KEYS.search(lead):
         return None
-    is_aside = (DEFAULT.search(lead) and not is_cued) or re.search(r"(?i)\bfor\s*+\Z", lead)
+    is_ended = style != "word" or ENDS.match(text[end : end + 40])
+    is_aside = ("default" in hedges and not is_cued) or FOR.search(lead)
     is_guess = bool(is_aside or not (is_marked and is_ended))
-    # "A and B" is more often a phrase than a choice.
-    if (
-        is_guess
-        and style != "string"
-        and len(run) == 2
-        and not re.search(r"\bor\b|[|/]", text[start:end])
-    ):
+    if is_guess and is_phrase:
         return None
-    is_part = bool(context.CONDITION.search(lead) or EXPLAINS.match(text, end) or not lead.strip())
+    is_open = bool("example" in hedges or AND_MORE.match(text, end) or GOES_ON.match(text, end))
+    is_part = bool("condition" in hedges or EXPLAINS.match(text, end) or not lead.strip())
     items = tuple(item for match in run if (item := _item(match, description.start)))
     if len(items) < 2:
         return None
@@ -108,6 +116,10 @@ def _listed(description: Description, run: list[re.Match[str]]) -> Listed | None
     return Listed(
         description.parameter, "value", items, is_open or is_guess or not is_whole, is_guess
     )
+
+
+def _is_cued(lead: str) -> bool:
+    return bool(CUE_SCREEN.passing(lead) and CUE.search(lead))
 
 
 def _bullets(description: Description) -> Iterator[Listed]:

@@ -1,30 +1,41 @@
 """Gathers the claims of a doc comment about its parameters."""
 
 import functools
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
+from docwitness_rules.checks.contract.claims import prose, ranges, sections, shapes
 from docwitness_rules.checks.contract.claims.choices import read_choices
 from docwitness_rules.checks.contract.claims.context import MAX_CHARACTERS, Description
-from docwitness_rules.checks.contract.claims.prose import Sentence, read_sentences
-from docwitness_rules.checks.contract.claims.ranges import read_range
+from docwitness_rules.checks.contract.claims.prose import Sentence
 from docwitness_rules.checks.contract.claims.records import Bounded, Claim, Listed, Shaped
-from docwitness_rules.checks.contract.claims.sections import read_lists
-from docwitness_rules.checks.contract.claims.shapes import read_shapes
 from docwitness_rules.checks.contract.claims.tensors import INPUTS, read_inputs
 from docwitness_rules.code.declarations import Declaration
 from docwitness_rules.document import Document
 from docwitness_rules.lazy_regex import lazy_regex
-from docwitness_rules.text.entries import read_sections
+from docwitness_rules.screens import Screen
+from docwitness_rules.text.entries import LISTS_PARAMETERS, read_sections
 from docwitness_rules.text.hedges import before_history
 from docwitness_rules.text.parts import Entry
 
-# Quick looks, which spare most descriptions each reader.
-MAY_LIST = lazy_regex(
-    r"""['"`{|/]|\sor\s|, \w++,|\n[ \t]*+[-*=]|ne of|ptions|hoices| be |alues| are """
+# Each kind of claim has one of these marks.
+CUES = {
+    "list": lazy_regex(
+        r"""['"`{|/]|\sor\s|, \w++,|\n[ \t]*+[-*=]|ne of|ptions|hoices| be |alues| are """
+    ),
+    "bound": lazy_regex(r"[\d<>]|ositive|egative|zero| one\b"),
+    "shape": lazy_regex(r"[(\[]|\dD|\d-|dim|shape|[Rr]ank|x ?[A-Z\d]"),
+}
+IN_DESCRIPTION = Screen(
+    list=[CUES["list"]], bound=ranges.WORDINGS, shape=[shapes.TUPLE, shapes.LETTERS, shapes.RANK]
 )
-MAY_BOUND = lazy_regex(r"[\d<>]|ositive|egative|zero| one\b")
-MAY_SHAPE = lazy_regex(r"[(\[]|\dD|\d-|dim|shape|[Rr]ank|x ?[A-Z\d]")
+FIELDS = lazy_regex("Attributes:")
+IN_COMMENT = Screen(
+    entries=[LISTS_PARAMETERS, FIELDS],
+    inputs=[INPUTS],
+    sentences=[prose.VERB, prose.DEMAND],
+    lists=[sections.HEADING],
+)
 TENSOR = lazy_regex(r"(?i)tensor|array|matrix|image|\bmat\b")
 SCALAR = lazy_regex(
     r"(?i)\b(?:u?int\w*+|float\w*+|double|number|scalar|real|size_t|str\w*+|bool)\b"
@@ -43,20 +54,31 @@ class Promises(NamedTuple):
     sentences: Mapping[Claim, Sentence]
 
 
+def promised_in(text: str) -> Collection[str]:
+    """The parts of a doc comment that may have a claim."""
+    return IN_COMMENT.passing(text)
+
+
 def read_promises(declaration: Declaration, document: Document) -> Iterator[Promises]:
+    parts = promised_in(declaration.doc.text)
     if declaration.kind == "class" and declaration.parameters is None and not declaration.entries:
         declaration = declaration._replace(entries=_fields(declaration))
     types = {p.name: p.type for p in declaration.parameters or () if p.name}
     types |= {e.name: types.get(e.name) or e.type or "" for e in declaration.entries}
-    described = [(one, None) for one in _descriptions(declaration, types)]
-    if declaration.kind == "function":
+    described: list[tuple[Description, Sentence | None]] = [
+        (one, None) for one in _descriptions(declaration, types)
+    ]
+    if "inputs" in parts and declaration.kind == "function":
         described += [(one, None) for one in read_inputs(declaration, names_of(declaration))]
-    own = _promises(declaration, [*described, *read_sentences(declaration, types)], types)
-    lists = {(one.parameter, one.about): one for one in read_lists(declaration)}
-    own.claims.extend(lists.values())
+    if "sentences" in parts:
+        described += prose.read_sentences(declaration, types)
+    own = _promises(declaration, described, types)
+    if "lists" in parts:
+        lists = {(one.parameter, one.about): one for one in sections.read_lists(declaration)}
+        own.claims.extend(lists.values())
     if own.claims:
         yield own
-    if call := _call_of(declaration, document):
+    if "inputs" in parts and (call := _call_of(declaration, document)):
         types = {p.name: p.type for p in call.parameters or () if p.name}
         inputs = [(one, None) for one in read_inputs(call, names_of(call))]
         if (called := _promises(call, inputs, types)).claims:
@@ -99,41 +121,46 @@ def _call_of(declaration: Declaration, document: Document) -> Declaration | None
 
 def _fields(declaration: Declaration) -> tuple[Entry, ...]:
     """A class without a constructor, such as a data class, gets its attributes as arguments."""
-    sections = read_sections(declaration.doc) if "Attributes:" in declaration.doc.text else ()
-    return tuple(e for section in sections if section.kind == "attributes" for e in section.entries)
+    found = read_sections(declaration.doc) if FIELDS.search(declaration.doc.text) else ()
+    return tuple(e for section in found if section.kind == "attributes" for e in section.entries)
 
 
 def _descriptions(declaration: Declaration, types: Mapping[str, str]) -> Iterator[Description]:
-    for entry in declaration.entries:
-        if entry.type:
-            yield Description(
-                entry.name, entry.type_start, entry.type[:MAX_CHARACTERS], types, True
-            )
-        yield Description(
-            entry.name, entry.start, before_history(entry.text[:MAX_CHARACTERS]), types
-        )
+    """Those that may have a claim."""
+    for name, _, start, text, written, type_start in declaration.entries:
+        if written and _readers(written := written[:MAX_CHARACTERS], types[name]):
+            yield Description(name, type_start, written, types, is_type=True)
+        if _readers(text := before_history(text[:MAX_CHARACTERS]), types[name]):
+            yield Description(name, start, text, types)
 
 
 def _read(description: Description, type_: str) -> Iterator[Claim]:
-    text = description.text
-    may_be_scalar, may_have_shape, is_tensor = _kind_of(type_)
-    if may_be_scalar and MAY_LIST.search(text):
+    readers = _readers(description.text, type_)
+    if "list" in readers:
         yield from read_choices(description)
-    if may_be_scalar and MAY_BOUND.search(text):
-        yield from read_range(description)
-    if may_have_shape and MAY_SHAPE.search(text):
-        yield from read_shapes(description, is_tensor=is_tensor)
+    if "bound" in readers:
+        yield from ranges.read_range(description)
+    if "shape" in readers:
+        yield from shapes.read_shapes(description, is_tensor=bool(TENSOR.search(type_)))
+
+
+@functools.lru_cache(2**13)
+def _readers(text: str, type_: str) -> tuple[str, ...]:
+    """The kinds of claim that this text may make about a parameter of this type."""
+    kinds = _kinds_for(type_).intersection(IN_DESCRIPTION.passing(text))
+    return tuple([kind for kind in kinds if CUES[kind].search(text)])
 
 
 @functools.lru_cache(2**12)
-def _kind_of(type_: str) -> tuple[bool, bool, bool]:
-    """Whether a value of this type may be a scalar, may have a shape, and is a tensor."""
-    is_container = bool(CONTAINER.match(type_)) and not SINGLE.search(type_)
-    is_tensor, is_scalar = bool(TENSOR.search(type_)), bool(SCALAR.match(type_))
+def _kinds_for(type_: str) -> frozenset[str]:
+    """Only a scalar has listed values or bounds, and no scalar or container has a shape."""
+    if CONTAINER.match(type_) and not SINGLE.search(type_):
+        return frozenset()
+    is_tensor, is_scalar = TENSOR.search(type_), SCALAR.match(type_)
+    kinds = frozenset(("list", "bound") if is_scalar or not is_tensor else ())
     # The "shape" of an `int | tuple | Tensor` is the one that it asks for, and not its own.
     is_size = is_scalar and (not is_tensor or "tuple" in type_.lower())
-    may_be_scalar = not is_container and (not is_tensor or is_scalar)
-    return may_be_scalar, not (is_container or is_size), is_tensor
+    return kinds if is_size else kinds | {"shape"}
 
 
 def _merged(first: Claim, second: Claim) -> Claim:

@@ -1,13 +1,17 @@
 """A parameter's description, and whether a phrase in it is a plain statement about it."""
 
+import functools
+import re
 from collections.abc import Collection
 from typing import NamedTuple
 
 from docwitness_rules.lazy_regex import lazy_regex
+from docwitness_rules.screens import Screen
 from docwitness_rules.text.hedges import DEFAULT, EXAMPLE, NEGATION
 
+_NO_ABBREVIATION = r"(?<!\be\.g.)(?<!\bi\.e.)(?<!\.\..)"
 # The end of a sentence, a blank line, or a bullet.
-CLAUSE_START = lazy_regex(r"(?<!\be\.g)(?<!\bi\.e)(?<!\.\.)[.;]\s|\n\s*+\n|\n\s*+[-*+] ")
+CLAUSE_START = lazy_regex(rf"\.{_NO_ABBREVIATION}\s|;{_NO_ABBREVIATION}\s|\n\s*+(?:\n|[-*+] )")
 CONDITION = lazy_regex(r"(?i)\b(?:if|when|whenever|unless|otherwise|while|in\s++case|except)\b")
 # The same after the phrase, which then holds only sometimes. "If given" is no condition.
 LATER_CONDITION = lazy_regex(
@@ -21,6 +25,8 @@ IF_GIVEN = lazy_regex(
 NEGATED = lazy_regex(
     rf"(?i)(?:{NEGATION.pattern.removeprefix('(?i)')})(?>[^\w,:]*+\w++){{0,4}}+[^\w,:]*+\Z"
 )
+HEDGES = {"condition": CONDITION, "negation": NEGATED, "default": DEFAULT, "example": EXAMPLE}
+HEDGE_SCREEN = Screen(**{name: [pattern] for name, pattern in HEDGES.items()})
 OTHER_THING = lazy_regex(
     r"(?i)\b(?:(?<=\w )output|result|return|convert|reshap"
     r"|broadcast|produc|yield|becom|clip|clamp|map)"
@@ -39,6 +45,12 @@ NOUN = lazy_regex(r"(?<![a-z])[a-z]+?(?=s?(?![a-z]))")
 # Claims stand early in a description, and no clause is longer than this.
 MAX_CHARACTERS = 3000
 MAX_CLAUSE = 300
+
+
+@functools.lru_cache(2**12)
+def hedges_in(words: str) -> frozenset[str]:
+    """The ways in which these words weaken what follows them."""
+    return frozenset([name for name in HEDGE_SCREEN.passing(words) if HEDGES[name].search(words)])
 
 
 class Description(NamedTuple):
@@ -61,9 +73,11 @@ class Description(NamedTuple):
 
     def clause_start(self, at: int) -> int:
         first = max(at - MAX_CLAUSE, 0)
-        return max((m.end() for m in CLAUSE_START.finditer(self.text, first, at)), default=first)
+        return max(map(re.Match.end, CLAUSE_START.finditer(self.text, first, at)), default=first)
 
     def names_another(self, words: str) -> bool:
+        if not any(map(words.__contains__, self.names)):
+            return False
         return any(self.is_another(m[1] or m[2]) for m in MARKED_NAME.finditer(words))
 
     def is_another(self, name: str) -> bool:
@@ -76,9 +90,7 @@ class Description(NamedTuple):
     def leads_up_to(self, start: int) -> bool:
         """Whether the words before a phrase leave it a statement about this parameter."""
         lead = self.lead(start)
-        hedges = CONDITION, NEGATED, DEFAULT, EXAMPLE
-        is_hedged = any(pattern.search(lead) for pattern in hedges)
-        return not (is_hedged or self.names_another(lead) or self._changes_subject(start))
+        return not (hedges_in(lead) or self.names_another(lead) or self._changes_subject(start))
 
     def _changes_subject(self, at: int) -> bool:
         """As the second sentence does in "The number of classes. Labels are in [0, n)"."""

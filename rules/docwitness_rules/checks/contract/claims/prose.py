@@ -57,7 +57,7 @@ def read_sentences(
     """Each with the sentence that has yet to be confirmed, unless its form leaves no doubt."""
     doc = declaration.doc
     text, whole = doc.text, Description("", 0, doc.text, ())
-    for verb in VERB.finditer(text) if " be" in text or " have" in text else ():
+    for verb in VERB.finditer(text):
         at = doc.start + verb.end()
         if any(e.start <= at <= e.start + len(e.text) for e in declaration.entries):
             continue

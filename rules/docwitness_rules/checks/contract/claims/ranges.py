@@ -83,6 +83,7 @@ PLURAL = lazy_regex(
     r"(?i)\b(?:for|of\s++the|\w+ing|\w+s\s++the)\s++(?!values)(?:\w++\s++)?\w+[^\Wsiu]s"
     r"(?:,?\s++(?:which|that)\s++are)?\s++(?:in\s++(?:the\s++)?)?\Z"
 )
+WORDINGS = INTERVAL, SPAN, CHAIN, COMPARISON, SIGN, SPECIAL
 FURTHER_VERB = lazy_regex(r"(?i)[\s`]*+(?:means?|will|indicates?|enables?|disables?|uses?)")
 
 

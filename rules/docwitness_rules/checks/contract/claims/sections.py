@@ -13,8 +13,6 @@ _VALID = r"(?:supported|valid|allowed|accepted|expected)"
 _LAYOUTS = r"(?:(?:data|tensor|memory)[ _])?(?:layouts?|(?<=data[ _])formats?)"
 _CHANNELS = r"(?:number of |num_)?channels|channel counts?"
 _IS = r"(?:\s*+[:=]=?|\s++(?:is|are|must be|should be)\b:?)"
-# A quick look, before the slow search for a heading.
-MAY_LIST = lazy_regex(rf"(?:ayouts?|hannels|ounts?|ormats?)(?i: {_VALID})?{_IS}")
 HEADING = lazy_regex(
     rf"(?i)(?:(?P<valid>{_VALID}) )?\b(?:(?P<layout>{_LAYOUTS})|{_CHANNELS})"
     rf"(?P<also> {_VALID})?{_IS}"
@@ -38,8 +36,6 @@ LOOK_BACK = 60
 
 def read_lists(declaration: Declaration) -> Iterator[Listed]:
     text = declaration.doc.text
-    if not MAY_LIST.search(text):
-        return
     tensors = tensors_of(declaration)
     spans = [(role.start, role.end, role.parameters) for role in read_roles(declaration)]
     spans += [(e.start, e.start + len(e.text) + 1, (e.name,)) for e in declaration.entries]

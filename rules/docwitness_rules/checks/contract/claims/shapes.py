@@ -1,11 +1,13 @@
 """Reads the shape of a tensor, or its rank."""
 
+import functools
 import re
 from collections.abc import Callable, Iterator
 
 from docwitness_rules.checks.contract.claims.context import Description
 from docwitness_rules.checks.contract.claims.records import Form, Shaped
 from docwitness_rules.lazy_regex import lazy_regex
+from docwitness_rules.screens import Screen
 
 _INSIDE = r"(?>[^()\[\]]|\([^()]{0,60}+\)|\[[^\[\]]{0,60}+\]){1,160}+"
 _TIMES = r"x|\u00d7|\\times\s"
@@ -51,6 +53,9 @@ COMPONENTS = lazy_regex(r"(?>[xyzw](?:\d|_?min|_?max)?,?){2,}|(?i:r,g,b(?:,a)?)"
 NOT_ITS_SHAPE = lazy_regex(
     r"(?i)\b(?:will|returns?|reshaped?|broadcast\w*+)\b|\binto\b[^,]*+\Z|(?:flattened|\+)\W*+\Z"
 )
+AXES = lazy_regex(r",|\A[A-Z]\[|\An_\w+\Z")
+CAPITAL = lazy_regex(r"[(\[,] ?[A-Z*][,)\]]")
+OPENING = lazy_regex(r":math:`\Z|\A[\s`]*+\Z")
 OPTIONAL = lazy_regex(r"\[([^\[\]]*+)\]")
 EXTENT = lazy_regex(r"(?:\w++\s*+=\s*+)?(\d{1,6})")
 AXIS = lazy_regex(r"[#\w\\{}^+*/() .'=|-]{1,40}")
@@ -76,6 +81,7 @@ RANK = lazy_regex(
     rf"|\b(?:tensor|array)\s++(?:of|with)\s++(?P<counted>{_RANK})\s++(?:dim|ax[ie]s)"
     rf"|\bndim ?= ?(?P<ndim>[1-6])\b"
 )
+SCREEN = Screen(letters=[LETTERS], rank=[RANK])
 AT_LEAST = lazy_regex(r"(?i)at\s++(?:least|most)|or\s++(?:more|higher|greater)|up\s++to|>|\bN-?D\b")
 # A wildcard is tried with up to this many axes.
 MAX_WILD_AXES = 4
@@ -83,7 +89,7 @@ MAX_AXES = 8
 
 
 def read_shapes(description: Description, *, is_tensor: bool) -> Iterator[Shaped]:
-    if forms := _tuples(description, _is_shape) or _letters(description) or _ranks(description):
+    if forms := _tuples(description, _is_shape) or _without_brackets(description):
         yield Shaped(description.parameter, tuple(forms))
     elif not SIZE_NAME.search(description.parameter) and (forms := _tuples(description, _has_axes)):
         yield Shaped(description.parameter, tuple(forms), is_guess=not is_tensor)
@@ -118,9 +124,12 @@ def _tuples(
 
 
 def _is_own(description: Description, start: int) -> bool:
-    lead = description.lead(start)
-    is_other = CONTAINER.search(lead) or NOT_ITS_SHAPE.search(lead)
-    return description.leads_up_to(start) and not is_other
+    return description.leads_up_to(start) and not _is_of_another(description.lead(start))
+
+
+@functools.lru_cache(2**12)
+def _is_of_another(lead: str) -> bool:
+    return bool(CONTAINER.search(lead) or NOT_ITS_SHAPE.search(lead))
 
 
 def _is_shape(description: Description, match: re.Match[str]) -> bool:
@@ -132,23 +141,18 @@ def _is_shape(description: Description, match: re.Match[str]) -> bool:
     before = text[max(start - 60, 0) : start]
     if ELEMENTS.match(text, match.end()):
         return False
-    is_cued = BEFORE_SHAPE.search(before) or BEFORE_TENSOR.match(text, match.end())
-    # A formula, or a list of capitals, at the very start or end is a shape without saying so.
-    is_bare = re.search(r":math:`\Z|\A[\s`]*+\Z", before) and re.search(
-        r"[(\[,] ?[A-Z*][,)\]]", match[0]
-    )
     # "A 3x3 matrix" often comes in a batch.
     is_matrix = match["crossed"] and match["crossed"][0].isdigit()
     # Without a comma, brackets hold a remark, unless the word "shape" leads up to them.
     inside = match["round"] or match["square"] or ""
     is_single = match["square"] and before.endswith(("shape ", "shape `")) and inside.isupper()
-    is_listed = (
-        match["crossed"]
-        or BRACKETED.fullmatch(inside)
-        or re.search(r",|\A[A-Z]\[|\An_\w+\Z", inside)
-    )
+    is_listed = match["crossed"] or BRACKETED.fullmatch(inside) or AXES.search(inside)
     is_remark = not (is_listed or (is_single and len(inside) == 1))
-    return bool((is_cued or is_bare) and not is_matrix and not is_remark and _forms(match, 0))
+    if is_matrix or is_remark or not _forms(match, 0):
+        return False
+    # A formula, or a list of capitals, at the very start or end is a shape without saying so.
+    is_bare = CAPITAL.search(match[0]) and OPENING.search(before)
+    return bool(is_bare or BEFORE_SHAPE.search(before) or BEFORE_TENSOR.match(text, match.end()))
 
 
 def _has_axes(description: Description, match: re.Match[str]) -> bool:
@@ -162,12 +166,20 @@ def _has_axes(description: Description, match: re.Match[str]) -> bool:
 
 def _forms(match: re.Match[str], offset: int) -> list[Form]:
     """The shape without the optional axes, and with them."""
-    inside = " ".join((match["round"] or match["square"] or "").split())
-    if crossed := match["crossed"] or (BRACKETED.fullmatch(inside) and inside):
+    span = offset + match.start(), offset + match.end()
+    read = _read_forms(match["round"] or match["square"] or "", match["crossed"])
+    return [Form(*span, form.shapes, form.axes) for form in read]
+
+
+@functools.lru_cache(2**12)
+def _read_forms(bracketed: str, crossed: str | None) -> list[Form]:
+    """A library writes the same few shapes again and again."""
+    inside = " ".join(bracketed.split())
+    if crossed := crossed or (inside if BRACKETED.fullmatch(inside) else ""):
         inside = re.sub(" x " if " x " in crossed else _TIMES, ",", crossed)
     texts = dict.fromkeys((OPTIONAL.sub("", inside), OPTIONAL.sub(r",\1,", inside)))
     is_indexed = re.search(r"\w\[\s*+[^,\s]", inside)
-    forms = [_form(text, offset + match.start(), offset + match.end()) for text in texts]
+    forms = [_form(text, 0, 0) for text in texts]
     return forms if all(form.shapes for form in forms) and not is_indexed else []
 
 
@@ -188,6 +200,12 @@ def _form(text: str, start: int, end: int) -> Form:
     tail = [extent for axis, extent in zip(axes[wild:], extents[wild:], strict=True) if axis != "*"]
     shapes = ((*extents[:wild], *[None] * count, *tail) for count in range(MAX_WILD_AXES + 1))
     return Form(start, end, tuple(shapes), axes)
+
+
+def _without_brackets(description: Description) -> list[Form]:
+    kinds = SCREEN.passing(description.text)
+    forms = _letters(description) if "letters" in kinds else []
+    return forms or (_ranks(description) if "rank" in kinds else [])
 
 
 def _letters(description: Description) -> list[Form]:

@@ -35,11 +35,7 @@ def read_output(declaration: Declaration) -> Form | None:
 def read_inputs(declaration: Declaration, names: list[str]) -> Iterator[Description]:
     """The items of a section on shapes or inputs. A lone "Input" is the first of `names`."""
     doc = declaration.doc
-    if not (
-        names
-        and any(mark in doc.text for mark in ("Shape", "Input", "Call "))
-        and INPUTS.search(doc.text)
-    ):
+    if not (names and INPUTS.search(doc.text)):
         return
     for section in read_sections(doc):
         if not INPUTS.fullmatch(section.title):

@@ -76,7 +76,8 @@ class Refusal(NamedTuple):
 
 
 def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
-    documented = [(one, entries) for one in document.declarations if (entries := _entries(one))]
+    declarations = document.declarations_where(_speaks_of_raising)
+    documented = [(one, entries) for one in declarations if (entries := _entries(one))]
     if document.fragment or not documented:
         reason = "the patch does not show the code"
         yield from (Undecided(e.type_start, reason, e.type) for _, own in documented for e in own)
@@ -109,10 +110,12 @@ def _rivals(entries: list[Entry], names: list[str]) -> list[set[str]]:
     return [rivals[own] for own in named]
 
 
+def _speaks_of_raising(text: str) -> bool:
+    return "aise" in text or "throw" in text or "exception" in text
+
+
 def _entries(declaration: Declaration) -> list[Entry]:
     """Each with the bare name of its class as its type."""
-    if not any(word in declaration.doc.text for word in ("aise", "throw", "exception")):
-        return []
     return [
         entry._replace(
             type=match["name"],

@@ -60,16 +60,16 @@ COLLECTION = lazy_regex(r"(?i)[\w -]{0,12}?(?:list|array)\b")
 WRITTEN_OUT = lazy_regex(r"""return (?:[\[{('"]|\w++,|True|False)""")
 SEVERAL = lazy_regex(r"(?i)tuple|pair|list|dict|\n[ \t]*+\w[^\n]*:")
 NUMERIC = frozenset(("bool", "number", "int", "float"))
-RETURN_OF_A_VALUE = lazy_regex(r"\breturn(?: (?!None *+(?:#|\n|\Z))|\()")
+RETURN_OF_A_VALUE = lazy_regex(r"return(?<!\wreturn)(?: (?!None *+(?:#|\n|\Z))|\()")
 
 
 def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
     if document.language == "cpp":
         yield from judge_procedures(document, RULE.id)
         return
-    for declaration in document.declarations:
+    for declaration in document.declarations_where(_speaks_of_result):
         doc = declaration.doc
-        if declaration.kind != "function" or not ("eturn" in doc.text or ":rtype" in doc.text):
+        if declaration.kind != "function":
             continue
         sections = [s for s in read_sections(doc) if s.kind == "returns" and s.entries]
         if len(sections) != 1 or sections[0].title.lower().startswith("yield"):
@@ -80,6 +80,10 @@ def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
             verdict := _Result(sections[0], declaration, document).verdict()
         ):
             yield verdict
+
+
+def _speaks_of_result(text: str) -> bool:
+    return "eturn" in text or ":rtype" in text
 
 
 def _is_outermost(section: Section, doc: Prose) -> bool:
@@ -95,9 +99,12 @@ class _Result:
         self.document = document
         self.name = declaration.name
         self.symbol = symbol = declaration.symbol
-        self.line = document.line_of(symbol.start)
         self.end = (symbol.body or symbol.head)[1]
         self.code = document.text[declaration.doc.end : self.end]
+
+    @property
+    def line(self) -> int:
+        return self.document.line_of(self.symbol.start)
 
     def verdict(self) -> Verdict | None:
         """None if the section only describes a value, which is no claim that code could deny."""

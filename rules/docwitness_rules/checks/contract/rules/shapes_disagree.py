@@ -40,7 +40,7 @@ RULE = Rule(
         Example({"color.py": GRAY % "2x1x4x6"}),
     ),
 )
-BEHIND_RETURN = lazy_regex(r"(?m)^ *+return \w++ ++# *+(?P<remark>\S.*?) *+$")
+BEHIND_RETURN = lazy_regex(r"(?m)\n *+return \w++ ++# *+(?P<remark>\S.*?) *+$")
 MATRICES = lazy_regex(r"(?i)\breturns?:\s*+[^\n]{0,60}?\b(?P<claim>\dx\d)(?=[\w ]{1,20}matri)")
 Axes = tuple[str, ...]
 
@@ -60,7 +60,8 @@ def judge_agreement(promises: Promises, document: Document) -> Iterator[Contradi
     remarks = [(m, "remark", 0) for m in BEHIND_RETURN.finditer(document.text, doc.end, end)]
     # Of several ways out, the comment may describe only the usual one.
     remarks = remarks if len(remarks) == 1 else []
-    remarks += [(match, "claim", doc.start) for match in MATRICES.finditer(doc.text)]
+    if "matri" in doc.text.lower():
+        remarks += [(match, "claim", doc.start) for match in MATRICES.finditer(doc.text)]
     output = read_output(declaration) if remarks or any(use.result for use in uses) else None
     for use in uses:
         yield from _judge_use(use, inputs, output, document)

@@ -1,27 +1,32 @@
 """Gathers the claims of each doc comment."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from docwitness_rules.checks.dtype.claims import prose, remarks, tables, type_lines
 from docwitness_rules.checks.dtype.claims.checklists import Checklist, read_checklists
-from docwitness_rules.checks.dtype.claims.entries import Claim, read_claim
-from docwitness_rules.checks.dtype.claims.prose import Candidate, candidates
-from docwitness_rules.checks.dtype.claims.remarks import read_remarks, read_rows
-from docwitness_rules.checks.dtype.claims.tables import OUTPUT, TypeTable, grids_in, read_tables
-from docwitness_rules.checks.dtype.claims.type_lines import read_type_line
+from docwitness_rules.checks.dtype.claims.entries import STARTS_CLAIM, Claim, read_claim
+from docwitness_rules.checks.dtype.claims.prose import Candidate
+from docwitness_rules.checks.dtype.claims.tables import OUTPUT, TypeTable
 from docwitness_rules.code.declarations import Declaration
 from docwitness_rules.code.roles import read_roles
-from docwitness_rules.document import Document
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.packs.conventions import Conventions
+from docwitness_rules.screens import Screen
+from docwitness_rules.text.elements import Table
 from docwitness_rules.text.parts import Entry
 from docwitness_rules.verdicts import Undecided
 
 TABLE = "table of types"
 WORD = lazy_regex(r"\w+")
-# Every claim has one of these. Most comments have none, and are spared a closer reading.
-MAY_CLAIM = lazy_regex(
-    r"[Tt]ype|[468]|32|ensor|rray|upport|loat|LOAT|[.:](?:bool|half|long|double)"
+SCREEN = Screen(
+    entries=[STARTS_CLAIM],
+    remarks=[remarks.LISTED, remarks.ONLY, remarks.REFUSED],
+    grids=[tables.RULE_LINE],
+    arrows=[tables.ARROWS],
+    sentences=[prose.WORTH_READING],
+    tensors=[type_lines.OF_ELEMENTS],
+    elements=[type_lines.WORTH_READING],
 )
 PLAIN_TYPE = lazy_regex(
     r"(?i)(?>const |std::)*+(?:u?int|unsigned|long|size_t|float|double|bool|char|void|str)"
@@ -65,39 +70,53 @@ class Comment(NamedTuple):
             yield Undecided(sentence.start + sentence.run[0].start, reason, sentence.subject)
 
 
-def read_comments(document: Document, conventions: Conventions) -> Iterator[Comment]:
+def claimed_in(text: str) -> set[str]:
+    """The parts of a doc comment that may speak of types. Most comments have none."""
+    parts = set(SCREEN.passing(text))
+    return parts if {"tensors", "elements"} <= parts else parts - {"tensors", "elements"}
+
+
+def read_comments(
+    declarations: Iterable[Declaration], language: str, conventions: Conventions
+) -> Iterator[Comment]:
     vocabulary = conventions.vocabulary
-    for declaration in document.declarations:
-        if not MAY_CLAIM.search(declaration.doc.text):
-            continue
+    for declaration in declarations:
+        doc, parts = declaration.doc, claimed_in(declaration.doc.text)
         names = [p.name for p in declaration.parameters or () if p.name]
         names = names or [entry.name for entry in declaration.entries]
         known = dict.fromkeys(names)
-        roles, grids = list(read_roles(declaration)), grids_in(declaration.doc)
-        entries = (
-            *read_remarks(declaration, roles),
-            *read_rows(grids, known),
-            *_entries(declaration, known),
-        )
-        read = (read_claim(entry, known, vocabulary) for entry in entries)
+        roles = list(read_roles(declaration)) if "remarks" in parts or "grids" in parts else []
+        grids = tables.grids_in(doc) if "grids" in parts else []
+        entries = [*remarks.read_remarks(declaration, roles)] if "remarks" in parts else []
+        entries += remarks.read_rows(grids, known)
+        entries += _entries(declaration, known) if "entries" in parts else ()
+        read = [read_claim(entry, known, vocabulary) for entry in entries]
+        if language == "python" and "elements" in parts:
+            read[:0] = [type_lines.read_type_line(one, vocabulary) for one in declaration.entries]
         claims = {claim.entry.name: claim for claim in read if claim}
-        if document.language == "python":
-            brief = (read_type_line(entry, vocabulary) for entry in declaration.entries)
-            claims = {claim.entry.name: claim for claim in brief if claim} | claims
         claims = {n: c for n, c in claims.items() if _has_elements(c, declaration)}
-        checklists = list(read_checklists(declaration, grids, roles, vocabulary)) if names else []
-        answered = {answer.cell for one in checklists for answer in one.answers}
-        grids = [grid for grid in grids if all(map(answered.isdisjoint, grid.rows))]
-        grids = [grid for grid in grids if not any(read_rows([grid], known))]
-        tables = list(read_tables(declaration.doc, grids, vocabulary)) if names else []
-        sentences = list(candidates(declaration, known, vocabulary))
-        if claims or tables or sentences or checklists:
+        checklists: list[Checklist] = []
+        combinations: list[TypeTable] = []
+        if names and (grids or "arrows" in parts):
+            checklists += read_checklists(declaration, grids, roles, vocabulary)
+            combinations += tables.read_tables(doc, _unread(grids, checklists, known), vocabulary)
+        sentences = (
+            list(prose.candidates(declaration, known, vocabulary)) if "sentences" in parts else []
+        )
+        if claims or combinations or sentences or checklists:
             tensors = [
                 p.name
                 for p in declaration.parameters or ()
                 if p.name and (p.name in claims or _may_be_tensor(p.type, conventions))
             ]
-            yield Comment(declaration, claims, tables, sentences, tensors, checklists)
+            yield Comment(declaration, claims, combinations, sentences, tensors, checklists)
+
+
+def _unread(grids: list[Table], checklists: list[Checklist], names: Collection[str]) -> list[Table]:
+    """Those that are no checklist, and have no row for a parameter."""
+    answered = {answer.cell for one in checklists for answer in one.answers}
+    grids = [grid for grid in grids if all(map(answered.isdisjoint, grid.rows))]
+    return [grid for grid in grids if not any(remarks.read_rows([grid], names))]
 
 
 def _entries(declaration: Declaration, names: Collection[str]) -> Sequence[Entry]:

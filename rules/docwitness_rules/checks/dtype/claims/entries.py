@@ -16,6 +16,7 @@ from docwitness_rules.checks.dtype.claims.mentions import (
 )
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.packs.vocabulary import Vocabulary, union
+from docwitness_rules.screens import Screen
 from docwitness_rules.text.hedges import DEFAULT, OPEN_ENDED
 from docwitness_rules.text.parts import Entry, blanked
 
@@ -25,6 +26,11 @@ MAX_ENTRY_CHARACTERS = 4000
 STARTS_CLAIM = lazy_regex(
     r"[Tt]ype|[A-Za-z_](?:[48]|16|32|64|128)|[8624](?:[- ]?bit|[USF])"
     r"|[.:](?:float|bool|double|half|long)|channel"
+)
+SCREEN = Screen(
+    everything=[phrases.EVERYTHING, phrases.ANY_TYPE],
+    same=[phrases.SAME_AFTER_HEADING, phrases.SAME_TYPE, phrases.SAME_IN_LIST],
+    default=[DEFAULT],
 )
 
 
@@ -87,15 +93,17 @@ def read_claim(entry: Entry, names: Collection[str], vocabulary: Vocabulary) -> 
 @functools.lru_cache(2**12)
 def _read(name: str, text: str, names: frozenset[str], vocabulary: Vocabulary) -> Claim | None:
     """Overloads, and the same operator for other devices, repeat most descriptions."""
-    everything = phrases.EVERYTHING.search(text) or phrases.ANY_TYPE.search(text)
+    parts, everything = SCREEN.passing(text), None
+    if "everything" in parts:
+        everything = phrases.EVERYTHING.search(text) or phrases.ANY_TYPE.search(text)
     claim = Claim(
         Entry(name, 0, 0, text),
-        same_as=_same_as(text, name, names),
+        same_as=_same_as(text, name, names) if "same" in parts else None,
         everything=everything.span("claim") if everything else None,
     )
     ends = [match.end() for match in phrases.SENTENCE_END.finditer(text)]
     for start, end in pairwise((0, *ends, len(text))):
-        if default := DEFAULT.search(text, start, end):
+        if "default" in parts and (default := DEFAULT.search(text, start, end)):
             end = default.start()
         claim = _with_sentence(claim, " " * start + text[start:end], names, vocabulary)
     if channels := channel_mask(text, vocabulary):

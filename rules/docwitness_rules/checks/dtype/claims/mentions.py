@@ -1,5 +1,6 @@
 """Finds the types that a text names, and the lists that they form."""
 
+import functools
 import re
 import string
 from typing import NamedTuple
@@ -45,6 +46,8 @@ def read_runs(text: str, vocabulary: Vocabulary) -> list[Run]:
     """Each list of types in the text. A lone type is a list of one."""
     runs: list[Run] = []
     for match in TOKEN.finditer(text):
+        if not _may_be_type(match[0], vocabulary):
+            continue
         last = runs[-1][-1] if runs else None
         if not (mention := _mention(match, vocabulary) or _another_width(match, last, vocabulary)):
             continue
@@ -58,6 +61,13 @@ def read_runs(text: str, vocabulary: Vocabulary) -> list[Run]:
 def unquoted(claim: str) -> str:
     """A claim for a message. Its span lacks the outermost quotes, so the inner ones go too."""
     return " ".join(MARKS.sub("", claim).split())
+
+
+@functools.lru_cache(2**14)
+def _may_be_type(token: str, vocabulary: Vocabulary) -> bool:
+    """Most words of a description recur, and are none."""
+    match = TOKEN.fullmatch(token)
+    return not match or token.isdigit() or bool(_mention(match, vocabulary))
 
 
 def _mention(match: re.Match[str], vocabulary: Vocabulary) -> Mention | None:

@@ -16,7 +16,7 @@ NAMED = (
 )
 
 WORTH_READING = lazy_regex(r"[Tt]ype|[468]|32|float|bool|double|[.:](?:half|long)")
-SENTENCE_END = lazy_regex(r"(?<!\be\.g)(?<!\bi\.e)[.;](?=\s|\Z)")
+SENTENCE_END = lazy_regex(r"[.;](?<!\be\.g.)(?<!\bi\.e.)(?=\s|\Z)")
 ANY_HEADING = lazy_regex(f"(?i){HEADING}")
 ENDS_IN_HEADING = lazy_regex(
     rf"(?i){HEADING}{FILLER}(?>(?:can|only|one|of|either|a|be)\s++|[`'\"])*+\Z"

@@ -26,7 +26,7 @@ VERB = lazy_regex(
     rf"(?i)\b(?:(?:{'|'.join(CONVERTS)})\b[^.\n]{{1,60}}?\bfrom|(?:{'|'.join(QUANTIZES)})\s++to|{_DEMAND})\s"
 )
 WORTH_READING = lazy_regex(r"[Cc]onvert|[Cc]ast|[Ww]iden|uantize|must|should|to (?:be|have)")
-SENTENCE = lazy_regex(r"(?>[^.\n]|\.(?=\w)|\n(?![ \t]*+(?:[-*@\\\n]|\d\.)))++")
+SENTENCE = lazy_regex(r"(?>[^.\n]++|\.(?=\w)|\n(?![ \t]*+(?:[-*@\\\n]|\d\.)))++")
 THE_INPUT = lazy_regex(r"\s*+(?:The )?([Ii]nput)\b")
 HEDGE = lazy_regex(r"(?i)\b(?:if|when|unless|for|otherwise|or\s++else|case)\b")
 WORD = lazy_regex(r"\w+")

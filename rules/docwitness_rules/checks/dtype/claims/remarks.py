@@ -47,8 +47,6 @@ def read_remarks(declaration: Declaration, roles: Sequence[Role]) -> Iterator[En
     for match in REFUSED.finditer(doc.text) if "aise" in doc.text or "hrow" in doc.text else ():
         if any(parameter.name == match["name"] for parameter in declaration.parameters or ()):
             yield _as_entry(match["name"], doc.start + match.start("claim"), match["claim"])
-    if "ype" not in doc.text and "upport" not in doc.text:
-        return
     tensors = tensors_of(declaration)
     sole = tensors.inputs * (len(tensors.inputs) == 1)
     taken = [(entry.name_start, entry.start + len(entry.text)) for entry in declaration.entries]

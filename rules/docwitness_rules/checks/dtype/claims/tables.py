@@ -15,6 +15,8 @@ _LINES_BETWEEN = r"(?:[^\n(]*+\n){0,2}?"
 _ARROW_ROWS = r"(?P<rows>(?>[ \t]*+- *+\([^\n]*+\n?)++)"
 ARROWS = lazy_regex(_ARROW_HEADS + _LINES_BETWEEN + _ARROW_ROWS)
 ARROW_ROW = lazy_regex(r"- *+\(([^()\n]*+)\)[ \t]*+->([^\n]*+)")
+# A table has a line below its header: `|---|`, `---+---` or `=== ===`.
+RULE_LINE = lazy_regex(r"-[ \t:]*+[|+]|\|[ \t:]*+-|= ++=")
 WORD = lazy_regex(r"\w+")
 INPUT = lazy_regex(r"(?i)src|in|[lr]hs")
 OUTPUT = lazy_regex(r"(?i)dst|out|res")
@@ -33,8 +35,6 @@ class TypeTable(NamedTuple):
 
 
 def grids_in(doc: Prose) -> list[Table]:
-    if "|" not in doc.text and "==" not in doc.text:
-        return []
     from docwitness_rules.text.page import Page
 
     return list(Page([doc]).tables)
@@ -68,7 +68,7 @@ def _line_at(doc: Prose, offset: int) -> tuple[int, int]:
 
 
 def _arrow_lists(doc: Prose, vocabulary: Vocabulary) -> Iterator[TypeTable]:
-    for match in ARROWS.finditer(doc.text) if "->" in doc.text else ():
+    for match in ARROWS.finditer(doc.text):
         rows = tuple(
             Row(
                 *_line_at(doc, doc.start + row.start()),

@@ -5,12 +5,14 @@ from docwitness_rules.checks.dtype.claims.entries import Claim
 from docwitness_rules.checks.dtype.claims.mentions import Mention, Run, read_runs
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.packs.vocabulary import Vocabulary, union
+from docwitness_rules.screens import Screen
 from docwitness_rules.text.hedges import DEFAULT
 from docwitness_rules.text.parts import Entry
 
 _TENSOR = r"(?:nd-?)?array(?:[_-]like)?|tensor"
 WORTH_READING = lazy_regex(r"(?i)bool|int|float|complex|double|long")
 OF_ELEMENTS = lazy_regex(r"rray|ensor|[dD]type|typed")
+SCREEN = Screen(tensors=[OF_ELEMENTS], elements=[WORTH_READING])
 # What shows that a type is that of the elements, before it or after it.
 BEFORE = lazy_regex(
     rf"(?i)(?:(?:{_TENSOR})`*+(?:\s++of(?:\s++d?type)?|\[)|\bdtype\s*+[=:]?)[\s`(]*+\Z"
@@ -28,7 +30,8 @@ FIRST_SENTENCE = lazy_regex(r"(?s).{0,200}?(?:\.\s|\Z)")
 
 def read_type_line(entry: Entry, vocabulary: Vocabulary) -> Claim | None:
     """From the entry's type, or else from the start of its description."""
-    if not OF_ELEMENTS.search(f"{entry.name} {entry.type} {entry.text[:220]}"):
+    start = f"{entry.name} {entry.type} {entry.text[:220]}"
+    if len(set(SCREEN.passing(start))) < 2:
         return None
     type_line = entry._replace(start=entry.type_start, text=(entry.type or "")[:200])
     first = FIRST_SENTENCE.match(entry.text)

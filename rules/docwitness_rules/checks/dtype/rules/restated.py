@@ -6,7 +6,7 @@ first parameter gains a type.
 
 from collections.abc import Iterator
 
-from docwitness_rules.checks.dtype.claims.comment import read_comments
+from docwitness_rules.checks.dtype.claims.comment import claimed_in, read_comments
 from docwitness_rules.checks.dtype.examples import HEADER
 from docwitness_rules.document import Document
 from docwitness_rules.evidence import Evidence
@@ -26,7 +26,9 @@ RULE = Rule(
 
 
 def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
-    for comment in read_comments(document, conventions_for(document, evidence)):
+    declarations = document.declarations_where(claimed_in)
+    conventions = conventions_for(document, evidence)
+    for comment in read_comments(declarations, document.language, conventions):
         if len(comment.claims) < 2:
             continue
         first, *others = comment.claims.values()
