@@ -17,10 +17,11 @@ def without_comments(data: bytes) -> bytes:
 
 
 def words_in(data: bytes, *ignored: re.Pattern[bytes]) -> list[str]:
+    """Without numbers, of which a table of weights has more than its project has names."""
     code = without_comments(data)
     for pattern in ignored:
         code = pattern.sub(b" ", code)
-    return distinct_words(code)
+    return [word for word in distinct_words(code) if word >= "A"]
 
 
 def distinct_words(code: bytes) -> list[str]:

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from docwitness_rules.code.cpp.exports import exports_in
-from docwitness_rules.code.cpp.heads import STATEMENTS, without_template_arguments
+from docwitness_rules.code.cpp.heads import CACHED_SPELLINGS, STATEMENTS, without_template_arguments
 from docwitness_rules.code.unread import READ, first_unread
 from docwitness_rules.code.words import without_comments, words_in
 from docwitness_rules.lazy_regex import lazy_regex
@@ -55,15 +56,24 @@ def candidates(document: Document) -> set[str]:
     keys = {f"{kind} {name}" for kind, pattern in NAMED for name in pattern.findall(text)}
     keys.update(f"namespace {name}" for name in WORD.findall(" ".join(NAMESPACE.findall(text))))
     keys.update(f"export {name}" for name, _ in exports_in(document))
-    return keys.union([READ], _functions(text), _classes(text))
+    heads = _block_heads(text)
+    functions = map(_function, set(FUNCTION.findall(heads)))
+    return keys.union([READ], BY_MACRO.findall(heads), filter(None, functions), _classes(heads))
 
 
-def _functions(text: str) -> Iterator[str]:
-    yield from BY_MACRO.findall(text)
-    for head in set(FUNCTION.findall(text)):
-        parts = without_template_arguments(head).replace("*", " ").replace("&", " ").split()
-        if parts and parts[-1] not in STATEMENTS:
-            yield "::".join(parts[-1].split("::")[-2:])
+def _block_heads(text: str) -> str:
+    """Only what stands between a `{` and the `;` or brace before it: a fifth of the text."""
+    *parts, _ = text.replace("}", ";").split("{")
+    return "{".join({part.rpartition(";")[2] for part in parts}) + "{" * bool(parts)
+
+
+@functools.lru_cache(CACHED_SPELLINGS)
+def _function(head: str) -> str | None:
+    """Its key, from what stands before its parameters."""
+    parts = without_template_arguments(head).replace("*", " ").replace("&", " ").split()
+    if not parts or parts[-1] in STATEMENTS:
+        return None
+    return "::".join(parts[-1].split("::")[-2:])
 
 
 def _classes(text: str) -> Iterator[str]:
@@ -78,7 +88,7 @@ def _classes(text: str) -> Iterator[str]:
 
 @presence("cpp", "objc", "tablegen")
 def words(document: Document) -> list[str]:
-    """Every word of the code. Macros and generators define more than an outline can show."""
+    """Every name in the code. Macros and generators define more than an outline can show."""
     return words_in(document.data, *LEFTOVERS)
 
 

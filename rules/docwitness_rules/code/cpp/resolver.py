@@ -42,7 +42,8 @@ class CppResolver(Resolver):
 
     def _in_what_was_read(self, parts: list[str]) -> Resolution:
         """Macros define more than an outline shows, so only a class's members are held to one."""
-        missing = next((part for part in parts if not self.evidence.ask(words, part)), None)
+        names = (part for part in parts if not part[0].isdigit())
+        missing = next((name for name in names if not self.evidence.ask(words, name)), None)
         has_owner = len(parts) > 1 and missing in (None, parts[-1])
         member = self._class_member(*parts[-2:]) if has_owner else None
         if missing is None:

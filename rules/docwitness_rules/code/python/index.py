@@ -16,24 +16,26 @@ if TYPE_CHECKING:
 DEFINED = (
     lazy_regex(rb"def (?!test_)(\w++)"),
     lazy_regex(rb"class (\w++)"),
-    lazy_regex(rb"\n(\w++)(?: =|: )"),
+    # A variable, or a member that is attached from outside its class: `Tensor.flip = flip`.
+    lazy_regex(rb"\n(?=\w)(?:(?=\w++(?: =|: ))|(?>[a-z_]\w*+\.)*+(?=[A-Z]\w*+\.\w++ = ))([\w.]++)"),
     # A name given to a registry, as in `register("nn.ops.conv")`.
     lazy_regex(rb'\("(\w++\.[\w.]++)"'),
-    # A member that is attached from outside its class: `Tensor.flip = flip`.
-    lazy_regex(rb"\n(?>[a-z_]\w*+\.)*+([A-Z]\w*+\.\w++) = "),
 )
 SET_ON = lazy_regex(rb"setattr\((?>[a-z_]\w*+\.)*+([A-Z]\w*+),")
 IMPORTS = [
     lazy_regex(rf"{start}import (\([^()]*+\)|[\w, ]++)") for start in (r"from \w[\w.]*+ ", r"\n")
 ]
+# With more files that define it, nobody could say where a name comes from.
+MAX_NAMESAKES = 50
 
 
 @index("python")
 def candidates(document: Document) -> set[str]:
     """The keys are names, `Class.member`, and `Class.*` for a class that `setattr` adds to."""
     data = b"\n" + document.data
-    names = {name.decode() for pattern in DEFINED for name in pattern.findall(data)}
-    return {READ, *names, *(f"{name.decode()}.*" for name in SET_ON.findall(data))}
+    names = [name for pattern in DEFINED for name in pattern.findall(data)]
+    names += (name + b".*" for name in SET_ON.findall(data))
+    return {READ, *b" ".join(names).decode().split()}
 
 
 @presence("python")

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from docwitness_rules.code.cpp.index import unread_header, words
 from docwitness_rules.code.python.hooks import serves_listed_names
-from docwitness_rules.code.python.index import candidates, imported, unread_module
+from docwitness_rules.code.python.index import MAX_NAMESAKES, candidates, imported, unread_module
 from docwitness_rules.code.python.modules import module_files, packages, stem_of
 from docwitness_rules.code.python.uses import files_writing, qualifiers
 from docwitness_rules.code.resolution import (
@@ -31,7 +31,6 @@ PLAIN_DECORATORS = "dataclass", "final", "runtime_checkable", "total_ordering"
 PLAIN_MODULES = "", "dataclasses", "functools", "typing", "typing_extensions"
 # With more, nobody could say where a name comes from.
 MAX_WILDCARDS = 200
-MAX_NAMESAKES = 50
 
 
 class PythonResolver(Resolver):
