@@ -66,6 +66,8 @@ class Check(NamedTuple):
     reach: str = ""
     # Those of a default check's rules that run only when they are selected by id.
     opt_in: tuple[str, ...] = ()
+    # What it or its tables look for in `Document.triggers`, to spare a search of each file.
+    marks: tuple[bytes, ...] = ()
 
     @property
     def family(self) -> str:

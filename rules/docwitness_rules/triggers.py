@@ -1,4 +1,4 @@
-"""Finds the triggers of all checks in one pass."""
+"""Finds the triggers and marks of all checks in one pass."""
 
 import functools
 
@@ -8,7 +8,7 @@ from docwitness_rules.searching import Searcher
 
 @functools.cache
 def _searcher() -> Searcher:
-    return Searcher(trigger for check in all_checks() for trigger in check.triggers)
+    return Searcher(mark for check in all_checks() for mark in check.triggers + check.marks)
 
 
 def triggers_in(data: bytes) -> frozenset[bytes]:

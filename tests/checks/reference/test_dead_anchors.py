@@ -68,3 +68,17 @@ def test_asciidoc_refers_by_id_or_by_title():
     }
     assert dead(files) == ["Lost Part", "ADD"]
     assert dead(files | {"c.adoc": "include::{generated}/ops.adoc[]\n"}) == ["Lost Part"]
+
+
+@pytest.mark.parametrize("sign", "@\\")
+@pytest.mark.parametrize(
+    "command",
+    """section subsection subsubsection paragraph subparagraph subsubparagraph page anchor defgroup
+    addtogroup weakgroup""".split(),
+)
+def test_each_command_defines_a_label_in_code(sign, command):
+    files = {
+        "a.h": f"/** {sign}{command} use-it Title */\n",
+        "b.h": "/** @ref use-it @ref no-it */\n",
+    }
+    assert [f.text for f in scan_files(files, "reference").findings] == ["no-it"]

@@ -6,6 +6,16 @@ from docwitness_rules.rule import Check
 RULES = f"{__name__}.rules"
 _LABELS = f"{__name__}.anchors.labels:labels"
 _COMMANDS = b"ref", b"see", b"sa", b"subpage", b"copy", b"link"
+# Doxygen's commands that show a file.
+FILE_COMMANDS = frozenset(
+    """image include includelineno includedoc dontinclude verbinclude htmlinclude example dotfile
+    snippet snippetlineno snippetdoc""".split()
+)
+FILE_COMMAND_MARKS = tuple(f"{sign}{name}".encode() for sign in "@\\" for name in FILE_COMMANDS)
+PICTURE_MARKS = b"![", b"<img", b"image::", b"figure::"
+_DEFINE_LABELS = b"sub section paragraph page anchor defgroup addtogroup weakgroup".split()
+# A file of code that defines a label has one of these.
+LABEL_MARKS = b".. _", b".. [", b")=", *(s + name for s in (b"@", b"\\") for name in _DEFINE_LABELS)
 
 CHECKS = (
     Check(
@@ -15,6 +25,7 @@ CHECKS = (
         drifts=True,
         tables=(_LABELS, f"{__name__}.paths.generated:script_words"),
         history=True,
+        marks=(*FILE_COMMAND_MARKS, *PICTURE_MARKS, *LABEL_MARKS),
     ),
     Check(
         f"{RULES}.wrong_file:check",

@@ -14,9 +14,11 @@ from docwitness_rules.evidence import Evidence
 from docwitness_rules.questions import Question, View
 from docwitness_rules.records import is_record
 from docwitness_rules.site_settings import has_doxyfile
+from docwitness_rules.text.page import Page
 from docwitness_rules.verdicts import Verdict
 
 COMMANDS = frozenset("ref subpage copydoc copybrief copydetails see sa link linkplain".split())
+COMMAND = re.compile(rf"[@\\](?:{'|'.join(sorted(COMMANDS))})")
 NAME = re.compile(r"(?:::|#)?([A-Za-z_]\w*+(?>(?:::~?|[#./-])\w++)*+)(?:\([^()\n]*+\))?")
 HASHED = re.compile(r"#(?<=[ `]#)([A-Za-z_]\w{0,100}+(?>::\w{1,100}+){1,10}+)(?![*<:])")
 LIST_SEPARATOR = re.compile(r"(?:,? (?:and|or) |,[ \t]*+\n?|[ \t])[ \t]*+")
@@ -39,10 +41,14 @@ def is_part_of_a_manual(view: View) -> bool:
 
 
 def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
-    for command in document.page.directives:
+    if document.language == "markdown":
+        page = document.page
+    else:
+        page = Page([passage for passage in document.passages if COMMAND.search(passage.text)])
+    for command in page.directives:
         if command.name not in COMMANDS:
             continue
-        prose = document.page.prose_at(command.start)
+        prose = page.prose_at(command.start)
         for match in _names(command.name, prose.text, command.argument_start - prose.start):
             name = match[1]
             if has_extension(name) or "/" in name or len(name) > MAX_NAME_CHARACTERS:

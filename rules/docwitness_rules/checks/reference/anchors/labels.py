@@ -6,6 +6,7 @@ from typing import Literal
 
 from docwitness_rules.changes.edits import edits_naming
 from docwitness_rules.changes.renames import in_place_of
+from docwitness_rules.checks.reference import LABEL_MARKS
 from docwitness_rules.document import Document
 from docwitness_rules.evidence import Evidence
 from docwitness_rules.languages import PAGES, Markup
@@ -26,6 +27,7 @@ MARKUP: dict[str, Markup] = {
     "python": "docstring",
     "asciidoc": "asciidoc",
 }
+CODE = "cpp", "objc", "python"
 DESCRIBES = lazy_regex(r"(?:py:)?(?:class|function|method|data|attribute|exception|module)")
 CITED_WORK = lazy_regex(r"\.\. \[([A-Za-z][\w.-]*+)\]")
 DOTTED_NAME = lazy_regex(r"[\w.]++")
@@ -54,6 +56,8 @@ def defined_labels(document: Document) -> list[str]:
 
 @presence(*MARKUP)
 def labels(document: Document) -> Iterator[str]:
+    if document.language in CODE and document.triggers.isdisjoint(LABEL_MARKS):
+        return
     defined = defined_labels(document)
     yield from map(label_key, defined)
     if ".. [" in document.text:

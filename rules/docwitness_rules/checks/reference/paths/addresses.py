@@ -50,9 +50,13 @@ SITE_FILES = "conf.py", "mkdocs.yml", "mkdocs.yaml", "book.toml"
 NOT_OURS = undecided("is not in this repository's history")
 
 
+def may_be_ours(text: str) -> bool:
+    """Whether it has an address of a kind that is decided, as that of a licence is not."""
+    has_address = "://" in text or "github.com/" in text
+    return has_address and ("git" in text or "mybinder" in text or ".html" in text)
+
+
 def address_verdicts(passage: Prose, evidence: Evidence) -> Iterator[Verdict]:
-    if "://" not in passage.text and "github.com/" not in passage.text:
-        return
     if "git" in passage.text or "mybinder" in passage.text:
         for pattern in (*FILE_ADDRESSES, WORKFLOW, FRONT_PAGE):
             for match in pattern.finditer(passage.text):

@@ -3,9 +3,14 @@
 from bisect import bisect_right
 from collections.abc import Iterator
 
+from docwitness_rules.checks.reference import FILE_COMMAND_MARKS, PICTURE_MARKS
 from docwitness_rules.checks.reference.context import is_test_directive, is_vendored
 from docwitness_rules.checks.reference.lookups import Lookup, undecided
-from docwitness_rules.checks.reference.paths.addresses import address_verdicts, own_project
+from docwitness_rules.checks.reference.paths.addresses import (
+    address_verdicts,
+    may_be_ours,
+    own_project,
+)
 from docwitness_rules.checks.reference.paths.generated import MADE_BY_THE_BUILD, is_made_by_a_script
 from docwitness_rules.checks.reference.paths.mention_targets import (
     COMMON_NAME,
@@ -33,11 +38,7 @@ EXTERNAL_LINK = lazy_regex(r"[`*]{0,4}+(?:\]\(|\s*+<|: )https?:\S{0,500}+")
 INCLUDE = lazy_regex(r"(?:[\[{#%<@\\] ?(?:literal)?include\w*+\}?|--8<--|\{!)[ \t]*+[\"']?\Z")
 WRAPPED_ADDRESS = lazy_regex(r"https?://(?>\S++(?<=/)[ \\]*+\n[ \t]*+)++\Z")
 MAX_ADDRESS_CHARACTERS = 300
-ADDRESS = lazy_regex(r"://|github\.com/")
-_SHOWS_A_FILE = r"(?:image|snippet|example|dotfile|\w{0,4}include)"
-LINK_IN_COMMENT = lazy_regex(
-    rf"@{_SHOWS_A_FILE}|\\{_SHOWS_A_FILE}|!\[|<img|\.\. (?:image|figure)::"
-)
+LINK_MARKS = frozenset((*FILE_COMMAND_MARKS, *PICTURE_MARKS))
 # The longest command that may stand before a path, with its spaces and quote.
 COMMAND_CHARACTERS = 30
 # What stands before a file that a command needs.
@@ -69,12 +70,12 @@ def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
         is_drawing = "└─" in passage.text or "`--" in passage.text
         if not (is_drawing or CLUE.search(passage.text)):
             continue
-        verdicts = list(_mention_verdicts(passage, document, evidence, bounds, hypothetical))
+        verdicts = [*_mention_verdicts(passage, document, evidence, bounds, hypothetical)]
         yield from verdicts
         if is_drawing and not is_record(document):
             reported = {v.start for v in verdicts if isinstance(v, Contradicted)}
             yield from _listing_verdicts(passage, evidence, reported)
-        if ADDRESS.search(passage.text) and not is_record(document):
+        if may_be_ours(passage.text) and not is_record(document):
             yield from address_verdicts(passage, evidence)
 
 
@@ -84,9 +85,7 @@ def _may_have_links(document: Document) -> bool:
     ):
         return True
     is_rendered = document.language in ("cpp", "objc", "doxygen", "python")
-    return is_rendered and any(
-        LINK_IN_COMMENT.search(passage.text) for passage in document.passages
-    )
+    return is_rendered and not LINK_MARKS.isdisjoint(document.triggers)
 
 
 def _mention_verdicts(
@@ -102,8 +101,9 @@ def _mention_verdicts(
             passage.text, max(offset - COMMAND_CHARACTERS, 0), offset
         ):
             continue
-        lookup = evidence.ask(mentioned_path, folder_of(document.path), written)
-        if not lookup or is_test_directive(document, passage.start + offset):
+        if is_test_directive(document, passage.start + offset):
+            continue
+        if not (lookup := evidence.ask(mentioned_path, folder_of(document.path), written)):
             continue
         span = offset, offset + len(written)
         if lookup == ELSEWHERE and RUNS.search(

@@ -6,6 +6,7 @@ We do not read those folders, so any file whose path ends with the written one w
 import re
 from collections.abc import Iterator
 
+from docwitness_rules.checks.reference import FILE_COMMAND_MARKS, FILE_COMMANDS, PICTURE_MARKS
 from docwitness_rules.checks.reference.anchors.parts import part_verdicts
 from docwitness_rules.checks.reference.context import is_vendored
 from docwitness_rules.checks.reference.lookups import HOLDS, NO_REPOSITORY, Lookup, undecided
@@ -28,10 +29,6 @@ from docwitness_rules.text.elements import Link
 from docwitness_rules.text.includes import Include, Part
 from docwitness_rules.verdicts import Verdict
 
-FILE_COMMANDS = frozenset(
-    """image include includelineno includedoc dontinclude verbinclude htmlinclude example dotfile
-    snippet snippetlineno snippetdoc""".split()
-)
 ARGUMENT = lazy_regex(
     r"(?:(?:html|latex|rtf|docbook|xml) ++)?\"?(?P<file>[\w./+-]*\w\.[A-Za-z]\w{0,7}+)\"?"
     r"(?: ++(?P<rest>.*+)|$)"
@@ -45,13 +42,13 @@ MAX_CANDIDATES = 20
 
 def comment_includes(document: Document) -> Iterator[Include]:
     """Doxygen's commands, and the pictures of doc comments, which have no folder of their own."""
-    text, page = document.text, document.page
-    if document.language != "python" and re.search(r"[@\\](?:im|in|sn|ex|do|verbi|htmli)", text):
+    text, page, marks = document.text, document.page, document.triggers
+    if document.language != "python" and not marks.isdisjoint(FILE_COMMAND_MARKS):
         for command in page.directives:
             is_doxygen = text.endswith(("@", "\\"), 0, command.start)
             if is_doxygen and command.name in FILE_COMMANDS:
                 yield from _commanded(command.name, command.argument, command.argument_start)
-    if document.language != "markdown" and re.search(r"!\[|<img|image::|figure::", text):
+    if document.language != "markdown" and not marks.isdisjoint(PICTURE_MARKS):
         for link in page.links:
             is_picture = link.kind in ("image", "source") and PICTURE.fullmatch(link.target)
             if is_picture and page.prose_at(link.start).kind != "page":

@@ -34,7 +34,7 @@ TO_BE_FILLED_IN = re.compile(r"__[A-Za-z]\w*__|XXX|(?:FILE|CLASS|OP|MODULE)_?NAM
 
 
 def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
-    page = Page([passage for passage in document.passages if "file" in passage.text])
+    page = Page([p for p in document.passages if "@file" in p.text or "\\file" in p.text])
     named = [
         (command.argument_start, name[0])
         for command in page.directives
