@@ -1,26 +1,27 @@
 """The sections and entries of a doc comment: Doxygen, Javadoc, Google, NumPy or Sphinx."""
 
 import functools
-from collections.abc import Collection, Iterator
 
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.text.blocks import read_blocks
 from docwitness_rules.text.parts import Entry, Prose, blanked
-from docwitness_rules.text.section_headings import read_headed
-from docwitness_rules.text.section_tags import COMMAND, read_commands, read_fields
-from docwitness_rules.text.sections import (
-    Kind,
-    Section,
+from docwitness_rules.text.section_headings import PARAMETERS_TITLE, headed_parameters, read_headed
+from docwitness_rules.text.section_tags import (
+    COMMAND,
+    PARAMETER_FIELD,
+    commanded_parameters,
+    field_parameters,
+    read_commands,
+    read_fields,
 )
+from docwitness_rules.text.sections import Section
 
 JAVA_CODE = lazy_regex(
     r"\{@(?:code|literal|snippet)\b(?>[^{}]|\{(?>[^{}]|\{[^{}]*+\})*+\})*+\}"
     r"|<pre>(?>[^<]|<(?!/?pre>))*+</pre>"
 )
 # Each command, field and heading that lists parameters starts so.
-LISTS_PARAMETERS = lazy_regex(
-    r"@param|\\param|:(?:param|arg|keyword)|P(?i:aram)|A(?i:rg)|K(?i:eyword)|O(?i:ther param)"
-)
+LISTS_PARAMETERS = lazy_regex(rf"@param|\\param|{PARAMETER_FIELD.pattern}|{PARAMETERS_TITLE}")
 FIRST_PARAGRAPH = lazy_regex(r"\S(?>[^\n]|\n(?![ \t]*+\n))*+")
 
 
@@ -29,7 +30,8 @@ FIRST_PARAGRAPH = lazy_regex(r"\S(?>[^\n]|\n(?![ \t]*+\n))*+")
 def read_sections(doc: Prose) -> tuple[Section, ...]:
     """In the order of the text. A heading inside another section belongs to that section."""
     doc = _without_code(doc)
-    found = [*_marked(doc, None), *read_headed(doc, None)]
+    marked = read_fields(doc) if doc.markup == "docstring" else read_commands(doc)
+    found = [*marked, *read_headed(doc)]
     sections: list[Section] = []
     for section in sorted(found, key=lambda section: section.start):
         if not sections or section.start >= sections[-1].end:
@@ -46,14 +48,14 @@ def read_sections(doc: Prose) -> tuple[Section, ...]:
 
 def read_entries(doc: Prose) -> tuple[Entry, ...]:
     """Those of its parameters. Every documented function is asked, so the rest is not read."""
+    entries = _parameters(doc)
+    return _parameters(prose) if entries and (prose := _without_code(doc)) is not doc else entries
 
-    def read(doc: Prose) -> tuple[Entry, ...]:
-        wanted: list[Kind] = ["parameters"]
-        headed = read_headed(doc, wanted) if doc.markup == "docstring" else ()
-        return tuple(e for section in (*_marked(doc, wanted), *headed) for e in section.entries)
 
-    entries = read(doc) if LISTS_PARAMETERS.search(doc.text) else ()
-    return read(prose) if entries and (prose := _without_code(doc)) is not doc else entries
+def _parameters(doc: Prose) -> tuple[Entry, ...]:
+    if doc.markup == "docstring":
+        return (*field_parameters(doc), *headed_parameters(doc))
+    return tuple(commanded_parameters(doc))
 
 
 def _without_code(doc: Prose) -> Prose:
@@ -65,7 +67,3 @@ def _without_code(doc: Prose) -> Prose:
         samples = (m.span() for m in JAVA_CODE.finditer(text) if COMMAND.search(m[0]))
         text = blanked(text, list(samples))
     return doc if text == doc.text else doc._replace(text=text)
-
-
-def _marked(doc: Prose, wanted: Collection[Kind] | None) -> Iterator[Section]:
-    return read_fields(doc, wanted) if doc.markup == "docstring" else read_commands(doc, wanted)

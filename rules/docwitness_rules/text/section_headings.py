@@ -1,7 +1,8 @@
 """Sections under a heading, as Google and NumPy write them, and as projects name their own."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
+from itertools import pairwise
 
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.text.parts import Entry, Prose
@@ -26,6 +27,9 @@ HEADING = lazy_regex(
 )
 # Finding these first is far quicker than trying `HEADING` at each character.
 BEFORE_A_HEADING = lazy_regex(r"\n(?=[ \t]*+[A-Z][\w/ \t-]*+(?::|\n[ \t]*+---))")
+# How the titles of lists of parameters start.
+PARAMETERS_TITLE = r"P(?i:aram)|A(?i:rg)|K(?i:eyword)|O(?i:ther param)"
+BEFORE_PARAMETERS = lazy_regex(rf"\n(?=[ \t]*+(?:{PARAMETERS_TITLE}))")
 # At the depth of a section's entries, this is the next heading, even if it is badly indented.
 NEXT_HEADING = lazy_regex(
     r"[^\n]*+\n[ \t]*+[-=~^]{3}|(?=[A-Z])(?i:returns?|yields|raises|examples?|notes?|attributes"
@@ -43,32 +47,52 @@ GOOGLE_RESULT = lazy_regex(rf"{_NAMES}{_BRACKETED_TYPE}{_COLON}"), lazy_regex(_T
 NUMPY_RESULT = lazy_regex(rf"{_NAMES}{_COLON}[ \t]*+(?P<type>[^\n]*+)"), lazy_regex(r"(?P<type>.+)")
 
 
-def read_headed(doc: Prose, wanted: Collection[Kind] | None) -> Iterator[Section]:
-    text = doc.text
-    lines = 0, *map(re.Match.end, BEFORE_A_HEADING.finditer(text))
-    headings = [heading for start in lines if (heading := HEADING.match(text, start))]
+def read_headed(doc: Prose) -> Iterator[Section]:
+    headings = _headings(doc.text, BEFORE_A_HEADING)
     for number, heading in enumerate(headings):
         kind = KINDS.get(heading["title"].lower(), "other")
-        if wanted and kind not in wanted:
-            continue
-        has_entries = kind in ("parameters", "type parameters", "attributes", "returns", "raises")
-        if has_entries:
-            starts, end = _items(text, heading)
+        if kind in ("parameters", "type parameters", "attributes", "returns", "raises"):
+            entries, end = _entries(doc, heading, kind)
         else:
-            starts, end = [], _end_of_text(text, heading, headings, number)
-        entries = []
-        for start, stop in zip(starts, [*starts[1:], end], strict=False):
-            if head := _head_of_item(text, start, kind, is_numpy=bool(heading["rule"])):
-                depth = start - text.rfind("\n", 0, start) - 1
-                # The type in brackets may wrap, and then runs into the next item.
-                stop = stop if head.end() <= stop else dedent_at(text, head.end(), depth)
-                entries += entries_of(doc, head, stop)
-            elif kind == "returns" and not entries:
-                # A description alone, whose lines are not indented.
-                place = doc.start + start
-                entries.append(Entry("", place, place, text[start:end].rstrip()))
-                break
+            entries, end = [], _end_of_text(doc.text, heading, headings, number)
         yield section_of(doc, kind, heading["title"], heading, end, entries)
+
+
+def headed_parameters(doc: Prose) -> Iterator[Entry]:
+    for heading in _headings(doc.text, BEFORE_PARAMETERS):
+        if KINDS.get(heading["title"].lower()) == "parameters":
+            yield from _entries(doc, heading, "parameters")[0]
+
+
+def _headings(text: str, before: re.Pattern[str]) -> list[re.Match[str]]:
+    lines = 0, *map(re.Match.end, before.finditer(text))
+    return [heading for start in lines if (heading := HEADING.match(text, start))]
+
+
+def _entries(doc: Prose, heading: re.Match[str], kind: Kind) -> tuple[list[Entry], int]:
+    """Also returns where the section ends."""
+    text, entries = doc.text, []
+    starts, end = _items(text, heading)
+    forms: tuple[re.Pattern[str], ...] = (NUMPY if heading["rule"] else GOOGLE,)
+    if kind in ("returns", "raises"):
+        forms = NUMPY_RESULT if heading["rule"] else GOOGLE_RESULT
+    for start, stop in pairwise([*starts, end]):
+        for form in forms:
+            if head := form.match(text, start):
+                # The type in brackets may wrap, and then runs into the next item.
+                wraps = head.end() > stop
+                own_end = dedent_at(text, head.end(), _depth(text, start)) if wraps else stop
+                entries += entries_of(doc, head, own_end)
+                break
+        if kind == "returns" and not entries:
+            # A description alone, whose lines are not indented.
+            place = doc.start + start
+            return [Entry("", place, place, text[start:end].rstrip())], end
+    return entries, end
+
+
+def _depth(text: str, offset: int) -> int:
+    return offset - text.rfind("\n", 0, offset) - 1
 
 
 def _items(text: str, heading: re.Match[str]) -> tuple[list[int], int]:
@@ -120,10 +144,3 @@ def _end_of_text(text: str, heading: re.Match[str], headings: list[re.Match[str]
     end = next((h.start() for h in later if h["rule"] or not heading["rule"]), len(text))
     command = COMMAND.search(text, heading.end(), end)
     return command.start() if command and not heading["rule"] else end
-
-
-def _head_of_item(text: str, start: int, kind: Kind, is_numpy: bool) -> re.Match[str] | None:
-    patterns: tuple[re.Pattern[str], ...] = (NUMPY if is_numpy else GOOGLE,)
-    if kind in ("returns", "raises"):
-        patterns = NUMPY_RESULT if is_numpy else GOOGLE_RESULT
-    return next(filter(None, (pattern.match(text, start) for pattern in patterns)), None)

@@ -1,12 +1,11 @@
 """Sections that a tag opens: the commands of Doxygen and Javadoc, and the fields of Sphinx."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 
 from docwitness_rules.lazy_regex import lazy_regex
-from docwitness_rules.text.parts import Prose
+from docwitness_rules.text.parts import Entry, Prose
 from docwitness_rules.text.sections import (
     KINDS,
-    Kind,
     Section,
     dedent_at,
     entries_of,
@@ -20,6 +19,7 @@ _COMMANDS = (
     "|attention|see|sa|par|pre|post|deprecated|since|todo|author|example"
 )
 COMMAND = lazy_regex(rf"[@\\](?<![\w`].)(?P<title>{_COMMANDS})\b")
+PARAM = lazy_regex(r"param(?<=[@\\]param)(?<![\w`].param)\b")
 COMMAND_END = lazy_regex(rf"\n[ \t]*+\n|[@\\](?:{_COMMANDS}|(?<!\{{@)code)\b")
 _DIRECTION = r"[ \t]*+(?:\[[^\]\n]*+\])?[ \t]*+"
 COMMAND_ENTRIES = {
@@ -36,20 +36,20 @@ FIELD = lazy_regex(
     r"(?m)^(?P<indent>[ \t]*+):(?P<title>[a-z]++)"
     r"(?:[ \t]++(?:(?P<type>[^:\n]+)[ \t])?[\\*]*+(?P<names>[\w.]++))?[ \t]*+:(?!`)"
 )
+# Far quicker than trying `FIELD` at each character.
+MAY_BE_FIELD = lazy_regex(r":(?<![^\s]:)[a-z]++(?!:`)")
+PARAMETER_FIELD = lazy_regex(r":(?:param|arg|keyword)")
 TYPE_FIELDS = {"type": "parameters", "vartype": "attributes", "rtype": "returns"}
 
 
-def read_commands(doc: Prose, wanted: Collection[Kind] | None) -> Iterator[Section]:
+def read_commands(doc: Prose) -> Iterator[Section]:
     text = doc.text
     for command in COMMAND.finditer(text):
         title = name = command["title"]
         if title == "param" and JAVA_TYPE_PARAMETER.match(text, command.end()):
             name = "tparam"
         kind = KINDS.get(name, "other")
-        if wanted and kind not in wanted:
-            continue
-        following = COMMAND_END.search(text, command.end())
-        end = following.start() if following else len(text)
+        end = _end_of_command(text, command.end())
         pattern = COMMAND_ENTRIES.get(name) or COMMAND_ENTRIES.get(kind)
         head = pattern.match(text, command.end(), end) if pattern else None
         if title == "par":
@@ -59,18 +59,33 @@ def read_commands(doc: Prose, wanted: Collection[Kind] | None) -> Iterator[Secti
         yield section_of(doc, kind, title, command, end, entries)
 
 
-def read_fields(doc: Prose, wanted: Collection[Kind] | None) -> Iterator[Section]:
+def commanded_parameters(doc: Prose) -> Iterator[Entry]:
+    for command in PARAM.finditer(doc.text):
+        end = _end_of_command(doc.text, command.end())
+        if head := COMMAND_ENTRIES["param"].match(doc.text, command.end(), end):
+            yield from entries_of(doc, head, end)
+
+
+def _end_of_command(text: str, start: int) -> int:
+    return following.start() if (following := COMMAND_END.search(text, start)) else len(text)
+
+
+def field_parameters(doc: Prose) -> Iterator[Entry]:
+    for section in read_fields(doc) if PARAMETER_FIELD.search(doc.text) else ():
+        if section.kind == "parameters":
+            yield from section.entries
+
+
+def read_fields(doc: Prose) -> Iterator[Section]:
     text = doc.text
-    if wanted and not any(field in text for field in (":param", ":arg", ":keyword")):
-        return
-    fields = list(FIELD.finditer(text))
+    fields = list(FIELD.finditer(text)) if MAY_BE_FIELD.search(text) else []
     types = {(TYPE_FIELDS.get(field["title"]), field["names"] or ""): field for field in fields}
     has_returns = any(KINDS.get(field["title"]) == "returns" for field in fields)
     for field in fields:
         title = field["title"]
         is_lone_type = title == "rtype" and not has_returns
         kind = "returns" if is_lone_type else KINDS.get(title, "other")
-        if (title in TYPE_FIELDS and not is_lone_type) or (wanted and kind not in wanted):
+        if title in TYPE_FIELDS and not is_lone_type:
             continue
         end = dedent_at(text, field.end(), len(field["indent"]))
         is_entry = kind == "returns" or (field["names"] and kind != "other")

@@ -69,16 +69,20 @@ def entries_of(doc: Prose, head: re.Match[str], end: int) -> list[Entry]:
     stated = groups.get("type") or None
     start = doc.start + head.end()
     type_start = doc.start + head.start("type") if stated else 0
-    said = start, doc.text[head.end() : end].rstrip(), stated, type_start
-    if not groups.get("names"):
-        return [Entry("", start, *said)]
-    names = NAME.finditer(doc.text, *head.span("names"))
-    return [Entry(name[0], doc.start + name.start(), *said) for name in names]
+    text, names = doc.text[head.end() : end].rstrip(), groups.get("names")
+    if not names:
+        return [Entry("", start, start, text, stated, type_start)]
+    return [
+        Entry(name[0], doc.start + name.start(), start, text, stated, type_start)
+        for name in NAME.finditer(doc.text, *head.span("names"))
+    ]
 
 
 def dedent_at(text: str, start: int, indent: int) -> int:
-    lines = LINE.finditer(text, start)
-    return next((line.start() for line in lines if len(line[1]) <= indent), len(text))
+    for line in LINE.finditer(text, start):
+        if len(line[1]) <= indent:
+            return line.start()
+    return len(text)
 
 
 def line_end(text: str, offset: int) -> int:

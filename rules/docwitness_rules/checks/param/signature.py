@@ -2,7 +2,8 @@
 
 import re
 from bisect import bisect_right
-from functools import cached_property, lru_cache
+from collections.abc import Iterator
+from functools import cached_property
 
 from docwitness_rules.code.declarations import Declaration
 from docwitness_rules.code.symbols import Symbol
@@ -16,6 +17,7 @@ BODY_CHARACTERS = 20_000
 LOOKUP = lazy_regex(r"""\b(\w++)(?:\[|\.get\(|\.pop\()["'](\w++)["']""")
 CALL = lazy_regex(r"[\w.]++\(")
 BARE_NAME = lazy_regex(r"(?<![\w.])(\w++)\s*+[,)]")
+
 # The parameters of a Python method that no caller passes.
 RECEIVERS = "self", "cls"
 # The methods that get the arguments when a class, or an instance of it, is called.
@@ -54,11 +56,14 @@ class Signature:
             cause=name,
         )
 
+    def places(self) -> Iterator[tuple[Entry, str]]:
+        """Each entry, and the parameter that stands where it does."""
+        names = [name for name in self.parameters if name not in RECEIVERS]
+        return zip(self.declaration.entries, names, strict=False)
+
     @cached_property
     def in_place(self) -> dict[Entry, str]:
-        """The parameter that stands where each entry does."""
-        names = [name for name in self.parameters if name not in RECEIVERS]
-        return dict(zip(self.declaration.entries, names, strict=False))
+        return dict(self.places())
 
     @cached_property
     def undocumented(self) -> list[str]:
@@ -85,8 +90,8 @@ class Signature:
     def is_wrapped(self) -> bool:
         """Whether `other = wrapper(function)` may pass the docstring on, as a decorator would."""
         name = self.symbol.name
-        may_be = not self.symbol.scope and name in _arguments(self.document)
-        return may_be and name in _wrapped(self.document)
+        may_be = not self.symbol.scope and name in self.document.derived(_arguments)
+        return may_be and name in self.document.derived(_wrapped)
 
     @cached_property
     def class_type_parameters(self) -> set[str]:
@@ -159,12 +164,10 @@ def _takes(function: Symbol, name: str) -> bool:
     return any(parameter.name == name for parameter in function.parameters or ())
 
 
-@lru_cache(maxsize=1)
 def _arguments(document: Document) -> set[str]:
     return set(BARE_NAME.findall(document.text))
 
 
-@lru_cache(maxsize=1)
 def _wrapped(document: Document) -> set[str]:
     variables = (s for s in document.outline.members(()) if s.kind == "variable")
     values = {variable.body for variable in variables if variable.body}

@@ -1,5 +1,6 @@
 """Compares Python types by their meaning, as annotations and docstrings write them."""
 
+import functools
 import re
 
 from docwitness_rules.lazy_regex import lazy_regex
@@ -23,9 +24,12 @@ ARRAY_LIKE = lazy_regex(r"(?i)bool|list|sequence|[(\[]")
 MODULE = lazy_regex(r"\A(?:typing|t|collections\.abc|torch|np|numpy|tf|paddle)\.")
 # No such type is longer, and unwrapping one costs the square of its length.
 MAX_CHARACTERS = 200
+# A project writes the same types again and again.
+CACHED_TYPES = 2048
 
 
-def kinds_of(type_: str) -> set[str] | None:
+@functools.lru_cache(CACHED_TYPES)
+def kinds_of(type_: str) -> frozenset[str] | None:
     """None unless every alternative is a built-in type or a tensor."""
     text = " ".join(type_[:MAX_CHARACTERS].split()).strip("`'\"")
     while wrapped := WRAPPER.fullmatch(text):
@@ -40,7 +44,7 @@ def kinds_of(type_: str) -> set[str] | None:
             kinds.add(KINDS[name])
         elif name not in ("none", "optional"):
             return None
-    return kinds
+    return frozenset(kinds)
 
 
 def are_disjoint(documented: str, annotated: str) -> bool:

@@ -14,7 +14,8 @@ _F_STRING = "|".join(
     for q in "\"'"
 )
 _SHORT_STRING = "|".join(rf"{q}(?>[^{q}\\\n]++|\\(?s:.))*+{q}?" for q in "\"'")
-NOT_CODE = lazy_regex(rf"(#[^\n]*+|{LONG_STRING}|{_F_STRING}|{_SHORT_STRING})")
+# With NUL among the first characters, `re` looks them up in a table, which is faster.
+NOT_CODE = lazy_regex(rf"(#[^\n]*+|{LONG_STRING}|{_F_STRING}|{_SHORT_STRING}|\0)")
 # No bracket holds a definition. So one that a hunk leaves open costs no more than its own block.
 _IN_BRACKETS = r"[^][(){}\n]++|\n(?![ \t]*+(?:def|class|async def) )"
 # As deep as the values of real programs go.

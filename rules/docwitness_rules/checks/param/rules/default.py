@@ -82,7 +82,8 @@ Value = float | str | tuple[float, ...] | None
 
 
 def judge(entry: Entry, parameter: Parameter, signature: Signature) -> Iterator[Verdict]:
-    if parameter.default is None:
+    said = f"{entry.type}{entry.text}"
+    if parameter.default is None or not ("efault" in said or "EFAULT" in said):
         return
     places = (entry.type or "", entry.type_start), (before_history(entry.text), entry.start)
     told = [(text, start) for text, start in places if "efault" in text or "EFAULT" in text]

@@ -8,7 +8,6 @@ Many projects leave an internal parameter out on purpose, so this is off by defa
 import re
 from collections import Counter
 from collections.abc import Iterator
-from functools import lru_cache
 
 from docwitness_rules.checks.param.renames import MISSPELT, likeness
 from docwitness_rules.checks.param.rules.name import HARMLESS
@@ -79,10 +78,11 @@ def _forgotten(declaration: Declaration, document: Document) -> str | None:
     if is_decorated or any(likeness(name, other) >= MISSPELT for other in documented):
         return None
     is_named = re.search(rf"\b{re.escape(name)}\b", declaration.doc.text)
-    return None if is_named or name in SELF_EVIDENT or _left_out(document)[name] > 1 else name
+    return (
+        None if is_named or name in SELF_EVIDENT or document.derived(_left_out)[name] > 1 else name
+    )
 
 
-@lru_cache(maxsize=1)
 def _left_out(document: Document) -> Counter[str]:
     """How many of the file's lists lack each name."""
     lists = (one for one in document.declarations_where(LISTS_PARAMETERS.search) if one.entries)

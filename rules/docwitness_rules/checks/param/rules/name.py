@@ -75,7 +75,7 @@ def judge(signature: Signature) -> Iterator[Verdict]:
 def judge_type_parameters(signature: Signature) -> Iterator[Verdict]:
     doc, declared = signature.declaration.doc, signature.symbol.type_parameters
     # Without any of its own, a member may document those of its class.
-    if not declared or OTHER_SUBJECT.search(doc.text):
+    if not declared or "param" not in doc.text or OTHER_SUBJECT.search(doc.text):
         return
     documented = {match[1]: doc.start + match.start(1) for match in TYPE_ENTRY.finditer(doc.text)}
     if not 0 < len(documented) * len(declared) <= MAX_COMPARISONS:

@@ -23,8 +23,8 @@ RULE = Rule(
 
 
 def judge(signature: Signature) -> Iterator[Verdict]:
-    moved = {entry: name for entry, name in signature.in_place.items() if entry.name != name}
-    if [entry.name for entry in moved] != [*moved.values()][::-1] or len(moved) != 2:
+    moved = {entry: name for entry, name in signature.places() if entry.name != name}
+    if len(moved) != 2 or [entry.name for entry in moved] != [*moved.values()][::-1]:
         return
     first, second = moved
     one, other = (signature.parameters[entry.name] for entry in moved)

@@ -7,7 +7,6 @@ that the file's code uses for something else than a parameter, are left alone.
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
-from functools import lru_cache
 
 from docwitness_rules.checks.param.renames import ALIKE, likeness
 from docwitness_rules.checks.param.rules.name import OTHER_SUBJECT
@@ -41,9 +40,10 @@ MAX_PARAMETERS = 200
 
 def judge(signature: Signature) -> Iterator[Verdict]:
     doc = signature.declaration.doc
-    if signature.has_docstring or "p " not in doc.text or OTHER_SUBJECT.search(doc.text):
+    if signature.has_docstring or "p " not in doc.text:
         return
-    mentions = list(MENTION.finditer(doc.text))
+    if not (mentions := list(MENTION.finditer(doc.text))) or OTHER_SUBJECT.search(doc.text):
+        return
     # Some projects capitalise their parameters. Elsewhere such a name is a type.
     capitalised = any(re.match("[A-Z][a-z]", name) for name in signature.parameters)
     style = r"[A-Z][a-z]\w*" if capitalised else r"[a-z]\w*"
@@ -87,12 +87,11 @@ def _doubt(name: str, reads_as_parameter: bool, signature: Signature) -> str | N
         return f"`{name}` is declared nearby"
     if reads_as_parameter:
         return None
-    if "_" in name or not name.islower() or name in _members(signature.document):
+    if "_" in name or not name.islower() or name in signature.document.derived(_members):
         return f"`{name}` may name a function or a member"
     return None
 
 
-@lru_cache(maxsize=1)
 def _members(document: Document) -> set[str]:
     used = {member or called for member, called in USED.findall(document.text)}
     return used.union(s.name for s in document.outline.symbols if s.kind != "namespace")

@@ -5,12 +5,18 @@ Only built-in types and tensors are compared, and by meaning: `list of int`, `Li
 An `int` with a default such as 0.5 is reported.
 """
 
+import functools
 import re
 from collections.abc import Iterator
 
 from docwitness_rules.checks.param.rules.default import NUMBER, STRING
 from docwitness_rules.checks.param.signature import Signature
-from docwitness_rules.code.python.annotations import MAX_CHARACTERS, are_disjoint, kinds_of
+from docwitness_rules.code.python.annotations import (
+    CACHED_TYPES,
+    MAX_CHARACTERS,
+    are_disjoint,
+    kinds_of,
+)
 from docwitness_rules.code.symbols import Parameter
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.rule import Example, Rule
@@ -89,13 +95,14 @@ def _is_sentinel(entry: Entry, parameter: Parameter, signature: Signature) -> bo
     return bool(re.search(word, entry.text) or re.search(tested, signature.body))
 
 
-def _spelling(type_: str) -> set[str]:
+@functools.lru_cache(CACHED_TYPES)
+def _spelling(type_: str) -> frozenset[str]:
     """The alternatives other than `None`, with other ways to write a type made the same."""
     text = " ".join(type_[:MAX_CHARACTERS].split()).strip("`'\"*").lower().replace("typing.", "")
     text = re.sub(r"\Aoptional\[(.*)\]\Z", r"\1", text)
     text = re.sub(r"\b(list|set|sequence) of (\w+?)s?\b", r"\1[\2]", text).replace(" or ", "|")
     text = re.sub(r"\w++", lambda word: LONG_NAMES.get(word[0], word[0]), text)
-    return set(text.replace(" ", "").split("|")) - {"none"}
+    return frozenset(text.replace(" ", "").split("|")) - {"none"}
 
 
 def _type_of(default: str) -> str:
