@@ -7,7 +7,7 @@ from typing import Any, cast
 from docwitness_rules.engine.catalogs import CatalogState
 from docwitness_rules.engine.reads import HISTORY, ITEMS, KEYS, VOLATILE, Node, changed_by
 from docwitness_rules.engine.shards import ShardedMap, stable_hash
-from docwitness_rules.engine.tree import Tree
+from docwitness_rules.engine.tree import Recall, Tree
 from docwitness_rules.engine.workspace import digest
 from docwitness_rules.questions import Catalog, question_named
 
@@ -35,12 +35,12 @@ class Answers:
         self.catalogs = catalogs
         self.history = history
 
+    def recall_as_now(self) -> Recall:
+        """For a tree that the answers are about to leave behind."""
+        return functools.partial(_recall, self.stored.copy())
+
     def recall(self, node: Node) -> tuple[Any] | None:
-        """Its answer, in a tuple as that may be None."""
-        if not (self.stored.shards or self.stored.changes):
-            return None
-        known = self.stored.get(number_of(node), ())
-        return (known[node],) if node in known else None
+        return _recall(self.stored, node)
 
     def forget(self, node: Node) -> None:
         if node in (known := self.stored.get(number := number_of(node), ())):
@@ -121,6 +121,11 @@ class Answers:
             known = self.stored.get(key := number(node), {})
             if node not in known and node in wanted:
                 self.stored[key] = {**known, node: answer}
+
+
+def _recall(stored: ShardedMap[Number, dict[Node, Any]], node: Node) -> tuple[Any] | None:
+    known = stored.get(number_of(node), {}) if stored.shards or stored.changes else {}
+    return (known[node],) if node in known else None
 
 
 def _catalog(name: str) -> Catalog[Any]:

@@ -74,7 +74,7 @@ class Memory:
         """The ledger, ready to be refreshed. `all_files` says if that will be for all."""
         if last := self._tree:
             before, changed = last.snapshot.files, tree.snapshot.differences(last.snapshot)
-            last.recall = None
+            last.recall = self._ledger.answers.recall_as_now()
         else:
             before, changed = self._stored_files, self._changed
             tree.stored_catalogs = _after(tree.stored_catalogs, changed)

@@ -20,6 +20,7 @@ from docwitness_rules.report import Failure
 from docwitness_rules.snapshot import SUBMODULE, SYMLINK, Change, Snapshot
 
 T = TypeVar("T")
+Recall = Callable[[Node], tuple[Any] | None]
 
 
 class Tree:
@@ -43,7 +44,7 @@ class Tree:
         self.open = OpenDocuments(snapshot, workspace)
         self.answers: dict[Node, Any] = {}
         # Gives the answer of an earlier run if it still stands, in a tuple as it may be None.
-        self.recall: Callable[[Node], tuple[Any] | None] | None = None
+        self.recall: Recall | None = None
         # What questions have read since the ledger last looked.
         self.edges: Edges = head.edges if head else set()
         # Catalogs as earlier runs left them, and those that fit this snapshot.
