@@ -31,6 +31,15 @@ def relative_to(folder: str, path: str) -> str:
     return posixpath.relpath(f"/{path}", f"/{folder}")
 
 
+def unquoted(address: str) -> str:
+    """Without its percent escapes. Few have any, and `urllib` is slow to import."""
+    if "%" not in address:
+        return address
+    from urllib.parse import unquote
+
+    return unquote(address)
+
+
 def bare_name_of(path: str) -> str:
     """Without any extension: `pool` for `src/pool.h.in`."""
     return name_of(path).partition(".")[0]

@@ -6,7 +6,6 @@ file again when one of them changes. All of these are defined at the top level o
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Hashable, Iterable, Mapping, MutableMapping
 from collections.abc import Set as AbstractSet
 from importlib import import_module
@@ -117,7 +116,8 @@ class Catalog(Question[T]):
         self.name = _name(keys)
         self.answer = self._look_up
         _DEFINED[self.name] = self
-        self.family = re.sub(r"^docwitness_rules\.(checks\.)?|\..*", "", keys.__module__)
+        module = keys.__module__.removeprefix("docwitness_rules.")
+        self.family = module.removeprefix("checks.").partition(".")[0]
         self.keys = keys
         self.languages = languages
 

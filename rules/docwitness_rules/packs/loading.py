@@ -1,9 +1,9 @@
 """Loads the built-in packs, and validates those of users."""
 
 import functools
+import os
 import tomllib
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any
 
 from docwitness_rules.errors import InputError
@@ -29,7 +29,8 @@ ROLES = (
 
 @functools.cache
 def _read(name: str) -> Pack:
-    return tomllib.loads(Path(__file__).with_name(f"{name}.toml").read_text("utf-8"))
+    with open(os.path.join(os.path.dirname(__file__), f"{name}.toml"), "rb") as file:
+        return tomllib.load(file)
 
 
 def built_in(name: str) -> Pack:

@@ -8,7 +8,6 @@ from itertools import permutations
 from typing import NamedTuple
 
 from docwitness_rules.code.adapters import read_documented
-from docwitness_rules.code.cpp.outline import read_below
 from docwitness_rules.code.name_words import WORD, are_alike, one_difference, words_of
 from docwitness_rules.code.symbols import Symbol
 from docwitness_rules.document import Document
@@ -97,8 +96,12 @@ def owners_of(comments: Iterable[Prose], document: Document) -> dict[int, Symbol
     plain = [comment for comment in comments if comment.kind != "doc"]
     if plain and document.language != "cpp":
         symbols: Sequence[Symbol] = document.outline.symbols
+    elif plain:
+        from docwitness_rules.code.cpp.outline import read_below
+
+        symbols = read_below(document, comments)
     else:
-        symbols = (read_below if plain else read_documented)(document, comments)
+        symbols = read_documented(document, comments)
     owners = {symbol.doc: symbol for symbol in symbols if symbol.doc is not None}
     by_head = {symbol.head[0]: symbol for symbol in symbols if symbol.kind != "import"}
     for comment in plain:

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from docwitness_rules.checks.example.context import in_context
-from docwitness_rules.checks.example.rules.unknown_api import MISSPELT, RULE
 from docwitness_rules.document import Document
 from docwitness_rules.evidence import Evidence
 from docwitness_rules.layout import Layout
@@ -33,6 +32,9 @@ def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
     gone = evidence.ask(missing_headers, tuple(name for *_, name in shown)) if shown else {}
     for block, start, name in shown:
         if name in gone:
+            # The rule's module reads Python, which most files that come here do not need.
+            from docwitness_rules.checks.example.rules.unknown_api import RULE
+
             message = f"the header {name} is not in the repository"
             finding = Contradicted(RULE.id, start, start + len(name), message, gone[name], name)
             yield in_context(finding, document, block)
@@ -46,6 +48,8 @@ def missing_headers(view: View, names: tuple[str, ...]) -> dict[str, str | None]
 
 def _if_missing(view: View, name: str) -> list[str | None]:
     """Its new name, or None if it has none. Nothing if the header may exist."""
+    from docwitness_rules.checks.example.rules.unknown_api import MISSPELT
+
     layout, file = Layout(view), name_of(name)
     folders = layout.present.ending_with(folder_of(name))
     beside = [child for folder in folders for child in layout.present.children.get(folder, ())]

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import takewhile
-from pathlib import PurePosixPath
+from posixpath import basename, splitext
 
 from docwitness_rules.code.adapters import outline
 from docwitness_rules.code.cpp.builds import optional_lines
@@ -140,7 +140,7 @@ def nearest(definitions: list[Definition], path: str, scope: Sequence[str]) -> l
 
     def nearness(definition: Definition) -> tuple[bool, int, bool, int]:
         foreign_scopes = len(set(definition.symbol.scope) - set(scope))
-        same_stem = PurePosixPath(definition.path).stem == PurePosixPath(path).stem
+        same_stem = splitext(basename(definition.path))[0] == splitext(basename(path))[0]
         folders = shared_folders(definition.path, path)
         return definition.path == path, -foreign_scopes, same_stem, folders
 

@@ -1,6 +1,9 @@
 """How a run ends early, and the limits that make every run end."""
 
-from docwitness_rules.ops.interpreter.tree import Node
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from docwitness_rules.ops.interpreter.tree import Node
 
 # A step is one node of the tree. The interpreter takes several million a second.
 MAX_STEPS = 600_000
@@ -22,7 +25,7 @@ class LimitError(UndecidedError):
 class FaultError(Exception):
     """The program itself failed on this input. The message continues "it ..."."""
 
-    def __init__(self, message: str, node: Node | None = None) -> None:
+    def __init__(self, message: str, node: "Node | None" = None) -> None:
         super().__init__(message)
         # Where it failed, then each call that led there.
         self.trace = [node] if node else []

@@ -5,7 +5,6 @@ Sphinx's directives. Positions are in the passage.
 """
 
 import re
-from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from docwitness_rules.lazy_regex import lazy_regex
@@ -78,15 +77,16 @@ class Line(NamedTuple):
         return self.start + len(self.text)
 
 
-@dataclass(slots=True, eq=False)
 class Node:
-    kind: Kind
-    lines: list[Line]
-    # An item's marker, or the name of a directive, a field, a footnote, a target or a section.
-    name: str = ""
-    parent: "Node | None" = field(default=None, repr=False)
-    # The block above it in the same parent.
-    previous: "Node | None" = field(default=None, repr=False)
+    __slots__ = "kind", "lines", "name", "parent", "previous"
+
+    def __init__(self, kind: Kind, lines: list[Line], name: str = "") -> None:
+        self.kind, self.lines = kind, lines
+        # An item's marker, or the name of a directive, a field, a footnote, a target or a section.
+        self.name = name
+        self.parent: Node | None = None
+        # The block above it in the same parent.
+        self.previous: Node | None = None
 
     @property
     def start(self) -> int:

@@ -6,7 +6,6 @@ from functools import partial
 from itertools import chain, pairwise
 
 from docwitness_rules.checks.kernel import MLIR_MARKS
-from docwitness_rules.checks.kernel.mlir.check import check_mlir
 from docwitness_rules.checks.kernel.mlir.values import HEADER
 from docwitness_rules.dialects.definitions import documented_in
 from docwitness_rules.dialects.functions import schema_of
@@ -52,6 +51,8 @@ def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
         counted.append(start)
         yield verdict
     if document.triggers & set(MLIR_MARKS):
+        from docwitness_rules.checks.kernel.mlir.check import check_mlir
+
         yield from check_mlir(document, sorted(counted))
 
 

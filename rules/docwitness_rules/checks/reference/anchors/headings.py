@@ -1,12 +1,10 @@
 """The anchors that a Markdown page offers, and the links to them."""
 
-import html
 import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
-from urllib.parse import unquote
 
 from docwitness_rules.changes.renames import in_place_of
 from docwitness_rules.checks.reference.anchors.labels import is_defined
@@ -22,7 +20,7 @@ from docwitness_rules.document import Document
 from docwitness_rules.errors import UnreadableError
 from docwitness_rules.evidence import Evidence
 from docwitness_rules.lazy_regex import lazy_regex
-from docwitness_rules.pathnames import folder_of
+from docwitness_rules.pathnames import folder_of, unquoted
 from docwitness_rules.questions import Fact, Question, View
 from docwitness_rules.similarity import nearest
 
@@ -53,9 +51,13 @@ class Anchors(NamedTuple):
 def slug(heading: str) -> str:
     """GitHub's anchor for a heading: lower case, without punctuation, a hyphen for each space."""
     shown = INLINE_MARKUP.sub(lambda m: m["code"] or m["escaped"] or m["stressed"] or "", heading)
+    if "&" in shown:
+        from html import unescape
+
+        shown = unescape(shown)
     kept = (
         character
-        for character in html.unescape(shown).lower()
+        for character in shown.lower()
         if character.isalnum() or character in " -_" or unicodedata.category(character)[0] == "M"
     )
     return "".join(kept).replace(" ", "-")
@@ -79,7 +81,7 @@ def anchors(document: Document) -> Anchors:
 
 
 def linked_anchor(evidence: Evidence, page: str, written: str) -> Lookup:
-    name = unquote(written)
+    name = unquoted(written)
     if BUILT_IN.fullmatch(name):
         return HOLDS
     if (offered := evidence.fact(anchors, page)) is None:

@@ -4,8 +4,6 @@ import re
 from collections.abc import Iterator
 from typing import Literal
 
-from docwitness_rules.changes.edits import edits_naming
-from docwitness_rules.changes.renames import in_place_of
 from docwitness_rules.checks.reference import LABEL_MARKS
 from docwitness_rules.document import Document
 from docwitness_rules.evidence import Evidence
@@ -94,6 +92,9 @@ def may_be_generated(evidence: Evidence, label: str) -> bool:
 
 @Question
 def renamed_label(view: View, name: str) -> str | None:
+    from docwitness_rules.changes.edits import edits_naming
+    from docwitness_rules.changes.renames import in_place_of
+
     for before, after in edits_naming(view, name):
         old = defined_labels(before)
         for label in (label for label in old if label_key(label) == label_key(name)):

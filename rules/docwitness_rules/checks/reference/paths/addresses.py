@@ -6,7 +6,6 @@ import contextlib
 import re
 from collections import Counter
 from collections.abc import Iterator
-from urllib.parse import unquote
 
 from docwitness_rules.checks.reference.anchors.headings import linked_anchor
 from docwitness_rules.checks.reference.lookups import HOLDS, Lookup, undecided
@@ -17,7 +16,7 @@ from docwitness_rules.evidence import Evidence
 from docwitness_rules.languages import language_of
 from docwitness_rules.layout import Layout
 from docwitness_rules.lazy_regex import lazy_regex
-from docwitness_rules.pathnames import folder_of, joined
+from docwitness_rules.pathnames import folder_of, joined, unquoted
 from docwitness_rules.provenance import PROJECT
 from docwitness_rules.questions import Question, View
 from docwitness_rules.text.parts import Prose
@@ -90,7 +89,7 @@ def _file_verdicts(match: re.Match[str], offset: int, evidence: Evidence) -> Ite
 def addressed_path(view: View, project: str, folder: str, written: str) -> Lookup | None:
     """None unless `project` may be this repository."""
     layout, own = Layout(view), view.ask(own_project, ())
-    path = joined(folder, unquote(written))
+    path = joined(folder, unquoted(written))
     if not (layout.complete and own and path):
         return None
     # A project that was renamed keeps its old addresses. Its path must then be telling.

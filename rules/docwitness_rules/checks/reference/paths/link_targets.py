@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from urllib.parse import quote, unquote
 
 from docwitness_rules.checks.reference.lookups import HOLDS, NO_REPOSITORY, Lookup, undecided
 from docwitness_rules.checks.reference.paths.mentions import has_extension
@@ -14,7 +13,7 @@ from docwitness_rules.checks.reference.paths.search import (
 )
 from docwitness_rules.checks.reference.sites import DOCS_FOLDER, in_site
 from docwitness_rules.layout import Layout
-from docwitness_rules.pathnames import ancestors, folder_of, joined, name_of, relative_to
+from docwitness_rules.pathnames import ancestors, folder_of, joined, name_of, relative_to, unquoted
 from docwitness_rules.questions import Question, View
 from docwitness_rules.similarity import nearest
 
@@ -34,7 +33,7 @@ def linked_path(view: View, folder: str, written: str, kind: str) -> Lookup:
     """A lookup that holds has the file as its `target`, if there is one."""
     layout = Layout(view)
     base = _base(layout, folder, written, kind)
-    path = joined(base, unquote(written).lstrip("/"))
+    path = joined(base, unquoted(written).lstrip("/"))
     if path is None:
         return _outside(view, base, written, kind)
     if layout.exists(path):
@@ -157,5 +156,8 @@ def _as_written(path: str, base: str, written: str, kind: str) -> str:
     text = relative_to(base, path.rpartition(".")[0] or path if is_bare else path)
     lead = "/" if written[0] == "/" else "./" * (written[:2] == "./" and text[0] != ".")
     is_url = kind in ("link", "address")
-    text = re.sub(r"[\s()#?%]", lambda match: quote(match[0]), text) if is_url else text
+    if is_url:
+        from urllib.parse import quote
+
+        text = re.sub(r"[\s()#?%]", lambda match: quote(match[0]), text)
     return lead + text + "/" * written.endswith("/")
