@@ -11,7 +11,9 @@ from typing import Any
 
 from docwitness.home import private_folder
 
+# Most values are many kilobytes, which larger pages write in half the time.
 SCHEMA = """
+PRAGMA page_size = 16384;
 PRAGMA auto_vacuum = INCREMENTAL;
 PRAGMA journal_mode = WAL;
 CREATE TABLE IF NOT EXISTS entries (key BLOB NOT NULL UNIQUE, checksum INTEGER, value BLOB);

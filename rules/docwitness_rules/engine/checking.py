@@ -56,6 +56,7 @@ def check_files(tree: Tree, due: Mapping[str, Sequence[Check]]) -> dict[str, dic
     for queue in queues.values():
         for check, path, parts in queue:
             results[path][check.run] = _run(tree, check, parts)
+    tree.open.release(due)
     return results
 
 

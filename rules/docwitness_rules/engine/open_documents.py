@@ -1,6 +1,6 @@
 """The documents of one snapshot that stay in memory, with all that was read from them."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
 from typing import Any
@@ -29,7 +29,7 @@ class OpenDocuments:
 
     @contextmanager
     def keeping(self, paths: Collection[str]) -> Iterator[None]:
-        """Those of these files that are opened meanwhile stay until they are opened again.
+        """Those of these files that are opened meanwhile stay until they are released.
 
         So a file that the catalogs have read is not fetched and parsed anew for its checks.
         """
@@ -39,16 +39,20 @@ class OpenDocuments:
         finally:
             self._wanted = ()
 
+    def release(self, paths: Iterable[str]) -> None:
+        for path in paths:
+            self._kept.pop(path, None)
+
     def prefetch(self, paths: Sequence[str]) -> None:
         self._snapshot.prefetch([path for path in paths if path not in self._kept])
 
     def _open(self, path: str) -> list[Document]:
         """One for a whole file, and one for each fragment of a file that a bare patch shows."""
-        if path not in self._wanted:
-            return self._kept.pop(path, None) or self._read(path)
-        documents = self._kept.get(path) or self._read(path)
+        if path in self._kept:
+            return self._kept[path]
+        documents = self._read(path)
         # A worker's memory ends with its pass.
-        if self._room > 0 and not self._workspace.in_worker:
+        if path in self._wanted and self._room > 0 and not self._workspace.in_worker:
             self._room -= sum(len(document.data) for document in documents)
             self._kept[path] = documents
         return documents
