@@ -32,7 +32,8 @@ STRINGS = {
 }
 _LINE_RUN = r"//(?:[/!][^\n]*+(?>\n[ \t]*+//[/!][^\n]*+)*+|[^\n]*+(?>\n[ \t]*+//(?![/!])[^\n]*+)*+)"
 _BLOCK = r"/\*(?>[^*]++|\*(?!/))*+(?:\*/)?"
-_CODE_FIELD = r"\[\{(?>[^}]++|\}(?!\]))*+(?:\}\])?"
+COMMENT = rf"//[^\n]*+|{_BLOCK}"
+CODE_FIELD = r"\[\{(?>[^}]++|\}(?!\]))*+(?:\}\])?"
 # Doxygen lets comments nest, so that the code on a page can have its own. One level does for that.
 _PAGE_BLOCK = r"/\*(?>[^/*]++|/\*[ *](?>[^*/\n]++|\*(?!/)|/(?!\*))*+\*/|/|\*(?!/))*+(?:\*/|\Z)"
 LINE_MARKERS = lazy_regex(r"(\n[ \t]*+//[/!]*+<?)")
@@ -50,7 +51,7 @@ def _scanner(language: str) -> re.Pattern[str]:
     """Each match skips code and literals inside the regex engine, and ends with one passage."""
     if language == "tablegen":
         skip = rf'[^/"\[]++|(?<!summary = ){_STRING}|/(?![/*])|\[(?!\{{)'
-        passage = rf"{_LINE_RUN}|{_BLOCK}|{_CODE_FIELD}|{_STRING}"
+        passage = rf"{_LINE_RUN}|{_BLOCK}|{CODE_FIELD}|{_STRING}"
     else:
         quotes, literals = STRINGS[LANGUAGES[language].strings]
         block = _PAGE_BLOCK if language == "doxygen" else _BLOCK

@@ -2,22 +2,28 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from docwitness_rules.config import Config
+from docwitness_rules.engine.tree import Tree
+from docwitness_rules.engine.workspace import Workspace
 from docwitness_rules.ops.tablegen.inventory import Inventory
-from docwitness_rules.ops.tablegen.parser import parse
-from docwitness_rules.ops.tablegen.project import Project
+from docwitness_rules.ops.tablegen.lexer import defined_names
+from docwitness_rules.ops.tablegen.project import File
+from docwitness_rules.snapshot import snapshot_of
 
 
-def project(files, includes=None):
-    return Project({path: parse(text) for path, text in files.items()}, includes or {})
+def view(files):
+    tied = {path: f'include "mlir/IR/OpBase.td"\n{text}' for path, text in files.items()}
+    return Tree(snapshot_of(tied), Config(), Workspace())
 
 
 def records(text):
-    return {record.name: record for record in project({"a.td": text}).file("a.td").records}
+    return {
+        record.name: record for record in view({"a.td": text}).derived(File, "a.td").made.records
+    }
 
 
 def inventory(text):
-    dialect = 'def D : Dialect { let name = "d"; }\n'
-    return Inventory(project({"a.td": dialect + text}), ["a.td"], True)
+    return view({"a.td": 'def D : Dialect { let name = "d"; }\n' + text}).derived(Inventory)
 
 
 @pytest.mark.parametrize(
@@ -89,8 +95,9 @@ def test_loops_conditions_and_multiclasses_make_records():
 
 
 def test_includes_choose_between_two_definitions():
-    files = {"a/x.td": "defvar n = 1;", "b/x.td": "defvar n = 2;", "a/y.td": "def Y { int v = n; }"}
-    assert project(files, {"a/y.td": ["b/x.td"]}).file("a/y.td").records[0].get("v") == 2
+    files = {"a/x.td": "defvar n = 1;", "b/x.td": "defvar n = 2;"}
+    files["a/y.td"] = 'include "b/x.td"\ndef Y { int v = n; }'
+    assert view(files).derived(File, "a/y.td").made.records[0].get("v") == 2
 
 
 def test_members_come_through_classes_and_stand_ins():
@@ -143,4 +150,31 @@ WORDS = """def class defm multiclass let in foreach if then defvar X Y Op D Pass
 def test_any_text_can_be_read(words):
     found = inventory('def A : Op<D, "a">;' + " ".join(words))
     assert "a" in found.names("d", "op")[0]
-    assert found.defined_in("a.td")
+    assert found.named("d.a", "op")
+
+
+STATEMENTS = (
+    "def A;",
+    "def /* class */ B // c\n : C<[{ def ; }]>;",
+    "class/**/C<int n> { int m = !if(n, 1, 2); }",
+    "multiclass M { def _x; }",
+    "defm E : M;",
+    'def F # "g";',
+    'def "H";',
+    "defvar i = 1;",
+    "defset list<list<C>> J = { def K; }",
+    "let n = 1 in { def L {} }",
+    "foreach n = [1] in def N # n;",
+    "if true then def O;",
+    "def : C<1>;",
+    "/* a /* nested */ def */ def 1P;",
+)
+
+
+@given(st.lists(st.sampled_from(STATEMENTS), unique=True), st.sampled_from(["", " ", "\n"]))
+def test_another_file_finds_every_name(statements, gap):
+    files = view({"a.td": gap.join(statements), "b.td": 'include "a.td"'})
+    made, other = files.derived(File, "a.td").made, files.derived(File, "b.td")
+    for name in filter(None, made.values):
+        assert other.find_value(name, "b.td") is made.values[name].get()
+    assert {f"class {name}" for name in made.classes} <= defined_names(gap.join(statements))

@@ -2,6 +2,7 @@
 
 from docwitness_rules.dialects.onnx import DOC_STRING_MARK, SCHEMA_MARKS
 from docwitness_rules.dialects.tosa import CHAPTER_MARKS, TABLES_MARK
+from docwitness_rules.ops.mlir import PARSER_MARK
 from docwitness_rules.rule import Check
 
 RULES = f"{__name__}.rules"
@@ -20,6 +21,7 @@ DEFINITION_RULES = (
 )
 FORMULA_RULES = ("kernel/formula-syntax", "kernel/formula-name", "kernel/formula-value")
 MLIR_MARKS = (b"```mlir", b"``` mlir", b":: mlir", b'"(%')
+COMPILER_MARKS = (b"mlir", b"llvm")
 LATEX_MARKS = (b"f$", b"\\f[", b"@f[", b":math:", b"math::", b"$$", b"^{", b"```math")
 EQUATION_MARKS = (
     *(
@@ -51,6 +53,11 @@ CHECKS = (
         languages=frozenset({"cpp"}),
         triggers=(b"mlir/", b"mlir::", b"namespace mlir"),
         drifts=True,
+        tables=(
+            f"{__name__}.definitions.catalogs:cpp_strings",
+            "docwitness_rules.ops.mlir.parsers:parser_files",
+        ),
+        marks=(*COMPILER_MARKS, PARSER_MARK),
     ),
     Check(
         f"{__name__}.definitions.check:check_schemas",

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 
 from docwitness_rules.document import Document
 from docwitness_rules.lazy_regex import lazy_regex
+from docwitness_rules.ops.mlir import PARSER_MARK
 from docwitness_rules.ops.schema import Member
 from docwitness_rules.questions import Fact, index
 
@@ -65,7 +66,7 @@ def _parsers(document: Document) -> Iterator[tuple[str, str, str]]:
 
 @index("cpp")
 def parser_files(document: Document) -> list[str]:
-    return [name for name, _, _ in _parsers(document)] if b"::parse(" in document.data else []
+    return [name for name, _, _ in _parsers(document)] if PARSER_MARK in document.triggers else []
 
 
 @Fact

@@ -14,8 +14,9 @@ PARTNERS = {"(": ")", "[": "]", "{": "}", "<": ">"}
 _COMMENT = r"//[^\n]*+|/\*[^*]*+\*/"
 _STRING = r'"(?>[^"\\\n]|\\.)*+"'
 _SIGNED_EXPONENT = r"[-+]?\d++\.?\d*+[eE][-+]\d++"
+_NAME = r"\w(?>[\w$]++|\.(?!\.))*+(?:#\d++)?"
 # A number or a name, with its sigil, its dots and a result's `#0`.
-_WORD = r"[-+%^@#!]?\w(?>[\w$]|\.(?!\.))*+(?:#\d++)?"
+_WORD = rf"[-+%^@#!]?{_NAME}"
 # As MLIR names negative constants: `%c-1_i32`.
 _DASHED_VALUE = r"%c-\d\w*+"
 _ARROW = r"[-=]>|<-(?=\s)"
@@ -26,6 +27,7 @@ TOKEN = lazy_regex(
     rf"|\.\.\.|{_ARROW}|{_OPERATOR}"
     r"|(?P<open>[(\[{<])|(?P<close>[)\]}>])|.)"
 )
+VALUE = lazy_regex(rf"{_DASHED_VALUE}|%{_NAME}")
 LOST_OPENER = lazy_regex(r"(tensor|vector|memref|complex)(?=\d|[if]\d)")
 
 

@@ -3,38 +3,22 @@
 from __future__ import annotations
 
 import posixpath
-from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
-from docwitness_rules.errors import UnreadableError
 from docwitness_rules.languages import language_of
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.ops.mlir.parsers import parsed_formats, parser_files
-from docwitness_rules.ops.schema import Doc, Kind, OpSchema, Topic
-from docwitness_rules.questions import Fact, Question, View, index, presence
+from docwitness_rules.ops.schema import Doc, Kind, OpSchema
+from docwitness_rules.ops.tablegen.includes import headers
+from docwitness_rules.ops.tablegen.inventory import Inventory, described_in, listed_in
+from docwitness_rules.questions import Question, View, presence
 
 if TYPE_CHECKING:
     from docwitness_rules.document import Document
     from docwitness_rules.evidence import Evidence
-    from docwitness_rules.ops.tablegen.inventory import Inventory
-    from docwitness_rules.ops.tablegen.tree import Source
 
-INCLUDE = lazy_regex(r'(?m)^[ \t]*+include\s++"([^"\n]++)"')
-MLIR_MARK = lazy_regex(r"mlir/|:\s*+(?:Dialect\s*+\{|Pass\s*+<)")
-DIALECT_NAME = lazy_regex(r'\blet\s++name\s*+=\s*+"([\w.]++)"')
 _DOTTED = r"[a-z_]\w*+(?>\.\w++)++"
 NOT_AN_OP = lazy_regex(rf"[!#]({_DOTTED})|[{{,]\s*+({_DOTTED}) *+=")
-
-
-@index("tablegen")
-def headers(document: Document) -> Iterator[str]:
-    """Enough to tell, without parsing, which files matter and which dialects there may be."""
-    text = document.text
-    yield from (f"include {path}" for path in INCLUDE.findall(text))
-    if MLIR_MARK.search(text):
-        yield "mlir"
-    if "Dialect" in text:
-        yield from (f"dialect {name}" for name in DIALECT_NAME.findall(text))
 
 
 @presence("tablegen")
@@ -43,57 +27,10 @@ def not_ops(document: Document) -> set[str]:
     return {marked or key for marked, key in NOT_AN_OP.findall(document.text)}
 
 
-@Fact
-def syntax(document: Document) -> Source:
-    from docwitness_rules.ops.tablegen.parser import parse
-
-    return parse(document.text)
-
-
-def _includes(view: View) -> tuple[dict[str, list[str]], set[str]]:
-    """The files that each file includes, and the files that include one that the build makes."""
-    from docwitness_rules.ops.tablegen.project import closest
-
-    includes: dict[str, list[str]] = {}
-    generating = set()
-    for key, paths in sorted(view.catalog(headers).items()):
-        if not key.startswith("include "):
-            continue
-        target = "/" + key.removeprefix("include ").rpartition("../")[2]
-        folder, found = posixpath.dirname(target), view.paths.ending_with(target[1:])
-        for path in paths:
-            if found:
-                includes.setdefault(path, []).append(closest(path, found))
-            elif folder == "/" or posixpath.dirname(f"/{path}").endswith(folder):
-                generating.add(path)
-    return includes, generating
-
-
-def _inventory(view: View) -> Inventory:
-    """LLVM's targets are TableGen too, and large: only files tied to MLIR by includes are read."""
-    from docwitness_rules.ops.tablegen.inventory import Inventory
-    from docwitness_rules.ops.tablegen.project import Project, reachable, reverse
-
-    keys = view.catalog(headers)
-    includes, generating = _includes(view)
-    sources = {}
-    complete = view.snapshot.complete
-    for path in sorted(reachable(reachable(keys.get("mlir", ()), reverse(includes)), includes)):
-        try:
-            source = view.fact(syntax, path)
-        except UnreadableError:
-            source = None
-        if source:
-            sources[path] = source._replace(complete=False) if path in generating else source
-        else:
-            complete = False
-    return Inventory(Project(sources, includes), list(sources), complete)
-
-
 def _inventory_before(view: View) -> Inventory | None:
     """None unless a change edits TableGen."""
     if view.base and view.change and "tablegen" in map(language_of, view.change.changed_paths()):
-        return view.base.derived(_inventory)
+        return view.base.derived(Inventory)
     return None
 
 
@@ -118,19 +55,19 @@ def dialect_prefixes(view: View) -> tuple[str, ...]:
 @Question
 def names_in(view: View, dialect: str, kind: Kind) -> Names:
     """Without the prefix. Passes, enums and dialects are in the dialect with the empty name."""
-    return Names(*view.derived(_inventory).names(dialect, kind))
+    return Names(*view.derived(Inventory).names(dialect, kind))
 
 
 @Question
 def named(view: View, full_name: str, kind: Kind) -> tuple[OpSchema, ...]:
     """Without docs and places. A repository may hold several definitions of one name."""
-    return view.derived(_inventory).named(full_name, kind)
+    return view.derived(Inventory).named(full_name, kind)
 
 
 @Question
 def member_names(view: View, dialect: str) -> tuple[str, ...]:
     """What the ops of a dialect call their operands, attributes and results."""
-    inventory = view.derived(_inventory)
+    inventory = view.derived(Inventory)
     names = inventory.names(dialect, "op")[0]
     ops = (op for name in names for op in inventory.named(f"{dialect}.{name}", "op"))
     return tuple(sorted({name for op in ops for name in op.names}))
@@ -139,7 +76,7 @@ def member_names(view: View, dialect: str) -> tuple[str, ...]:
 @Question
 def parsed_format(view: View, full_name: str) -> str:
     """What the op's C++ parser demands, in the variables of `parsers.MEMBERS`, or nothing."""
-    inventory = view.derived(_inventory)
+    inventory = view.derived(Inventory)
     ops, origin = inventory.named(full_name, "op"), inventory.origin(full_name, "op")
     if len(ops) != 1 or not origin:
         return ""
@@ -155,7 +92,7 @@ def parsed_format(view: View, full_name: str) -> str:
 @Question
 def dialect_spellings(view: View) -> dict[str, str]:
     """Each dialect by the name of its record, as `plain_name` gives it: `tritongpu` for `ttg`."""
-    inventory = view.derived(_inventory)
+    inventory = view.derived(Inventory)
     dialects = [x for y in inventory.names("", "dialect")[0] for x in inventory.named(y, "dialect")]
     return {plain_name(name): x.name for x in dialects for name in (x.record, x.name)}
 
@@ -167,7 +104,7 @@ def plain_name(dialect: str) -> str:
 @Question
 def defined_at(view: View, full_name: str, kind: Kind) -> tuple[str, int] | None:
     """The path and the line. Ask only for a finding: any edit above it changes the answer."""
-    origin = view.derived(_inventory).origin(full_name, kind)
+    origin = view.derived(Inventory).origin(full_name, kind)
     document = view.whole_document(origin.path) if origin else None
     return (origin.path, document.line_of(origin.start)) if origin and document else None
 
@@ -178,7 +115,7 @@ def renamed_to(view: View, full_name: str, kind: Kind) -> str | None:
     if not (before := view.derived(_inventory_before)):
         return None
     records = {schema.record for schema in before.named(full_name, kind)}
-    return view.derived(_inventory).name_of(records, kind)
+    return view.derived(Inventory).name_of(records, kind)
 
 
 @Question
@@ -186,7 +123,7 @@ def name_changes(view: View) -> tuple[dict[str, str | None], frozenset[str]]:
     """The full names that a change takes away, each with its new one if any; and those it adds."""
     if not (before := view.derived(_inventory_before)):
         return {}, frozenset()
-    after = view.derived(_inventory)
+    after = view.derived(Inventory)
     then, now = before.full_names(), after.full_names()
     gone: dict[str, str | None] = {}
     for name in sorted(then.keys() - now.keys()):
@@ -204,16 +141,12 @@ def before_change(view: View, full_name: str, kind: Kind) -> tuple[OpSchema, ...
     return before.named(full_name, kind) if (before := view.derived(_inventory_before)) else ()
 
 
-@Question
-def _defined_in(view: View, path: str) -> list[tuple[OpSchema, list[tuple[Topic, int, int]]]]:
-    return view.derived(_inventory).defined_in(path)
-
-
 def definitions_in(document: Document, evidence: Evidence) -> list[OpSchema]:
     """Of every kind. A doc that is pasted together has one `Doc` for each literal."""
-    if document.fragment:
-        return []
+    listed = () if document.fragment else evidence.ask(listed_in, document.path).definitions
+    described = evidence.ask(described_in, document.path) if listed else []
+    text = document.text
     return [
-        schema._replace(docs=tuple(Doc(topic, a, document.text[a:b]) for topic, a, b in spans))
-        for schema, spans in evidence.ask(_defined_in, document.path)
+        schema._replace(start=start, docs=tuple(Doc(topic, a, text[a:b]) for topic, a, b in spans))
+        for (_, start), (schema, spans) in zip(listed, described, strict=True)
     ]

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from functools import partial
 from typing import Any, NamedTuple, Protocol
 
 from docwitness_rules.ops.tablegen.operators import apply
@@ -39,7 +38,7 @@ class Scope(NamedTuple):
     record: Record | None = None
 
     def binding(self, name: str, value: Any) -> Scope:
-        return self._replace(names={**self.names, name: Lazy(lambda: value)})
+        return Scope(self.path, {**self.names, name: Lazy(lambda: value)}, self.record)
 
 
 class Globals(Protocol):
@@ -53,10 +52,21 @@ class Globals(Protocol):
 Field = tuple[Binding, Scope]
 
 
+def _is_global(expression: Expression, scope: Scope) -> bool:
+    """Whether it plainly means the same throughout its file."""
+    match expression:
+        case str(name):
+            return name not in scope.names and not (scope.record and name in scope.record.fields)
+        case Instance(_, parts, ()) | Operator("[", parts):
+            return all(_is_global(part, scope) for part in parts)
+    return isinstance(expression, int)
+
+
 class Evaluator:
     def __init__(self, names: Globals, steps: int) -> None:
         self._globals = names
         self.steps_left = steps
+        self._folded: dict[tuple[str, Instance], Record] = {}
 
     def spend(self, steps: int = 1) -> None:
         self.steps_left -= steps
@@ -64,7 +74,7 @@ class Evaluator:
             raise BudgetError
 
     def lazy(self, expression: Expression, scope: Scope) -> Lazy:
-        return Lazy(partial(self.evaluate, expression, scope))
+        return Lazy(self.evaluate, expression, scope)
 
     def evaluate(self, expression: Expression, scope: Scope) -> Any:
         self.spend()
@@ -74,7 +84,7 @@ class Evaluator:
             case Quoted(text, start, end):
                 return Text.of(text, [Origin(scope.path, start, end)])
             case Instance():
-                return Record("", lambda record: self.inherit(record, expression, scope))
+                return self._anonymous(expression, scope)
             case DagLiteral(operator, arguments):
                 values = [(self._or_absent(value, scope), name) for value, name in arguments]
                 return Dag(self.evaluate(operator, scope), values)
@@ -84,6 +94,12 @@ class Evaluator:
                 self.spend(len(sized) // SIZE_PER_STEP if isinstance(sized, str | list) else 0)
                 return value
         return expression
+
+    def _anonymous(self, instance: Instance, scope: Scope) -> Record:
+        """As in TableGen, equal ones are one record. Most members share a few."""
+        record = Record("", lambda record: self.inherit(record, instance, scope))
+        is_shared = _is_global(instance, scope)
+        return self._folded.setdefault((scope.path, instance), record) if is_shared else record
 
     def record_name(self, expression: Expression, scope: Scope) -> str:
         """In a record's name, a word that is no variable stands for itself."""

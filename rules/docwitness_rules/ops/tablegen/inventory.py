@@ -1,57 +1,63 @@
-"""The definitions of a TableGen project by name. Members are evaluated only when asked for."""
+"""The definitions of all TableGen files by name.
+
+It is put together from an answer for each file, so after an edit most files are not evaluated.
+"""
 
 from collections.abc import Collection
+from typing import NamedTuple
 
-from docwitness_rules.ops.schema import Kind, OpSchema, Topic
-from docwitness_rules.ops.tablegen.definitions import describe, doc_origins, identify
-from docwitness_rules.ops.tablegen.project import EXHAUSTED, Project
-from docwitness_rules.ops.tablegen.values import Origin, Record
+from docwitness_rules.ops.schema import Kind, OpSchema
+from docwitness_rules.ops.tablegen.includes import Includes
+from docwitness_rules.ops.tablegen.listing import Described, Listing
+from docwitness_rules.questions import Question, View
+
+
+class Location(NamedTuple):
+    path: str
+    start: int
+    # In the file's listing.
+    number: int
+
+
+@Question
+def listed_in(view: View, path: str) -> Listing:
+    from docwitness_rules.ops.tablegen.summary import Summary
+
+    is_read = path in view.derived(Includes).paths
+    return view.derived(Summary, path).listing if is_read else Listing((), frozenset(), True)
+
+
+@Question
+def described_in(view: View, path: str) -> Described:
+    from docwitness_rules.ops.tablegen.summary import Summary
+
+    return view.derived(Summary, path).described()
 
 
 class Inventory:
-    def __init__(self, project: Project, paths: list[str], complete: bool) -> None:
-        self._complete = complete
-        self._by_path: dict[str, list[Record]] = {}
-        self._by_name: dict[tuple[str, Kind], list[Record]] = {}
+    """One for each snapshot: `view.derived(Inventory)`."""
+
+    def __init__(self, view: View) -> None:
+        self._view = view
+        self._complete = view.snapshot.complete
+        self._identities: list[OpSchema] = []
+        self._by_name: dict[tuple[str, Kind], list[Location]] = {}
         self._by_dialect: dict[tuple[str, Kind], set[str]] = {}
         self._by_class: dict[str, list[str]] = {}
-        self._identities: dict[Record, OpSchema] = {}
-        self._described: dict[Record, OpSchema] = {}
-        # Dialects that may have more than we can see.
         self._open: set[str] = set()
-        for path in paths:
-            try:
-                self._add_file(project, path)
-            except EXHAUSTED:
-                self._complete = False
+        for path in sorted(view.derived(Includes).paths):
+            self._add_file(path, view.ask(listed_in, (path,)))
 
-    def _add_file(self, project: Project, path: str) -> None:
-        file = project.file(path)
-        found = [(record, identify(record)) for record in file.records]
-        dialects = {schema.dialect for _, schema in found if schema}
-        for record, schema in found:
-            if not schema:
-                self._note_unknown(record, dialects)
-                continue
-            self._identities[record] = schema
-            self._by_path.setdefault(path, []).append(record)
-            self._by_class.setdefault(schema.cpp_class, []).append(record.name)
+    def _add_file(self, path: str, listing: Listing) -> None:
+        self._open |= listing.open
+        self._complete &= listing.complete
+        for number, (schema, start) in enumerate(listing.definitions):
+            self._identities.append(schema)
+            self._by_class.setdefault(schema.cpp_class, []).append(schema.record)
             if schema.name:
-                self._by_name.setdefault((schema.full_name, schema.kind), []).append(record)
+                place = Location(path, start, number)
+                self._by_name.setdefault((schema.full_name, schema.kind), []).append(place)
                 self._by_dialect.setdefault((schema.dialect, schema.kind), set()).add(schema.name)
-            elif schema.kind in ("op", "pass"):
-                self._open.add(schema.dialect)
-        if not file.complete:
-            self._open |= dialects | {x.name for _, x in found if x and x.kind == "dialect"}
-            self._complete &= bool(dialects) or bool(file.records or file.classes)
-
-    def _note_unknown(self, record: Record, neighbours: set[str]) -> None:
-        """An op may derive from a class of another project, which we cannot follow."""
-        for name in record.absent_classes:
-            if name.endswith(("Op", "OpBase")):
-                first = record.argument(name, 0)
-                own = first.get("name") if isinstance(first, Record) else None
-                self._open |= {own} if isinstance(own, str) else neighbours - {""}
 
     def names(self, dialect: str, kind: Kind) -> tuple[tuple[str, ...], bool]:
         owned = not dialect or (dialect, "dialect") in self._by_name
@@ -59,14 +65,15 @@ class Inventory:
         return names, self._complete and owned and dialect not in self._open
 
     def named(self, full_name: str, kind: Kind) -> tuple[OpSchema, ...]:
-        return tuple(map(self._describe, self._by_name.get((full_name, kind), ())))
+        places = self._by_name.get((full_name, kind), ())
+        return tuple(self._view.ask(described_in, (x.path,))[x.number][0] for x in places)
 
-    def origin(self, full_name: str, kind: Kind) -> Origin | None:
-        return next((record.origin for record in self._by_name.get((full_name, kind), ())), None)
+    def origin(self, full_name: str, kind: Kind) -> Location | None:
+        return next(iter(self._by_name.get((full_name, kind), ())), None)
 
     def full_names(self) -> dict[str, OpSchema]:
         """Of ops, types, attributes and passes, without their members."""
-        listed = (x for x in self._identities.values() if x.kind not in ("enum", "dialect"))
+        listed = (x for x in self._identities if x.kind not in ("enum", "dialect"))
         return {schema.full_name: schema for schema in listed if schema.name}
 
     def with_class(self, name: str) -> list[str]:
@@ -76,26 +83,7 @@ class Inventory:
     def name_of(self, records: Collection[str], kind: Kind) -> str | None:
         names = {
             schema.full_name
-            for schema in self._identities.values()
+            for schema in self._identities
             if schema.record in records and schema.kind == kind and schema.record
         }
         return names.pop() if len(names) == 1 else None
-
-    def defined_in(self, path: str) -> list[tuple[OpSchema, list[tuple[Topic, int, int]]]]:
-        found = []
-        for record in self._by_path.get(path, ()):
-            try:
-                spans = [(topic, x.start, x.end) for topic, x in doc_origins(record)]
-            except EXHAUSTED:
-                spans = []
-            found.append((self._describe(record)._replace(start=record.origin.start), spans))
-        return found
-
-    def _describe(self, record: Record) -> OpSchema:
-        if record not in self._described:
-            identity = self._identities[record]
-            try:
-                self._described[record] = describe(record, identity)
-            except EXHAUSTED:
-                self._described[record] = identity._replace(complete=False)
-        return self._described[record]

@@ -4,10 +4,9 @@ from itertools import accumulate
 
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.text.parts import blanked
+from docwitness_rules.text.slash_comments import CODE_FIELD, COMMENT
 
-_CODE = r"\[\{(?>[^}]++|\}(?!\]))*+(?:\}\])?"
 _STRING = r'"(?>[^"\\\n]++|\\.)*+"?'
-_COMMENT = r"//[^\n]*+|/\*(?>[^*]++|\*(?!/))*+(?:\*/)?"
 _DIRECTIVE = r"#(?:ifdef|ifndef|define|else|endif)\b[^\n]*+"
 # A name may begin with digits, as `1DTensorOf` does.
 _WORD = r"[$!]?\w++|[-+]\d++"
@@ -18,27 +17,48 @@ _CPP_FIELDS = (
 )
 # `in` and `{` follow a `let` around other statements; a keyword follows a lost semicolon.
 _TO_THE_END = (
-    rf"""(?>{_CODE}|{_STRING}|{_COMMENT}|[^;{{}}"\[/\w]++|(?!(?:in|let|def)\b)\w++|[\[/])*+;"""
+    rf"""(?>{CODE_FIELD}|{_STRING}|{COMMENT}|[^;{{}}"\[/\w]++|(?!(?:in|let|def)\b)\w++|[\[/])*+;"""
 )
 _UNREAD = rf"(?:let\s++(?:{_CPP_FIELDS})\s*+=|def\s*+:\s*+Pat(?:tern)?\s*+<){_TO_THE_END}"
 TOKEN = lazy_regex(
-    rf"((?>\s++|{_COMMENT}|{_DIRECTIVE}|{_UNREAD})*+)({_WORD}|{_CODE}|{_STRING}|\.\.\.|\S|\Z)"
+    rf"((?>\s++|{COMMENT}|{_DIRECTIVE}|{_UNREAD})*+)({_WORD}|{CODE_FIELD}|{_STRING}|\.\.\.|\S|\Z)"
 )
 NESTED_COMMENT = lazy_regex(r"/\*(?>[^*/]++|\*(?!/)|/(?!\*))*+/\*")
 COMMENT_MARK = lazy_regex(r"/\*|\*/")
-PREPROCESSED = lazy_regex(rf"{_CODE}|{_STRING}|//[^\n]*+|/\*|{_DIRECTIVE}|;")
+PREPROCESSED = lazy_regex(rf"{CODE_FIELD}|{_STRING}|//[^\n]*+|/\*|{_DIRECTIVE}|;")
+_GAP = rf"(?>\s++|{COMMENT}|{_DIRECTIVE})*+"
+# Each match skips what defines nothing, and ends with a keyword and, if it is plain, the name.
+DEFINITION = lazy_regex(
+    rf"(?>[^\w\"\[/$!]++|{CODE_FIELD}|{_STRING}|{COMMENT}|[$!]\w*+|[\[/]"
+    r"|(?!(?:def(?:m|var|set)?|(?:multi)?class|foreach|if)\b)\w++)*+"
+    rf"(?:(?:multi)?(class){_GAP}(\w*+)"
+    rf"|(?:def(?:var)?\b|defset[^=;]{{0,200}}>){_GAP}(\w*+)(?={_GAP}[:;{{=])|(\w++)|\Z)"
+)
+# Stands for the names that loops, multiclasses and pasting make.
+COMPUTED = "#"
 END = ""
 
 
 def read_tokens(text: str) -> tuple[list[str], list[int]]:
     """The tokens and their offsets. The last one is `END`."""
-    if "#else" in text or NESTED_COMMENT.search(text):
-        text = blanked(text, _skipped(text))
     # For each token: nothing, the gap before it, and itself.
-    pieces = TOKEN.split(text)
+    pieces = TOKEN.split(_preprocessed(text))
     tokens, starts = pieces[2::3], list(accumulate(map(len, pieces)))[1::3]
     count = tokens.index(END) + 1
     return tokens[:count], starts[:count]
+
+
+def defined_names(text: str) -> set[str]:
+    """Without parsing, so with a few too many. A class is listed as `class Name`."""
+    return {
+        f"class {class_name}" if is_class else COMPUTED if other else name
+        for is_class, class_name, name, other in DEFINITION.findall(_preprocessed(text))
+    } - {""}
+
+
+def _preprocessed(text: str) -> str:
+    is_plain = "#else" not in text and not NESTED_COMMENT.search(text)
+    return text if is_plain else blanked(text, _skipped(text))
 
 
 def _skipped(text: str) -> list[tuple[int, int]]:

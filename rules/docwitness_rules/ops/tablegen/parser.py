@@ -35,7 +35,7 @@ def parse(text: str) -> Source:
             complete, parser.depth, parser.at = False, 0, max(parser.at, start + 1)
             while parser.peek() not in RESTARTS:
                 parser.take()
-    return Source(tuple(statements), complete)
+    return Source(tuple(statements), complete, len(parser.tokens))
 
 
 class _Parser(ExpressionParser):

@@ -1,18 +1,20 @@
-"""The TableGen files of a repository, evaluated together.
+"""The TableGen files of a repository, each evaluated when it is needed.
 
-Many files do not include what they use, and rely on the file that includes them. So a name is
-looked for in all files, and the includes only choose between several definitions.
+A name is looked for in all files, and the includes only choose between several definitions. Each
+file reads the others through a `View` of its own, so an edit reaches only the files that use it.
 """
 
 from __future__ import annotations
 
 import functools
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from importlib.resources import files
-from posixpath import commonpath
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from docwitness_rules.errors import UnreadableError
 from docwitness_rules.ops.tablegen.evaluator import Evaluator, Scope
+from docwitness_rules.ops.tablegen.includes import Includes, closest
+from docwitness_rules.ops.tablegen.lexer import COMPUTED, defined_names
 from docwitness_rules.ops.tablegen.parser import parse
 from docwitness_rules.ops.tablegen.records import Context, FileRecords
 from docwitness_rules.ops.tablegen.tree import (
@@ -26,14 +28,26 @@ from docwitness_rules.ops.tablegen.tree import (
     Statement,
 )
 from docwitness_rules.ops.tablegen.values import BudgetError, Record
+from docwitness_rules.questions import Fact, View, index
+
+if TYPE_CHECKING:
+    from docwitness_rules.document import Document
 
 UPSTREAM = "<upstream>"
-# Real files take about 50 steps for each statement, so cost stays linear in what is written.
-STEPS_PER_STATEMENT = 1000
+# Real files take up to 5 steps for each token, so cost stays linear in what is written.
+STEPS_PER_TOKEN = 50
 BASE_STEPS = 100_000
-# Stands for the names that loops and multiclasses make.
-COMPUTED = ""
 EXHAUSTED = (BudgetError, RecursionError)
+
+
+@index("tablegen")
+def may_define(document: Document) -> set[str]:
+    return defined_names(document.text)
+
+
+@Fact
+def syntax(document: Document) -> Source:
+    return parse(document.text)
 
 
 @functools.cache
@@ -41,51 +55,48 @@ def _upstream() -> Source:
     return parse(files(__package__).joinpath("upstream.td").read_text(encoding="utf-8"))
 
 
-def reachable(starts: Iterable[str], edges: Mapping[str, Iterable[str]]) -> set[str]:
-    seen, pending = set(starts), list(starts)
-    while pending:
-        found = set(edges.get(pending.pop(), ())) - seen
-        seen |= found
-        pending += found
-    return seen
+def _source(view: View, path: str) -> Source | None:
+    try:
+        return _upstream() if path == UPSTREAM else view.fact(syntax, path)
+    except UnreadableError:
+        return None
 
 
-def reverse(edges: Mapping[str, Iterable[str]]) -> dict[str, list[str]]:
-    turned: dict[str, list[str]] = {}
-    for source, targets in edges.items():
-        for target in targets:
-            turned.setdefault(target, []).append(source)
-    return turned
+def _absent_records(_: View) -> dict[str, Record]:
+    """One table for each snapshot, so that a name that nothing defines equals itself."""
+    return {}
 
 
-def closest(path: str, candidates: Iterable[str]) -> str:
-    return max(sorted(candidates), key=lambda other: len(commonpath([path, other])))
+class File:
+    """One for each path and snapshot: `view.derived(File, path)`."""
 
-
-class Project:
-    def __init__(self, sources: Mapping[str, Source], includes: Mapping[str, list[str]]) -> None:
-        self._sources = {**sources, UPSTREAM: _upstream()}
-        self._includes, self._included_by = includes, reverse(includes)
-        self._homes = reverse(
-            {path: set(_names(x.statements)) for path, x in self._sources.items()}
-        )
-        statements = sum(len(source.statements) for source in sources.values())
-        self._evaluator = Evaluator(self, BASE_STEPS + STEPS_PER_STATEMENT * statements)
-        self._files: dict[str, FileRecords] = {}
-        self._absent: dict[str, Record] = {}
+    def __init__(self, view: View, path: str) -> None:
+        self._view, self._path = view, path
+        self._source = _source(view, path) or Source((), complete=False, tokens=0)
+        self._names = set(_names(self._source.statements))
+        self._includes = view.derived(Includes)
+        self._absent = view.derived(_absent_records)
+        self._made: FileRecords | None = None
+        self._other = functools.cache(lambda other: view.derived(File, other))
         self._home = functools.cache(self._find_home)
-        self._visible = functools.cache(self._find_visible)
 
-    def file(self, path: str) -> FileRecords:
-        if path not in self._files:
-            made = self._files[path] = FileRecords(self._evaluator, self._find_multiclass)
-            made.complete = self._sources[path].complete
+    @property
+    def made(self) -> FileRecords:
+        """Two files may need each other, so this may not be finished yet."""
+        if self._made is None:
+            statements, complete, tokens = self._source
+            evaluator = Evaluator(self, BASE_STEPS + STEPS_PER_TOKEN * tokens)
+            made = self._made = FileRecords(evaluator, self._find_multiclass)
+            made.complete = complete and self._path not in self._includes.generating
+            context = Context(Scope(self._path, {}), [])
+            # What needs no evaluation comes first, so it matters less which file starts.
+            in_order = sorted(statements, key=lambda x: not isinstance(x, Class | Multiclass))
             try:
-                made.run(self._sources[path].statements, Context(Scope(path, {}), []), top=True)
+                made.run(in_order, context, top=True)
             except EXHAUSTED:
                 made.complete = False
                 made.records.clear()
-        return self._files[path]
+        return self._made
 
     def find_class(self, name: str, path: str) -> Any:
         return self._find_template(name, path, Class)
@@ -94,35 +105,45 @@ class Project:
         return self._find_template(name, path, Multiclass)
 
     def _find_template(self, name: str, path: str, kind: type) -> Any:
-        home = self._home(f"class {name}", path)
-        found = self.file(home).classes.get(name) if home else None
+        home = self._other(path)._home(f"class {name}")
+        found = home.made.classes.get(name) if home else None
         return found if found and isinstance(found[0], kind) else None
 
     def find_value(self, name: str, path: str) -> Any:
-        home = self._home(name, path)
-        for other in [home] if home else self._homes.get(COMPUTED, ()):
-            if (home or other in self._visible(path)) and name in self.file(other).values:
-                return self.file(other).values[name].get()
+        asker = self._other(path)
+        home = asker._home(name)
+        for file in [home] if home else asker._computing:
+            if name in file.made.values:
+                return file.made.values[name].get()
         if name not in self._absent:
             self._absent[name] = Record(name)
         return self._absent[name]
 
-    def _find_home(self, name: str, path: str) -> str | None:
-        homes = self._homes.get(name, [])
+    def _find_home(self, name: str) -> File | None:
+        """The file that has the name, for this one."""
+        if name in self._names:
+            return self
+        listed = (
+            x for x in self._view.catalog(may_define).get(name, ()) if x in self._includes.paths
+        )
+        homes = [x for x in (*listed, UPSTREAM) if name in self._other(x)._names]
         if len(homes) < 2:
-            return homes[0] if homes else None
-        if path in homes:
-            return path
-        if seen := self._visible(path).intersection(homes):
-            return closest(path, reachable([path], self._includes) & seen or seen)
-        return UPSTREAM if UPSTREAM in homes else closest(path, homes)
+            return self._other(homes[0]) if homes else None
+        chosen = self._includes.choose(self._path, homes)
+        return self._other(
+            chosen or (UPSTREAM if UPSTREAM in homes else closest(self._path, homes))
+        )
 
-    def _find_visible(self, path: str) -> set[str]:
-        return reachable(reachable([path], self._included_by), self._includes)
+    @functools.cached_property
+    def _computing(self) -> list[File]:
+        """The files in its sight that compute names."""
+        visible = self._includes.visible(self._path) & self._includes.paths
+        paths = self._view.catalog(may_define).get(COMPUTED, ())
+        return [self._other(path) for path in paths if path in visible]
 
 
 def _names(statements: Iterable[Statement]) -> Iterator[str]:
-    """Classes and values may share a name, so a class is listed as `class Name`."""
+    """Those that are not computed. Classes and values may share one."""
     for statement in statements:
         match statement:
             case Class(name) | Multiclass(name):
@@ -133,7 +154,3 @@ def _names(statements: Iterable[Statement]) -> Iterator[str]:
                 yield from (name, *_names(inner))
             case Let(_, inner):
                 yield from _names(inner)
-            case Def(None, multiple=False):
-                pass
-            case _:
-                yield COMPUTED

@@ -100,3 +100,4 @@ class Source(NamedTuple):
     statements: tuple[Statement, ...]
     # False if a statement could not be read, and may have defined more.
     complete: bool
+    tokens: int

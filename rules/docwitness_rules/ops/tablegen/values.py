@@ -23,6 +23,9 @@ class Origin(NamedTuple):
     end: int
 
 
+NOWHERE = Origin("", 0, 0)
+
+
 class Text(str):
     """A string that knows the literals that it was put together from."""
 
@@ -43,17 +46,18 @@ class Dag(NamedTuple):
 class Lazy:
     """Evaluated on first use: most fields are C++ that no check reads."""
 
-    __slots__ = ("_compute", "_value")
+    __slots__ = ("_arguments", "_compute", "_value")
 
-    def __init__(self, compute: Callable[[], Any]) -> None:
-        self._compute: Callable[[], Any] | None = compute
+    def __init__(self, compute: Callable[..., Any], *arguments: Any) -> None:
+        self._compute: Callable[..., Any] | None = compute
+        self._arguments = arguments
         self._value: Any = _UNKNOWN
 
     def get(self) -> Any:
         if compute := self._compute:
             # A value that depends on itself finds itself unknown.
             self._compute = None
-            self._value = compute()
+            self._value = compute(*self._arguments)
         if self._value is _UNKNOWN:
             raise UnknownError
         return self._value
@@ -68,7 +72,7 @@ class Record:
     def __init__(self, name: str, build: Callable[[Record], None] | None = None) -> None:
         self.name = name
         self.absent = build is None
-        self.origin = Origin("", 0, 0)
+        self.origin = NOWHERE
         self._build = build
         self._fields: dict[str, Lazy] = {}
         self._classes: dict[str, list[Lazy]] = {}

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from functools import cached_property, lru_cache
 
 from docwitness_rules.changes.removal import merged
+from docwitness_rules.checks.kernel.definitions.catalogs import cpp_strings
 from docwitness_rules.dialects.definitions import documented_in
 from docwitness_rules.document import Document
 from docwitness_rules.evidence import Evidence
@@ -13,8 +14,8 @@ from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.ops.mlir.statements import Statement, find_statements
 from docwitness_rules.ops.schema import Doc, Kind, OpSchema
 from docwitness_rules.ops.tablegen import catalog
-from docwitness_rules.questions import presence
 from docwitness_rules.records import is_record
+from docwitness_rules.searching import Searcher
 from docwitness_rules.sentences import why_not_current
 from docwitness_rules.text.parts import Block, Prose
 from docwitness_rules.verdicts import Place
@@ -44,36 +45,8 @@ WISHED = lazy_regex(
     r"\b(?:be (?:useful|nice|better)|eventually|ideally|TODO|FIXME|until we)\b(?>[^.]|\.\w)*+\Z"
 )
 UNREAL_AFTER = lazy_regex(r"`?,?\s++(?:op\s++)?if\s++(?:it|that|one)\s++existed\b")
-LITERAL = lazy_regex(rb'"([A-Za-z_][\w.-]{0,80}+)"')
-# It repeats the name of a pass, and defines none.
-DEBUG_TYPE = lazy_regex(rb'DEBUG_TYPE ++"[^"\n]*+"')
-OPERATION_NAME = lazy_regex(rb'getOperationName\(\)\s*+\{\s*+return[^";]{0,60}+"([\w.]++)"')
-# As in `getAttr("name")`, `kFooAttrName = "name"` and `getFooAttrName() { return "name"; }`.
-ATTRIBUTE_NAME = lazy_regex(rb'Attr[^";]{0,80}+"(\w++)"')
-ATTRIBUTE_CLASS = lazy_regex(rb"class (\w+)Attr\s*+:")
-IMPORT = lazy_regex(rb"(?m)^ *+(?:import|from) ++(\w++)")
 # The sentence that introduces an example.
 INTRODUCTION = 200
-
-
-@presence("cpp")
-def cpp_strings(document: Document) -> set[str]:
-    """The names that a compiler's C++ quotes: it defines flags, keywords and attributes so."""
-    data = document.data
-    if b"mlir" not in data and b"llvm" not in data:
-        return set()
-    found = {name.decode() for name in LITERAL.findall(DEBUG_TYPE.sub(b"", data))}
-    found |= {f"attribute {name.decode()}" for name in ATTRIBUTE_NAME.findall(data)}
-    found |= {f"class {name.decode().lower()}" for name in ATTRIBUTE_CLASS.findall(data)}
-    if b"getOperationName()" in data:
-        found |= {f"op {name.decode()}" for name in OPERATION_NAME.findall(data)}
-    return found
-
-
-@presence("python")
-def python_modules(document: Document) -> set[str]:
-    """The top-level modules that it imports."""
-    return {name.decode() for name in IMPORT.findall(document.data)}
 
 
 @lru_cache(maxsize=8)
@@ -81,6 +54,12 @@ def _after_prefix(dialects: frozenset[str]) -> re.Pattern[str]:
     """The `.` or `<` after a dialect's name. To look back from there is many times faster."""
     behind = (rf"(?<=\b({re.escape(name)}).)" for name in sorted(dialects))
     return re.compile(rf"[.<](?=\w)(?:{'|'.join(behind) or '(?!)'})")
+
+
+@lru_cache(maxsize=8)
+def _prefixes(dialects: frozenset[str]) -> Searcher:
+    """For a look at a whole file of code, which has far more dots than its comments."""
+    return Searcher((rf"\b{re.escape(name)}[.<]".encode() for name in dialects), literal=False)
 
 
 class Context:
@@ -123,7 +102,8 @@ class Context:
         if self.document.language != "cpp":
             return self.document.passages
         search = _after_prefix(self.dialects).search
-        passages = self.document.passages if search(self.document.text) else ()
+        has_prefix = self.dialects and _prefixes(self.dialects).found_in(self.document.data)
+        passages = self.document.passages if has_prefix else ()
         return [passage for passage in passages if search(passage.text)]
 
     def prefixed(self, pattern: re.Pattern[str], text: str) -> Iterator[re.Match[str]]:

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+from docwitness_rules.checks.kernel.definitions.catalogs import python_modules
 from docwitness_rules.checks.kernel.definitions.context import (
     MLIR_TAGS,
     UPSTREAM_DIALECTS,
     Context,
-    python_modules,
 )
 from docwitness_rules.checks.kernel.definitions.mentions import after_list
 from docwitness_rules.checks.kernel.rules import op_name

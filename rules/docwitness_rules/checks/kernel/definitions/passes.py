@@ -68,7 +68,10 @@ def in_tests(document: Document) -> set[str]:
 
 
 def check_passes(context: Context) -> Iterator[Verdict]:
-    passages = (x for x in context.document.passages if "-" in x.text)
+    document = context.document
+    if "-opt" not in document.text and not IN_PROSE.search(document.text):
+        return
+    passages = (x for x in document.passages if "-" in x.text)
     uses = [use for passage in passages for use in _uses(passage.text, passage.start)]
     if not uses:
         return
@@ -120,10 +123,10 @@ def _looks_own(context: Context, use: Use, known: tuple[str, ...]) -> bool:
     if own_start or not context.dialects.isdisjoint(words):
         return True
     # Neither ours nor, by its words, another's: the tests of a tool run the passes that it has.
-    tested = context.evidence.ask(in_tests, use.tool) and not context.evidence.ask(
-        in_tests, use.name
-    )
-    return bool(use.tool and tested) and SHARED_WORDS.isdisjoint(words)
+    if not use.tool or not SHARED_WORDS.isdisjoint(words):
+        return False
+    ask = context.evidence.ask
+    return bool(ask(in_tests, use.tool)) and not ask(in_tests, use.name)
 
 
 def _unknown(context: Context, use: Use, known: tuple[str, ...], complete: bool) -> Verdict:

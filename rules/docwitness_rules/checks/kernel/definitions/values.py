@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import combinations, pairwise
 
 from docwitness_rules.checks.kernel.rules import value_name
 from docwitness_rules.document import Document
@@ -11,7 +11,7 @@ from docwitness_rules.evidence import Evidence
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.ops.interpreter.limits import LimitError
 from docwitness_rules.ops.mlir.defects import DefectError
-from docwitness_rules.ops.mlir.tokens import Token, Tokens, read_tokens
+from docwitness_rules.ops.mlir.tokens import VALUE, Token, Tokens, read_tokens
 from docwitness_rules.similarity import one_edit_apart
 from docwitness_rules.text.hash_comments import read_long_strings
 from docwitness_rules.verdicts import Contradicted, Holds, Undecided, Verdict
@@ -42,6 +42,8 @@ def check_python(document: Document, evidence: Evidence) -> Iterator[Verdict]:
 
 def _check_code(text: str, start: int, *, parsed: bool) -> Iterator[Verdict]:
     """What is `parsed` by a program can leave nothing out."""
+    if "@" not in text and not _may_have_slip(text):
+        return
     try:
         lines = list(_lines(read_tokens(text, start)))
     except (DefectError, LimitError):
@@ -50,6 +52,15 @@ def _check_code(text: str, start: int, *, parsed: bool) -> Iterator[Verdict]:
         yield from _check_functions(lines, parsed)
     if not any(_functions(lines)):
         yield from _check_excerpt(lines)
+
+
+def _may_have_slip(text: str) -> bool:
+    """Without a function, that is all there is to find."""
+    values = VALUE.findall(text)
+    names = {
+        x for value in values for x in (value, value.partition("#")[0]) if len(x) >= DISTINCTIVE
+    }
+    return len(names) > MAX_VALUES or any(_is_slip(*pair) for pair in combinations(names, 2))
 
 
 def _check_excerpt(lines: list[list[Token]]) -> Iterator[Verdict]:
@@ -68,10 +79,12 @@ def _check_excerpt(lines: list[list[Token]]) -> Iterator[Verdict]:
 
 def _is_slip(name: str, other: str) -> bool:
     """A letter is lost or two are swapped. Authors number, prefix and pluralise on purpose."""
+    if not one_edit_apart(name, other):
+        return False
     short, long = sorted((name, other), key=len)
     slipped = len(short) < len(long) or sorted(name) == sorted(other)
     affixed = long.startswith(short) or long.endswith(short[1:])
-    alike = re.sub(r"\D", "", name) == re.sub(r"\D", "", other) and one_edit_apart(name, other)
+    alike = re.sub(r"\D", "", name) == re.sub(r"\D", "", other)
     return len(short) >= DISTINCTIVE and slipped and alike and not affixed
 
 

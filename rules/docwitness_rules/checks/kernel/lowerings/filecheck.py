@@ -56,12 +56,12 @@ def find_tests(text: str) -> Iterator[tuple[str, int, int, int]]:
 
 def _is_lowering(text: str) -> bool:
     """Whether the CHECK lines have other ops than the function, and all ops are elementwise."""
-    # This look loads no dialect, and ends at the first op of most tests.
-    if not all(has_kernels(match[1]) for match in OP_NAME.finditer(text)):
-        return False
+    # Most tests fail at their first op, and the first look loads no dialect.
+    for test in (has_kernels, _is_elementwise):
+        if not all(test(match[1]) for match in OP_NAME.finditer(text)):
+            return False
     ops, written = OP_NAME.findall(text), OP_NAME.findall(COMMENT.sub("", text))
-    is_rewritten = len(ops) > len(written) and sorted(ops) != sorted(written * 2)
-    return is_rewritten and all(map(_is_elementwise, ops))
+    return len(ops) > len(written) and sorted(ops) != sorted(written * 2)
 
 
 def _is_elementwise(name: str) -> bool:

@@ -46,21 +46,41 @@ def _check_typed(operations: list[Operation]) -> Iterator[Verdict]:
     for op in operations:
         if op.operand_types is None or op.regions or not find_kernel(op.name):
             continue
-        types = [tensor_type(token.text) for token in op.operand_types]
         shaped_by_values = op.short_name in find_dialect(op.name).shaped_by_values
-        if shaped_by_values or is_collective(op) or len(types) != len(op.operands):
+        if shaped_by_values or is_collective(op) or len(op.operand_types) != len(op.operands):
             continue
         try:
-            # The same name may have several types in one example.
-            operands = [token._replace(text=f"%{i}") for i, token in enumerate(op.operands)]
-            ones = {f"%{i}": np.ones(t.sizes, t.dtype) for i, t in enumerate(types) if t}
-            run_step(Step(op._replace(operands=operands), [], []), ones)
+            if not _runs_in_float16(op):
+                _run_on_ones(op)
         except DefectError as defect:
             yield finding(defect, op.short_name)
         except NOT_RUN as error:
             yield Undecided(op.name_token.start, str(error), op.short_name)
         else:
             yield Holds(op.short_name)
+
+
+def _run_on_ones(op: Operation) -> None:
+    types = [tensor_type(token.text) for token in op.operand_types or ()]
+    # The same name may have several types in one example.
+    operands = [token._replace(text=f"%{i}") for i, token in enumerate(op.operands)]
+    ones = {f"%{i}": np.ones(t.sizes, t.dtype) for i, t in enumerate(types) if t}
+    run_step(Step(op._replace(operands=operands), [], []), ones)
+
+
+def _runs_in_float16(op: Operation) -> bool:
+    """In place of bfloat16, whose library takes longer to import than all examples take to run."""
+    written = " ".join(token.text for token in op.tokens)
+    if not 0 < written.count("bf16") == written.count("f16"):
+        return False
+    operands, results = (
+        [token._replace(text=token.text.replace("bf16", "f16")) for token in types]
+        for types in (op.operand_types or (), op.result_types)
+    )
+    with suppress(DefectError, *NOT_RUN):
+        _run_on_ones(op._replace(operand_types=operands, result_types=results))
+        return True
+    return False
 
 
 def _check_worked(

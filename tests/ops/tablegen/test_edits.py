@@ -1,0 +1,82 @@
+"""An edit evaluates only the files that it reaches, and gives the report of a cold run."""
+
+import random
+
+import pytest
+
+from docwitness_rules.config import Config
+from docwitness_rules.engine import memory
+from docwitness_rules.engine.run import lint, scan
+from docwitness_rules.engine.workspace import Workspace
+from docwitness_rules.ops.tablegen import summary
+from docwitness_rules.snapshot import Change, Edited, snapshot_of
+
+CONFIG = Config(select=("kernel",))
+HEAD = 'include "mlir/IR/OpBase.td"\n'
+# The lines of each file. Any may be missing.
+LINES = {
+    "a/Base.td": [
+        'def A : Dialect { let name = "a"; }',
+        "class A_Op<string name> : Op<A, name> { let arguments = (ins Index:$input); }",
+        'multiclass Pair<string name> { def _lo : A_Op<name # "_lo">; }',
+    ],
+    "a/Ops.td": [
+        'include "a/Base.td"',
+        'def Add : A_Op<"add"> { let description = [{ The `inputs` operand. `b.mul` op. }]; }',
+        'defm Wide : Pair<"wide">;',
+        'def Sub : A_Op<"sub"> { let arguments = (ins Small:$x); }',
+    ],
+    "b/Ops.td": [
+        'def B : Dialect { let name = "b"; }',
+        'def Mul : Op<B, "mul"> { let arguments = Add.arguments; }',
+        'def Div : Op<B, "div"> { let arguments = Wide_lo.arguments; }',
+        "def Small : TypeAlias<I8>;",
+    ],
+    "c/Ops.td": [
+        'include "a/Ops.td"',
+        'def C : Dialect { let name = "c"; }',
+        'class A_Op<string name> : Op<C, name # "2">;',
+        'def Neg : Op<C, "neg">;',
+    ],
+    "d/Ops.td": ['def D : Dialect { let name = "d"; }', 'def Exp : Op<D, "exp">;'],
+}
+USES = "a.add", "a.sub", "a.wide_lo", "b.mul", "b.div", "c.neg"
+PAGE = "".join(f'# {op}\n\n```mlir\n"{op}"(%x) : (f32) -> ()\n```\n' for op in USES)
+
+
+class Remembering(Workspace):
+    repository = "repository"
+
+
+@pytest.fixture(autouse=True)
+def always_saving(monkeypatch):
+    monkeypatch.setattr(memory, "SECONDS_WORTH_WRITING", 0)
+
+
+def whole():
+    files = {path: HEAD + "\n".join(lines) for path, lines in LINES.items()}
+    return snapshot_of({**files, "ops.md": PAGE})
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_warm_run_equals_a_cold_one(seed):
+    rng, workspace, before = random.Random(seed), Remembering(), whole()
+    assert scan(before, CONFIG, workspace).findings
+    for _ in range(12):
+        path = rng.choice(sorted(LINES))
+        text = HEAD + "\n".join(line for line in LINES[path] if rng.random() < 0.75)
+        after = Edited(before, {path: text.encode()})
+        change = Change(before, after)
+        assert lint(change, CONFIG, workspace) == lint(change, CONFIG, Workspace())
+        assert scan(after, CONFIG, workspace) == scan(after, CONFIG, Workspace())
+        before = after
+
+
+def test_other_dialects_are_not_evaluated(monkeypatch):
+    workspace, before, evaluated = Remembering(), whole(), set()
+    scan(before, CONFIG, workspace)
+    identify = summary.identify
+    monkeypatch.setattr(summary, "identify", lambda x: evaluated.add(x.origin.path) or identify(x))
+    after = Edited(before, {"d/Ops.td": before.read("d/Ops.td") + b'def Abs : Op<D, "abs">;'})
+    scan(after, CONFIG, workspace)
+    assert evaluated == {"d/Ops.td"}
