@@ -33,7 +33,7 @@ ENDING = lazy_regex(r"(?<=\w{3})(?:s|ed|ing)$")
 
 
 @functools.cache
-def _rivals() -> dict[str, str]:
+def rivals() -> dict[str, str]:
     """For a rare word, the far commoner ones that are one edit away, between commas."""
     with open(f"{DATA}/rivals.txt", encoding="ascii") as file:
         fields = file.read().split()
@@ -43,7 +43,7 @@ def _rivals() -> dict[str, str]:
 def lookalikes(words: Words) -> Iterator[tuple[Word, str]]:
     """Each wrong word, and what it should be."""
     tokens, usage = words.tokens, Usage(words)
-    rivalled = list(words.where(_rivals().keys() & words.distinct))
+    rivalled = list(words.where(rivals().keys() & words.distinct))
     repeats = Counter(map(tokens.__getitem__, rivalled))
     # A word that the file uses again and again is meant.
     rare = (i for i in rivalled if repeats[tokens[i]] <= MAX_REPEATS)
@@ -71,7 +71,7 @@ def _is_out_of_place(before: str, typed: str) -> bool:
     before = before.lower()
     if not before.isalpha() or pair_uses(before, typed) >= MIN_USES:
         return False
-    return any(pair_uses(before, rival) >= MIN_USES for rival in _rivals()[typed].split(","))
+    return any(pair_uses(before, rival) >= MIN_USES for rival in rivals()[typed].split(","))
 
 
 def _best_rival(before: str, typed: str, after: str) -> tuple[float, str]:
@@ -80,7 +80,7 @@ def _best_rival(before: str, typed: str, after: str) -> tuple[float, str]:
 
     leads = [
         (likelihood(rival) - edits.cost(typed, rival, 1) - likelihood(typed), rival)
-        for rival in _rivals()[typed].split(",")
+        for rival in rivals()[typed].split(",")
         if min(pair_uses(before, rival), pair_uses(rival, after)) >= MIN_USES
     ]
     lead, rival = max(leads, default=(0.0, typed))

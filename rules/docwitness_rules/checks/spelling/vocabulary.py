@@ -1,6 +1,8 @@
 """The repository's own words. They are evidence and no allow-list, because typos get copied."""
 
+import functools
 import math
+import string
 
 from docwitness_rules.checks.spelling.lexicon import accepted
 from docwitness_rules.document import Document
@@ -18,10 +20,18 @@ _LETTERS = bytes(byte if bytes([byte]).isalpha() else ord(" ") for byte in range
 
 @tally(cap=FILES_OF_A_TERM)
 def files_with(document: Document) -> set[str]:
-    sample = document.data[:SAMPLED_BYTES].translate(_LETTERS)
+    sample = document.data[:SAMPLED_BYTES]
     # The last word may be cut short.
-    words = sample.decode().rpartition(" ")[0].split()
-    return set(words) - accepted()
+    opening, _, rest = sample.rstrip(string.ascii_letters.encode()).partition(b"\n\n")
+    return _unlisted_in_opening(opening) | _unlisted_in(rest)
+
+
+def _unlisted_in(data: bytes) -> set[str]:
+    return set(data.translate(_LETTERS).decode().split()) - accepted()
+
+
+# Most files open with the same licence.
+_unlisted_in_opening = functools.lru_cache(32)(_unlisted_in)
 
 
 def doubt(word: str, evidence: Evidence) -> float:

@@ -34,7 +34,9 @@ LICENCE_WITHIN = 3500
 
 
 class Words:
-    def __init__(self, document: Document) -> None:
+    """`watched` has tokens that `where` will be asked for. One pass then finds them all."""
+
+    def __init__(self, document: Document, watched: frozenset[str] = frozenset()) -> None:
         self.document = document
         self._verbatim = Verbatim(document)
         self.embedded = embedded_prose(document)
@@ -50,11 +52,16 @@ class Words:
         self.tokens = self._folded.split()
         self.distinct = set(self.tokens)
         self.unlisted = self.distinct - accepted()
+        self._watched = self.distinct & watched
+        self._watched_indexes = list(_indexes(self._watched, self.tokens, count()))
+        self._watched_tokens = [self.tokens[index] for index in self._watched_indexes]
 
     def where(self, wanted: Iterable[str]) -> Iterator[int]:
         """The indexes of these tokens."""
         present = self.distinct.intersection(wanted)
-        return compress(count(), map(present.__contains__, self.tokens if present else ()))
+        if present <= self._watched:
+            return _indexes(present, self._watched_tokens, self._watched_indexes)
+        return _indexes(present, self.tokens, count())
 
     def at(self, indexes: Iterable[int]) -> Iterator[tuple[int, Word]]:
         """Each of these tokens with its context. The indexes must ascend."""
@@ -77,6 +84,10 @@ class Words:
     def _starts(self) -> list[int]:
         lengths = (len(passage.text) + len(SEPARATOR) for passage in self.passages)
         return list(accumulate(lengths, initial=len(SEPARATOR)))
+
+
+def _indexes(wanted: set[str], tokens: list[str], indexes: Iterable[int]) -> Iterator[int]:
+    return compress(indexes, map(wanted.__contains__, tokens if wanted else ()))
 
 
 def _with_plain_punctuation(passage: Prose) -> Prose:
