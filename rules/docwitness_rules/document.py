@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from docwitness_rules.languages import why_unreadable
 from docwitness_rules.line_index import LineIndex
 from docwitness_rules.report import Excerpt
+from docwitness_rules.snapshot import Content
 
 if TYPE_CHECKING:
     from docwitness_rules.code.declarations import Declaration
@@ -152,3 +153,13 @@ class Document:
             first = max(self.offset_of(self.line_of(start)), start - CLIPPED_MARGIN)
             last = min(last, end + CLIPPED_MARGIN, first + EXCERPT_CHARACTERS)
         return Excerpt(*self.position(first), self.text[first:last].rstrip("\n"))
+
+
+def documents_in(path: str, language: str, content: Content) -> list[Document]:
+    """One for a whole file, and one for each fragment of a file that a bare patch shows."""
+    if isinstance(content, bytes):
+        return [Document(path, language, content)]
+    return [
+        Document(path, language, part.data, first_line=part.first_line, fragment=True)
+        for part in content
+    ]

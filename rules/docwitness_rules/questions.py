@@ -60,6 +60,9 @@ class View(Hashable, Protocol):
     def files_in(self, languages: frozenset[str] | None) -> Mapping[str, str]:
         """Path -> blob id for the files in these languages, or in any that has a reader."""
 
+    def documents(self, path: str) -> list[Document]:
+        """Of a file that has text. Raises `UnreadableError` if it cannot be had."""
+
     def whole_document(self, path: str) -> Document | None:
         """None unless all of the file is known. Raises `UnreadableError` if it cannot be had."""
 

@@ -8,9 +8,9 @@ from functools import cached_property
 from typing import NamedTuple
 
 from docwitness_rules.changes.words import with_generated, words_of
-from docwitness_rules.document import Document
+from docwitness_rules.document import Document, documents_in
 from docwitness_rules.errors import UnreadableError
-from docwitness_rules.languages import PAGES, language_of, why_unreadable
+from docwitness_rules.languages import PAGES, language_of
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.questions import View
 from docwitness_rules.snapshot import SUBMODULE, SYMLINK, Change, Snapshot
@@ -86,45 +86,46 @@ def words_in(text: str) -> set[str]:
     return words_of(text.encode(errors="replace"))
 
 
-def edits_of(change: Change) -> list[Edit]:
-    before, after = change.before, change.after
+def edits_of(change: Change, base: View | None = None, head: View | None = None) -> list[Edit]:
+    """The views of its two sides lend their documents, with all that checks have read in them."""
     paths = sorted(change.changed_paths())
     targets = set(change.renames.values())
-    pairs = [(path, change.renames.get(path, path)) for path in paths if path not in targets]
-    return [edit for old, new in pairs for edit in _edits(before, old, after, new)]
+    edits: list[Edit] = []
+    for old_path in paths:
+        if old_path in targets or not (language := language_of(old_path)):
+            continue
+        new_path = change.renames.get(old_path, old_path)
+        old = _documents(change.before, base, old_path, language)
+        new = _documents(change.after, head, new_path, language)
+        if old is None or new is None:
+            continue
+        old = old or [Document(old_path, language, b"")] * len(new)
+        new = new or [Document(new_path, language, b"")] * len(old)
+        # Hunks without context may have lines on one side only, and then cannot be paired.
+        if len(old) == len(new):
+            edits += map(Edit, map(Code, old), map(Code, new))
+    return edits
 
 
-def _edits(before: Snapshot, old_path: str, after: Snapshot, new_path: str) -> Iterator[Edit]:
-    if not (language := language_of(old_path)):
-        return
-    old, new = _documents(before, old_path, language), _documents(after, new_path, language)
-    if old is None or new is None:
-        return
-    old = old or [Document(old_path, language, b"")] * len(new)
-    new = new or [Document(new_path, language, b"")] * len(old)
-    # Hunks without context may have lines on one side only, and then cannot be paired.
-    if len(old) == len(new):
-        yield from map(Edit, map(Code, old), map(Code, new))
-
-
-def _documents(snapshot: Snapshot, path: str, language: str) -> list[Document] | None:
+def _documents(
+    snapshot: Snapshot, view: View | None, path: str, language: str
+) -> list[Document] | None:
     """None if the file is there, and cannot be read."""
     if snapshot.files.get(path, SYMLINK) in (SYMLINK, SUBMODULE):
         return []
     try:
-        content = snapshot.read(path)
+        if view and language_of(path) == language:
+            documents = view.documents(path)
+        else:
+            documents = documents_in(path, language, snapshot.read(path))
     except UnreadableError:
         return None
-    if isinstance(content, bytes):
-        return None if why_unreadable(content) else [Document(path, language, content)]
-    return [
-        Document(path, language, p.data, first_line=p.first_line, fragment=True) for p in content
-    ]
+    return documents if all(d.fragment or d.is_readable for d in documents) else None
 
 
 def linted_edits(view: View) -> list[Edit]:
     """For `View.derived`. A scan has none."""
-    return edits_of(view.change) if view.change else []
+    return edits_of(view.change, view.base, view) if view.change else []
 
 
 def edits_naming(view: View, name: str) -> Iterator[tuple[Document, Document]]:

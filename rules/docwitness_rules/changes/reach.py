@@ -94,7 +94,8 @@ def _removals(view: View) -> dict[str, list[Removal]]:
 
 def _returned(edits: list[Edit]) -> Iterator[str]:
     """The causes that a change ends, as it puts their names into the code."""
-    for edit in edits:
+    # Only the history asks, and that is never made of bare patches.
+    for edit in (edit for edit in edits if not edit.after.document.fragment):
         for name in words_in("\n".join(edit.added_lines())):
             yield from (name, cause_of(name, edit.path))
 

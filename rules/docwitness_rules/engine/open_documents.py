@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from functools import lru_cache
 from typing import Any
 
-from docwitness_rules.document import Document
+from docwitness_rules.document import Document, documents_in
 from docwitness_rules.engine.workspace import Workspace
 from docwitness_rules.languages import language_of
 from docwitness_rules.snapshot import Snapshot
@@ -47,7 +47,6 @@ class OpenDocuments:
         self._snapshot.prefetch([path for path in paths if path not in self._kept])
 
     def _open(self, path: str) -> list[Document]:
-        """One for a whole file, and one for each fragment of a file that a bare patch shows."""
         if path in self._kept:
             return self._kept[path]
         documents = self._read(path)
@@ -58,10 +57,4 @@ class OpenDocuments:
         return documents
 
     def _read(self, path: str) -> list[Document]:
-        content, language = self._snapshot.read(path), language_of(path) or "text"
-        if isinstance(content, bytes):
-            return [Document(path, language, content)]
-        return [
-            Document(path, language, part.data, first_line=part.first_line, fragment=True)
-            for part in content
-        ]
+        return documents_in(path, language_of(path) or "text", self._snapshot.read(path))

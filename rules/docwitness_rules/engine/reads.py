@@ -132,6 +132,9 @@ class RecordingView:
         groups = tuple(map(_group, languages or ()))
         return _RecordingMapping(self, FILES, self._tree.files_in(languages), groups)
 
+    def documents(self, path: str) -> list[Document]:
+        return self.read(path, lambda: self._tree.documents(path))
+
     def whole_document(self, path: str) -> Document | None:
         return self.read(path, lambda: self._tree.whole_document(path))
 
