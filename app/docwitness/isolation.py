@@ -1,6 +1,8 @@
 """Runs lint work in long-lived child processes, so that a hang or a crash costs only that job."""
 
 import contextlib
+import gc
+import itertools
 import os
 import signal
 import threading
@@ -12,6 +14,7 @@ from queue import LifoQueue
 from typing import Any, ParamSpec, TypeVar
 
 from docwitness.metrics import JOBS
+from docwitness.workspace import ALLOCATIONS_BETWEEN_COLLECTIONS
 from docwitness_rules.errors import InputError, TooLargeError
 from docwitness_rules.limits import limit
 
@@ -19,6 +22,7 @@ P = ParamSpec("P")
 R = TypeVar("R")
 # Native parsers and caches hold on to memory, so a child retires after this many jobs.
 JOBS_PER_CHILD = 2000
+JOBS_BETWEEN_FULL_COLLECTIONS = 200
 
 
 class JobError(Exception):
@@ -129,10 +133,12 @@ def _serve_jobs(pipe: Connection) -> None:
     most = limit("MAX_JOB_MEMORY_BYTES")
     with contextlib.suppress(ValueError):
         resource.setrlimit(resource.RLIMIT_DATA, (most, most))
+    gc.set_threshold(ALLOCATIONS_BETWEEN_COLLECTIONS)
     with contextlib.suppress(EOFError, ConnectionError):
-        while True:
-            function, args, kwargs = pipe.recv()
-            pipe.send(_attempt(function, args, kwargs))
+        for job in itertools.count(1):
+            pipe.send(_attempt(*pipe.recv()))
+            # After the answer, so that nobody waits for it.
+            gc.collect(1 if job % JOBS_BETWEEN_FULL_COLLECTIONS else 2)
 
 
 def _attempt(function: Callable[..., Any], args: Any, kwargs: Any) -> tuple[Any, Exception | None]:

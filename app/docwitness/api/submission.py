@@ -2,8 +2,8 @@
 
 import logging
 from collections import Counter
-from collections.abc import Callable
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import replace
 
 from fastapi import HTTPException
@@ -41,8 +41,8 @@ def lint_and_store(
             )
     if patch is None and not (repository and options.base):
         raise InputError("send a `patch`, or a `repo` with a `base`")
-    with _git_directory(service, repository, options) as folder, service.lint_turns:
-        if client_left():
+    with _git_directory(service, repository, options) as folder, _turn(service) as has_waited:
+        if (has_waited or repository) and client_left():
             raise HTTPException(CLIENT_LEFT, "the client left")
         arguments = options.model_dump(exclude={"patch", "repo", "format"})
         judgement = service.isolation.run(judge, patch, repo=folder, **arguments)
@@ -54,6 +54,17 @@ def lint_and_store(
     for family, count in Counter(finding.family for finding in report.findings).items():
         FINDINGS.labels(family).inc(count)
     return run_id, judgement
+
+
+@contextmanager
+def _turn(service: Service) -> Iterator[bool]:
+    """Gives whether it had to be waited for."""
+    if has_waited := not service.lint_turns.acquire(blocking=False):
+        service.lint_turns.acquire()
+    try:
+        yield has_waited
+    finally:
+        service.lint_turns.release()
 
 
 def _git_directory(

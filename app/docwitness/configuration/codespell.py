@@ -67,6 +67,8 @@ def _as_settings(arguments: list[str]) -> Settings:
 
 
 def _read_settings(settings: Settings, snapshot: Snapshot, inherited: Inherited) -> None:
+    if not settings:
+        return
     inherited.words.update(_listed(settings, "ignore-words-list"))
     skipped = _listed(settings, "skip")
     inherited.spelling_excludes.append(PathList((codespell_regex(glob), True) for glob in skipped))
@@ -81,6 +83,8 @@ def _read_settings(settings: Settings, snapshot: Snapshot, inherited: Inherited)
 
 
 def _listed(settings: Settings, key: str) -> list[str]:
+    if key not in settings:
+        return []
     items = re.split(r"[,\n]", ",".join(strings(settings.get(key))))
     return [item for item in (item.strip(" \t\"'") for item in items) if item]
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from docwitness_rules.config import Config
 from docwitness_rules.directives import CODESPELL, OURS
-from docwitness_rules.document import Document
+from docwitness_rules.document import Document, documents_in
 from docwitness_rules.errors import UnreadableError
 from docwitness_rules.globs import literal
 from docwitness_rules.languages import language_of, why_unreadable
@@ -62,7 +62,8 @@ def marked_edits(change: Change, config: Config, new_vendored: tuple[str, ...]) 
             continue
         before = _documents(change.before, old_path)
         was_ours = not is_foreign(before)
-        is_moved_away = was_ours and is_checked(old_path) and is_checked_less(old_path, path)
+        is_moved = was_ours and old_path != path
+        is_moved_away = is_moved and is_checked(old_path) and is_checked_less(old_path, path)
         is_disowned = (was_ours and is_foreign(after)) or path.startswith(new_vendored)
         edit = Edit(old_path, path, before, after, is_disowned and not is_moved_away, is_moved_away)
         if is_disowned or is_moved_away or edit.has_directives or edit.hides_text:
@@ -144,12 +145,8 @@ def _erase_directives(data: bytes) -> bytes:
 
 
 def _documents(snapshot: Snapshot, path: str) -> list[Document]:
-    if not (language := language_of(path)):
-        return []
-    content = _content(snapshot, path)
-    if isinstance(content, bytes):
-        return [Document(path, language, content)]
-    return [Document(path, language, p.data, first_line=p.first_line) for p in content]
+    language = language_of(path)
+    return documents_in(path, language, _content(snapshot, path)) if language else []
 
 
 def _is_binary(documents: list[Document]) -> bool:

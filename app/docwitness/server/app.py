@@ -69,10 +69,12 @@ def create_app(settings: Settings) -> FastAPI:
     app.state.service = service
     token = settings.token
     app.state.token_gate = TokenGate(token.get_secret_value().encode()) if token else None
+    names = [module.name for module in pkgutil.iter_modules(routes.__path__)]
+    # Routes are tried in turn, and this one's clients wait for no more than a few milliseconds.
+    for name in sorted(names, key=lambda name: name != "lint"):
+        app.include_router(import_module(f"{routes.__name__}.{name}").router)
     for pages in PAGES:
         app.include_router(pages.router, include_in_schema=False)
-    for module in pkgutil.iter_modules(routes.__path__):
-        app.include_router(import_module(f"{routes.__name__}.{module.name}").router)
     app.add_exception_handler(InputError, _refused)
     app.add_exception_handler(JobError, _refused)
     app.add_exception_handler(OperationalError, _unavailable)

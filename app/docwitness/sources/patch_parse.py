@@ -179,7 +179,7 @@ def _hunks(body: str, path: str) -> list[Hunk]:
             raise InputError("the patch is a word diff; make it without `--word-diff`") from error
         cause = str(error).partition("\n")[0][:100].lower()
         raise InputError(f"the patch of {path!r} is cut short or damaged: {cause}") from error
-    last = max((line.diff_line_no or 0 for hunk in parsed for line in hunk), default=2) - 2
+    last = max((line.diff_line_no or 0 for hunk in parsed[-1:] for line in hunk), default=2) - 2
     leftover = "".join(lines.split("\n")[last:]).strip()
     changes = sum(hunk.added + hunk.removed for hunk in parsed)
     shown = lines.count("\n+") + lines.count("\n-") - (leftover == "--")
@@ -210,8 +210,9 @@ def _hunk(hunk: UnidiffHunk) -> Hunk:
                 side[-1] = side[-1].removesuffix(b"\n")
             continue
         sides = by_sign.get(line.line_type, ())
+        data = to_bytes(line.value)
         for side in sides:
-            side.append(to_bytes(line.value))
+            side.append(data)
     # An empty side names the line before it.
     return Hunk(
         max(hunk.source_start - bool(old), 0), old, max(hunk.target_start - bool(new), 0), new

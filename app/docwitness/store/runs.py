@@ -16,6 +16,7 @@ from docwitness_rules.report import Finding, Report
 
 # The ids of a report's findings, by `link_key`.
 Links = dict[Hashable, int]
+INSERT_RUN = insert(runs).returning(runs.c.id)
 
 
 class Origin(NamedTuple):
@@ -50,6 +51,8 @@ def link_key(finding: Finding, *, fixed: bool) -> Hashable:
 def _propose(connection: Connection, repository_id: int, report: Report, head: str | None) -> Links:
     """Make the findings of a run known. What the default branch says of them stays as it is."""
     paths = {finding.path for finding in (*report.findings, *report.fixed)}
+    if not paths:
+        return {}
     rows = load_in_files(connection, repository_id, paths)
     # What the base already had comes first, so that a copy is not taken for its original.
     older = [t.before for t in report.transitions if t.before and t.before.path in paths]
@@ -133,7 +136,7 @@ def insert_run(
     run |= {"failure_count": len(report.failures), "created_at": at, "details": details}
     run |= {"safe_patch": report.safe_patch, "full_patch": report.full_patch}
     run["changed_paths"] = sorted(map(storable, report.changed))
-    run_id: int = connection.execute(insert(runs).returning(runs.c.id), run).scalar_one()
+    run_id: int = connection.execute(INSERT_RUN, run).scalar_one()
     rows = [_row(run_id, finding, links, fixed=False) for finding in report.findings]
     rows += [_row(run_id, finding, links, fixed=True) for finding in report.fixed]
     if rows:
