@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from docwitness_rules.code.adapters import ADAPTERS, read_documented
@@ -32,7 +32,17 @@ class Declaration(NamedTuple):
 
 def read_declarations(document: Document, test: Callable[[str], object]) -> list[Declaration]:
     """Those whose doc's text passes the test, in the order of the docs. Each is read once."""
-    docs = [doc for doc in document.derived(_docs) if test(doc.text)]
+    return _read(document, [doc for doc in document.derived(_docs) if test(doc.text)])
+
+
+def declarations_of(document: Document, passages: Iterable[Prose]) -> list[Declaration]:
+    """Those that these passages document."""
+    starts = {passage.start for passage in passages}
+    docs = [doc for doc in document.derived(_docs) if doc.start in starts] if starts else []
+    return _read(document, docs)
+
+
+def _read(document: Document, docs: list[Prose]) -> list[Declaration]:
     known = document.derived(_declarations_read)
     unread = {doc.start: doc for doc in docs if doc.start not in known}
     symbols = read_documented(document, [*unread.values()]) if unread else ()

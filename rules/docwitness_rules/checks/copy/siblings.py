@@ -1,6 +1,5 @@
 """Decides which of two definitions a text that both have was written for."""
 
-import functools
 import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
@@ -8,8 +7,10 @@ from itertools import permutations
 from typing import NamedTuple
 
 from docwitness_rules.code.adapters import read_documented
+from docwitness_rules.code.declarations import declarations_of
 from docwitness_rules.code.name_words import WORD, are_alike, one_difference, words_of
 from docwitness_rules.code.symbols import Symbol
+from docwitness_rules.code.words import distinct_words
 from docwitness_rules.document import Document
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.similarity import one_edit_apart
@@ -48,11 +49,11 @@ HEAD_CHARACTERS = 3000
 # Up to the parameters, the bases or the body.
 HEAD = lazy_regex(r"\W*+(?:template\s*+<[^{;]{0,2000}?>\s*\n)?((?>[^({;:=/#]{1,300}+|::){0,9}+)")
 # Each starts with a literal, which `re` finds fast. A macro may stand before a class's name.
-TOP_NAMES = [
+CLASS, STRUCT, TOP_FUNCTION = (
     lazy_regex(rf"{word} (?:[A-Z_]++ (?=\w))?(\w++)") for word in ("class", "struct", r"\ndef")
-]
+)
 NEXT_LINE = lazy_regex(r"[ \t]*+\n[ \t]*+")
-NAME = lazy_regex(r"\b\w{1,100}+\b")
+MAX_NAME_CHARACTERS = 100
 
 
 class Copy(NamedTuple):
@@ -73,21 +74,28 @@ def head_near(doc: Prose, document: Document) -> str:
     text, start = document.text, doc.end
     if document.language == "python" and doc.kind == "doc":
         first = max(doc.start - HEAD_CHARACTERS, 0)
-        start = max(text.rfind("def ", first, doc.start), text.rfind("class ", first, doc.start), 0)
+        start = max(text.rfind("def ", first, doc.start), 0)
+        start = max(text.rfind("class ", max(first, start), doc.start), start)
     head = HEAD.match(text, start)
     return head[1] if head else ""
 
 
 def name_near(doc: Prose, document: Document) -> str:
-    names = head_near(doc, document).rsplit(maxsplit=2)[::-1]
-    return next((name.rpartition(":")[2].strip("*&") for name in names if name != "final"), "")
+    for name in reversed(head_near(doc, document).rsplit(maxsplit=2)):
+        if name != "final":
+            return name.rpartition(":")[2].strip("*&")
+    return ""
 
 
-@functools.lru_cache(maxsize=1)
 def top_names(document: Document) -> set[str]:
     """A quick guess at its classes, and at the functions of a Python module."""
-    text = f"\n{document.text}"
-    return {name for pattern in TOP_NAMES for name in pattern.findall(text)}
+    text, other = f"\n{document.text}", TOP_FUNCTION if document.language == "python" else STRUCT
+    return {*CLASS.findall(text), *other.findall(text)}
+
+
+def declared_by(docs: Iterable[Prose], document: Document) -> dict[int, Symbol]:
+    """The functions, classes and macros among their owners, by the start of their docs."""
+    return {each.doc.start: each.symbol for each in declarations_of(document, docs)}
 
 
 def owners_of(comments: Iterable[Prose], document: Document) -> dict[int, Symbol]:
@@ -219,17 +227,16 @@ def _are_alternatives(pair: tuple[str, str], document: Document) -> bool:
     """Whether one word excludes the other, as it does if they tell more names of the file apart."""
     if frozenset(pair) in OPPOSITES or one_edit_apart(*pair):
         return True
-    mine, theirs = (_contexts(document.text).get(word, set()) for word in pair)
+    mine, theirs = (document.derived(_contexts).get(word, set()) for word in pair)
     return len(mine & theirs) > 1
 
 
-@functools.lru_cache(maxsize=1)
-def _contexts(text: str) -> dict[str, set[str]]:
-    """For each word, the longer names that have it, with a gap in its place."""
-    contexts: dict[str, set[str]] = {}
-    for words in map(words_of, set(NAME.findall(text))):
+def _contexts(document: Document) -> dict[str, set[tuple[str, str]]]:
+    """For each word, what stands before and after it in the longer names that have it."""
+    contexts: dict[str, set[tuple[str, str]]] = {}
+    names = (name for name in distinct_words(document.data) if len(name) <= MAX_NAME_CHARACTERS)
+    for words in map(words_of, names):
         for index, word in enumerate(words if len(words) > 1 else ()):
-            contexts.setdefault(word, set()).add(
-                " ".join((*words[:index], "*", *words[index + 1 :]))
-            )
+            around = " ".join(words[:index]), " ".join(words[index + 1 :])
+            contexts.setdefault(word, set()).add(around)
     return contexts

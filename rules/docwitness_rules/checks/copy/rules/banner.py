@@ -35,6 +35,8 @@ NAMED = lazy_regex(
     rf"^[ \t/*#!\"]*+(?P<label>{_RULE_LINE}|{_FIELD})?{_NAME}{_END}",
     re.MULTILINE,
 )
+# Finding these first is far quicker than trying `NAMED` at each character.
+EXTENSION = lazy_regex(rf"\.\w++{_END}", re.MULTILINE)
 _PARTS = "chapter|part|tutorial|lesson|step|lab|example|exercise|lecture"
 NUMBERED_FILE = lazy_regex(rf"(?i)(?<![a-z])({_PARTS}|ch|chap|ex)[_-]?(\d++)(?![_.-]?\d)")
 NUMBERED_TITLE = lazy_regex(rf"(?i)\b({_PARTS}) (\d++)(?!\.\d)")
@@ -68,7 +70,9 @@ def _banner(document: Document) -> Iterator[Verdict]:
     head = document.text
     if len(head) > HEAD_CHARACTERS:
         head = head[: head.rfind("\n", 0, HEAD_CHARACTERS) + 1]
-    match = next((m for m in NAMED.finditer(head) if language_of(m["name"])), None)
+    lines = (head.rfind("\n", 0, dot.start()) + 1 for dot in EXTENSION.finditer(head))
+    matches = (NAMED.match(head, start) for start in dict.fromkeys(lines))
+    match = next((m for m in matches if m and language_of(m["name"])), None)
     if not match:
         return
     own, said = name_of(document.path), match["name"]

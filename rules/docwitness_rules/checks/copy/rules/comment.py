@@ -5,7 +5,6 @@ has no `ShlOp`. Or `case Add:` and `case Mul:` both open with "Multiply the boun
 in words are left alone: too many of them rightly speak of the sibling.
 """
 
-import functools
 from bisect import bisect_right
 from collections.abc import Iterator
 from itertools import permutations
@@ -63,7 +62,6 @@ def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
                 yield from _branches(group, document)
 
 
-@functools.lru_cache(maxsize=1)
 def _functions(document: Document) -> tuple[list[Symbol], set[str]]:
     """Those with a body, and the operations that the file's formulas apply."""
     functions = [s for s in document.outline.symbols if s.kind == "function" and s.body]
@@ -72,7 +70,7 @@ def _functions(document: Document) -> tuple[list[Symbol], set[str]]:
 
 
 def _formulas(group: list[Prose], document: Document) -> Iterator[Verdict]:
-    functions, heads = _functions(document)
+    functions, heads = document.derived(_functions)
     copies = []
     for passage in group:
         index = bisect_right(functions, passage.start, key=lambda function: function.start) - 1

@@ -13,12 +13,12 @@ from docwitness_rules.checks.copy.siblings import (
     MIN_WORDS,
     Copy,
     code_of,
+    declared_by,
     finding,
     name_near,
     not_adapted,
 )
 from docwitness_rules.code.name_words import are_alike, letters_of, spelt_out, words_of
-from docwitness_rules.code.symbols import Symbol
 from docwitness_rules.document import Document
 from docwitness_rules.evidence import Evidence
 from docwitness_rules.lazy_regex import lazy_regex
@@ -51,16 +51,18 @@ REFERS = lazy_regex(
 
 def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
     docs = [passage for passage in document.passages if passage.kind == "doc"]
+    if len(docs) < 2:
+        return
     by_line: dict[str, list[Prose]] = {}
-    for doc in docs if len(docs) > 1 else ():
+    for doc in docs:
         for line in set(map(str.strip, doc.text.split("\n"))):
             by_line.setdefault(line, []).append(doc)
-    shared = sorted(line for line, its in by_line.items() if 1 < len(its) <= MAX_COPIES)
+    shared = sorted([line for line, its in by_line.items() if 1 < len(its) <= MAX_COPIES])
     shared = [line for line in shared if line.count(" ") >= MIN_WORDS and not CODE.search(line)]
     sharing = {doc.start: doc for line in shared for doc in by_line[line]}
     near = {start: letters_of(name_near(doc, document)) for start, doc in sharing.items()}
     shared = [line for line in shared if _has_any(line, [near[d.start] for d in by_line[line]])]
-    owners = {each.doc.start: each.symbol for each in document.declarations} if shared else {}
+    owners = declared_by((doc for line in shared for doc in by_line[line]), document)
     for line in shared:
         said = letters_of(line)
         owned = [doc for doc in by_line[line] if doc.start in owners]
@@ -73,7 +75,7 @@ def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
         )
         name = spelt_out(sibling.owner.name).search(line) if copies else None
         if name and (
-            _is_plain(name, sibling, document) or _is_pattern(name, sibling, by_line, owners)
+            _is_plain(name, sibling, document) or _is_pattern(name, sibling, by_line, document)
         ):
             for own in copies:
                 if _is_unrelated(own, sibling, document) and not _is_summary(
@@ -110,19 +112,21 @@ def _is_verb(name: re.Match[str]) -> bool:
 
 
 def _is_pattern(
-    name: re.Match[str], sibling: Copy, by_line: dict[str, list[Prose]], owners: dict[int, Symbol]
+    name: re.Match[str], sibling: Copy, by_line: dict[str, list[Prose]], document: Document
 ) -> bool:
     """Whether a third definition has the line with its own name in that place."""
     before, after = name.string[: name.start()], name.string[name.end() :]
-    return not _is_verb(name) and any(
-        doc.start in owners
-        and letters_of(owners[doc.start].name)
-        == letters_of(line[len(before) : len(line) - len(after)])
-        and owners[doc.start].name != sibling.owner.name
+    if _is_verb(name):
+        return False
+    gaps = [
+        (letters_of(line[len(before) : len(line) - len(after)]), doc)
         for line, docs in by_line.items()
         if line.startswith(before) and line.endswith(after)
         for doc in docs
-    )
+    ]
+    owners = declared_by((doc for _, doc in gaps), document)
+    named = ((gap, owners[doc.start].name) for gap, doc in gaps if doc.start in owners)
+    return any(letters_of(own) == gap and own != sibling.owner.name for gap, own in named)
 
 
 def _is_unrelated(own: Copy, sibling: Copy, document: Document) -> bool:

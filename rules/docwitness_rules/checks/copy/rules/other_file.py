@@ -5,7 +5,6 @@ differs in one word, or the same name in a file whose path does. The twin's word
 file's code.
 """
 
-import functools
 import re
 from collections.abc import Iterator
 from itertools import islice
@@ -27,7 +26,7 @@ from docwitness_rules.code.words import distinct_words
 from docwitness_rules.document import Document
 from docwitness_rules.evidence import Evidence
 from docwitness_rules.lazy_regex import lazy_regex
-from docwitness_rules.pathnames import name_of
+from docwitness_rules.pathnames import bare_name_of
 from docwitness_rules.questions import Question, View
 from docwitness_rules.rule import Example, Rule
 from docwitness_rules.text.parts import Prose
@@ -67,10 +66,7 @@ class Suspect(NamedTuple):
 def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
     if document.fragment or not evidence.complete:
         return
-    docs = (passage for passage in document.passages if passage.kind == "doc")
-    suspects = [
-        suspect for doc in docs for suspect in islice(_suspects(doc, document), MAX_SUSPECTS)
-    ]
+    suspects = list(_suspects(document))
     twins = tuple(sorted({suspect.twin for suspect in suspects}))
     paths = evidence.ask(defined_in, document.language, twins) if twins else {}
     suspects = [s for s in suspects if any(_is_twin(s, p, document) for p in paths.get(s.twin, ()))]
@@ -101,18 +97,29 @@ def defined_in(view: View, language: str, names: tuple[str, ...]) -> dict[str, t
     return {name: its for name, its in paths if 0 < len(its) <= MAX_COPIES}
 
 
-def _suspects(doc: Prose, document: Document) -> Iterator[Suspect]:
+def _suspects(document: Document) -> Iterator[Suspect]:
+    docs = [passage for passage in document.passages if passage.kind == "doc"]
     # The prefix of a class counts in the docs of its methods too. Its file is named after it.
-    name = name_of(document.path).partition(".")[0]
-    if prefix := PREFIX.match(name):
-        for other in PREFIX.finditer(doc.text):
-            if other[0] != prefix[0]:
-                twin = other[0] + name[prefix.end() :]
-                yield Suspect(doc, doc.start + other.start(), other[0], name, twin)
+    prefix = PREFIX.match(bare_name_of(document.path))
     # Methods share their names with too many others, and only classes are indexed for C++.
-    name = name_near(doc, document)
-    summary = summary_of(doc) if name in top_names(document) else None
-    if not summary:
+    names = document.derived(top_names) if docs else ()
+    for doc in docs:
+        if prefix:
+            yield from islice(_other_prefixes(doc, prefix), MAX_SUSPECTS)
+        if names and (name := name_near(doc, document)) in names:
+            yield from islice(_other_words(doc, name), MAX_SUSPECTS)
+
+
+def _other_prefixes(doc: Prose, prefix: re.Match[str]) -> Iterator[Suspect]:
+    name = prefix.string
+    for other in PREFIX.finditer(doc.text):
+        if other[0] != prefix[0]:
+            twin = other[0] + name[prefix.end() :]
+            yield Suspect(doc, doc.start + other.start(), other[0], name, twin)
+
+
+def _other_words(doc: Prose, name: str) -> Iterator[Suspect]:
+    if not (summary := summary_of(doc)):
         return
     labels = list(LABEL.finditer(doc.text, *summary.span(1)))
     for label in labels:
@@ -161,13 +168,12 @@ def _original(suspect: Suspect, path: str, document: Document, evidence: Evidenc
     # A line that names both speaks of both.
     if not other or set(words_of(line)) & (set(words_of(name)) - set(words_of(twin))):
         return None
-    if all(own.start != doc.start for own in _docs(document).get(name, ())):
+    if all(own.start != doc.start for own in document.derived(_docs).get(name, ())):
         return None
-    originals = (each for each in _docs(other).get(twin, ()) if line in each.text)
+    originals = (each for each in other.derived(_docs).get(twin, ()) if line in each.text)
     return next((Place(path, other.line_of(o.start + o.text.index(line))) for o in originals), None)
 
 
-@functools.lru_cache(maxsize=2)
 def _docs(document: Document) -> dict[str, list[Prose]]:
     """By the name of their owner, or of its class for a method."""
     docs: dict[str, list[Prose]] = {}

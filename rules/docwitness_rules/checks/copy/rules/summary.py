@@ -5,7 +5,6 @@ apart is nowhere in this definition's code, and its own word is nowhere in its s
 summaries that were swapped are reported too.
 """
 
-import functools
 import re
 from collections.abc import Iterator
 
@@ -15,6 +14,7 @@ from docwitness_rules.checks.copy.siblings import (
     OPPOSITES,
     SUMMARY,
     Copy,
+    declared_by,
     finding,
     head_near,
     name_near,
@@ -48,9 +48,10 @@ RULE = Rule(
 )
 BODY_INDENT = " " * 5
 Summaries = dict[str, list[tuple[Prose, re.Match[str]]]]
+OPPOSED = frozenset[str]().union(*OPPOSITES)
 OPPOSITE = {
     word: sorted(other for pair in OPPOSITES if word in pair for other in pair - {word})
-    for word in frozenset().union(*OPPOSITES)
+    for word in OPPOSED
 }
 
 
@@ -70,7 +71,8 @@ def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
         for found in not_adapted(_copies(group, owners), document):
             if _is_plain_to_see(*found[:2]):
                 yield finding(RULE.id, "summary", *found, document)
-    yield from _swapped(by_text, document)
+    if len(by_text) > 1:
+        yield from _swapped(by_text, document)
 
 
 def _may_document(passage: Prose, document: Document) -> bool:
@@ -92,31 +94,20 @@ def _may_name_one(text: str, docs: list[Prose], document: Document) -> bool:
 
 
 def _spells_class(text: str, document: Document) -> bool:
-    return any(name in text.lower() for name in _spelt_classes(document))
+    return any(name in text.lower() for name in document.derived(_spelt_classes))
 
 
-@functools.lru_cache(maxsize=1)
 def _spelt_classes(document: Document) -> list[str]:
-    return [" ".join(words) for words in map(words_of, top_names(document)) if len(words) > 1]
+    return [
+        " ".join(words) for words in map(words_of, document.derived(top_names)) if len(words) > 1
+    ]
 
 
 def _swapped(summaries: Summaries, document: Document) -> Iterator[Verdict]:
     """Two names differ in a pair of opposites, and each summary has the other's word alone."""
-    saying: dict[tuple[str, str], list[tuple[Prose, re.Match[str]]]] = {}
-    for text, group in summaries.items() if len(summaries) > 1 else ():
-        said = (
-            {*text.lower().rstrip(".").replace(",", "").split()}
-            if group[0][0].kind == "doc"
-            else set()
-        )
-        for word in sorted(said & OPPOSITE.keys()):
-            for other in OPPOSITE[word]:
-                if other not in said:
-                    saying.setdefault((word, other), []).extend(
-                        each for each in group if other in name_near(each[0], document).lower()
-                    )
+    saying = _saying_opposites(summaries, document)
     pairs = [pair for pair, group in saying.items() if group and saying.get(pair[::-1])]
-    owners = {each.doc.start: each.symbol for each in document.declarations} if pairs else {}
+    owners = declared_by((doc for pair in pairs for doc, _ in saying[pair]), document)
     for theirs, mine in pairs:
         copies, siblings = (
             _copies(saying[key], owners) for key in ((theirs, mine), (mine, theirs))
@@ -133,6 +124,30 @@ def _swapped(summaries: Summaries, document: Document) -> Iterator[Verdict]:
                 and mine not in words_of(own.text)
             ):
                 yield finding(RULE.id, "summary", own, sibling, slice(*word_at.span()), document)
+
+
+def _saying_opposites(
+    summaries: Summaries, document: Document
+) -> dict[tuple[str, str], list[tuple[Prose, re.Match[str]]]]:
+    """The summaries that have the first word of a pair alone, and whose names have the second."""
+    texts: dict[tuple[str, str], list[str]] = {}
+    for text, group in summaries.items():
+        if group[0][0].kind == "doc":
+            said = text.lower().rstrip(".").replace(",", "").split()
+            for word in () if OPPOSED.isdisjoint(said) else sorted(OPPOSED.intersection(said)):
+                for other in OPPOSITE[word]:
+                    if other not in said:
+                        texts.setdefault((word, other), []).append(text)
+    return {
+        (word, other): [
+            each
+            for text in its
+            for each in summaries[text]
+            if other in name_near(each[0], document).lower()
+        ]
+        for (word, other), its in texts.items()
+        if (other, word) in texts
+    }
 
 
 def _copies(group: list[tuple[Prose, re.Match[str]]], owners: dict[int, Symbol]) -> list[Copy]:
