@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from docwitness_rules.pathnames import folder_of, name_of
 from docwitness_rules.questions import Question, View
 
 SUFFIXES = ".py", ".pyi", ".pyx", ".py.in", ".pyi.in"
@@ -16,10 +17,15 @@ def stem_of(path: str) -> str:
 def module_files(view: View, stem: str) -> tuple[str, ...]:
     """Its source and its stub. A folder that lacks `__init__.py` gets that path all the same."""
     stems = f"{stem}/__init__".lstrip("/"), stem
-    files = tuple(
-        s + suffix for s in stems for suffix in SUFFIXES if s + suffix in view.snapshot.files
-    )
+    files = tuple(path for each in stems for path in _with_suffixes(view, each))
     return files or ((f"{stems[0]}.py",) if stem in view.folders else ())
+
+
+def _with_suffixes(view: View, stem: str) -> list[str]:
+    """Each look-up is stored, so it asks for the folder first, and not for each path."""
+    names, name = view.paths.children.get(folder_of(stem), ()), name_of(stem)
+    paths = (stem + suffix for suffix in SUFFIXES if name + suffix in names)
+    return [path for path in paths if path in view.snapshot.files]
 
 
 @Question

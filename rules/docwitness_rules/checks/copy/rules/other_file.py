@@ -66,10 +66,16 @@ class Suspect(NamedTuple):
 def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
     if document.fragment or not evidence.complete:
         return
-    suspects = list(_suspects(document))
-    twins = tuple(sorted({suspect.twin for suspect in suspects}))
-    paths = evidence.ask(defined_in, document.language, twins) if twins else {}
-    suspects = [s for s in suspects if any(_is_twin(s, p, document) for p in paths.get(s.twin, ()))]
+    suspects: list[Suspect] = []
+    paths: dict[str, tuple[str, ...]] = {}
+    for own in _suspects(document):
+        # A question is stored with each key that it reads, so it has only one doc's names.
+        twins = tuple(sorted({suspect.twin for suspect in own}))
+        if twins and (found := evidence.ask(defined_in, document.language, twins)):
+            paths |= found
+            suspects += (
+                s for s in own if any(_is_twin(s, p, document) for p in found.get(s.twin, ()))
+            )
     if not suspects:
         return
     code = code_between(0, len(document.text), document).encode(errors="replace")
@@ -97,7 +103,8 @@ def defined_in(view: View, language: str, names: tuple[str, ...]) -> dict[str, t
     return {name: its for name, its in paths if 0 < len(its) <= MAX_COPIES}
 
 
-def _suspects(document: Document) -> Iterator[Suspect]:
+def _suspects(document: Document) -> Iterator[list[Suspect]]:
+    """Those of each doc."""
     docs = [passage for passage in document.passages if passage.kind == "doc"]
     # The prefix of a class counts in the docs of its methods too. Its file is named after it.
     prefix = PREFIX.match(bare_name_of(document.path))
@@ -105,9 +112,9 @@ def _suspects(document: Document) -> Iterator[Suspect]:
     names = document.derived(top_names) if docs else ()
     for doc in docs:
         if prefix:
-            yield from islice(_other_prefixes(doc, prefix), MAX_SUSPECTS)
+            yield [*islice(_other_prefixes(doc, prefix), MAX_SUSPECTS)]
         if names and (name := name_near(doc, document)) in names:
-            yield from islice(_other_words(doc, name), MAX_SUSPECTS)
+            yield [*islice(_other_words(doc, name), MAX_SUSPECTS)]
 
 
 def _other_prefixes(doc: Prose, prefix: re.Match[str]) -> Iterator[Suspect]:
@@ -119,7 +126,8 @@ def _other_prefixes(doc: Prose, prefix: re.Match[str]) -> Iterator[Suspect]:
 
 
 def _other_words(doc: Prose, name: str) -> Iterator[Suspect]:
-    if not (summary := summary_of(doc)):
+    # A test's name is a sketch, and no index has its twin's.
+    if name.startswith("test_") or not (summary := summary_of(doc)):
         return
     labels = list(LABEL.finditer(doc.text, *summary.span(1)))
     for label in labels:
@@ -127,12 +135,15 @@ def _other_words(doc: Prose, name: str) -> Iterator[Suspect]:
     parts = list(WORD.finditer(name))
     said = summary[1].lower()
     lacking = [part for part in parts if part[0].lower()[:4] not in said]
-    for part in lacking if len(parts) > 1 else ():
-        # If the summary spells out the rest of the name, any of its words may stand in the gap.
-        for word in WORD.finditer(doc.text, *summary.span(1)) if len(lacking) == 1 else labels:
-            if not VAGUE.fullmatch(lower := word[0].lower()) and lower not in name.lower():
-                twin = name[: part.start()] + _in_case_of(part[0], word[0]) + name[part.end() :]
-                yield Suspect(doc, doc.start + word.start(), word[0], name, twin)
+    if len(parts) < 2 or not lacking:
+        return
+    # If the summary spells out the rest of the name, any of its words may stand in the gap.
+    words = WORD.finditer(doc.text, *summary.span(1)) if len(lacking) == 1 else labels
+    words = [w for w in words if not (VAGUE.fullmatch(low := w[0].lower()) or low in name.lower())]
+    for part in lacking:
+        for word in words:
+            twin = name[: part.start()] + _in_case_of(part[0], word[0]) + name[part.end() :]
+            yield Suspect(doc, doc.start + word.start(), word[0], name, twin)
 
 
 def _in_case_of(model: str, word: str) -> str:
