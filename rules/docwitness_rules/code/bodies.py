@@ -155,13 +155,13 @@ def statements_in(block: Block) -> list[Statement]:
 
 def read_by(statement: Statement) -> Expression:
     """What it evaluates itself, apart from its blocks and their labels."""
-    if isinstance(statement, (Evaluate, Assign, Return)):
+    if type(statement) is Assign or type(statement) is Evaluate or type(statement) is Return:
         return statement.value
-    if isinstance(statement, If):
+    if type(statement) is If:
         return statement.condition
-    if isinstance(statement, Loop):
+    if type(statement) is Loop:
         return statement.over
-    return statement.subject if isinstance(statement, Switch) else OPAQUE
+    return statement.subject if type(statement) is Switch else OPAQUE
 
 
 def assigned_in(block: Block) -> list[str]:
@@ -170,8 +170,8 @@ def assigned_in(block: Block) -> list[str]:
 
 def path_of(expression: Expression) -> str | None:
     """`a.b.c` for a variable or a chain of members."""
-    if isinstance(expression, Name):
+    if type(expression) is Name:
         return expression.name
-    if isinstance(expression, Member) and (owner := path_of(expression.owner)):
+    if type(expression) is Member and (owner := path_of(expression.owner)):
         return expression.name if owner == "this" else f"{owner}.{expression.name}"
     return None

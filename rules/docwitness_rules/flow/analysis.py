@@ -1,7 +1,6 @@
 """Runs a documented function and its callees, and keeps a summary of each call."""
 
 from collections.abc import Collection, Iterable, Iterator
-from functools import partial
 
 from docwitness_rules.code.bodies import Block
 from docwitness_rules.code.declarations import Declaration
@@ -9,13 +8,12 @@ from docwitness_rules.code.program import Function, Program
 from docwitness_rules.flow.acceptance import Acceptance
 from docwitness_rules.flow.calls import Calls
 from docwitness_rules.flow.diagram import ALWAYS, Diagrams, TooComplexError
-from docwitness_rules.flow.focus import using, without_switches
+from docwitness_rules.flow.focus import Focus, as_callee, as_root, without_switches
 from docwitness_rules.flow.following import MAX_CANDIDATES, PREDICATE
 from docwitness_rules.flow.frame import Doubt, Fields, Frame, Guard, Summary
 from docwitness_rules.flow.logic import Logic
 from docwitness_rules.flow.pruning import Pruned, pruned
 from docwitness_rules.flow.samples import Sampling
-from docwitness_rules.flow.stack import on_roomy_stack
 from docwitness_rules.flow.statements import Statements, is_refusal
 from docwitness_rules.flow.values import (
     UNKNOWN,
@@ -89,9 +87,7 @@ class Analysis:
             return f"the definition of {declaration.name} has its parameters in another order"
         self.diagrams.steps = self._followed = 0
         try:
-            summaries = [
-                on_roomy_stack(partial(self._root, declaration, one, slots)) for one in functions
-            ]
+            summaries = [self._root(declaration, one, slots) for one in functions]
             for method in self.program.later_methods(path, declaration) if self.sampling else ():
                 summaries = [self._then(summary, method) for summary in summaries]
         except (TooComplexError, RecursionError):
@@ -254,17 +250,20 @@ class Analysis:
             )
         return self._sources[key]
 
-    def _body(self, frame: Frame, cut: Pruned | None) -> Block:
-        source = self._source(frame.function)
-        body = cut.body if cut else self.program.lower_function(source)
-        if frame.function.language != "python":
-            return body
+    def _body(self, frame: Frame, cut: Pruned | None) -> Block | Focus:
+        function, lower = frame.function, self.program.lower_function
+        if cut or function.language != "python":
+            body = cut.body if cut else lower(self._source(function))
+            is_python_callee = self._stack and function.language == "python"
+            return without_switches(body, frame.declared) if is_python_callee else body
         if self._stack:
-            return without_switches(body, frame.declared)
-        tracked = [name for name, value in frame.variables.items() if value.slots]
-        # A field that one branch ignores may still be used by another method.
-        is_one_parameter = len(tracked) == 1 and "." not in tracked[0]
-        return using(body, source, tracked[0]) if self.sampling and is_one_parameter else body
+            focus = as_callee(lower, function.source, tuple(frame.declared))
+        else:
+            tracked = [name for name, value in frame.variables.items() if value.slots]
+            # A field that one branch ignores may still be used by another method.
+            is_one_parameter = len(tracked) == 1 and "." not in tracked[0]
+            focus = as_root(lower, function.source, tracked[0] if is_one_parameter else None)
+        return focus if self._is_budgeted else focus.body
 
 
 def _special_modes(

@@ -4,10 +4,11 @@ A diagram is an integer. It tests the parameters in order, by their slot, and eq
 integers. So relations such as "same type as" cost no more than the types that they involve.
 """
 
+import operator
 from collections.abc import Iterable
 from functools import reduce
 
-NEVER, ALWAYS = 0, 1
+NEVER, ALWAYS = 0, -1
 LAST = 2**30
 MAX_STEPS = 400_000
 Edges = tuple[tuple[int, int], ...]  # a diagram, and the types that lead to it
@@ -21,7 +22,7 @@ class Diagrams:
     def __init__(self, everything: int) -> None:
         self.everything = everything
         self.steps = 0
-        self._nodes: list[tuple[int, Edges]] = [(LAST, ()), (LAST, ())]
+        self._nodes: list[tuple[int, Edges]] = [(LAST, ())]
         self._numbers: dict[tuple[int, Edges], int] = {}
         self._results: dict[tuple[bool, int, int], int] = {}
         self._tests: dict[tuple[int, int], int] = {}
@@ -29,8 +30,8 @@ class Diagrams:
         self._simple: dict[int, tuple[int, int]] = {}
         self._bounds: dict[int, dict[int, int]] = {ALWAYS: {}}
 
-    def step(self) -> None:
-        self.steps += 1
+    def step(self, count: int = 1) -> None:
+        self.steps += count
         if self.steps > MAX_STEPS:
             raise TooComplexError
 
@@ -39,7 +40,7 @@ class Diagrams:
         if (diagram := self._tests.get((slot, types))) is None:
             edges = {ALWAYS: types & self.everything, NEVER: self.everything & ~types}
             diagram = self._tests[slot, types] = self._node(slot, edges)
-            if diagram > ALWAYS:
+            if diagram > NEVER:
                 self._simple[diagram] = slot, edges[ALWAYS]
         return diagram
 
@@ -52,19 +53,19 @@ class Diagrams:
             rest &= ~group
         return self._node(first, edges | {NEVER if equal else ALWAYS: rest})
 
-    def both(self, a: int, b: int) -> int:
+    def both(self, a: int, b: int, /) -> int:
         if a > b:
             a, b = b, a
-        if a <= ALWAYS or a == b:
+        if a <= NEVER or a == b:
             return b if a else NEVER
         known = self._results.get((True, a, b))
         return self._combine(True, a, b) if known is None else known
 
-    def either(self, a: int, b: int) -> int:
+    def either(self, a: int, b: int, /) -> int:
         if a > b:
             a, b = b, a
-        if a <= ALWAYS or a == b:
-            return ALWAYS if a == ALWAYS else b
+        if a <= NEVER or a == b:
+            return a or b
         return self._results.get((False, a, b)) or self._combine(False, a, b)
 
     def all_of(self, diagrams: Iterable[int]) -> int:
@@ -139,3 +140,22 @@ class Diagrams:
         if number == len(self._nodes):
             self._nodes.append(node)
         return number
+
+
+class Masks(Diagrams):
+    """For a run on slot 0 alone, as most are. There a set needs no nodes: it is its own mask.
+
+    The bits beyond `everything` all equal its lowest, so that the whole set is `ALWAYS`.
+    """
+
+    both = staticmethod(operator.and_)
+    either = staticmethod(operator.or_)
+
+    def having(self, slot: int, types: int) -> int:
+        return types | ~self.everything if types & 1 else types & self.everything
+
+    def any_of(self, diagrams: Iterable[int]) -> int:
+        return reduce(operator.or_, diagrams, NEVER)
+
+    def bounds(self, diagram: int) -> dict[int, int]:
+        return {} if diagram == ALWAYS else {0: diagram & self.everything}

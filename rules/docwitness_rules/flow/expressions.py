@@ -1,6 +1,6 @@
 """Evaluates expressions other than calls."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from docwitness_rules.code.bodies import (
     Call,
@@ -30,12 +30,14 @@ from docwitness_rules.flow.values import (
     Untried,
     Value,
     choose,
+    constant,
     unknown_from,
 )
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.packs.conventions import Conventions
 from docwitness_rules.packs.vocabulary import union
 
+Operands = tuple[Expression, ...]
 # Lists of lists double in size with each line that nests them.
 MAX_ITEMS = 1000
 TEMPLATE_TEST = lazy_regex(r"(?i)is_?(?:data_?|d)?type")
@@ -57,75 +59,107 @@ class Expressions(Names):
         self.call = call
 
     def value(self, expression: Expression) -> Value:
-        if isinstance(expression, Name):
-            return self.frame.variables.get(expression.name) or self._global(expression)
-        if isinstance(expression, Call):
+        if type(expression) is Name:
+            return self._name(expression)
+        if type(expression) is Call:
             return self.call(expression)
-        if isinstance(expression, Member):
+        if type(expression) is Member:
             return self._member(expression)
-        if isinstance(expression, Literal):
+        if type(expression) is Literal:
             return self._literal(expression)
-        return self._operation(expression) if expression.operands else self._empty(expression)
+        assert isinstance(expression, Operation)
+        symbol, operands = expression
+        if not operands:
+            return Items(()) if symbol == "list" else UNKNOWN
+        return OPERATIONS.get(symbol, Expressions._data)(self, symbol, operands)
 
-    def _empty(self, operation: Operation) -> Value:
-        return Items(()) if operation.operator == "list" else UNKNOWN
+    def values(self, operands: Iterable[Expression]) -> list[Value]:
+        return [self.value(operand) for operand in operands]
 
-    def _operation(self, operation: Operation) -> Value:
-        symbol, operands = operation
-        logic = self.logic
-        if symbol == "new":
-            return Instance(path_of(operands[0]) or "")
-        if symbol == "typed":
-            return self._typed(*operands)
-        if symbol == "each":
-            return self._each(*operands)
-        if (
-            symbol == "index"
-            and isinstance(key := operands[1], Operation)
-            and key.operator == "slice"
-        ):
-            parts = [self.value(part) for part in (operands[0], *key.operands)]
-            if logic.sampling or not parts[0].is_tensor:
-                return folding.lifted(logic, folding.sliced, parts)
+    def _guarded_values(self, operands: Operands) -> list[Value]:
+        """All but the first may never be evaluated, so what they would throw rules nothing out."""
         values = [self.value(operands[0])]
         state = self.frame.state
         for operand in operands[1:]:
             values.append(self.value(operand))
-            if symbol in ("and", "or", "if"):
-                # The operand may never be evaluated, so what it would throw rules nothing out.
-                self.frame.state = state
-        if symbol == "!=" or symbol in ORDERINGS:
-            match operands if isinstance(operands[-1], Name) else ():
-                case Member(_, "dtype"), Name("float" | "int" | "complex" as name, ()):
-                    values[1] = self._literal(Literal(BUILT_IN_TYPES[name]))
-            return logic.compare(symbol, values[0], values[1])
-        if symbol in ("and", "or"):
-            truths = [logic.truth(value) for value in values]
-            if logic.sampling and len(values) == 2 and symbol == "or" and _is_given(values[0]):
-                # `mode or "fast"` is one of its operands.
-                return choose(
-                    logic.diagrams, [(truths[0].yes, values[0]), (truths[0].no, values[1])]
-                )
-            return logic.all_of(truths) if symbol == "and" else logic.any_of(truths)
-        if symbol == "not":
-            return negation(logic.truth(values[0]))
-        if symbol == "in":
-            part = operands[0].value if isinstance(operands[0], Literal) else None
-            spelt = isinstance(part, str) and by_spelling(logic, values[1], lambda n: part in n)
-            return spelt or logic.contains(values[1], values[0])
-        if symbol == "if":
-            truth = logic.truth(values[0])
-            return choose(logic.diagrams, [(truth.yes, values[1]), (truth.no, values[2])])
-        if symbol == "index" and self.program.language == "cpp" and len(values) == 2:
-            if values[1].is_tensor and TENSOR_TABLE.search(path_of(operands[0]) or ""):
-                return UNKNOWN if logic.sampling else values[1]
-            key_class = self.frame.declared.get(path_of(operands[1]) or "", "")
-            if (found := look_up(self, values[0], values[1], key_class)) is not None:
-                return found
-        return self._data(symbol, values)
+            self.frame.state = state
+        return values
 
-    def _typed(self, call: Expression, argument: Expression) -> Value:
+    def _new(self, _: str, operands: Operands) -> Value:
+        return Instance(path_of(operands[0]) or "")
+
+    def _comparison(self, symbol: str, operands: Operands) -> Value:
+        values = self.values(operands)
+        match operands if type(operands[-1]) is Name else ():
+            case Member(_, "dtype"), Name("float" | "int" | "complex" as name, ()):
+                values[1] = self._literal(Literal(BUILT_IN_TYPES[name]))
+        return self.logic.compare(symbol, values[0], values[1])
+
+    def _and(self, _: str, operands: Operands) -> Value:
+        return self.logic.all_of(list(map(self.logic.truth, self._guarded_values(operands))))
+
+    def _or(self, _: str, operands: Operands) -> Value:
+        logic, values = self.logic, self._guarded_values(operands)
+        truths = list(map(logic.truth, values))
+        if logic.sampling and len(values) == 2 and _is_given(values[0]):
+            # `mode or "fast"` is one of its operands.
+            return choose(logic.diagrams, [(truths[0].yes, values[0]), (truths[0].no, values[1])])
+        return logic.any_of(truths)
+
+    def _not(self, _: str, operands: Operands) -> Value:
+        return negation(self.logic.truth(self.values(operands)[0]))
+
+    def _in(self, _: str, operands: Operands) -> Value:
+        logic, values = self.logic, self.values(operands)
+        part = operands[0].value if isinstance(operands[0], Literal) else None
+        spelt = isinstance(part, str) and by_spelling(logic, values[1], lambda n: part in n)
+        return spelt or logic.contains(values[1], values[0])
+
+    def _if(self, _: str, operands: Operands) -> Value:
+        condition, then, otherwise = self._guarded_values(operands)
+        truth = self.logic.truth(condition)
+        return choose(self.logic.diagrams, [(truth.yes, then), (truth.no, otherwise)])
+
+    def _list(self, symbol: str, operands: Operands) -> Value:
+        return _limited(Items(tuple(self.values(operands)), are_keys=symbol == "keys"))
+
+    def _index(self, symbol: str, operands: Operands) -> Value:
+        logic = self.logic
+        if type(key := operands[1]) is Operation and key.operator == "slice":
+            parts = self.values((operands[0], *key.operands))
+            if logic.sampling or not parts[0].is_tensor:
+                return folding.taken_from(logic, folding.sliced, *parts)
+        values = self.values(operands)
+        if len(values) != 2:
+            return (
+                folding.operate(logic, symbol, values) if logic.sampling else unknown_from(values)
+            )
+        owner, at = values
+        if self.program.language == "cpp":
+            if at.is_tensor and TENSOR_TABLE.search(path_of(operands[0]) or ""):
+                return UNKNOWN if logic.sampling else at
+            key_class = self.frame.declared.get(path_of(key) or "", "")
+            if (found := look_up(self, owner, at, key_class)) is not None:
+                return found
+        if logic.sampling:
+            return self._sampled_element(owner, at)
+        return logic.map(owner, lambda one: self._element(one, at))
+
+    def _sampled_element(self, owner: Value, key: Value) -> Value:
+        logic = self.logic
+        if type(owner) is Items and owner.are_keys:
+            self.frame.require_listed(logic.contains(owner, key))
+            return folding.derived([key])
+        at = key.value if type(key) is Constant else None
+        if type(owner) is Choice and isinstance(at, int) and self._has_axes(owner):
+            rank = folding.taken_from(logic, folding.length, owner)
+            least = constant(at + 1 if at >= 0 else -at)
+            self.frame.require(logic.compare(">=", rank, least), returns=False)
+        return folding.operate(logic, "index", [owner, key])
+
+    def _typed(self, _: str, operands: Operands) -> Value:
         """`x.data_ptr<float>()` demands a type, and `x.IsDataType<float>()` tests for it."""
+        call, argument = operands
         assert isinstance(call, Call) and isinstance(call.callee, Member)
         name, logic = call.callee.name, self.logic
         is_access, is_test = self.conventions.is_access(name), TEMPLATE_TEST.fullmatch(name)
@@ -137,8 +171,9 @@ class Expressions(Names):
             self.frame.require(truth, returns=False)
         return truth if is_test else UNKNOWN
 
-    def _each(self, target: Expression, over: Expression, element: Expression) -> Value:
+    def _each(self, _: str, operands: Operands) -> Value:
         """A comprehension. Its variable does not outlive it."""
+        target, over, element = operands
         frame, variables = self.frame, self.frame.variables
         if not isinstance(target, Name):
             return UNKNOWN
@@ -162,34 +197,23 @@ class Expressions(Names):
 
         return self.logic.map(self.value(over), listed)
 
-    def _data(self, symbol: str, values: list[Value]) -> Value:
+    def _data(self, symbol: str, operands: Operands) -> Value:
+        values = self.values(operands)
+        if self.logic.sampling and symbol in folding.ARITHMETIC:
+            return folding.operate(self.logic, symbol, values)
         match symbol, values:
             case "unpack", [sequence, count]:
                 if self.logic.sampling and sequence.slots and not sequence.is_tensor:
-                    length = folding.lifted(self.logic, folding.length, [sequence])
+                    length = folding.taken_from(self.logic, folding.length, sequence)
                     self.frame.require(self.logic.compare("==", length, count), returns=False)
                 return sequence
             case "spread", [pack]:
                 return pack
             case "altered", [value]:
                 return value if value.is_tensor and isinstance(value, Argument) else UNKNOWN
-            case "index", [Items(_, True) as table, key] if self.logic.sampling:
-                self.frame.require_listed(self.logic.contains(table, key))
-                return folding.derived([key])
-            case "index", [Choice() as shape, Constant(int(at))] if self._has_axes(shape):
-                rank = folding.lifted(self.logic, folding.length, [shape])
-                least = Constant(at + 1 if at >= 0 else -at)
-                self.frame.require(self.logic.compare(">=", rank, least), returns=False)
-                return folding.operate(self.logic, symbol, values)
-            case _ if self.logic.sampling and (symbol == "index" or symbol in folding.ARITHMETIC):
-                return folding.operate(self.logic, symbol, values)
-            case "list" | "keys", _:
-                return _limited(Items(tuple(values), are_keys=symbol == "keys"))
             case "lambda", _:
                 mask = union(value.mask for value in values if isinstance(value, Types))
                 return Types(mask) if mask else UNKNOWN
-            case "index", [owner, key]:
-                return self.logic.map(owner, lambda one: self._element(one, key))
             case "+", [left, right]:
                 join = self.logic.map
                 return join(left, lambda a: join(right, lambda b: _joined(a, b)))
@@ -203,9 +227,9 @@ class Expressions(Names):
 
     def _has_axes(self, value: Choice) -> bool:
         """Whether it is a sampled shape in Python, which has no extent beyond its rank."""
-        sampled = self.logic.sampling.by_slot.values() if self.logic.sampling else ()
-        is_shape = any(samples.property == "shape" for samples in sampled)
-        return bool(is_shape and self.program.language == "python" and value.slots)
+        sampling = self.logic.sampling if value.slots else None
+        is_shape = sampling is not None and sampling.by_slot[0].property == "shape"
+        return is_shape and self.program.language == "python"
 
     def _element(self, owner: Value, key: Value) -> Value:
         if isinstance(owner, Argument):
@@ -227,6 +251,22 @@ class Expressions(Names):
             if number < len(owner.values)
         ]
         return choose(self.logic.diagrams, rows) if rows else unknown_from([key])
+
+
+OPERATIONS: dict[str, Callable[[Expressions, str, Operands], Value]] = {
+    **dict.fromkeys(("!=", *ORDERINGS), Expressions._comparison),
+    "and": Expressions._and,
+    "or": Expressions._or,
+    "not": Expressions._not,
+    "in": Expressions._in,
+    "if": Expressions._if,
+    "list": Expressions._list,
+    "keys": Expressions._list,
+    "index": Expressions._index,
+    "new": Expressions._new,
+    "typed": Expressions._typed,
+    "each": Expressions._each,
+}
 
 
 def _is_given(value: Value) -> bool:

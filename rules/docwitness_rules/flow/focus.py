@@ -1,14 +1,51 @@
 """Drops the ways through a Python function that say nothing about what it accepts."""
 
 import functools
-from collections.abc import Collection
+from collections.abc import Callable, Collection
+from typing import NamedTuple
 
 from docwitness_rules.code import bodies
 from docwitness_rules.code.bodies import Block, Literal, Statement, names_in
 from docwitness_rules.lazy_regex import lazy_regex
 
-LONG_STRING = lazy_regex(r"""\"{3}(?>[^"]++|"(?!""))*+\"{3}|'{3}(?>[^']++|'(?!''))*+'{3}""")
+LONG_STRING = lazy_regex("|".join(rf"{q * 3}(?>[^{q}]++|{q}(?!{q * 2}))*+{q * 3}" for q in "\"'"))
 WORD = lazy_regex(r"\w++")
+
+
+class Focus(NamedTuple):
+    body: Block
+    # For each name in use, the last of the body's statements that has it.
+    last_uses: dict[str, int]
+    # The last that may return a constant; -1 if none does.
+    last_fixed_return: int
+
+
+@functools.lru_cache(2**10)
+def as_callee(lower: Callable[[str], Block], source: str, parameters: tuple[str, ...]) -> Focus:
+    return _focus(without_switches(lower(source), parameters))
+
+
+@functools.lru_cache(2**6)
+def as_root(lower: Callable[[str], Block], source: str, parameter: str | None) -> Focus:
+    if not parameter:
+        return _focus(lower(source))
+    whole, body = as_root(lower, source, None), _using_name(lower(source), source, parameter)
+    return whole if body == whole.body else _focus(body)
+
+
+def _focus(body: Block) -> Focus:
+    last_uses: dict[str, int] = {}
+    last_fixed_return = -1
+    for number, outer in enumerate(body):
+        names = []
+        for statement in bodies.statements_in((outer,)):
+            names += names_in(bodies.read_by(statement))
+            if type(statement) is bodies.Assign:
+                names.append(statement.target.partition(".")[0])
+            elif type(statement) is bodies.Return and type(statement.value) is Literal:
+                last_fixed_return = number
+        last_uses |= dict.fromkeys([*names, "self"] if "super" in names else names, number)
+    return Focus(body, last_uses, last_fixed_return)
 
 
 def without_switches(body: Block, parameters: Collection[str]) -> Block:
@@ -28,9 +65,9 @@ def without_switches(body: Block, parameters: Collection[str]) -> Block:
     return head + body[2:]
 
 
-def using(body: Block, source: str, name: str) -> Block:
+def _using_name(body: Block, source: str, name: str) -> Block:
     """Without the branches that finish before they look at a parameter, which they only ignore."""
-    if not any(isinstance(statement, bodies.If) for statement in body):
+    if bodies.If not in map(type, body):
         return body
     # The source is searched, as a lambda or a nested function is not lowered.
     lines = [
@@ -73,23 +110,3 @@ def _branch(statement: bodies.If, lines: list[int], stop: int) -> Block:
     if is_idle(then, statement.line, middle):
         return _using(otherwise, lines, stop)
     return _using(then, lines, middle) if is_idle(otherwise, middle, stop) else (statement,)
-
-
-@functools.lru_cache(2**12)
-def rest_of(body: Block, source: str) -> list[tuple[frozenset[str], bool]]:
-    """From each statement to the end: the names in use, and whether it returns a constant.
-
-    `source` tells bodies apart that are equal as tuples, as `return x` and `x` are.
-    """
-    rests, names, returns_fixed = [], set[str](), False
-    for outer in reversed(body):
-        for statement in bodies.statements_in((outer,)):
-            names.update(names_in(bodies.read_by(statement)))
-            if isinstance(statement, bodies.Assign):
-                names.add(statement.target.partition(".")[0])
-            elif isinstance(statement, bodies.Return):
-                returns_fixed |= isinstance(statement.value, Literal)
-        if "super" in names:
-            names.add("self")
-        rests.append((frozenset(names), returns_fixed))
-    return rests[::-1]

@@ -1,5 +1,6 @@
 """Works out what the language's own operations and functions make of samples."""
 
+import functools
 import operator
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -19,6 +20,7 @@ from docwitness_rules.flow.values import (
     Value,
     alternatives,
     choose,
+    constant,
     unknown_from,
 )
 from docwitness_rules.lazy_regex import lazy_regex
@@ -29,6 +31,8 @@ PROPERTIES = {"shape": "shape", "rank": "shape", "layout": "layout", "channels":
 # Longer ranges run over data, not over axes.
 MAX_RANGE = 16
 MAX_NUMBER = 2**64
+# What an index or the end of a slice may be.
+POSITIONS = int, type(None)
 ARITHMETIC: dict[str, Callable[..., Any]] = {
     "+": operator.add,
     "-": operator.sub,
@@ -58,7 +62,7 @@ CONTAINERS = frozenset(("list", "tuple", "dict", "set", "str", "bytes", "ndarray
 def lifted(logic: Logic, compute: Compute, values: Sequence[Value]) -> Value:
     """`compute` for each alternative of each value. It gives None if it cannot tell."""
     for at, value in enumerate(values):
-        if isinstance(value, Choice):
+        if type(value) is Choice:
             operands, options = list(values), []
             for when, one in value.alternatives:
                 operands[at] = one
@@ -68,6 +72,19 @@ def lifted(logic: Logic, compute: Compute, values: Sequence[Value]) -> Value:
             is_idle = all(_is_unknown(one) for _, one in alternatives(result))
             return UNKNOWN if is_idle else result
     return compute(*values) or derived(values)
+
+
+def taken_from(logic: Logic, compute: Compute, sequence: Value, *keys: Value) -> Value:
+    """Its length, an item or a slice. Code asks a shape for the same few again and again."""
+    numbers = [key.value for key in keys if type(key) is Constant and type(key.value) in POSITIONS]
+    if type(sequence) is not Choice or len(numbers) < len(keys):
+        return lifted(logic, compute, (sequence, *keys))
+    if (key := (compute, *numbers)) in sequence.results:
+        # Another file may have asked first, which must not move the limit on steps.
+        logic.diagrams.step(len(sequence.alternatives))
+    else:
+        sequence.results[key] = lifted(logic, compute, (sequence, *keys))
+    return sequence.results[key]
 
 
 def _is_unknown(value: Value) -> bool:
@@ -80,13 +97,18 @@ def derived(values: Sequence[Value]) -> Value:
 
 
 def operate(logic: Logic, symbol: str, values: Sequence[Value]) -> Value:
-    def compute(*operands: Value) -> Value | None:
-        match symbol, operands:
-            case "+", [Items(left), Items(right)] if len(left + right) <= MAX_RANGE**2:
-                return Items(left + right)
-        return _on_numbers(ARITHMETIC[symbol], operands) if symbol in ARITHMETIC else None
+    if symbol == "index" and len(values) == 2:
+        return taken_from(logic, _item, *values)
+    return lifted(logic, functools.partial(_calculated, symbol), values)
 
-    return lifted(logic, _item if symbol == "index" and len(values) == 2 else compute, values)
+
+def _calculated(symbol: str, *operands: Value) -> Value | None:
+    if type(operands[0]) is Constant:
+        return _on_numbers(ARITHMETIC[symbol], operands) if symbol in ARITHMETIC else None
+    match operands if symbol == "+" else ():
+        case Items(left), Items(right) if len(left + right) <= MAX_RANGE**2:
+            return Items(left + right)
+    return None
 
 
 def _item(sequence: Value, key: Value) -> Value | None:
@@ -130,7 +152,7 @@ def read_property(logic: Logic, role: str, value: Value) -> Value:
             return UNKNOWN
         if samples.property == PROPERTIES.get(role):
             sampled = logic.sampled(one.slot)
-            return lifted(logic, length, [sampled]) if role == "rank" else sampled
+            return taken_from(logic, length, sampled) if role == "rank" else sampled
         # A descriptor, such as `x.shape()` or `x.dtype()`, may hold the layout or the channels.
         return one if samples.property != "shape" and role == "shape" else UNKNOWN
 
@@ -151,7 +173,7 @@ def call(logic: Logic, name: str, operands: Sequence[Value]) -> Value | None:
         assert logic.sampling
         if logic.sampling.has_topics and isinstance(operands[0], Untried):
             return about(operands[0], "shape")
-        return lifted(logic, length, operands)
+        return taken_from(logic, length, operands[0])
     if name in SEQUENCES and len(operands) == 1:
         return lifted(logic, lambda one: _as_sequence(name, one), operands)
     if name in STRING_METHODS:
@@ -170,7 +192,7 @@ def call(logic: Logic, name: str, operands: Sequence[Value]) -> Value | None:
 
 
 def length(value: Value) -> Value | None:
-    return Constant(len(value.values)) if isinstance(value, Items) else None
+    return constant(len(value.values)) if isinstance(value, Items) else None
 
 
 def _as_sequence(name: str, value: Value) -> Value | None:

@@ -1,10 +1,11 @@
 """Turns comparisons of values into the combinations of types for which they hold."""
 
+import functools
 import operator
 from collections.abc import Callable, Iterable, Sequence
 
-from docwitness_rules.flow.diagram import ALWAYS, NEVER, Diagrams
-from docwitness_rules.flow.samples import EVERY_SAMPLE, Sampling, same_enumerator
+from docwitness_rules.flow.diagram import ALWAYS, NEVER, Diagrams, Masks
+from docwitness_rules.flow.samples import EVERY_SAMPLE, Samples, Sampling, same_enumerator
 from docwitness_rules.flow.values import (
     ERROR,
     MAYBE,
@@ -86,6 +87,19 @@ def _joined(yes: int, no: int, parts: Iterable[Truth]) -> Truth:
     return Truth(yes, no, doubts, named)
 
 
+def _any_sample(diagrams: Diagrams, slot: int, samples: Samples) -> Value:
+    numbered = enumerate(samples.values, FIRST_BIT)
+    options = [(diagrams.having(slot, 1 << bit), one) for bit, one in numbered]
+    options.append((diagrams.having(slot, ABSENT | UNSET | OTHER), Untried(slot)))
+    return choose(diagrams, options)
+
+
+@functools.lru_cache(2**8)
+def _any_shape(samples: Samples) -> Value:
+    """A library documents the same few shapes. Masks mean the same in every run, as no nodes do."""
+    return _any_sample(Masks(EVERY_SAMPLE), 0, samples)
+
+
 class Logic:
     def __init__(self, vocabulary: Vocabulary, sampling: Sampling | None = None) -> None:
         self.vocabulary = vocabulary
@@ -93,7 +107,9 @@ class Logic:
         self.sampling = sampling
         # The class of the documented function. Another's constants may be overridden.
         self.owner = sampling.owner if sampling else ()
-        self.diagrams = Diagrams(EVERY_SAMPLE if sampling else vocabulary.everything)
+        is_single = sampling and sampling.by_slot.keys() == {0} and not sampling.has_topics
+        sets = Masks if is_single else Diagrams
+        self.diagrams = sets(EVERY_SAMPLE if sampling else vocabulary.everything)
         self._sampled: dict[int, Value] = {}
         self._tests: dict[tuple[int, int], Truth] = {}
         self._relations: dict[tuple[int, int, str], Truth] = {}
@@ -108,24 +124,27 @@ class Logic:
     def sampled(self, slot: int) -> Value:
         """The sampled property of a parameter, which is one sample or another."""
         assert self.sampling
-        if slot in self._sampled:
-            return self._sampled[slot]
-        samples, having = self.sampling.by_slot[slot], self.diagrams.having
-        tried = [(having(slot, 1 << bit), one) for bit, one in enumerate(samples.values, FIRST_BIT)]
-        untried = having(slot, ABSENT | UNSET | OTHER), Untried(slot)
-        return self._sampled.setdefault(slot, choose(self.diagrams, [*tried, untried]))
+        if slot not in self._sampled:
+            samples = self.sampling.by_slot[slot]
+            is_shared = isinstance(self.diagrams, Masks) and samples.property == "shape"
+            self._sampled[slot] = (
+                _any_shape(samples) if is_shared else _any_sample(self.diagrams, slot, samples)
+            )
+        return self._sampled[slot]
 
     def slots_of(self, value: Value) -> frozenset[int]:
         """The parameters that a value stands for, or that a condition tests."""
-        if not isinstance(value, Truth):
+        if type(value) is not Truth:
             return value.slots
-        tested = (self.diagrams.bounds(side or ALWAYS) for side in (value.yes, value.no))
-        return (value.doubts if self.sampling else NO_SLOTS).union(*tested)
+        bounds, doubts = self.diagrams.bounds, value.doubts if self.sampling else NO_SLOTS
+        return doubts.union(bounds(value.yes or ALWAYS), bounds(value.no or ALWAYS))
 
     def slots_of_all(self, values: Iterable[Value]) -> frozenset[int]:
         return NO_SLOTS.union(*map(self.slots_of, values))
 
     def all_of(self, truths: Sequence[Truth]) -> Truth:
+        if len(truths) == 1:
+            return _joined(truths[0].yes, truths[0].no, truths)
         yes = self.diagrams.all_of([truth.yes for truth in truths])
         no = self.diagrams.any_of([truth.no for truth in truths])
         return _joined(yes, no, truths)
@@ -137,16 +156,17 @@ class Logic:
 
     def each(self, value: Value, test: Callable[[Value], Truth]) -> Truth:
         """Apply a test to whichever value a choice has."""
-        if not isinstance(value, Choice):
+        if type(value) is not Choice:
             return test(value)
-        both, any_of = self.diagrams.both, self.diagrams.any_of
-        truths = [(when, test(option)) for when, option in value.alternatives]
-        yes = any_of([both(when, truth.yes) for when, truth in truths if truth.yes])
-        no = any_of([both(when, truth.no) for when, truth in truths if truth.no])
-        return _joined(yes, no, [truth for _, truth in truths])
+        both, truths, yes, no = self.diagrams.both, [], [], []
+        for when, option in value.alternatives:
+            truths.append(truth := test(option))
+            yes.append(both(when, truth.yes))
+            no.append(both(when, truth.no))
+        return _joined(self.diagrams.any_of(yes), self.diagrams.any_of(no), truths)
 
     def map(self, value: Value, change: Callable[[Value], Value]) -> Value:
-        if not isinstance(value, Choice):
+        if type(value) is not Choice:
             return change(value)
         return choose(self.diagrams, [(when, change(one)) for when, one in value.alternatives])
 
@@ -204,6 +224,8 @@ class Logic:
     def compare(self, symbol: str, left: Value, right: Value) -> Truth:
         if symbol == "!=":
             return negation(self.compare("==", left, right))
+        if left is UNKNOWN and (right is UNKNOWN or type(right) is Constant):
+            return MAYBE
         if isinstance(left, Choice):
             return self.each(left, lambda one: self.compare(symbol, one, right))
         if isinstance(right, Choice):

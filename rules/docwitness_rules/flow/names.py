@@ -22,6 +22,7 @@ from docwitness_rules.flow.values import (
     Items,
     Types,
     Value,
+    constant,
     unknown_from,
 )
 from docwitness_rules.flow.views import is_view
@@ -45,24 +46,23 @@ class Names(ABC):
     def value(self, expression: Expression) -> Value: ...
 
     def _literal(self, literal: Literal) -> Value:
-        is_name = isinstance(literal.value, str) and not self.logic.sampling
-        mask = is_name and self.conventions.vocabulary.in_code(
-            str(literal.value).removeprefix("torch.")
-        )
-        return Types(mask) if mask else Constant(literal.value)
+        value = literal.value
+        if self.logic.sampling or not isinstance(value, str):
+            return constant(value)
+        mask = self.conventions.vocabulary.in_code(value.removeprefix("torch."))
+        return Types(mask) if mask else constant(value)
 
-    def _global(self, expression: Name) -> Value:
+    def _name(self, expression: Name) -> Value:
         name = expression.name
+        if value := self.frame.variables.get(name):
+            return value
         if expression.qualifier:
             return _symbol(name, self.conventions.vocabulary)
         if name in self.frame.declared:
             return UNKNOWN
-        if value := self.constant(name):
-            return value
-        vocabulary = self.conventions.vocabulary
-        # C spells enumerators in lower case too, as in `lib_datatype_fp32`.
-        is_type = vocabulary.in_name(name)[0] if self.program.language == "cpp" else name == "bool"
-        return _symbol(name, vocabulary) if is_type or SYMBOL.match(name) else UNKNOWN
+        return self.constant(name) or _undefined(
+            name, self.program.language, self.conventions.vocabulary
+        )
 
     def constant(self, name: str) -> Value | None:
         if name not in self._constants:
@@ -106,19 +106,26 @@ class Names(ABC):
             is_list = name.isupper() or CHOICES.search(name)
             value = self.constant(path) if is_own and is_list else None
             return value if isinstance(value, Items) and value.values else None
-        if not sampling:
+        if not (sampling and name.isupper() and SYMBOL.match(owner)):
             return None
         first = next((one for s in sampling.by_slot.values() for one in s.values), None)
         is_word = (
             isinstance(first, Constant) and isinstance(first.value, str) and not first.symbolic
         )
-        value = self.constant(path) if is_word and SYMBOL.match(owner) and name.isupper() else None
+        value = self.constant(path) if is_word else None
         return (
             value
             if isinstance(value, Items)
             or (isinstance(value, Constant) and isinstance(value.value, str))
             else None
         )
+
+
+@functools.lru_cache(2**12)
+def _undefined(name: str, language: str, vocabulary: Vocabulary) -> Value:
+    # C spells enumerators in lower case too, as in `lib_datatype_fp32`.
+    is_type = vocabulary.in_name(name)[0] if language == "cpp" else name == "bool"
+    return _symbol(name, vocabulary) if is_type or SYMBOL.match(name) else UNKNOWN
 
 
 @functools.lru_cache(2**12)

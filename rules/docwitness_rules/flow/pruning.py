@@ -63,14 +63,14 @@ def pruned(
     body = _Pruner(
         conventions, about, assignments, {*carriers, "self"}, frozenset(parameters[1:])
     ).block(body)
-    if bodies.Unreadable in map(type, bodies.statements_in(body)):
-        return Pruned(body, frozenset(parameters))
-    return Pruned(body, _names_of(body))
+    statements = bodies.statements_in(body)
+    is_unreadable = bodies.Unreadable in map(type, statements)
+    return Pruned(body, frozenset(parameters) if is_unreadable else _names_of(statements))
 
 
-def _names_of(block: Block) -> frozenset[str]:
+def _names_of(statements: list[Statement]) -> frozenset[str]:
     names: list[str] = []
-    for statement in bodies.statements_in(block):
+    for statement in statements:
         names += names_in(bodies.read_by(statement))
         if isinstance(statement, (bodies.Assign, bodies.Loop)):
             names.append(statement.target.partition(".")[0])
@@ -127,41 +127,44 @@ class _Pruner:
         self.opaque_objects: set[str] = set()
 
     def block(self, block: Block) -> Block:
-        return tuple(filter(None, map(self._statement, block)))
+        return tuple([kept for statement in block if (kept := self._statement(statement))])
 
     def _statement(self, statement: Statement) -> Statement | None:
-        match statement:
-            case bodies.Evaluate(line, value):
-                value = self._expression(value)
-                return None if value is OPAQUE else bodies.Evaluate(line, value)
-            case bodies.Assign(line, target, value, declared):
-                return self._assign(bodies.Assign(line, target, self._expression(value), declared))
-            case bodies.If(_, condition, (*_, bodies.Return(_, value)), ()) if _is_idle(
-                condition, value, self.optional
-            ):
-                return None
-            case bodies.If(line, condition, then, otherwise):
-                test = self._expression(condition)
-                test = OPAQUE if self._is_opaque(test) else test
-                blocks = self.block(then), self.block(otherwise)
-                only_throws = not blocks[1] and all(isinstance(s, bodies.Fail) for s in blocks[0])
-                if test is OPAQUE and only_throws:
-                    return None
-                names = map(Name, dict.fromkeys(names_in(condition)))
-                return bodies.If(line, Operation("reading", (test, *names)), *blocks)
-            case bodies.Switch(line, subject, cases):
-                subject = self._expression(subject)
-                cases = tuple(case._replace(body=self.block(case.body)) for case in cases)
-                return bodies.Switch(line, subject, cases)
-            case bodies.Loop(line, target, over, body):
-                if self._carries(over):
-                    self.carriers.add(target)
-                body = self.block(body)
-                return bodies.Loop(line, target, over, body) if body else None
+        if type(statement) is bodies.Assign:
+            return self._assign(statement)
+        if type(statement) is bodies.Evaluate:
+            value = self._expression(statement.value)
+            return None if value is OPAQUE else bodies.Evaluate(statement.line, value)
+        if type(statement) is bodies.If:
+            return self._if(statement)
+        if type(statement) is bodies.Switch:
+            subject = self._expression(statement.subject)
+            cases = tuple([case._replace(body=self.block(case.body)) for case in statement.cases])
+            return bodies.Switch(statement.line, subject, cases)
+        if type(statement) is bodies.Loop:
+            line, target, over, body = statement
+            if self._carries(over):
+                self.carriers.add(target)
+            body = self.block(body)
+            return bodies.Loop(line, target, over, body) if body else None
         return statement
 
+    def _if(self, statement: bodies.If) -> Statement | None:
+        line, condition, then, otherwise = statement
+        last = then[-1] if then and not otherwise else None
+        if type(last) is bodies.Return and _is_idle(condition, last.value, self.optional):
+            return None
+        test = self._expression(condition)
+        test = OPAQUE if self._is_opaque(test) else test
+        then, otherwise = self.block(then), self.block(otherwise)
+        if test is OPAQUE and not otherwise and all(type(one) is bodies.Fail for one in then):
+            return None
+        names = map(Name, dict.fromkeys(names_in(condition)))
+        return bodies.If(line, Operation("reading", (test, *names)), then, otherwise)
+
     def _assign(self, statement: bodies.Assign) -> Statement | None:
-        _, target, value, declared = statement
+        line, target, value, declared = statement
+        value = self._expression(value)
         is_set_once = self.assignments[target] == 1
         if not self._is_opaque(value):
             # One that is set in several branches may tell which of them ran.
@@ -172,28 +175,29 @@ class _Pruner:
             return None
         elif is_set_once:
             self.opaque_objects.add(target)
-        return statement
+        return bodies.Assign(line, target, value, declared)
 
     def _is_opaque(self, expression: Expression) -> bool:
-        is_object = isinstance(expression, Name) and expression.name in self.opaque_objects
-        return expression is OPAQUE or is_object
+        if type(expression) is Name:
+            return expression.name in self.opaque_objects
+        return expression is OPAQUE
 
     def _carries(self, expression: Expression) -> bool:
         return not self.carriers.isdisjoint(names_in(expression))
 
     def _expression(self, expression: Expression) -> Expression:
-        if isinstance(expression, Name):
+        if type(expression) is Name:
             return OPAQUE if expression.name in self.opaque_numbers else expression
-        if isinstance(expression, Call):
+        if type(expression) is Call:
             return self._call(expression)
-        if not isinstance(expression, Operation) or expression.operator in KEPT:
+        if type(expression) is not Operation or expression.operator in KEPT:
             return expression
         if expression.operator == "typed":
             return expression if self._carries(expression) else OPAQUE
-        operands = tuple(map(self._expression, expression.operands))
-        opaque = list(map(self._is_opaque, operands))
-        has_call = any(isinstance(operand, Call) and operand.arguments for operand in operands)
-        if all(opaque) or (any(opaque) and expression.operator in STRICT and not has_call):
+        operands = tuple([self._expression(operand) for operand in expression.operands])
+        opaque = [self._is_opaque(operand) for operand in operands]
+        is_strict = any(opaque) and expression.operator in STRICT
+        if all(opaque) or (is_strict and not any(map(_has_arguments, operands))):
             return OPAQUE
         return Operation(expression.operator, operands)
 
@@ -209,7 +213,7 @@ class _Pruner:
                 return self._expression(callee.owner)
             if role in ASPECTS:
                 return Member(self._expression(callee.owner), name)
-        arguments = tuple(map(self._expression, call.arguments))
+        arguments = tuple([self._expression(argument) for argument in call.arguments])
         call = Call(callee, arguments, call.keywords)
         if role in GUARDS:
             return OPAQUE if OPAQUE in arguments[:1] and self._are_plain(arguments) else call
@@ -262,6 +266,10 @@ class _Pruner:
         owner = callee.owner if isinstance(callee, Member) else None
         owner = owner.callee if isinstance(owner, Call) else owner
         return isinstance(owner, Member) and self.conventions.role(owner.name) == "type"
+
+
+def _has_arguments(expression: Expression) -> bool:
+    return isinstance(expression, Call) and bool(expression.arguments)
 
 
 def _may_be_error(expression: Expression) -> bool:

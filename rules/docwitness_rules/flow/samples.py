@@ -4,6 +4,7 @@ A shape or a number has too many values to try them all. So a run tries a few sa
 bit of its own, as the types have theirs. `OTHER` stands for all values that are not tried.
 """
 
+import functools
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -65,5 +66,6 @@ def same_enumerator(first: str, second: str) -> bool:
     return bool(short) and long[-len(short) :] == short
 
 
+@functools.lru_cache(2**10)
 def _parts(name: str) -> list[str]:
     return [part.lower() for part in NAME_PART.findall(re.sub(r"^k(?=[A-Z])", "", name))]

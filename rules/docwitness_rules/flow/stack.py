@@ -5,7 +5,7 @@ the last. A run crosses such ends all the time. A frame that fills half of a lar
 other half to the frames that follow.
 """
 
-from collections.abc import Callable
+from collections.abc import Iterator
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -13,8 +13,9 @@ T = TypeVar("T")
 SLOTS = 2**16
 
 
-def on_roomy_stack(work: Callable[[], T]) -> T:
-    return work()
+def on_roomy_stack(work: Iterator[T]) -> list[T]:
+    """All that it yields. To map the block takes as long as a small run, so do it once a file."""
+    return list(work)
 
 
 on_roomy_stack.__code__ = on_roomy_stack.__code__.replace(co_stacksize=SLOTS)

@@ -1,14 +1,23 @@
 """Runs the statements of one function on all combinations of values at once."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import pairwise
+from typing import Any
 
 from docwitness_rules.code import bodies
-from docwitness_rules.code.bodies import Block, Operation, Statement, path_of
+from docwitness_rules.code.bodies import (
+    Block,
+    Call,
+    Expression,
+    Member,
+    Operation,
+    Statement,
+    path_of,
+)
 from docwitness_rules.flow import folding
 from docwitness_rules.flow.calls import Calls
 from docwitness_rules.flow.diagram import ALWAYS, NEVER
-from docwitness_rules.flow.focus import rest_of
+from docwitness_rules.flow.focus import Focus
 from docwitness_rules.flow.frame import Frame, Summary
 from docwitness_rules.flow.samples import Raised
 from docwitness_rules.flow.values import (
@@ -54,10 +63,10 @@ class Statements:
         sampling = calls.logic.sampling
         self._skips_idle = calls.is_python and sampling is not None and not sampling.has_topics
 
-    def summarise(self, body: Block) -> Summary:
+    def summarise(self, body: Block | Focus) -> Summary:
         frame = self.frame
         start = frame.state
-        if self._skips_idle:
+        if isinstance(body, Focus):
             self._run_while_tracked(body)
         else:
             self._run(body)
@@ -71,78 +80,51 @@ class Statements:
             self._join([(s, {k: v[k] for k in v if k.startswith("self.")}) for s, v in paths])
         return frame.summary()
 
-    def _run_while_tracked(self, body: Block) -> None:
+    def _run_while_tracked(self, focus: Focus) -> None:
         """Most of a function works on what it made from its arguments, which no sample reaches."""
-        frame, slots_of = self.frame, self.logic.slots_of
+        body, last_uses, last_fixed_return = focus
         # What gets as far as a last `raise` is refused, whatever that mentions.
         if body and isinstance(body[-1], bodies.Fail):
             self._run(body)
             return
-        rests, is_callee = rest_of(body, frame.function.source), len(self.stack) > 1
-        for statement, (names, returns_fixed) in zip(body, rests, strict=True):
-            for path, value in frame.variables.items():
-                if slots_of(value) and path.partition(".")[0] in names:
-                    break
-            else:
-                if not (returns_fixed and is_callee):
-                    return
+        needed = last_fixed_return if len(self.stack) > 1 else -1
+        for number, statement in enumerate(body):
+            if number > needed and not self._tracks_any(last_uses, number):
+                return
             self._run((statement,))
 
+    def _tracks_any(self, last_uses: dict[str, int], first: int) -> bool:
+        """Whether a statement from this one on uses a variable that a sample has reached."""
+        slots_of = self.logic.slots_of
+        for path, value in self.frame.variables.items():
+            if last_uses.get(path.partition(".")[0], -1) >= first and slots_of(value):
+                return True
+        return False
+
     def _run(self, block: Block) -> None:
+        frame = self.frame
+        self.diagrams.step(len(block))
         for statement in block:
-            if not self.frame.state:
+            if not frame.state:
                 return
-            self.diagrams.step()
-            self.frame.line = statement.line
-            failures = self.frame.failures
-            self._statement(statement)
-            if self.frame.failures > failures and not self.frame.state:
+            frame.line, failures = statement.line, frame.failures
+            STATEMENTS[type(statement)](self, statement)
+            if frame.failures > failures and not frame.state:
                 self._refused_at = statement.line
 
-    def _statement(self, statement: Statement) -> None:
-        frame = self.frame
-        if self._skips_idle and self._is_idle(statement):
-            if isinstance(statement, bodies.Assign):
-                frame.assign(statement.target, UNKNOWN)
-                frame.declared.setdefault(statement.target, "")
-        elif isinstance(statement, bodies.Evaluate):
+    def _evaluate(self, statement: bodies.Evaluate) -> None:
+        if not self._is_idle(statement.value):
             self.value(statement.value)
-        elif isinstance(statement, bodies.Assign):
-            frame.assign(statement.target, self.value(statement.value))
-            if statement.declared or statement.target not in frame.declared:
-                frame.declared[statement.target] = statement.declared
-        elif isinstance(statement, (bodies.If, bodies.Switch)):
-            self._branch(statement)
-        elif isinstance(statement, bodies.Loop) and self.logic.sampling:
-            # It runs apart for each sample, and may fail for one as a whole.
-            self._branch(statement)
-        elif isinstance(statement, bodies.Loop):
-            self._loop(statement)
-        elif isinstance(statement, bodies.Return):
-            self.calls.returned = statement.value
-            self._return(self.value(statement.value))
-        elif isinstance(statement, bodies.Fail):
-            if sampling := self.logic.sampling:
-                calls = tuple(
-                    outer.step_to(inner.function) for outer, inner in pairwise(self.stack)
-                )
-                site = frame.function, statement.line, calls
-                sampling.raised.append(
-                    Raised(statement.exception, *site, self._tested, bool(sampling.tries))
-                )
-            frame.fail(returns=False)
-        elif isinstance(statement, bodies.Break):
-            ends = self._loop_ends if statement.ends_loop else self._breaks
-            ends.append((frame.state, frame.variables))
-            frame.state = NEVER
-        else:
-            for slot in slots_in(frame.variables.values()):
-                frame.doubt(slot, f"part of {frame.function.name} cannot be read")
 
-    def _is_idle(self, statement: Statement) -> bool:
+    def _assign(self, statement: bodies.Assign) -> None:
+        frame, (_, target, value, declared) = self.frame, statement
+        frame.assign(target, UNKNOWN if self._is_idle(value) else self.value(value))
+        if declared or target not in frame.declared:
+            frame.declared[target] = declared
+
+    def _is_idle(self, value: Expression) -> bool:
         """In Python, a call of a method or a module's function on nothing that we know."""
-        value = statement.value if isinstance(statement, (bodies.Evaluate, bodies.Assign)) else None
-        if not (isinstance(value, bodies.Call) and isinstance(value.callee, bodies.Member)):
+        if not (self._skips_idle and type(value) is Call and type(value.callee) is Member):
             return False
         names = bodies.names_in(value)
         if "super" in names:
@@ -152,8 +134,35 @@ class Statements:
                 return False
         return not any(map(str.isupper, names))
 
-    def _return(self, value: Value) -> None:
-        frame = self.frame
+    def _fail(self, statement: bodies.Fail) -> None:
+        frame, sampling = self.frame, self.logic.sampling
+        if sampling and sampling.has_topics:
+            calls = tuple(outer.step_to(inner.function) for outer, inner in pairwise(self.stack))
+            site = frame.function, statement.line, calls
+            sampling.raised.append(
+                Raised(statement.exception, *site, self._tested, bool(sampling.tries))
+            )
+        frame.fail(returns=False)
+
+    def _break(self, statement: bodies.Break) -> None:
+        ends = self._loop_ends if statement.ends_loop else self._breaks
+        ends.append((self.frame.state, self.frame.variables))
+        self.frame.state = NEVER
+
+    def _unreadable(self, _: bodies.Unreadable) -> None:
+        for slot in slots_in(self.frame.variables.values()):
+            self.frame.doubt(slot, f"part of {self.frame.function.name} cannot be read")
+
+    def _repeat(self, statement: bodies.Loop) -> None:
+        if self.logic.sampling:
+            # It runs apart for each sample, and may fail for one as a whole.
+            self._branch(statement)
+        else:
+            self._loop(statement)
+
+    def _return(self, statement: bodies.Return) -> None:
+        self.calls.returned = statement.value
+        frame, value = self.frame, self.value(statement.value)
         may_refuse = False
         for when, one in alternatives(value):
             may_refuse |= is_refusal(one)
@@ -175,12 +184,12 @@ class Statements:
         before, failures, exits = frame.state, frame.failures, len(frame.exits)
         breaks, ends, guards = len(self._breaks), len(self._loop_ends), len(frame.guards)
         test = MAYBE
-        if isinstance(statement, bodies.Loop):
-            self._loop(statement)
+        if isinstance(statement, bodies.If):
+            test = self._if(statement)
+        elif isinstance(statement, bodies.Switch):
+            test = self._switch(statement)
         else:
-            test = (
-                self._if(statement) if isinstance(statement, bodies.If) else self._switch(statement)
-            )
+            self._loop(statement)
         if frame.failures > failures:
             left = [s for s, value in frame.exits[exits:] if not is_refusal(value)]
             left += [state for state, _ in self._breaks[breaks:] + self._loop_ends[ends:]]
@@ -203,16 +212,17 @@ class Statements:
         first_guard = len(frame.guards)
         state, variables, ends = frame.state, frame.variables, []
         sampling, outer = self.logic.sampling, self._tested
+        self._tested = truth.doubts or outer
         for when, block in ((truth.yes, statement.then), (truth.no, statement.otherwise)):
-            is_tried = condition == bodies.TRY and block is statement.then
-            self._tested = truth.doubts or outer
-            frame.state = self.diagrams.both(state, when)
-            frame.variables = dict(variables) if block else variables
-            if sampling:
-                sampling.tries += is_tried
-            self._run(block)
-            if sampling:
-                sampling.tries -= is_tried
+            frame.state, frame.variables = self.diagrams.both(state, when), variables
+            if block and frame.state:
+                is_tried = condition is bodies.TRY and block is statement.then
+                frame.variables = dict(variables)
+                if sampling:
+                    sampling.tries += is_tried
+                self._run(block)
+                if sampling:
+                    sampling.tries -= is_tried
             ends.append((frame.state, frame.variables))
         self._tested = outer
         self._join(ends)
@@ -289,6 +299,19 @@ class Statements:
         for name in differing:
             options = [(state, own.get(name, UNKNOWN)) for state, own in live]
             frame.assign(name, choose(self.diagrams, options))
+
+
+STATEMENTS: dict[type[Statement], Callable[[Statements, Any], None]] = {
+    bodies.Evaluate: Statements._evaluate,
+    bodies.Assign: Statements._assign,
+    bodies.If: Statements._branch,
+    bodies.Switch: Statements._branch,
+    bodies.Loop: Statements._repeat,
+    bodies.Return: Statements._return,
+    bodies.Fail: Statements._fail,
+    bodies.Break: Statements._break,
+    bodies.Unreadable: Statements._unreadable,
+}
 
 
 def _has_types(items: Items) -> bool:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
@@ -129,6 +129,8 @@ class Choice(_Value):
         options = [option for _, option in self.alternatives]
         self._sum_up(options)
         self.has_type = True in [option.has_type for option in options]
+        # What `folding.taken_from` has made of it.
+        self.results: dict[object, Value] = {}
 
 
 @dataclass(unsafe_hash=True)
@@ -145,17 +147,19 @@ MAYBE = Truth(ALWAYS, ALWAYS)
 # Python's `None` is not 0, but a null pointer is.
 NONE, NULL = Constant(None), Constant(0)
 ERROR = Constant("error", symbolic=True)
+# A look-up is faster than to make one. `1`, `1.0` and `True` stay apart.
+constant = lru_cache(2**12, typed=True)(Constant)
 
 
 def alternatives(value: Value) -> tuple[tuple[int, Value], ...]:
     return value.alternatives if isinstance(value, Choice) else ((ALWAYS, value),)
 
 
-def choose(diagrams: Diagrams, options: Iterable[tuple[int, Value]]) -> Value:
+def choose(diagrams: Diagrams, options: Sequence[tuple[int, Value]]) -> Value:
+    diagrams.step(len(options))
     merged: dict[Value, int] = {}
     for outer, option in options:
-        diagrams.step()
-        if isinstance(option, Choice):
+        if type(option) is Choice:
             for inner, value in option.alternatives:
                 if when := diagrams.both(outer, inner):
                     merged[value] = diagrams.either(merged.get(value, 0), when)

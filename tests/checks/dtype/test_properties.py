@@ -6,7 +6,7 @@ from itertools import product
 import pytest
 
 from checks.dtype.fixtures import outcome
-from docwitness_rules.flow.diagram import Diagrams
+from docwitness_rules.flow.diagram import ALWAYS, NEVER, Diagrams, Masks
 from support import scan_files
 
 TYPES = ["int8", "int32", "float16", "float32"]
@@ -30,6 +30,22 @@ def test_diagrams_are_sets_of_combinations(seed):
     assert len({diagram for diagram, _ in known}) == len({frozenset(cases) for _, cases in known})
     for (diagram, cases), slot in product(known, range(3)):
         assert diagrams.types_of(diagram, slot) == sum({case[slot] for case in cases})
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_masks_are_diagrams_of_one_parameter(seed):
+    rng, diagrams, masks = random.Random(seed), Diagrams(0b1111), Masks(0b1111)
+    known = [(diagrams.having(0, types), masks.having(0, types)) for types in range(-20, 20)]
+    for _ in range(60):
+        nodes, bits = zip(*rng.sample(known, 2), strict=True)
+        for operation in "both", "either":
+            known.append((getattr(diagrams, operation)(*nodes), getattr(masks, operation)(*bits)))
+        known.append((diagrams.any_of(nodes), masks.any_of(bits)))
+        known.append((diagrams.all_of(nodes), masks.all_of(bits)))
+    assert len(set(known)) == len(dict(known)) == 16
+    assert {(ALWAYS, ALWAYS), (NEVER, NEVER)} <= set(known)
+    for node, mask in known:
+        assert not node or diagrams.bounds(node) == masks.bounds(mask)
 
 
 def condition(rng, depth):

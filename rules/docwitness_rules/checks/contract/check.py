@@ -17,5 +17,6 @@ def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
         yield from (Undecided(claim.start, reason, claim.parameter) for claim in claims)
     elif documented:
         from docwitness_rules.checks.contract.judging import judge_claims
+        from docwitness_rules.flow.stack import on_roomy_stack
 
-        yield from judge_claims(documented, document, evidence)
+        yield from on_roomy_stack(judge_claims(documented, document, evidence))

@@ -23,5 +23,6 @@ def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
             yield from comment.undecided("the patch does not show the code")
     elif comments:
         from docwitness_rules.checks.dtype.judge.comments import judge_comments
+        from docwitness_rules.flow.stack import on_roomy_stack
 
-        yield from judge_comments(comments, document, evidence, conventions)
+        yield from on_roomy_stack(judge_comments(comments, document, evidence, conventions))

@@ -20,6 +20,8 @@ VALUE = lazy_regex(
 # What stands between two values. A remark in brackets may follow each.
 _REMARK = r"(?:\s*+\([^()]{0,80}+\))?"
 SEPARATOR = lazy_regex(rf"{_REMARK}(?>\s*+(?:[,|/]|\bor\b|\band\b))++\s*+")
+# No separator follows any of these, so none starts a list.
+RUNNING_WORDS = lazy_regex(r"(?> ?[A-Za-z]++(?= [a-z])(?! or\b| and\b))++")
 # Words after which even bare names and numbers are a list of choices.
 _CUES = (
     r"one\s++of(?:\s++the\s++following)?|either|choices?|options?|choose\s++(?:from|between)"
@@ -66,7 +68,7 @@ def read_choices(description: Description) -> Iterator[Listed]:
 
 def _inline(description: Description) -> Iterator[Listed]:
     text, at = description.text, 0
-    while first := VALUE.search(text, at):
+    while first := VALUE.search(text, _past_prose(text, at)):
         run, is_last = [first], False
         while (gap := SEPARATOR.match(text, run[-1].end())) and (
             following := VALUE.match(text, gap.end())
@@ -81,6 +83,11 @@ def _inline(description: Description) -> Iterator[Listed]:
         at = run[-1].end()
         if len(run) > 1 and (listed := _listed(description, run)):
             yield listed
+
+
+def _past_prose(text: str, at: int) -> int:
+    words = RUNNING_WORDS.match(text, at)
+    return words.end() if words else at
 
 
 def _style(match: re.Match[str]) -> str:

@@ -27,14 +27,16 @@ CUES = {
     "shape": lazy_regex(r"[(\[]|\dD|\d-|dim|shape|[Rr]ank|x ?[A-Z\d]"),
 }
 IN_DESCRIPTION = Screen(
-    list=[CUES["list"]], bound=ranges.WORDINGS, shape=[shapes.TUPLE, shapes.LETTERS, shapes.RANK]
+    list=[CUES["list"]],
+    bound=ranges.WORDINGS.values(),
+    shape=[shapes.TUPLE, shapes.LETTERS, shapes.RANK],
 )
 FIELDS = lazy_regex("Attributes:")
 IN_COMMENT = Screen(
     entries=[LISTS_PARAMETERS, FIELDS],
     inputs=[INPUTS],
     sentences=[prose.VERB, prose.DEMAND],
-    lists=[sections.HEADING],
+    lists=sections.OPENINGS,
 )
 TENSOR = lazy_regex(r"(?i)tensor|array|matrix|image|\bmat\b")
 SCALAR = lazy_regex(

@@ -1,12 +1,13 @@
 """Reads the bounds of a number."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
 from docwitness_rules.checks.contract.claims import context
 from docwitness_rules.checks.contract.claims.context import Description
 from docwitness_rules.checks.contract.claims.records import Bound, Bounded
 from docwitness_rules.lazy_regex import lazy_regex
+from docwitness_rules.screens import Screen
 
 WORDS = {"zero": 0.0, "one": 1.0, "two": 2.0}
 _NUMBER = r"(?:[-+]?(?:\d++(?:\.\d*+(?<!\.))?|\.\d++)(?:e-?\d++)?|zero\b|one\b|two\b)"
@@ -83,14 +84,27 @@ PLURAL = lazy_regex(
     r"(?i)\b(?:for|of\s++the|\w+ing|\w+s\s++the)\s++(?!values)(?:\w++\s++)?\w+[^\Wsiu]s"
     r"(?:,?\s++(?:which|that)\s++are)?\s++(?:in\s++(?:the\s++)?)?\Z"
 )
-WORDINGS = INTERVAL, SPAN, CHAIN, COMPARISON, SIGN, SPECIAL
 FURTHER_VERB = lazy_regex(r"(?i)[\s`]*+(?:means?|will|indicates?|enables?|disables?|uses?)")
+WORDINGS = {
+    "interval": INTERVAL,
+    "span": SPAN,
+    "chain": CHAIN,
+    "comparison": COMPARISON,
+    "sign": SIGN,
+    "special": SPECIAL,
+}
+SCREEN = Screen(**{name: [pattern] for name, pattern in WORDINGS.items()})
+# By the name of a wording.
+Matches = Mapping[str, Iterable[re.Match[str]]]
 
 
 def read_range(description: Description) -> Iterator[Bounded]:
     text, name = description.text, description.parameter
-    found = [*_two_sided(description), *_comparisons(description)] or [*_signs(description)]
-    for match, low, high in found:
+    matches: Matches = dict.fromkeys(WORDINGS, ()) | {
+        wording: WORDINGS[wording].finditer(text) for wording in SCREEN.passing(text)
+    }
+    found = [*_two_sided(description, matches), *_comparisons(description, matches)]
+    for match, low, high in found or _signs(description, matches):
         start, end = match.span("claim")
         lead = description.lead(match.start())
         is_other = context.OTHER_THING.search(lead[-40:]) or ALTERNATIVE.match(text, end)
@@ -103,7 +117,7 @@ def read_range(description: Description) -> Iterator[Bounded]:
             is_guess = "cue" in match.re.groupindex and not match["cue"]
             span = description.start + start, description.start + end
             yield Bounded(name, *span, low, high, is_guess)
-    for match in SPECIAL.finditer(text):
+    for match in matches["special"]:
         if description.leads_up_to(match.start()):
             only, (start, end) = Bound(float(match["claim"]), False), match.span("claim")
             yield Bounded(
@@ -114,26 +128,25 @@ def read_range(description: Description) -> Iterator[Bounded]:
 Reading = tuple[re.Match[str], Bound | None, Bound | None]
 
 
-def _two_sided(description: Description) -> Iterator[Reading]:
-    text = description.text
-    for match in INTERVAL.finditer(text):
+def _two_sided(description: Description, matches: Matches) -> Iterator[Reading]:
+    for match in matches["interval"]:
         # Many write any pair in round brackets, so those alone do not leave the ends out.
         is_pair = match["open"] + match["close"] == "()"
         low = _bound(match["low"], None if is_pair else match["open"] != "[")
         yield match, low, _bound(match["high"], None if is_pair else match["close"] != "]")
-    for match in SPAN.finditer(text):
+    for match in matches["span"]:
         second = "exclusive" in match["second"].lower() if match["second"] else None
         # A lone "exclusive" may speak of the upper end alone.
         first = "exclusive" in match["first"].lower() if match["first"] else second and None
         yield match, _bound(match["low"], first), _bound(match["high"], second)
-    for match in CHAIN.finditer(text):
+    for match in matches["chain"]:
         if not description.is_another(match["name"]):
             low = _bound(match["low"], match["first"] == "<")
             yield match, low, _bound(match["high"], match["second"] == "<")
 
 
-def _comparisons(description: Description) -> Iterator[Reading]:
-    for match in COMPARISON.finditer(description.text):
+def _comparisons(description: Description, matches: Matches) -> Iterator[Reading]:
+    for match in matches["comparison"]:
         lead = description.lead(match.start())
         own_name = (
             rf"(?:\A|\b(?:where|satisfy|requires?|with))[\s`(:,]*+{description.parameter}`? ?\Z"
@@ -145,10 +158,10 @@ def _comparisons(description: Description) -> Iterator[Reading]:
             yield (match, bound, None) if side == "low" else (match, None, bound)
 
 
-def _signs(description: Description) -> Iterator[Reading]:
-    if EXPLAINS_SIGN.search(description.text):
+def _signs(description: Description, matches: Matches) -> Iterator[Reading]:
+    if not matches["sign"] or EXPLAINS_SIGN.search(description.text):
         return
-    for match in SIGN.finditer(description.text):
+    for match in matches["sign"]:
         if DEMAND.search(description.lead(match.start())):
             # Many say "positive" and mean to let zero in.
             is_strict = False if match["zero"] else True if match["strictly"] else None

@@ -13,10 +13,10 @@ _VALID = r"(?:supported|valid|allowed|accepted|expected)"
 _LAYOUTS = r"(?:(?:data|tensor|memory)[ _])?(?:layouts?|(?<=data[ _])formats?)"
 _CHANNELS = r"(?:number of |num_)?channels|channel counts?"
 _IS = r"(?:\s*+[:=]=?|\s++(?:is|are|must be|should be)\b:?)"
-HEADING = lazy_regex(
-    rf"(?i)(?:(?P<valid>{_VALID}) )?\b(?:(?P<layout>{_LAYOUTS})|{_CHANNELS})"
-    rf"(?P<also> {_VALID})?{_IS}"
+_HEADING = (
+    rf"(?:(?P<valid>{_VALID}) )?\b(?:(?P<layout>{_LAYOUTS})|{_CHANNELS})(?P<also> {_VALID})?{_IS}"
 )
+HEADING = lazy_regex(f"(?i){_HEADING}")
 # What may stand before an item of a list.
 _GAP = r"""(?>[\s\[\]{},/|`'"]|[-+*] |\b(?:or|and|either|one of)\b)*+"""
 # The letters of axes, after a library's prefix.
@@ -25,6 +25,7 @@ LAYOUT = lazy_regex(rf"{_GAP}(?P<word>{_AXES})(?![\w\[])")
 COUNT = lazy_regex(
     rf"{_GAP}(?P<word>(?P<item>[1-9]\d?)(?:(?:-|\.\.| to )(?P<last>[1-9]))?)(?![\w-]|\.\d)"
 )
+OPENINGS = [lazy_regex(f"(?i:{_HEADING}){item.pattern}") for item in (LAYOUT, COUNT)]
 # The list is whole and holds always only if its line or its sentence ends with it.
 END = lazy_regex(r"""[ \t\]}`'"]*+(?:\n|\.(?!\.)|;|\Z)""")
 CONDITION = lazy_regex(r"(?i)\b(?:if|when|for|unless|otherwise|not|default)\b")

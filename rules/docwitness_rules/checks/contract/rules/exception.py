@@ -20,6 +20,7 @@ from docwitness_rules.document import Document
 from docwitness_rules.evidence import Evidence
 from docwitness_rules.flow.following import CHECKING
 from docwitness_rules.flow.samples import TOPICS, Raised
+from docwitness_rules.flow.stack import on_roomy_stack
 from docwitness_rules.flow.trials import Trials
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.packs.choice import conventions_for
@@ -81,11 +82,15 @@ def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
     if document.fragment or not documented:
         reason = "the patch does not show the code"
         yield from (Undecided(e.type_start, reason, e.type) for _, own in documented for e in own)
-        return
-    program, conventions = (
-        program_for(document.language, evidence),
-        conventions_for(document, evidence),
-    )
+    else:
+        yield from on_roomy_stack(_judge_all(documented, document, evidence))
+
+
+def _judge_all(
+    documented: list[tuple[Declaration, list[Entry]]], document: Document, evidence: Evidence
+) -> Iterator[Verdict]:
+    program = program_for(document.language, evidence)
+    conventions = conventions_for(document, evidence)
     for declaration, entries in documented:
         names = program.parameters_of(document.path, declaration)
         found = Trials(program, conventions, document.path, declaration).raised(names)

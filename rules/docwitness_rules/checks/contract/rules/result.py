@@ -52,7 +52,7 @@ PLAIN_DECORATOR = lazy_regex(
 )
 MESSAGE = lazy_regex(r"^print$|warn|^_?log(?:ger|ging)?\.")
 LEAVES = lazy_regex(r"(?i)exit$|abort$|raise|throw|error$|not_?implemented|unsupported|abstract")
-HEADING = lazy_regex(r"(?m)^( ++)(?:# )?(?:Args|Arguments|Parameters):?$")
+HEADING = lazy_regex(r"(?m)\n( ++)(?:# )?(?:Args|Arguments|Parameters):?$")
 YIELD = lazy_regex(r"(?m)^[ \t]++yield ")
 NESTED = lazy_regex(r"(?m)^( ++)def .*+(?>\n(?:\1 .*+|$))*+")
 LAZY = lazy_regex(r"(?i)generat|itera(?:tor|ble|te)|yield")
@@ -90,7 +90,7 @@ def _is_outermost(section: Section, doc: Prose) -> bool:
     """Below a parameter, it tells what a callback returns."""
     above = doc.text[: section.start - doc.start].expandtabs()
     depth = len(above.rpartition("\n")[2])
-    return all(len(indent) >= depth for indent in HEADING.findall(above))
+    return all(len(indent) >= depth for indent in HEADING.findall(f"\n{above}"))
 
 
 class _Result:

@@ -24,7 +24,7 @@ SCREEN = Screen(
     remarks=[remarks.LISTED, remarks.ONLY, remarks.REFUSED],
     grids=[tables.RULE_LINE],
     arrows=[tables.ARROWS],
-    sentences=[prose.WORTH_READING],
+    sentences=[prose.MARKED_VERB],
     tensors=[type_lines.OF_ELEMENTS],
     elements=[type_lines.WORTH_READING],
 )

@@ -11,6 +11,7 @@ from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.packs.vocabulary import Vocabulary
 from docwitness_rules.text.sentences import (
     CLAIM,
+    MARKUP,
     SUBJECT,
     Token,
     any_of,
@@ -26,6 +27,8 @@ VERB = lazy_regex(
     rf"(?i)\b(?:(?:{'|'.join(CONVERTS)})\b[^.\n]{{1,60}}?\bfrom|(?:{'|'.join(QUANTIZES)})\s++to|{_DEMAND})\s"
 )
 WORTH_READING = lazy_regex(r"[Cc]onvert|[Cc]ast|[Ww]iden|uantize|must|should|to (?:be|have)")
+# `VERB`, in a text that still has its markup.
+MARKED_VERB = lazy_regex(VERB.pattern.replace(r"\s", rf"(?>\s|{MARKUP.pattern})"))
 SENTENCE = lazy_regex(r"(?>[^.\n]++|\.(?=\w)|\n(?![ \t]*+(?:[-*@\\\n]|\d\.)))++")
 THE_INPUT = lazy_regex(r"\s*+(?:The )?([Ii]nput)\b")
 HEDGE = lazy_regex(r"(?i)\b(?:if|when|unless|for|otherwise|or\s++else|case)\b")
