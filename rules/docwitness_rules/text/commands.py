@@ -21,6 +21,21 @@ WORTH_SPLITTING = lazy_regex(
     r"\s[-\u2013\u2014\u2212]{1,2}[A-Za-z]|[A-Z\d]="
     r"|\b(?:cd|make|ninja|bazel\w*|install|python3?) |g\+\+ |\.(?:py|sh)\b"
 )
+MARKS = (
+    "make ",
+    "ninja ",
+    "bazel",
+    "install ",
+    "python",
+    "g++ ",
+    ".py",
+    ".sh",
+    "$ ",
+    "\u2013",
+    "\u2014",
+    "\u2212",
+)
+FLAG_OR_SETTING = lazy_regex(r"-(?<=\s-)-?[A-Za-z]|=(?<=[A-Z\d]=)")
 _COMPILER = r"(?>\w++-){0,4}(?:gcc|g\+\+|clang(?:\+\+)?|nvcc|hipcc)"
 COMPILER = lazy_regex(_COMPILER)
 # What is a command even in running text, or in an indented block.
@@ -53,13 +68,20 @@ class Command(NamedTuple):
     has_prompt: bool
 
 
+def may_have_commands(text: str) -> bool:
+    """Cheap beside the parsing that `read_commands` needs."""
+    return any(mark in text for mark in MARKS) or bool(FLAG_OR_SETTING.search(text))
+
+
 def read_commands(
     passages: Sequence[Prose], blocks: Sequence[Block], spans: Sequence[CodeSpan]
 ) -> list[Command]:
     """`passages` have their code blocks blanked."""
     found: list[Command] = []
     for block in blocks:
-        if block.tag.lower().lstrip(".") in SHELL_TAGS:
+        if block.tag.lower().lstrip(".") in SHELL_TAGS or (
+            block.tag == "python" and block.text.lstrip().startswith("python")
+        ):
             found += _commands(block.start, block.text, marked=True)
     for span in spans:
         if not span.role and " " in span.content:

@@ -151,9 +151,12 @@ def test_a_script_is_held_against_its_own_usage():
 
 def test_a_list_of_functions_is_not_held_against_a_table():
     table = "KINDS = {'to_rgb': 1, 'to_hsv': 2, 'to_lab': 3, 'to_rgba': 4}\n"
-    files = {"a.py": table, "README.md": "Kinds: `to_rgb`, `to_hsv`, `to_lab`, `to_bgra`.\n"}
+    files = {
+        "a.py": table,
+        "README.md": "Options: `to_rgb`, `to_hsv`, `to_lab`, `to_rgba_image`.\n",
+    }
     assert [finding.fix for finding in scan_files(files, KEY).findings] == ["to_rgba"]
-    assert scan_files(files | {"b.py": "def to_bgra(): ...\n"}, KEY).findings == []
+    assert scan_files(files | {"b.py": "def to_rgba_image(): ...\n"}, KEY).findings == []
 
 
 def test_a_bare_patch_shows_too_little(repo):

@@ -28,7 +28,6 @@ CHECKS = (
         languages=frozenset({*PAGES, "doxygen"}),
         drifts=True,
         tables=_TABLES,
-        opt_in=("option/unknown-key", "option/pinned-version"),
     ),
     Check(
         f"{__name__}.check:check_comments",
@@ -45,7 +44,6 @@ CHECKS = (
         ("option/pinned-version",),
         languages=frozenset({"python", "cpp", *SCRIPTS}),
         triggers=tuple(b"%b v%d." % (mark, major) for mark in (b"//", b"#") for major in range(10)),
-        opt_in=("option/pinned-version",),
     ),
     Check(
         f"{RULES}.default:check_help",

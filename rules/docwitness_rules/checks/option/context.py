@@ -4,62 +4,29 @@ import re
 from bisect import bisect
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import dropwhile, takewhile
-from typing import NamedTuple
 
-from docwitness_rules.code.options.flags import program
-from docwitness_rules.code.options.index import files_ending, in_other_script, spelled
-from docwitness_rules.code.options.manifests import PACKAGE_FILES, manifest
-from docwitness_rules.code.options.records import COMPUTED, Manifest, Option, Program
+from docwitness_rules.checks.option.lists import FlagList, flag_lists
+from docwitness_rules.checks.option.programs import LEADING, Run, run_of
+from docwitness_rules.code.options.index import declaring, in_other_script, spelled
+from docwitness_rules.code.options.manifests import PACKAGE_FILES, manifest, squeezed
+from docwitness_rules.code.options.records import Manifest, Program
 from docwitness_rules.document import Document
 from docwitness_rules.evidence import Evidence
 from docwitness_rules.lazy_regex import lazy_regex
-from docwitness_rules.pathnames import ancestors, folder_of, joined, name_of
+from docwitness_rules.pathnames import ancestors, folder_of, joined
 from docwitness_rules.questions import exists
-from docwitness_rules.text.commands import Command, Word, read_commands
+from docwitness_rules.text.commands import Command, may_have_commands, read_commands
 
-INTERPRETER = lazy_regex(r"python[\d.]*+|bash|sh|source")
-# These take flags of their own, and then a script.
-LAUNCHERS = frozenset(
-    {"accelerate", "deepspeed", "horovodrun", "mpiexec", "mpirun", "srun", "torchrun"}
-    | {"torch.distributed.launch", "torch.distributed.run"}
+CLONED = lazy_regex(r"git clone [^\n]{0,200}?[/:][\w.-]++/([\w-]++)(?:\.git)?(?![^\s`])")
+OF_A_RELEASE = lazy_regex(r"(?<![\w.])v?\d++\.\d")
+# About as long as the steps to build a dependency.
+DEPENDENCY_CHARACTERS = 1000
+MAX_PROJECT_WORDS = 2
+PACKAGE_ROOTS = "", "src/", "python/"
+# A folder of samples or of bindings may be called after what it uses.
+GENERIC_PROJECTS = frozenset(
+    "build cuda hip llvm mlir data model python rocm test tests torch".split()
 )
-LEADING = lazy_regex(r"^(?>\$\{?\w++\}?/|\.\.?/)++")
-CLONED = lazy_regex(r"git clone [^\n]{0,200}?[/:][\w.-]++/([\w-]++)(?:\.git)?(?!\S)")
-BUILT = lazy_regex(r"(?:^|/)(?:bin|build)/[\w-]++$|^(?:\./)?\w++[-_][\w-]++$|^\w+tool$")
-LABEL = lazy_regex(r"//([\w/-]*+):([\w+-]++)")
-COMMON_SCRIPTS = frozenset(
-    f"{stem}.{suffix}"
-    for stem in "app build demo eval example main run script test train".split()
-    for suffix in ("py", "sh")
-)
-SOURCES = ".cpp", ".cc", ".cu"
-
-
-def squeezed(name: str) -> str:
-    return re.sub(r"[\W_]", "", name).lower()
-
-
-class Run(NamedTuple):
-    """A command that runs one of the repository's programs."""
-
-    command: Command
-    path: str
-    program: Program
-    arguments: tuple[Word, ...]
-
-    @property
-    def flags(self) -> list[Option]:
-        """Those of the program, and of the subcommand that is given."""
-        flags, given = self.program.flags, {word.text for word in self.arguments}
-        if not self.program.commands:
-            return list(flags)
-        if chosen := given.intersection(flag.command for flag in flags) - {""}:
-            # What is declared for a subcommand that we cannot name may be this one's.
-            shared = [flag for flag in flags if flag.command == COMPUTED != flag.name]
-            return shared + [flag for flag in flags if not flag.command or flag.command in chosen]
-        has_word = any(not text.startswith("-") for text in given)
-        return [flag for flag in flags if has_word or not flag.command]
 
 
 class Context:
@@ -70,6 +37,8 @@ class Context:
     @cached_property
     def commands(self) -> list[Command]:
         document = self.document
+        if not may_have_commands(document.text):
+            return []
         return read_commands(document.prose, document.blocks, document.page.spans)
 
     def manifests(self, *names: str) -> Iterator[tuple[str, Manifest]]:
@@ -90,122 +59,69 @@ class Context:
         cuts = (match.start() for match in re.finditer("[_-]", name))
         return any(squeezed(name[:cut]) in self.projects for cut in cuts)
 
+    def is_named_after_project(self, name: str) -> bool:
+        """Also after one in a folder of its own, whose code is here too."""
+        starts = [squeezed(name[: match.start()]) for match in re.finditer("_", name)]
+        return self.has_our_prefix(name) or any(
+            self.evidence.ask(declaring, f"project {start}")
+            or any(
+                self.evidence.ask(exists, f"{root}{start}/__init__.py") for root in PACKAGE_ROOTS
+            )
+            for start in starts[:MAX_PROJECT_WORDS]
+            if start not in GENERIC_PROJECTS
+        )
+
+    def follows_foreign_clone(self, offset: int) -> bool:
+        """On a page that also clones this project, another is a dependency, and is soon left."""
+        foreign, clones_ours = self._clones
+        at = bisect(foreign, offset)
+        return at > 0 and (not clones_ours or offset - foreign[at - 1] < DEPENDENCY_CHARACTERS)
+
     def is_spelled(self, name: str) -> bool:
         return bool(self.evidence.ask(spelled, name) or self.evidence.ask(in_other_script, name))
 
     def is_elsewhere(self, command: Command) -> bool:
         """Whether the reader may have been led into another project."""
         return any(not self._is_our_folder(folder) for folder in command.folders) or (
-            not command.folders and command.words[0].start > self._first_foreign_clone
+            not command.folders and self.follows_foreign_clone(command.words[0].start)
         )
 
     @cached_property
-    def _first_foreign_clone(self) -> int:
-        clones = CLONED.finditer(self.document.text)
-        foreign = (m.start() for m in clones if squeezed(m[1]) not in self.projects)
-        return next(foreign, len(self.document.text))
+    def _clones(self) -> tuple[list[int], bool]:
+        clones = list(CLONED.finditer(self.document.text))
+        foreign = [match.start() for match in clones if squeezed(match[1]) not in self.projects]
+        return foreign, len(foreign) < len(clones)
+
+    def within_checkout(self, folder: str) -> str:
+        """`docs` for `nn/docs`, as a reader writes it who has just cloned `nn`."""
+        first, _, rest = (tail := LEADING.sub("", folder.rstrip("/"))).partition("/")
+        return rest if squeezed(first) in self.projects else tail
 
     def _is_our_folder(self, folder: str) -> bool:
-        first, _, rest = (tail := LEADING.sub("", folder.rstrip("/"))).partition("/")
-        if squeezed(first) in self.projects:
-            tail = rest
+        tail = self.within_checkout(folder)
         return tail in ("", "..", "build") or self.nearest(tail) is not None
 
     def nearest(self, relative: str) -> str | None:
         paths = (joined(folder, relative) for folder in self.folders)
         return next((path for path in paths if path and self.evidence.ask(exists, path)), None)
 
-    def _program_of(self, command: Command) -> tuple[str, tuple[Word, ...]] | None:
-        """The source of the program that a command runs, if it is ours, and its arguments."""
-        words = command.words
-        if any(word.text in LAUNCHERS for word in words[:3]):
-            words = tuple(dropwhile(lambda word: not word.text.endswith(".py"), words))
-        if words and INTERPRETER.fullmatch(name_of(words[0].text)):
-            words = words[2:] if words[1:] and words[1].text == "-u" else words[1:]
-            if len(words) > 1 and words[0].text == "-m":
-                path = self._module(words[1].text)
-                return (path, words[2:]) if path else None
-        if len(words) > 2 and (words[0].text, words[1].text) == ("bazel", "run"):
-            return self._run_by_bazel(words)
-        if not words:
-            return None
-        name = words[0].text
-        if name.endswith((".py", ".sh")):
-            path = self._script(name, command)
-        elif name in self._scripts:
-            path = self._module(self._scripts[name])
-        else:
-            path = self._source_of(name_of(name)) if BUILT.search(name) else None
-        return (path, words[1:]) if path else None
-
-    def _source_of(self, name: str) -> str | None:
-        return next(filter(None, (self._only(name + suffix) for suffix in SOURCES)), None)
-
-    def _run_by_bazel(self, words: tuple[Word, ...]) -> tuple[str, tuple[Word, ...]] | None:
-        """The source is called after the target. Only what follows `--` is the program's."""
-        texts = [word.text for word in words]
-        label = next(filter(None, map(LABEL.fullmatch, texts)), None)
-        if not label or "--" not in texts:
-            return None
-        paths = (f"{label[1]}/{label[2]}{suffix}".lstrip("/") for suffix in (*SOURCES, ".py"))
-        path = next((path for path in paths if self.evidence.ask(exists, path)), None)
-        return (path, words[texts.index("--") + 1 :]) if path else None
-
     @cached_property
     def runs(self) -> list[Run]:
-        runs = []
-        for command in self.commands:
-            path, words = self._program_of(command) or ("", ())
-            if path and (declared := self.evidence.fact(program, path)):
-                # What follows `--` is for another program.
-                own = tuple(takewhile(lambda word: word.text != "--", words))
-                runs.append(Run(command, path, declared, own))
-        return runs
+        return [run for command in self.commands if (run := run_of(self, command))]
 
     @cached_property
     def programs(self) -> dict[str, Program]:
         """Ours that the file runs, by their sources."""
         return {run.path: run.program for run in self.runs}
 
+    @cached_property
+    def flag_lists(self) -> list[FlagList]:
+        return list(flag_lists(self))
+
+    def is_about_a_release(self, offset: int) -> bool:
+        at = self.section_at(offset)
+        title = self.document.page.headings[at - 1].title if at else ""
+        return bool(OF_A_RELEASE.search(title.lstrip("0123456789.")))
+
     def section_at(self, offset: int) -> int:
         return bisect(self.document.page.headings, offset, key=lambda heading: heading.start)
-
-    @cached_property
-    def _scripts(self) -> dict[str, str]:
-        return dict(script for _, m in self.manifests("pyproject.toml") for script in m.scripts)
-
-    def _script(self, name: str, command: Command) -> str | None:
-        tail = LEADING.sub("", name)
-        if tail == "setup.py" or ("/" not in tail and self.is_elsewhere(command)):
-            return None
-        if tail == name_of(self.document.path):
-            return self.document.path
-        if command.folders and (path := self.nearest(f"{command.folders[-1]}/{tail}")):
-            return path
-        beside = joined(self.folders[0], name)
-        if beside and self.evidence.ask(exists, beside):
-            return beside
-        if path := self.nearest(tail):
-            return path if "/" in tail or self._only(tail) else None
-        path = self._only(tail)
-        # Readers call their own scripts so too.
-        is_common = tail in COMMON_SCRIPTS and path and not self._is_near(path)
-        return None if is_common else path
-
-    def _is_near(self, path: str) -> bool:
-        """Whether it lies below the file's folder, or the file names the folder that it is in."""
-        folder = folder_of(path)
-        is_below = self.folders[0] and path.startswith(f"{self.folders[0]}/")
-        return bool(is_below) or folder in self.document.text
-
-    def _module(self, name: str) -> str | None:
-        stem = name.replace(".", "/")
-        for tail in (f"{stem}/__main__.py", f"{stem}.py"):
-            # `python -m pip` does not run any `pip.py` that lies in the repository.
-            if path := self.nearest(tail) or ("." in name and self._only(tail)):
-                return path
-        return None
-
-    def _only(self, tail: str) -> str | None:
-        paths = self.evidence.ask(files_ending, tail)
-        return paths[0] if len(paths) == 1 else None

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from docwitness_rules.code.options.python_flags import PythonProgram, parse_python
+from docwitness_rules.code.options.calls import parse_python
+from docwitness_rules.code.options.python_flags import PythonProgram
 from docwitness_rules.code.options.records import Option, Program
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.questions import Fact
@@ -33,7 +34,10 @@ SOME_FLAG = lazy_regex(
     r"(?i)(?:arg(?:ument)?|opt(?:ion)?|flag)s?\(\s*+(?:name=)?(?:[\"']-\w(?:[\"'], *+[\"']|,))?"
     r"[\"']?(?<=[\"',])(--\w[\w-]*+)"
 )
-PARSES_FLAGS = lazy_regex(r"add_argument|option\(|DEFINE_|Fire\(|typer\.")
+PARSES_FLAGS = lazy_regex(
+    r"add_argument|option\(|DEFINE_|Fire\(|typer\.|click\.|parse_(?:arg|opt)|get_args\(\)|parser\(\)"
+    r"|import (?:main|cli)\b"
+)
 # A script that counts its arguments, and ends if there is none.
 COUNTS_ARGUMENTS = lazy_regex(
     r"(?m)^(?: {4}|\t)?if (?:\(?len\(sys\.argv\) *+(?:(?:!=|<) *+[2-9]|(?:==|<=) *+1)\)?:"

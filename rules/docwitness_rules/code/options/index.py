@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from docwitness_rules.code.options.flags import CPP_FLAG
-from docwitness_rules.code.options.manifests import COMMENT_LINE
+from docwitness_rules.code.options.flags import CPP_FLAG, SHELL_FLAG
+from docwitness_rules.code.options.manifests import COMMENT_LINE, manifest, squeezed
 from docwitness_rules.code.options.settings import KEYS, pinned_thing, pins, settings
 from docwitness_rules.errors import UnreadableError
 from docwitness_rules.languages import LANGUAGES, PAGES, SCRIPTS, language_of
@@ -24,6 +24,8 @@ QUOTED = [
     for quote in (b'"', b"'")
 ]
 DEFINED_FLAG = lazy_regex(rb"DEFINE_\w++\(\s*+[\"']?(\w++)")
+QUOTED_FLAG = lazy_regex(r"""--(?<=["']--)[a-z][\w-]*+(?=["'/])""")
+SUBCOMMAND = lazy_regex(rb"""command\((?:\s*+name=|[\w.]++, *+(?:name=)?)?\s*+["']([\w-]++)""")
 CPP_FLAG_MARKS = b"cl::desc", b"DEFINE_", b"ABSL_FLAG"
 # Scripts and settings in which we read no documentation.
 OTHER_SCRIPT = lazy_regex(
@@ -37,8 +39,12 @@ MAX_OTHER_SCRIPTS = 300
 def spelled(document: Document) -> set[str]:
     """The settings, targets and flags (without dashes) that any code spells out."""
     if document.language in (*SCRIPTS, "yaml"):
-        return set(_script_names.read(document))
-    patterns = [*QUOTED, DEFINED_FLAG] if document.language == "python" else QUOTED[:1]
+        names = set(_script_names.read(document))
+        if document.language == "cmake":
+            # Only CMake can put the name of one of its options together.
+            names |= {f"cmake {name}" for name in names if "_" in (name[:1], name[-1:])}
+        return names
+    patterns = [*QUOTED, DEFINED_FLAG, SUBCOMMAND] if document.language == "python" else QUOTED[:1]
     names = {name.decode() for pattern in patterns for name in pattern.findall(document.data)}
     if document.language == "cpp" and any(mark in document.data for mark in CPP_FLAG_MARKS):
         names.update(match[1] or match[3] for match in CPP_FLAG.finditer(document.text))
@@ -69,14 +75,38 @@ def _other_names(view: View) -> set[str]:
 
 @index("cpp", "python", "yaml", *SCRIPTS)
 def declaring(document: Document) -> set[str]:
-    """The keys are settings, their prefixes such as `USE_`, `key name` and `pin llvm`."""
-    names = {option.name for option in settings.read(document)}
+    """The keys are settings, their prefixes such as `USE_`, flags such as `--rate`, `project nn`,
+    `script nn-run` and `pin llvm`."""
+    language, data = document.language, document.data
+    names = {option.name for option in settings.read(document)} if _may_set(document) else set()
     names |= {f"{name.partition('_')[0]}_" for name in names}
-    if document.language in KEYS:
-        return names | {
-            f"key {name}" for p in KEYS[document.language] for name in p.findall(document.text)
-        }
-    return names | {f"pin {pinned_thing(pin)}" for pin in pins.read(document)}
+    if language in ("cmake", "toml") or (language == "python" and b"setuptools" in data):
+        found = manifest.read(document)
+        names.add(f"project {squeezed(found.project)}")
+        names.update(f"script {name}" for name, _ in found.scripts)
+    if language == "python" and (b"add_argument(" in data or b"click.option(" in data):
+        names.update(QUOTED_FLAG.findall(document.text))
+    elif language == "shell":
+        names.update(SHELL_FLAG.findall(document.text))
+    if language not in KEYS:
+        names.update(f"pin {pinned_thing(pin)}" for pin in pins.read(document))
+    return names
+
+
+def _may_set(document: Document) -> bool:
+    """Most sources need not be decoded."""
+    return (
+        document.language not in KEYS
+        or b"getenv" in document.data
+        or b"_env(" in document.data
+        or b"environ." in document.data
+    )
+
+
+@index(*KEYS)
+def comparing(document: Document) -> set[str]:
+    """The keys are strings that a parser tells from others."""
+    return {name for pattern in KEYS[document.language] for name in pattern.findall(document.text)}
 
 
 @Question

@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import ast
+import re
+from collections.abc import Iterable
+from itertools import islice
 from typing import TYPE_CHECKING, Any
 
-from docwitness_rules.code.options.python_flags import parse_python
+from docwitness_rules.code.options.calls import parse_python, strings
 from docwitness_rules.code.options.records import Manifest, Option
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.questions import Fact
@@ -21,23 +24,49 @@ CMAKE_CALL = lazy_regex(
 CMAKE_ARGUMENT = lazy_regex(r'"[^"]*+"|[^\s"]++')
 VERSION = lazy_regex(r"\d++(?>\.\d++)++")
 LOWER_BOUND = lazy_regex(r"(?:>=|~=|\^) *+(\d++(?>\.\d++)++)")
+# Not one with a marker, which holds only for some readers.
+REQUIREMENT = lazy_regex(
+    r"([A-Za-z][\w.-]*+)(?:\[[^\]]*+\])? *+(?:<[^,;]++, *+)?>= *+(\d[\d.]*+)[^;]*+"
+)
+ENTRY_POINT = lazy_regex(r"([\w.-]++) *+= *+([\w.]++):\w")
 PYTHON_KEY = lazy_regex(r"(?m)requires-python|python_requires|^python *+=")
+# A longer list is a lock file.
+MAX_REQUIREMENTS = 200
 
 
 @Fact
 def manifest(document: Document) -> Manifest:
     if document.language == "cmake":
         return _cmake(document)
+    if document.language in ("requirements", "text"):
+        lines = (line.partition("#")[0] for line in document.text.split("\n"))
+        return Manifest(requirements=_requirements(document, lines))
     readers = {"toml": _pyproject, "ini": _setup_cfg, "python": _setup_py}
     try:
-        name, requires, extras, scripts = readers[document.language](document.text)
+        name, requires, extras, scripts, needs = readers[document.language](document.text)
         bound, key = LOWER_BOUND.search(requires), PYTHON_KEY.search(document.text)
         minimum = Option(bound[1], document.line_of(key.start())) if bound and key else None
         modules = tuple((k, v.partition(":")[0]) for k, v in scripts.items() if isinstance(v, str))
-        return Manifest(str(name), minimum, (), None if extras is None else tuple(extras), modules)
+        listed = None if extras is None else tuple(extras)
+        return Manifest(str(name), minimum, (), listed, modules, _requirements(document, needs))
     # The file is malformed, or a key holds a value of another type.
     except (ValueError, TypeError, AttributeError, RecursionError):
         return Manifest()
+
+
+def squeezed(name: str) -> str:
+    """Without case and separators, in which a project's names differ."""
+    return re.sub(r"[\W_]", "", name).lower()
+
+
+def _requirements(document: Document, lines: Iterable[str]) -> tuple[Option, ...]:
+    matches = filter(None, (REQUIREMENT.fullmatch(line.strip()) for line in lines))
+    return tuple(
+        Option(
+            match[1], document.line_of(max(document.text.find(match[0]), 0)), match[2].strip(".")
+        )
+        for match in islice(matches, MAX_REQUIREMENTS)
+    )
 
 
 def _cmake(document: Document) -> Manifest:
@@ -65,8 +94,8 @@ def _cmake(document: Document) -> Manifest:
     return Manifest(project, minimum, tuple(options))
 
 
-# The name, the Python that it requires, its extras and its scripts.
-Package = tuple[Any, Any, Any, Any]
+# The name, the Python that it requires, its extras, its scripts and its dependencies.
+Package = tuple[Any, Any, Any, Any, Any]
 
 
 def _pyproject(text: str) -> Package:
@@ -82,6 +111,7 @@ def _pyproject(text: str) -> Package:
         if is_static
         else None,
         project.get("scripts") or poetry.get("scripts", {}),
+        project.get("dependencies", ()),
     )
 
 
@@ -98,7 +128,10 @@ def _setup_cfg(text: str) -> Package:
         parser.get("metadata", "name", fallback=""),
         parser.get("options", "python_requires", fallback=""),
         parser.options(section) if parser.has_section(section) else None,
-        {},
+        dict(
+            ENTRY_POINT.findall(parser.get("options.entry_points", "console_scripts", fallback=""))
+        ),
+        parser.get("options", "install_requires", fallback="").split("\n"),
     )
 
 
@@ -115,4 +148,9 @@ def _setup_py(text: str) -> Package:
     if isinstance(listed := given.get("extras_require"), ast.Dict):
         keys = [key.value for key in listed.keys if isinstance(key, ast.Constant)]
         extras = list(map(str, keys)) if len(keys) == len(listed.keys) else None
-    return name if isinstance(name, str) else "", requires, extras, {}
+    entry_points, needs = (
+        strings(ast.walk(given[key])) if key in given else []
+        for key in ("entry_points", "install_requires")
+    )
+    scripts = dict(ENTRY_POINT.findall("\n".join(entry_points)))
+    return name if isinstance(name, str) else "", requires, extras, scripts, needs

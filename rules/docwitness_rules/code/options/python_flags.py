@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import ast
 import re
-import warnings
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
+from docwitness_rules.code.options.calls import callee, literal, receiver, strings
+from docwitness_rules.code.options.click_commands import click_program
 from docwitness_rules.code.options.records import COMPUTED, Option, Program
 from docwitness_rules.lazy_regex import lazy_regex
 
@@ -20,21 +21,15 @@ MAKES_GROUP = frozenset({"add_subparsers", "add_argument_group", "add_mutually_e
 MAKES_PARSER = MAKES_PROGRAM | MAKES_GROUP | {"add_parser"}
 # Each lets a program take flags that it does not spell out.
 TAKES_MORE = lazy_regex(
-    r"parse_known|REMAINDER|\bparents ?=|ignore_unknown_options|add_command|\bcls ?="
-    r"|sys\.argv(?!\[0\]|\[1:\]\)|\))|\(\w*+\.?ArgumentParser\):|prefix_chars|\w_option\(\)"
+    r"REMAINDER|ignore_unknown_options|allow_extra_args|help_option_names|token_normalize_func"
+    r"|sys\.argv(?!\[0\]|\[1:\]|\))|ArgumentParser\):|prefix_chars"
 )
-CLICK_DECORATORS = frozenset({"command", "option", "argument", "pass_context"})
+# An imported function that reads the command line for a script which has no parser.
+READER = lazy_regex(r"main|cli|parse_(?:arg|opt)\w*+|get_args|\w*parser")
+PARSER = lazy_regex(r"a?p|\w*parsers?")
 TYPER_RUN = "typer", "run"
 # Of Fire, and of Typer.
 NEGATIONS = "--no", "--no-"
-
-
-def parse_python(text: str) -> ast.Module | None:
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            return ast.parse(text)
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return None
 
 
 class PythonProgram:
@@ -43,32 +38,44 @@ class PythonProgram:
         self._nodes = list(ast.walk(tree))
         self._calls = [node for node in self._nodes if isinstance(node, ast.Call)]
         self._functions = {n.name: n for n in self._nodes if isinstance(n, ast.FunctionDef)}
-        self._callees = set(map(_callee, self._calls))
+        self._callees = set(map(callee, self._calls))
         # For each call on a parser: its subcommand, as in `Option`.
         self._command_of: dict[ast.Call, str | None] = {}
         self._follow_parsers(tree, {})
+        self._imported = dict(pair for node in self._nodes for pair in _imports(node))
 
     def read(self) -> Program:
         declaring = [
-            c for c in self._calls if _callee(c) in DECLARING or _callee(c).startswith("DEFINE_")
+            c for c in self._calls if callee(c) in DECLARING or callee(c).startswith("DEFINE_")
         ]
-        if not declaring:
-            return self._from_signature()
         flags = self._without_reset_defaults(f for call in declaring for f in self._flags(call))
         if TAKES_MORE.search(self._document.text):
-            return Program(flags)
-        if any(callee.startswith("DEFINE_") for callee in self._callees):
+            return Program(flags) if declaring else self._from_signature()
+        if any(name.startswith("DEFINE_") for name in self._callees):
             return Program(flags, "modules")
-        if not self._callees & MAKES_PARSER:
-            return Program(flags, "nobody" if self._is_plain_click() else "unknown")
-        if not self._keeps_parser():
+        if "click" in self._document.text and not self._callees.isdisjoint({"option", "argument"}):
+            has_own_class = any(k.arg == "cls" for call in self._calls for k in call.keywords)
+            found = not has_own_class and click_program(self._functions, self._calls, self._flags)
+            return found or Program(flags)
+        if not declaring and (found := self._from_signature()).flags:
+            return found
+        helpers = self._helpers()
+        if None in helpers or not (declaring or helpers):
             return Program(flags, "unknown", True)
         commands = tuple(self._subcommands(declaring))
         if "signature" in self._callees and COMPUTED in {command.name for command in commands}:
             # Each function may be made into a subcommand, whose flags are its parameters.
             for name, function in self._functions.items():
                 flags += tuple(_parameters(function, name.replace("_", "-")))
-        return Program(flags, "nobody", True, commands)
+        return Program(
+            flags,
+            "nobody",
+            True,
+            commands,
+            helpers=tuple(sorted(filter(None, helpers))),
+            parses=bool(self._parsed_by("parse_args")),
+            resets_defaults="set_defaults" in self._callees,
+        )
 
     def _follow_parsers(self, scope: ast.Module | ast.FunctionDef, outer: dict[str, str]) -> None:
         parsers = dict(outer)
@@ -82,48 +89,52 @@ class PythonProgram:
                 functions.append(node)
                 continue
             if isinstance(node, ast.Call):
-                self._command_of[node] = parsers.get(_receiver(node))
+                self._command_of[node] = parsers.get(receiver(node))
             elif isinstance(node, ast.Assign | ast.For):
                 target = node.target if isinstance(node, ast.For) else node.targets[0]
                 made = _parser_made(node.value, parsers) if isinstance(node, ast.Assign) else None
-                parsers.pop(_callee(target), None)
+                parsers.pop(callee(target), None)
                 if made is not None:
-                    parsers[_callee(target)] = made
+                    parsers[callee(target)] = made
             pending.extend(reversed(list(ast.iter_child_nodes(node))))
         for function in functions:
             self._follow_parsers(function, parsers)
 
     def _flags(self, call: ast.Call) -> Iterator[Option]:
         keywords = {keyword.arg: keyword.value for keyword in call.keywords}
-        names, command = _strings(call.args), self._command_of.get(call)
+        names, command = strings(call.args), self._command_of.get(call)
         default, text = keywords.get("default"), keywords.get("help")
         line = call.args[0].lineno if call.args else call.lineno
-        if _callee(call).startswith("DEFINE_"):
-            names = [f"--{name}" for name in _strings(call.args[:1])]
+        if callee(call).startswith("DEFINE_"):
+            names = [f"--{name}" for name in strings(call.args[:1])]
             if len(call.args) > 2:
                 default, text = call.args[1], text or call.args[-1]
         if not all(isinstance(argument, ast.Constant) for argument in call.args[:1]):
             yield Option(COMPUTED, line, command=command)
         action = keywords.get("action")
-        if action is not None and "BooleanOptional" in _callee(action):
+        if action is not None and "BooleanOptional" in callee(action):
             names += [f"--no-{name[2:]}" for name in names]
         # The default of a switch belongs to its variable, which may mean the opposite.
-        value = _literal(default) if action is None else None
+        value = literal(default) if action is None else None
         span = None
         if isinstance(text, ast.Constant) and text.end_lineno:
             first, last = (self._document.offset_of(n) for n in (text.lineno, text.end_lineno))
             span = first + text.col_offset, last + (text.end_col_offset or 0)
-        listed = getattr(keywords.get("choices"), "elts", [])
+        choice = keywords.get("choices")
+        if isinstance(kind := keywords.get("type"), ast.Call) and callee(kind) == "Choice":
+            # With `case_sensitive`, it takes more than it lists.
+            choice = kind.args[0] if kind.args and not kind.keywords else None
+        listed = getattr(choice, "elts", [])
         # Another type may change the value before it is compared.
-        is_as_typed = "type" not in keywords or _callee(keywords["type"]) == "str"
-        choices = _strings(listed) if is_as_typed and len(_strings(listed)) == len(listed) else []
+        is_as_typed = "type" not in keywords or callee(keywords["type"]) in ("str", "Choice")
+        choices = strings(listed) if is_as_typed and len(strings(listed)) == len(listed) else []
         for name in names:
             # Click writes a switch as `--shout/--no-shout`.
             for flag in re.findall(r"(?:^|/) ?(--?\w[\w.-]*+)", name):
                 yield Option(flag, line, value, span, command, tuple(choices))
 
     def _without_reset_defaults(self, flags: Iterable[Option]) -> tuple[Option, ...]:
-        reset = {k.arg for c in self._calls if _callee(c) == "set_defaults" for k in c.keywords}
+        reset = {k.arg for c in self._calls if callee(c) == "set_defaults" for k in c.keywords}
         return tuple(
             flag._replace(default=None) if {None, flag.name[2:].replace("-", "_")} & reset else flag
             for flag in flags
@@ -134,54 +145,97 @@ class PythonProgram:
         is_positional = (
             self._command_of.get(call) in ("", None) and not name.startswith("-")
             for call in declaring
-            for name in _strings(call.args[:1])
+            for name in strings(call.args[:1])
         )
-        levels = sum(_callee(call) == "add_subparsers" for call in self._calls)
+        levels = sum(callee(call) == "add_subparsers" for call in self._calls)
         if levels != 1 or any(is_positional) or "aliases" in self._document.text:
             return
         for call in self._calls:
-            if _callee(call) == "add_parser":
+            if callee(call) == "add_parser":
                 yield Option(_parser_made(call, {}) or COMPUTED, call.lineno)
 
-    def _keeps_parser(self) -> bool:
-        """Whether the parser is made and used here, and no other file gets to add to it."""
-        local = set(self._functions)
-        parsers = {
-            _callee(target)
-            for node in self._nodes
-            if isinstance(node, ast.Assign)
-            if _callee(node.value)
-            in MAKES_PARSER | (local if "parser" in _callee(node.targets[0]) else set())
-            for target in node.targets
-        }
-        parsing = {_receiver(call) for call in self._calls if _callee(call) == "parse_args"}
-        handed_out = any(
-            isinstance(argument, ast.Name | ast.Attribute) and _callee(argument) in parsers
-            for call in self._calls
-            if _callee(call) not in local
-            for argument in (*call.args, *(keyword.value for keyword in call.keywords))
-        )
-        return bool(parsing) and parsing <= parsers | local and not handed_out
+    def _parsed_by(self, method: str) -> set[str]:
+        """The parsers on which it is called. A function or a module of that name is none."""
+        calls = (call for call in self._calls if callee(call) == method)
+        return {receiver(call) for call in calls if not self._module_of(call.func)} - {""}
 
-    def _is_plain_click(self) -> bool:
-        """A group gets commands from other files, and an unknown decorator may add options."""
-        decorators = {_callee(d) for f in self._functions.values() for d in f.decorator_list}
-        return "command" in decorators and decorators <= CLICK_DECORATORS
+    def _helpers(self) -> set[str | None]:
+        """The modules that make the parser or get to add to it; None for one that is unknown."""
+        lenient, strict = self._parsed_by("parse_known_args"), self._parsed_by("parse_args")
+        # One parser may pick out some flags, and leave the rest to another.
+        if lenient and (not strict or lenient & strict):
+            return {None}
+        used = {receiver(call) for call in self._calls if callee(call) in DECLARING} | strict
+        made = [call for call in self._calls if callee(call) in MAKES_PARSER]
+        parents = [k.value for call in made for k in call.keywords if k.arg == "parents"]
+        inherited = [parent for value in parents for parent in getattr(value, "elts", [value])]
+        parsers = used | set(map(callee, inherited))
+        parsers |= {receiver(call) for call in self._calls if callee(call) in MAKES_GROUP}
+        # A function may only pass on the parser that it is given.
+        parsers |= {
+            n.arg for n in self._nodes if isinstance(n, ast.arg) and PARSER.fullmatch(n.arg)
+        }
+        parsers.discard("")
+        sources: list[ast.expr] = []
+        bound = set(self._functions) | MAKES_PARSER
+        for node in self._nodes:
+            if isinstance(node, ast.Assign):
+                name = callee(node.targets[0])
+                if name in parsers or callee(node.value) in MAKES_PARSER:
+                    parsers.add(name)
+                    bound.add(name)
+                    sources.append(node.value)
+            elif isinstance(node, ast.arg) and node.arg not in strict:
+                bound.add(node.arg)
+        for call in self._calls:
+            given = (*call.args, *(keyword.value for keyword in call.keywords))
+            is_handed = any(not isinstance(a, ast.Call) and callee(a) in parsers for a in given)
+            is_reader = not (used or given) and READER.fullmatch(callee(call))
+            if is_handed or (is_reader and self._module_of(call.func)):
+                sources.append(call)
+            if callee(call) in {*DECLARING, "parse_args"} and receiver(call) not in {"", *bound}:
+                sources.append(getattr(call.func, "value", call))
+        sources += [parent for parent in inherited if callee(parent) not in bound]
+        return {
+            self._module_of(source)
+            for source in sources
+            if self._module_of(source, "argparse", "optparse") or callee(source) not in bound
+        }
+
+    def _module_of(self, node: ast.expr, *passed_over: str) -> str | None:
+        """The dotted name of what is imported, such as `.options.add_flags`."""
+        node = node.func if isinstance(node, ast.Call) else node
+        if isinstance(node, ast.Attribute):
+            owner = not isinstance(node.value, ast.Call) and self._module_of(node.value)
+            name = f"{owner}.{node.attr}" if owner else None
+        else:
+            name = self._imported.get(getattr(node, "id", ""))
+        return None if name and name.startswith(passed_over) else name
 
     def _from_signature(self) -> Program:
         """`fire.Fire(main)` and `typer.run(main)` make flags of the function's parameters."""
         for call in self._calls:
-            is_runner = _callee(call) == "Fire" or (_receiver(call), _callee(call)) == TYPER_RUN
-            function = self._functions.get(_callee(call.args[0])) if call.args else None
+            is_runner = callee(call) == "Fire" or (receiver(call), callee(call)) == TYPER_RUN
+            function = self._functions.get(callee(call.args[0])) if call.args else None
             if is_runner and function and not (function.args.kwarg or function.decorator_list):
                 flags = list(_parameters(function, None))
                 flags += [f._replace(name=no + f.name[2:]) for no in NEGATIONS for f in flags]
                 # Fire takes a parameter's first letter for it.
                 flags += [f._replace(name=f.name[1:3]) for f in _parameters(function, None)]
-                spelt = [s for s in _strings(ast.walk(function.args)) if s.startswith("-")]
+                spelt = [s for s in strings(ast.walk(function.args)) if s.startswith("-")]
                 flags += [Option(n, function.lineno) for s in spelt for n in s.split("/")]
                 return Program(tuple(flags), "nobody")
         return Program()
+
+
+def _imports(node: ast.AST) -> Iterator[tuple[str, str]]:
+    if isinstance(node, ast.ImportFrom):
+        module = "." * node.level + (f"{node.module}." if node.module else "")
+        yield from ((alias.asname or alias.name, module + alias.name) for alias in node.names)
+    elif isinstance(node, ast.Import):
+        for alias in node.names:
+            top = alias.name.partition(".")[0]
+            yield (alias.asname, alias.name) if alias.asname else (top, top)
 
 
 def _parameters(function: ast.FunctionDef, command: str | None) -> Iterator[Option]:
@@ -194,28 +248,8 @@ def _parser_made(value: ast.expr, parsers: dict[str, str]) -> str | None:
     """The subcommand whose parser the expression makes, as in `Option`."""
     if not isinstance(value, ast.Call):
         return None
-    if _callee(value) == "add_parser":
-        return (_strings(value.args[:1]) or [COMPUTED])[0]
-    if _callee(value) in MAKES_GROUP:
-        return parsers.get(_receiver(value))
-    return "" if _callee(value) in MAKES_PROGRAM else None
-
-
-def _callee(node: ast.expr) -> str:
-    function = node.func if isinstance(node, ast.Call) else node
-    return getattr(function, "attr", None) or getattr(function, "id", "")
-
-
-def _receiver(call: ast.Call) -> str:
-    return _callee(call.func.value) if isinstance(call.func, ast.Attribute) else ""
-
-
-def _strings(nodes: Iterable[ast.AST]) -> list[str]:
-    return [n.value for n in nodes if isinstance(n, ast.Constant) and isinstance(n.value, str)]
-
-
-def _literal(node: ast.expr | None) -> str | None:
-    if isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.USub):
-        return (value := _literal(node.operand)) and f"-{value}"
-    is_literal = isinstance(node, ast.Constant) and isinstance(node.value, str | int | float)
-    return str(node.value) if isinstance(node, ast.Constant) and is_literal else None
+    if callee(value) == "add_parser":
+        return (strings(value.args[:1]) or [COMPUTED])[0]
+    if callee(value) in MAKES_GROUP:
+        return parsers.get(receiver(value))
+    return "" if callee(value) in MAKES_PROGRAM else None

@@ -18,11 +18,13 @@ class Option(NamedTuple):
     command: str | None = None
     # All that it accepts, if that is a list of literals.
     choices: tuple[str, ...] = ()
+    # The file that declares it, if that is not the program's own.
+    path: str = ""
 
 
 class Program(NamedTuple):
     flags: tuple[Option, ...] = ()
-    # Who else may give it flags: nobody, any module that it imports, or code that we cannot see.
+    # Who else may give it flags: only its `helpers`, any module it imports, or code we cannot see.
     others: Literal["nobody", "modules", "unknown"] = "unknown"
     # Whether the start of a flag stands for it.
     abbreviates: bool = False
@@ -30,6 +32,14 @@ class Program(NamedTuple):
     commands: tuple[Option, ...] = ()
     # The line by which it refuses to run without any argument.
     needs_argument: int | None = None
+    # The imported functions that make its parser or add to it, by their dotted names.
+    helpers: tuple[str, ...] = ()
+    # Whether it reads the command line, and does not only declare flags for another file.
+    parses: bool = True
+    # Whether it may change the defaults that another file declares.
+    resets_defaults: bool = False
+    # Whether other files may give it subcommands, as they may a group of click.
+    is_group: bool = False
 
 
 class Manifest(NamedTuple):
@@ -43,3 +53,5 @@ class Manifest(NamedTuple):
     extras: tuple[str, ...] | None = None
     # Each command that it installs, with its module.
     scripts: tuple[tuple[str, str], ...] = ()
+    # The packages that it needs in at least some version, which is their `default`.
+    requirements: tuple[Option, ...] = ()

@@ -20,6 +20,7 @@ VARIABLE = {
         r"env(?:iron\.get|(?<=getenv)|(?<=get_env))"
         rf"""\(\s*+["']([A-Z]\w++)["'](?:,\s*+(?:default=)?{_LITERAL}\s*+\))?"""
     ),
+    "cpp": lazy_regex(r'getenv\(\s*+"([A-Z]\w++)"'),
     "shell": lazy_regex(r"\$\{([A-Z]\w++):?[-=](?:([\w./+-]++)\})?"),
 }
 _KEY = r"([a-z][\w-]{2,60}+)=?"

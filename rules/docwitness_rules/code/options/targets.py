@@ -6,7 +6,7 @@ import ast
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from docwitness_rules.code.options.python_flags import parse_python
+from docwitness_rules.code.options.calls import parse_python
 from docwitness_rules.code.options.records import COMPUTED, Option
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.questions import Fact
@@ -21,6 +21,11 @@ CMAKE_TARGET = lazy_regex(
     r"(?im)^[ \t]*+(?>\w*?add_)\w*(?:library|executable|target|tool|testsuite)"
     r" *+\(\s*+([\w.+-]++)[\s)]"
 )
+# Sphinx's Makefile hands any target to it. These are its own, and those of common extensions.
+SPHINX_BUILDERS = """
+    *html* *pdf* *latex* *help epub* changes clean coverage doctest dummy gettext info json man
+    linkcheck markdown needs pickle pseudoxml rinoh rst spelling texinfo text xml confluence docx
+""".split()
 NAMELESS = frozenset({"load", "package", "licenses", "exports_files"})
 
 
@@ -36,9 +41,11 @@ def targets(document: Document) -> tuple[Option, ...]:
 def _make(document: Document) -> Iterator[Option]:
     if more := MAKES_MORE.search(document.text):
         yield Option(COMPUTED, document.line_of(more.start()))
+    is_sphinx = "sphinx-build" in document.text or "-m sphinx" in document.text
     for rule in MAKE_RULE.finditer(document.text):
         for name in MAKE_VARIABLE.sub(COMPUTED, rule[1].replace("\\\n", " ")).split():
-            yield Option(name, document.line_of(rule.start()))
+            names = SPHINX_BUILDERS if is_sphinx and name == COMPUTED else (name,)
+            yield from (Option(each, document.line_of(rule.start())) for each in names)
 
 
 def _bazel(text: str) -> Iterator[Option]:

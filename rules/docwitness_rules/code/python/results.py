@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Iterator
 
-from docwitness_rules.code.options.python_flags import parse_python
+from docwitness_rules.code.options.calls import parse_python
 from docwitness_rules.code.resolution import Resolver
 from docwitness_rules.code.symbols import Definition
 

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
-from docwitness_rules.code.options.python_flags import parse_python
+from docwitness_rules.code.options.calls import parse_python
 from docwitness_rules.code.python.statements import masked_code
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.questions import Question, View, index

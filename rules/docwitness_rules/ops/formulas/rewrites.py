@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Mapping
 from itertools import product
 from typing import Any
 
-from docwitness_rules.code.options.python_flags import parse_python
+from docwitness_rules.code.options.calls import parse_python
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.ops.interpreter.limits import UndecidedError
 from docwitness_rules.verdicts import Counterexample

@@ -5,7 +5,7 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from docwitness_rules.code.options.python_flags import parse_python
+from docwitness_rules.code.options.calls import parse_python
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.ops.mlir.tokens import MAX_DEPTH
 from docwitness_rules.ops.worked.literals import NUMBER, Literal

@@ -7,13 +7,15 @@ transcript, no argument at all for a script that counts them.
 from collections.abc import Iterator
 from itertools import pairwise
 
-from docwitness_rules.checks.option.context import Context, Run
+from docwitness_rules.checks.option.context import Context
+from docwitness_rules.checks.option.programs import Run
 from docwitness_rules.code.options.records import COMPUTED
+from docwitness_rules.code.python.index import candidates
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.rule import Example, Rule
 from docwitness_rules.similarity import HINT_SIMILARITY, nearest
 from docwitness_rules.text.commands import Word
-from docwitness_rules.verdicts import Contradicted, Holds, Place, Verdict
+from docwitness_rules.verdicts import Contradicted, Holds, Place, Undecided, Verdict
 
 _TOOL = {
     "tool.py": "parser = argparse.ArgumentParser()\nactions = parser.add_subparsers()\n"
@@ -39,16 +41,24 @@ LITERAL = lazy_regex(r"[a-z][a-z\d_-]*+")
 
 def judge(context: Context) -> Iterator[Verdict]:
     for run in context.runs:
-        yield from _subcommand(run)
+        yield from _subcommand(context, run)
         yield from _choices(run)
         yield from _missing(context, run)
 
 
-def _subcommand(run: Run) -> Iterator[Verdict]:
+def _subcommand(context: Context, run: Run) -> Iterator[Verdict]:
     names = {command.name for command in run.program.commands}
-    if names and COMPUTED not in names and run.arguments and run.command.is_marked:
-        witness = Place(run.path, run.program.commands[0].line)
-        yield from _among(run.arguments[0], names, f"{run.path} has no subcommand", witness)
+    if not names or COMPUTED in names or not run.arguments or not run.command.is_marked:
+        return
+    start, name = word = run.arguments[0]
+    if run.program.is_group and name not in names and LITERAL.fullmatch(name):
+        functions = (name.replace("-", "_") + end for end in ("", "_cmd", "_command"))
+        if context.is_spelled(name) or any(context.evidence.ask(candidates, f) for f in functions):
+            yield Undecided(start, f"another file may give {run.path} the command `{name}`", name)
+            return
+    first = run.program.commands[0]
+    witness = Place(first.path or run.path, first.line)
+    yield from _among(word, names, f"{run.path} has no subcommand", witness)
 
 
 def _choices(run: Run) -> Iterator[Verdict]:
@@ -60,7 +70,7 @@ def _choices(run: Run) -> Iterator[Verdict]:
         is_placeholder = any(word in flag for word in value.text.split("_") if word)
         if declared and all(o.choices for o in declared) and not is_placeholder:
             names = {choice for option in declared for choice in option.choices}
-            witness = Place(run.path, declared[0].line)
+            witness = Place(declared[0].path or run.path, declared[0].line)
             yield from _among(value, names, f"`{flag}` of {run.path} does not take", witness)
 
 

@@ -48,6 +48,12 @@ STATED = (
     lazy_regex(rf"(?i)(?:\bis |\()`?(?P<value>on|off|enabled|disabled)`? by default{_ENDS}"),
 )
 ASSIGNED = lazy_regex(rf"[Dd]efault(?:\**+:| is)[ `*]*+(?:-D)?([A-Z]\w++)={_VALUE}{_ENDS}")
+# "`--rate N` (default: 5), ..." and "`--rate` defaults to 5, and ...".
+OWN_DEFAULT = lazy_regex(
+    r"(?:[ =][A-Z<]\w*+>?)?[`*]*+ "
+    r"(?:\([^()]{0,80}?[Dd]efault[^()]{0,30}+\)"
+    r"|defaults to `*+[\w./+-]*\w`*+(?=[,;.]? (?:and )?`*+\Z|\.?$))"
+)
 # "With `USE_X`, logging is on by default."
 AS_CONDITION = lazy_regex(r"(?i)\b(?:with|without|when|if|under|unless)\b")
 CELL = lazy_regex(rf"\s*+{_VALUE}\s*+")
@@ -66,7 +72,7 @@ def judge(context: Context) -> Iterator[Verdict]:
     if "efault" not in document.text or not NAME.search(document.text):
         return
     for start, (name, value) in dict(_claims(document)).items():
-        declared = list(_declarations(context, name))
+        declared = list(_declarations(context, name, start))
         if not declared:
             continue
         verdict = _compare(start, value, *declared[0])
@@ -98,7 +104,7 @@ def _claims(document: Document) -> Iterator[tuple[int, tuple[str, str]]]:
         yield match.start("value"), (match[1], match["value"])
     lines = [(line.start(), line[0]) for line in LINE.finditer(document.text)]
     items = [(p.start, p.text) for p in document.page.paragraphs if p.depth and "efault" in p.text]
-    for start, text in lines + items:
+    for start, text in (part for line in lines + items for part in _clauses(*line)):
         if len(text) > MAX_LINE or len(set(NAME.findall(text))) != 1:
             continue
         said = [match for pattern in STATED for match in pattern.finditer(text)]
@@ -112,15 +118,34 @@ def _claims(document: Document) -> Iterator[tuple[int, tuple[str, str]]]:
                 yield start + said[0].start("value"), (name[1], said[0]["value"])
 
 
-def _declarations(context: Context, name: str) -> Iterator[tuple[str, Option]]:
+def _clauses(start: int, text: str) -> Iterator[tuple[int, str]]:
+    """The line; or, if it names several options, each that has its default right after it."""
+    names = list(NAME.finditer(text))
+    if len({name[1] for name in names}) == 1:
+        yield start, text
+        return
+    for name, end in zip(names, [*(later.start() for later in names[1:]), len(text)], strict=False):
+        if match := OWN_DEFAULT.match(text, name.end(), end):
+            yield start + name.start(), text[name.start() : match.end()]
+
+
+def _declarations(context: Context, name: str, start: int) -> Iterator[tuple[str, Option]]:
     if name.startswith("--"):
-        for path, declared in context.programs.items():
-            yield from ((path, flag) for flag in declared.flags if flag.name == name)
+        section = context.section_at(start)
+        lists = (each for each in context.flag_lists if any(e.text == name for e in each.entries))
+        listed = {
+            each.path: each.program
+            for each in lists
+            if context.section_at(each.entries[0].start) == section
+        }
+        # A list may be of a program that the page does not run, and then others count too.
+        for path, declared in (listed | context.programs).items():
+            yield from ((flag.path or path, flag) for flag in declared.flags if flag.name == name)
         return
     for path in context.evidence.ask(declaring, name):
         # What a test does without a variable is not its default, nor is what a script does
         # without another project's.
-        is_own = context.has_our_prefix(name) and not is_private(path)
+        is_own = context.is_named_after_project(name) and not is_private(path)
         if is_own or language_of(path) == "cmake" or path in context.programs:
             options = context.evidence.fact(settings, path) or ()
             yield from ((path, option) for option in options if option.name == name)

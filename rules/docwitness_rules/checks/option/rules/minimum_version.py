@@ -1,13 +1,16 @@
-"""A page promises that an older CMake or Python will do than the build accepts.
+"""A page promises that an older CMake, Python or package will do than the build accepts.
 
-The minimum is that of `cmake_minimum_required`, `requires-python` or `python_requires`. A page that
-asks for more than the build does may have its reasons, and stays undecided.
+The minimum is that of `cmake_minimum_required`, `requires-python` or a `>=` among the package's
+dependencies. A page states it as a bound, as the first of the supported versions, or by making an
+environment with it. One that asks for more may have its reasons, and stays undecided.
 """
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
-from docwitness_rules.checks.option.context import Context, squeezed
-from docwitness_rules.code.options.manifests import PACKAGE_FILES
+from docwitness_rules.checks.option.context import Context
+from docwitness_rules.code.options.manifests import PACKAGE_FILES, squeezed
+from docwitness_rules.code.options.records import Option
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.pathnames import folder_of
 from docwitness_rules.rule import Example, Rule
@@ -24,13 +27,24 @@ RULE = Rule(
     ),
 )
 _AT_LEAST = r">=|≥|at least|minimum(?: of)?"
-_OR_LATER = r"\+|[`*)]*+ (?:or|and) (?:any )?(?:later|newer|higher|above|greater|up)\b"
+_OR_LATER = r"\+|[`*)]*+ \(?(?:or|and) (?:any )?(?:later|newer|higher|above|greater|up)\b"
+_UP_TO = r"[`*]*+(?:,? (?:or|and|to|through) |, | ?[-\u2013/] ?)[`*]*+\d\.\d"
 _GAP = r"[ `*_:|(\]]*+"
+VERSION = lazy_regex(rf"\.(?<=\d\.)\d++(?:\.\d++)?(?:(?P<later>{_OR_LATER})|(?P<range>{_UP_TO}))?")
+# What stands before the dot of a version.
 STATED = lazy_regex(
-    rf"(?i)(?<![\w/.-])(?P<tool>cmake|python)3?(?:\]\([^()\s]*+\)| <[^<>\s]*+>)?{_GAP}"
-    rf"(?:version{_GAP})?(?P<before>{_AT_LEAST})?{_GAP}(?:version |v)?"
-    rf"(?P<version>\d\.\d++(?:\.\d++)?)(?P<after>{_OR_LATER})?"
+    rf"(?i)(?<![\w/.-])(?!(?:versions?|least|minimum)\b)(?P<tool>[a-z][\w-]*+)"
+    rf"(?:\]\([^()\s]*+\)| <[^<>\s]*+>)?{_GAP}"
+    rf"(?:versions?{_GAP})?(?P<bound>{_AT_LEAST})?{_GAP}(?:version |v)?(?P<major>\d++)\Z"
 )
+MAKES_ENVIRONMENT = lazy_regex(
+    r"(?:conda|mamba) create\b.* python==?\d\Z|uv venv .*--python[ =]\d\Z"
+)
+# Then it is for the project, and not for a tool or a step of a release.
+INSTALLS_CHECKOUT = lazy_regex(
+    r"pip3? install (?:-[-\w]++ )*+[\"']?\.(?![\w./])|setup\.py (?:install|develop)"
+)
+ALIASES = {"pytorch": "torch", "python3": "python", "sklearn": "scikitlearn"}
 LEADS_TO_MINIMUM = lazy_regex(r"(?i)(?:at least|minimum(?: required| supported)?(?: of)?)\W*+$")
 # It is a requirement if it opens a list item or a cell, or if its sentence says so.
 REQUIRED = lazy_regex(
@@ -44,45 +58,85 @@ OF_THE_PROJECT = lazy_regex(r"(?i)(?:docs?|documentation|\.github)(?:/|$)|$")
 # The word before the verb.
 SUBJECT = lazy_regex(r"(?i)([\w.-]++)\W*? (?:requires|needs|supports?|installs|depends)\b")
 THE_PROJECT = frozenset("currently it library now package project this we".split())
-# A section that is about one release.
-OF_A_RELEASE = lazy_regex(r"(?<![\w.])v?\d++\.\d")
-CONTEXT_CHARACTERS = 100
+CONTEXT_CHARACTERS = 160
+INSTALL_CHARACTERS = 1000
+# Most numbers are no versions, and `STATED` is slow.
+MAY_STATE = lazy_regex(r">=|≥|least|inimum|python[ =]")
+REQUIREMENT_FILES = "requirements.txt", "requirements/default.txt", "requirements/runtime.txt"
 
 
-def _is_of_something_else(context: Context, before: str, start: int) -> bool:
-    subject, headings = SUBJECT.search(before), context.document.page.headings
+class Claim(NamedTuple):
+    tool: str
+    start: int
+    end: int
+
+
+def _claims(context: Context) -> Iterator[Claim]:
+    text = context.document.text
+    for version in VERSION.finditer(text):
+        dot = version.start()
+        end = version.start(version.lastgroup) if version.lastgroup else version.end()
+        lead = text[max(dot - CONTEXT_CHARACTERS, 0) : dot].rpartition("\n")[2]
+        if not (version.lastgroup or MAY_STATE.search(lead)):
+            continue
+        if MAKES_ENVIRONMENT.search(lead):
+            if INSTALLS_CHECKOUT.search(
+                text, dot, dot + INSTALL_CHARACTERS
+            ) and not context.follows_foreign_clone(dot + INSTALL_CHARACTERS):
+                yield Claim("python", dot - 1, end)
+        elif match := STATED.search(lead):
+            start = dot - len(lead) + match.start()
+            before = text[max(start - CONTEXT_CHARACTERS, 0) : start]
+            before = before.rpartition("\n")[2].rpartition(". ")[2] or before[-3:].strip("\n")
+            is_minimum = match["bound"] or version.lastgroup or LEADS_TO_MINIMUM.search(before)
+            if is_minimum and _is_requirement(context, before):
+                tool = squeezed(match["tool"])
+                yield Claim(ALIASES.get(tool, tool), dot - len(match["major"]), end)
+
+
+def _is_requirement(context: Context, before: str) -> bool:
+    subject = SUBJECT.search(before)
     if subject and squeezed(subject[1]) not in THE_PROJECT | context.projects:
-        return True
-    title = headings[at - 1].title if (at := context.section_at(start)) else ""
-    return bool(OF_A_RELEASE.search(title.lstrip("0123456789.")))
+        return False
+    return (
+        bool(REQUIRED.search(before))
+        and not CONDITION.search(before)
+        and "pip install" not in before
+    )
+
+
+def _minima(context: Context, tool: str) -> Iterator[tuple[str, Option]]:
+    """Each has its version as its default."""
+    files = ("CMakeLists.txt",) if tool == "cmake" else PACKAGE_FILES
+    if tool in ("cmake", "python"):
+        for path, found in context.manifests(*files):
+            if found.minimum:
+                name = "CMake" if tool == "cmake" else "Python"
+                yield path, Option(name, found.minimum.line, found.minimum.name)
+        return
+    for path, found in context.manifests(*files, *REQUIREMENT_FILES):
+        yield from ((path, each) for each in found.requirements if squeezed(each.name) == tool)
 
 
 def judge(context: Context) -> Iterator[Verdict]:
-    text = context.document.text
-    for match in STATED.finditer(text):
-        before = text[max(match.start() - CONTEXT_CHARACTERS, 0) : match.start()]
-        before = before.rpartition("\n")[2].rpartition(". ")[2] or before[-3:].strip("\n")
-        is_minimum = match["before"] or match["after"] or LEADS_TO_MINIMUM.search(before)
-        if not is_minimum or not REQUIRED.search(before) or CONDITION.search(before):
+    for tool, start, end in _claims(context):
+        path, minimum = next(_minima(context, tool), ("", None))
+        if minimum is None or not minimum.default or context.is_about_a_release(start):
             continue
-        if _is_of_something_else(context, before, match.start()):
-            continue
-        tool = "CMake" if match["tool"].lower() == "cmake" else "Python"
-        files = ("CMakeLists.txt",) if tool == "CMake" else PACKAGE_FILES
-        minima = ((path, m.minimum) for path, m in context.manifests(*files) if m.minimum)
-        path, minimum = next(minima, ("", None))
         folder = context.folders[0]
         # A tool in a folder of its own may need less than the project.
-        if minimum is None or not (folder == folder_of(path) or OF_THE_PROJECT.match(folder)):
+        if not (folder == folder_of(path) or OF_THE_PROJECT.match(folder)):
             continue
-        stated, (start, end) = match["version"], match.span("version")
+        stated, name = context.document.text[start:end], minimum.name
         # `int` refuses very long numbers.
-        said, needed = ([float(n) for n in v.split(".")[:2]] for v in (stated, minimum.name))
-        message = f"{path} requires {tool} {minimum.name}, not {stated}"
+        said, needed = (
+            [float(n or 0) for n in f"{v}.0".split(".")[:2]] for v in (stated, minimum.default)
+        )
+        message = f"{path} requires {name} {minimum.default}, not {stated}"
         if said == needed:
-            yield Holds(tool)
+            yield Holds(name)
         elif said > needed:
-            yield Undecided(start, f"{message}, but other parts may need more", tool)
+            yield Undecided(start, f"{message}, but other parts may need more", name)
         else:
             witness = Place(path, minimum.line)
-            yield Contradicted(RULE.id, start, end, message, minimum.name, tool, witness)
+            yield Contradicted(RULE.id, start, end, message, minimum.default, name, witness)

@@ -31,14 +31,18 @@ RULE = Rule(
 )
 HASH = lazy_regex(COMMIT)
 IS_THE_ONE_TO_USE = lazy_regex(
-    r"(?i)\b(?:supported|tested|validated|pinned|requires?|required|currently|checkout)\b"
+    r"(?i)\b(?:supported|tested|validated|pinned|requires?|required|currently)\b"
 )
 # Then any later one will do.
-IS_A_BOUND = lazy_regex(r"(?i)\b(?:after|since|least|before|until|from|later|newer|e\.g|example)\b")
+IS_A_BOUND = lazy_regex(
+    r"(?i)\b(?:after|since|least|before|until|from|later|newer|e\.g|example|was|were|paper|results?)\b"
+)
 CONTEXT_CHARACTERS = 160
 # The comment begins with the version, and goes on with no word that could qualify it.
 REPEATED = lazy_regex(r"(?://|#) v(\d++\.\d++\.\d++)(?= *+(?:$|[-(,]))", re.MULTILINE)
 IN_CODE = lazy_regex(r"(?i)version\W{0,9}?v?(\d++)(?:\.|, ?)(\d++)(?:\.|, ?)(\d++)\W*+\Z")
+# The comment may then give the version on the other side of the bound.
+COMPARISON = lazy_regex(r"[<>]=? |!=|\b(?:if|assert)\b")
 
 
 def judge(context: Context) -> Iterator[Verdict]:
@@ -47,7 +51,12 @@ def judge(context: Context) -> Iterator[Verdict]:
         start, end = match.span()
         before = SENTENCE_END.split(text[max(start - CONTEXT_CHARACTERS, 0) : start])[-1].lower()
         after = text[end : end + CONTEXT_CHARACTERS].partition("\n")[0]
-        if not IS_THE_ONE_TO_USE.search(before) or IS_A_BOUND.search(before + after):
+        is_of_release = context.is_about_a_release(start)
+        if (
+            is_of_release
+            or not IS_THE_ONE_TO_USE.search(before)
+            or IS_A_BOUND.search(before + after)
+        ):
             continue
         found = {
             pin.default: (pin, path)
@@ -67,7 +76,8 @@ def judge(context: Context) -> Iterator[Verdict]:
 def check_comments(document: Document, evidence: Evidence) -> Iterator[Verdict]:
     for match in REPEATED.finditer(document.text):
         line = document.line_of(match.start())
-        if code := IN_CODE.search(document.text, document.offset_of(line), match.start()):
+        before = document.text[document.offset_of(line) : match.start()][-CONTEXT_CHARACTERS:]
+        if (code := IN_CODE.search(before)) and not COMPARISON.search(before):
             actual = ".".join(code.groups())
             if actual == match[1]:
                 yield Holds(actual)

@@ -7,9 +7,9 @@ pip only warns of it, and installs the package without what the reader wanted. E
 from collections.abc import Iterator
 from itertools import pairwise
 
-from docwitness_rules.checks.option.context import Context, squeezed
+from docwitness_rules.checks.option.context import Context
 from docwitness_rules.code.options.index import files_ending
-from docwitness_rules.code.options.manifests import PACKAGE_FILES, manifest
+from docwitness_rules.code.options.manifests import PACKAGE_FILES, manifest, squeezed
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.rule import Example, Rule
 from docwitness_rules.similarity import nearest

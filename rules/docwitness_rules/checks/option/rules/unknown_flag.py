@@ -6,13 +6,16 @@ only if it nearly is a declared flag, or begins with the project's name. A list 
 counts if most of it is one program's.
 """
 
+from bisect import bisect
 from collections.abc import Iterator
-from itertools import groupby
 
-from docwitness_rules.checks.option.context import LAUNCHERS, SOURCES, Context, squeezed
+from docwitness_rules.checks.option.context import Context
+from docwitness_rules.checks.option.programs import LAUNCHERS, SOURCES
+from docwitness_rules.code.options.manifests import squeezed
 from docwitness_rules.code.options.records import COMPUTED, Program
 from docwitness_rules.languages import PAGES
 from docwitness_rules.lazy_regex import lazy_regex
+from docwitness_rules.pathnames import name_of
 from docwitness_rules.rule import Example, Rule
 from docwitness_rules.similarity import nearest, one_edit_apart
 from docwitness_rules.verdicts import Contradicted, Holds, Place, Undecided, Verdict
@@ -35,11 +38,11 @@ RULE = Rule(
 )
 FLAG = lazy_regex(r"\[?(--[A-Za-z][\w-]*+)(?:[=\]]|$)")
 SHORT_FLAG = lazy_regex(r"-[A-Za-z]")
-LISTED = lazy_regex(
-    r"(?m)^ *+[-*+|] [ `*]*+(?:-\w[`*]*+ ?[,/] ?[`*]*+)?(--[A-Za-z][\w-]*+)(?![*<{]\W?\w)"
+# Its sentence may give the flag to one of these, which pages use without showing a command.
+OTHER_TOOL = lazy_regex(
+    r"(?i)\b(?:pip3?|git|docker|conda|cmake|make|bazel|pytest|uv|slurm|sbatch|compiler|server|cli)\b"
+    r"|\.(?:py|sh)\b|`[a-z][\w-]*+ -|\b(?:to|of|for|with) (?:the )?`++[a-z]|https?:"
 )
-# Fewer flags in common do not show whose list it is.
-MIN_LISTED = 2
 BUILT_IN = "--help", "-h", "--install-completion", "--show-completion"
 # Those of Abseil itself, and of the libraries that most often define some.
 LIBRARY_FLAG = lazy_regex(
@@ -61,23 +64,50 @@ def judge(context: Context) -> Iterator[Verdict]:
                 yield _judge(context, match[1], word.start + match.start(1), run.path, declared)
             elif SHORT_FLAG.fullmatch(word.text) and declared.others == "nobody":
                 yield _judge(context, word.text, word.start, run.path, declared)
-    yield from _listed(context)
+    if context.document.language in PAGES:
+        yield from _listed(context)
+        yield from _in_prose(context) if context.runs else ()
 
 
 def _listed(context: Context) -> Iterator[Verdict]:
-    """The flags of a list or a table, if most of them are those of one program that is run."""
-    document = context.document
-    entries = LISTED.finditer(document.text) if document.language in PAGES and context.runs else ()
-    for _, group in groupby(entries, lambda entry: context.section_at(entry.start())):
-        section, is_launched = list(group), any(name in document.text for name in LAUNCHERS)
-        for path, declared in context.programs.items():
-            names = {option.name for option in declared.flags}
-            if sum(entry[1] in names for entry in section) >= max(MIN_LISTED, len(section) / 2):
-                for entry in section:
-                    # Any other program's flag may stand in the same list.
-                    if entry[1] in names or not (context.is_spelled(entry[1][2:]) or is_launched):
-                        yield _judge(context, entry[1], entry.start(1), path, declared)
-                break
+    for listed in context.flag_lists:
+        names = {option.name for option in listed.program.flags}
+        is_launched = any(name in context.document.text for name in LAUNCHERS)
+        for start, flag in listed.entries:
+            # Any other program's flag may stand in the same list.
+            if flag in names or not (is_launched or context.is_spelled(flag[2:])):
+                yield _judge(context, flag, start, listed.path, listed.program)
+
+
+def _in_prose(context: Context) -> Iterator[Verdict]:
+    """A flag by itself, in a section whose commands all run one program."""
+    page, text = context.document.page, context.document.text
+    paths = {run.command: run.path for run in context.runs}
+    ran: dict[int, set[str | None]] = {}
+    for command in context.commands:
+        if command.words and not command.words[0].text.startswith("-"):
+            ran.setdefault(context.section_at(command.words[0].start), set()).add(
+                paths.get(command)
+            )
+    listed = {entry.start for each in context.flag_lists for entry in each.entries}
+    is_launched = any(name in text for name in LAUNCHERS)
+    for span in () if is_launched else page.spans:
+        match = FLAG.match(span.content.partition(" ")[0])
+        found = ran.get(context.section_at(span.start), set())
+        if not match or span.start in listed or len(found) != 1 or not (path := next(iter(found))):
+            continue
+        at = bisect(page.paragraphs, span.start, key=lambda paragraph: paragraph.start)
+        around = page.paragraphs[at - 1].text.replace(name_of(path), "") if at else ""
+        # An entry that no list has claimed is another program's.
+        if (
+            span.content not in around
+            or around.lstrip("`*").startswith("-")
+            or OTHER_TOOL.search(around)
+        ):
+            continue
+        declared = context.programs[path]
+        if any(o.name == match[1] for o in declared.flags) or not context.is_spelled(match[1][2:]):
+            yield _judge(context, match[1], span.start + match.start(1), path, declared)
 
 
 def _judge(context: Context, flag: str, start: int, path: str, declared: Program) -> Verdict:
@@ -106,7 +136,7 @@ def _judge(context: Context, flag: str, start: int, path: str, declared: Program
             return Undecided(start, f"{path} may get `{flag}` from other code", subject)
     nearby = sorted(declared.flags or declared.commands, key=lambda option: option.name != fix)
     message = f"{path} has no flag `{flag}`"
-    witness = Place(path, nearby[0].line if nearby else 1)
+    witness = Place(nearby[0].path or path, nearby[0].line) if nearby else Place(path, 1)
     return Contradicted(
         RULE.id, start, start + len(flag), message, fix, subject, witness, cause=subject
     )

@@ -1,7 +1,8 @@
 """A list of options, keys or keywords has one that the code spells differently.
 
-Most of the list must be strings that one parser compares or has in its table. An entry is reported
-if no code has it as such a string, and that parser has one like it, which the page does not name.
+The page must call it such a list, and most of it must be strings that one parser compares or has in
+its table. An entry is reported if no code has it, and that parser has the same with a word more or
+less, which the list lacks.
 """
 
 from collections import Counter
@@ -10,19 +11,20 @@ from itertools import groupby
 
 from docwitness_rules.checks.option.context import Context
 from docwitness_rules.code.cpp import index as cpp_index
-from docwitness_rules.code.options.index import declaring
+from docwitness_rules.code.name_words import words_of
+from docwitness_rules.code.options.index import comparing
 from docwitness_rules.code.options.settings import keys
 from docwitness_rules.code.python import index as python_index
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.rule import Example, Rule
-from docwitness_rules.similarity import nearest
+from docwitness_rules.similarity import nearest, one_edit_apart
 from docwitness_rules.text.commands import Word
 from docwitness_rules.verdicts import Contradicted, Holds, Place, Verdict
 
 _PARSER = {
     "style.py": 'STYLES = {"no_tabs": 1, "wrap_lines": 2, "sort_keys": 3, "labels_first": 4}\n'
 }
-_LIST = "- `no_tabs`: spaces\n- `wrap_lines`: wraps\n- `sort_keys`: sorts\n"
+_LIST = "Options:\n\n- `no_tabs`: spaces\n- `wrap_lines`: wraps\n- `sort_keys`: sorts\n"
 RULE = Rule(
     "option/unknown-key",
     "warning",
@@ -40,6 +42,9 @@ KEY = lazy_regex(r"`([\w-]++)`")
 # It opens a list item or a row.
 ITEM = lazy_regex(rf"(?m)^( *+[-*+|]) ++\**+({_KEY})")
 ENUMERATION = lazy_regex(rf"(?<=: ){_KEY}(?>,\s++(?:and |or )?{_KEY}){{3,}}+")
+# A list that is not called so may be of functions, files or packages.
+SAYS_KEYS = lazy_regex(r"(?i)\b(?:options?|keys?|keywords?|settings?)\b")
+LEAD_CHARACTERS = 300
 DEFINITIONS = python_index.candidates, cpp_index.candidates
 # Fewer keys in common do not show whose list it is.
 MIN_KNOWN = 3
@@ -52,11 +57,19 @@ NEARBY_LINES = 6
 def judge(context: Context) -> Iterator[Verdict]:
     for entries in _lists(context):
         if len(entries) > MIN_KNOWN and any(map(_has_several_words, entries)):
-            yield from _judge(context, entries)
+            start = entries[0].start
+            if SAYS_KEYS.search(context.document.text, max(start - LEAD_CHARACTERS, 0), start):
+                yield from _judge(context, entries)
 
 
 def _has_several_words(entry: Word) -> bool:
     return not (entry.text.isalnum() and entry.text.islower())
+
+
+def _is_respelling(name: str, other: str) -> bool:
+    """One has all words of the other, or is a slip away. `max_size` and `min_size` are two keys."""
+    one, two = (set(words_of(each.replace("-", "_"))) for each in (name, other))
+    return one <= two or two <= one or one_edit_apart(name, other)
 
 
 def _lists(context: Context) -> Iterator[list[Word]]:
@@ -69,8 +82,8 @@ def _lists(context: Context) -> Iterator[list[Word]]:
 
 
 def _judge(context: Context, entries: list[Word]) -> Iterator[Verdict]:
-    evidence, text = context.evidence, context.document.text
-    files = {entry.text: evidence.ask(declaring, f"key {entry.text}") for entry in entries}
+    evidence = context.evidence
+    files = {entry.text: evidence.ask(comparing, entry.text) for entry in entries}
     counts = Counter(path for paths in files.values() for path in paths)
     for path, known in counts.most_common(1):
         if known < max(MIN_KNOWN, len(files) / 2):
@@ -82,12 +95,14 @@ def _judge(context: Context, entries: list[Word]) -> Iterator[Verdict]:
             key.name: key.line
             for key in declared
             if any(key.line + step in lines for step in range(-NEARBY_LINES, NEARBY_LINES + 1))
-            and f"`{key.name}`" not in text[entries[0].start - 1 : entries[-1].start + 99]
+            and key.name not in files
         }
         for start, name in filter(_has_several_words, entries):
             fix = None if files[name] else nearest(name, list(unlisted), FIX_SIMILARITY)
             is_quoted = not parser or any(quote + name in parser.text for quote in "\"'")
             # A list of functions may have more of them than some table has.
-            if fix and not is_quoted and not any(evidence.ask(i, name) for i in DEFINITIONS):
+            if not fix or is_quoted or not _is_respelling(name, fix):
+                continue
+            if not (context.is_spelled(name) or any(evidence.ask(i, name) for i in DEFINITIONS)):
                 message, witness = f"{path} reads `{fix}`, not `{name}`", Place(path, unlisted[fix])
                 yield Contradicted(RULE.id, start, start + len(name), message, fix, name, witness)

@@ -1,17 +1,21 @@
 """The docs set a CMake option or an environment variable that nothing in the repository reads.
 
-The name must start with the project's name, as settings that the repository declares do. A CMake
-option also counts if it nearly is one of the repository's, and its command sets another. Names
-that code may put together from parts, and variables that the page goes on to use, are left alone.
+The name must start with that of a project in the repository, or as many of its CMake options do. If
+that start is a common word such as `USE_`, its section must also name one of those. Names that code
+may put together from parts, and variables that the page goes on to use, are left alone.
 """
 
 import re
 from collections.abc import Iterator
+from typing import Literal, NamedTuple
 
 from docwitness_rules.checks.option.context import Context
 from docwitness_rules.code.cpp.index import words
 from docwitness_rules.code.options.index import declaring, spelled
 from docwitness_rules.code.options.settings import settings
+from docwitness_rules.code.python.index import candidates
+from docwitness_rules.evidence import Evidence
+from docwitness_rules.languages import language_of
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.rule import Example, Rule
 from docwitness_rules.similarity import nearest
@@ -31,45 +35,96 @@ RULE = Rule(
     ),
 )
 _NAME = r"([A-Z][A-Za-z\d]*+(?>_[A-Z\d]++)++)(?![\w*<{$])"
-DEFINITION = lazy_regex(rf"(?<![\w-])-D ?{_NAME}(?::[A-Z]++)?=")
+ANY_NAME = lazy_regex(r"_(?<=[A-Za-z\d]_)[A-Z]")
 _VARIABLE = r"(?i:env(?:ironment)?[ -]var(?:iable)?s?)"
-VARIABLES = (
-    lazy_regex(rf"{_VARIABLE}[\s:`'\"*]++{_NAME}"),
-    lazy_regex(rf"\b{_NAME}(?:=\w++)?[`'\"*]*+\s++{_VARIABLE}"),
-    lazy_regex(rf"\benviron\[[\"']{_NAME}[\"']\] ?=[^=]"),
+_MARKUP = r"[`'\"*]"
+# A name with its capitals, wherever it stands. What is around it tells whether it is a setting.
+NAME = lazy_regex(rf"(?<![\w$%{{<./-])(?:-D ?)?{_NAME}")
+SETTING_BEFORE = lazy_regex(
+    rf"(?:-D ?|\bset\(\s*+|\benviron\[[\"']|"
+    rf"(?:{_VARIABLE}|\b(?:[Ss]et(?:ting)?|export|option|flag))"
+    rf":?\s++(?:the )?{_MARKUP}*+)\Z"
 )
-ASSIGNED = lazy_regex(rf"{_NAME}=")
+SETTING_AFTER = lazy_regex(
+    rf"(?::[A-Z]++)?=[^=]|{_MARKUP}*+\s++(?:{_VARIABLE}|(?:(?i:cmake|build) )?(?:option|flag)\b)"
+)
+OPENS_ENTRY = lazy_regex(rf"(?m)^ *+(?:[-*+|](?: -)?|\d++\.|\.\. envvar::) ++{_MARKUP}*+\Z")
+LEAD_CHARACTERS = 40
 EXPANDED = lazy_regex(r"(?:\$\{?|%|\$(?i:env)[:{]|(?:getenv|environ\.get)\(.)(\w++)")
 # `find_package` reads these, and people name their own folders so.
-LOCATION = lazy_regex(r"_(?:DIR|ROOT|HOME|PATH|VERSION)$")
+LOCATION = lazy_regex(
+    r"_(?:DIRS?|ROOT|HOME|VERSION|FOUND|LIBRARIES|LIBRARY)$|^[^_]++_(?:INSTALL_|SRC_|SOURCE_|BUILD_)?PATH$"
+)
 # Projects set options of CMake and of their dependencies too, with these prefixes.
-FOREIGN = frozenset({"CMAKE_", "LLVM_", "MLIR_", "CLANG_", "CUDA_", "BUILD_", "PYTHON_"})
+FOREIGN = frozenset(
+    f"{word}_"
+    for word in "BOOST BUILD CLANG CMAKE CUDA GTEST HIP LLVM MLIR PYTHON ROCM TEST TORCH".split()
+)
+# Any project's options may start so, also those of a dependency that is built along.
+COMMON = frozenset({"USE_", "WITH_", "ENABLE_", "DISABLE_"})
+# Fewer options with one start may be a dependency's, which the project passes on.
+MIN_OPTIONS = 3
+# A list with fewer settings may be one of constants.
+MIN_LISTED = 2
 
 
 def judge(context: Context) -> Iterator[Verdict]:
-    options: dict[int, str] = {}
-    variables: dict[int, str] = {}
-    for passage in context.document.passages:
-        if "_" not in passage.text:
+    mentions = list(_mentions(context))
+    used = set(EXPANDED.findall(context.document.text)) if mentions else set()
+    evidence, sections = context.evidence, dict[tuple[int, str], set[str]]()
+    for mention in mentions:
+        if evidence.ask(declaring, mention.name):
+            key = context.section_at(mention.start), _prefix(mention.name)
+            sections.setdefault(key, set()).add(mention.name)
+    for mention in mentions:
+        start, name, form = mention
+        beside = len(sections.get((context.section_at(start), _prefix(name)), ()))
+        if (name in used and form != "option") or (form == "entry" and beside < MIN_LISTED):
             continue
-        if "-D" in passage.text:
-            options |= {passage.start + m.start(1): m[1] for m in DEFINITION.finditer(passage.text)}
-        for pattern in VARIABLES if "env" in passage.text.lower() else ():
-            variables |= {passage.start + m.start(1): m[1] for m in pattern.finditer(passage.text)}
-    beside_ours = set()
-    for command in context.commands:
-        variables |= {w.start: m[1] for w in command.assignments if (m := ASSIGNED.match(w.text))}
-        given = [m[1] for word in command.words if (m := DEFINITION.match(word.text))]
-        sets_ours = any(context.evidence.ask(declaring, name) for name in given)
-        if sets_ours and not context.is_elsewhere(command):
-            beside_ours.update(given)
-    for start, name in options.items():
-        if context.has_our_prefix(name) or (name in beside_ours and _prefix(name) not in FOREIGN):
-            yield _judge(context, start, name, "build option")
-    used = set(EXPANDED.findall(context.document.text)) if variables else set()
-    for start, name in variables.items():
-        if name not in used and context.has_our_prefix(name):
-            yield _judge(context, start, name, "environment variable")
+        if context.is_named_after_project(name):
+            yield _judge(context, mention, is_ours=_is_no_plugins(name, context))
+        elif _prefix(name) not in FOREIGN and not context.follows_foreign_clone(start):
+            options = evidence.shared(_declared, _prefix(name), True)
+            is_many = len(options) >= MIN_OPTIONS
+            if options and (beside or (is_many and _prefix(name) not in COMMON)):
+                yield _judge(context, mention, is_ours=is_many and form != "variable")
+
+
+class Mention(NamedTuple):
+    start: int
+    name: str
+    # Given to CMake, set in any other way, or at the head of a list item or a row.
+    form: Literal["option", "variable", "entry"]
+
+
+def _mentions(context: Context) -> Iterator[Mention]:
+    document = context.document
+    if not ANY_NAME.search(document.text):
+        return
+    for offset, text in ((passage.start, passage.text) for passage in document.passages):
+        for match in NAME.finditer(text) if "_" in text else ():
+            start, end = match.span(1)
+            before = SETTING_BEFORE.search(text, max(start - LEAD_CHARACTERS, 0), start)
+            is_assigned = SETTING_AFTER.match(text, end)
+            if before and before[0].startswith(("-D", "set(")):
+                # Without a value, it is a compiler's macro.
+                if is_assigned or before[0].startswith("set("):
+                    yield Mention(offset + start, match[1], "option")
+            elif before or is_assigned:
+                yield Mention(offset + start, match[1], "variable")
+            elif OPENS_ENTRY.search(text, max(start - LEAD_CHARACTERS, 0), start):
+                yield Mention(offset + start, match[1], "entry")
+
+
+def _declared(evidence: Evidence, prefix: str, only_cmake: bool) -> frozenset[str]:
+    paths = evidence.ask(declaring, prefix)
+    return frozenset(
+        option.name
+        for path in paths
+        if not only_cmake or language_of(path) == "cmake"
+        for option in evidence.fact(settings, path) or ()
+        if option.name.startswith(prefix)
+    )
 
 
 def _prefix(name: str) -> str:
@@ -86,24 +141,28 @@ def _is_no_plugins(name: str, context: Context) -> bool:
     return not re.search(rf"(?i)\b{project}\b", context.document.text)
 
 
-def _judge(context: Context, start: int, name: str, kind: str) -> Verdict:
-    evidence = context.evidence
+def _judge(context: Context, mention: Mention, *, is_ours: bool) -> Verdict:
+    evidence, (start, name, form) = context.evidence, mention
     # Abseil's and JAX's flags are also read from the variable of that name in capitals.
     if context.is_spelled(name) or context.is_spelled(name.lower()):
         return Holds(name)
-    if LOCATION.search(name) or evidence.ask(words, name):
-        return Undecided(start, f"`{name}` may be a macro, or be read by another tool", name)
-    known = {
-        option.name
-        for path in evidence.ask(declaring, _prefix(name))
-        for option in evidence.fact(settings, path) or ()
-    }
+    if LOCATION.search(name):
+        return Undecided(start, f"another tool may read `{name}`", name)
+    known = evidence.shared(_declared, _prefix(name), False)
     fix = nearest(name, known)
-    if not fix and not (known and context.has_our_prefix(name) and _is_no_plugins(name, context)):
+    if not fix and not (known and is_ours):
         return Undecided(start, f"another project may read `{name}`", name)
     # `"NN_" + name`, or `${PROJECT_NAME}_TESTS`.
-    parts = [part for cut in _cuts(name) for part in (name[: cut + 1], name[cut:])]
-    if not fix and any(evidence.ask(spelled, part) for part in parts):
+    parts = [name[: cut + 1] for cut in _cuts(name)] + [name[cut:] for cut in _cuts(name)[:2]]
+    maker = "cmake " if form == "option" else ""
+    is_pieced = not fix and any(evidence.ask(spelled, maker + part) for part in parts)
+    # A table of settings may have their names without the prefix.
+    rests = [name[cut + 1 :] for cut in _cuts(name)[:-1]] if form != "option" else []
+    if is_pieced or any(evidence.ask(spelled, rest) for rest in rests):
         return Undecided(start, f"code may put `{name}` together from parts", name)
-    message = f"nothing in the repository reads the {kind} `{name}`"
+    if evidence.ask(words, name) or (form != "option" and evidence.ask(candidates, name)):
+        return Undecided(start, f"`{name}` may be a macro or a constant", name)
+    message = (
+        f"nothing in the repository reads the {'build option' if maker else 'setting'} `{name}`"
+    )
     return Contradicted(RULE.id, start, start + len(name), message, fix, name, cause=name)

@@ -9,7 +9,8 @@ from collections.abc import Iterator
 from fnmatch import fnmatchcase
 from itertools import pairwise
 
-from docwitness_rules.checks.option.context import LABEL, Context
+from docwitness_rules.checks.option.context import Context
+from docwitness_rules.checks.option.programs import LABEL
 from docwitness_rules.code.options.index import files_ending
 from docwitness_rules.code.options.records import COMPUTED
 from docwitness_rules.code.options.targets import targets
@@ -39,25 +40,30 @@ QUOTED_LABEL = lazy_regex(r'"//([\w/-]++):([\w+./-]++)"')
 GENERATORS = "CMakeLists.txt", "configure", "configure.ac"
 WORKSPACES = "WORKSPACE", "WORKSPACE.bazel", "MODULE.bazel"
 BUILD_FILES = "BUILD.bazel", "BUILD"
-GENERATES = lazy_regex(r"c(?:make(?<!\wcmake)|onfigure(?<=\./configure))\b")
+GENERATES = lazy_regex(r"c(?:make(?<!\wcmake) ++[-.$\"\\]|onfigure(?<=\./configure)\b)")
+# A project that is built inside LLVM's tree has these targets too.
+LLVM_SUITE = lazy_regex(
+    r"all|bolt|[cf]lang\w*+|libc\w*+|lit|ll\w++|mlir|openmp|polly|runtimes|\w+san|cxx\w*+"
+)
 # In running text, `make sure` may be quoted English.
 SAYS_TO_RUN = lazy_regex(
-    r"(?i)(?:\b(?:run(?:ning)?|us(?:e|ing)|with|via|type|execute|call|do)|:|\n *+[-*|])\s*+`++\Z"
+    r"(?i)(?:\b(?:run(?:ning)?|us(?:e|ing)|with|via|type|execute|call|do|invoking)"
+    r"|:|\n *+[-*|])\s*+`++\Z"
 )
 LEAD_CHARACTERS = 20
+SECTION_CHARACTERS = 5000
 # More words than this after `make` are a sentence.
 MAX_TARGETS = 2
 # Macros make the longer names, such as `docs-llvm-html`.
 MAX_WRITTEN_PARTS = 2
 # A page may tell how to build a dependency, whose Makefile has these.
-STANDARD_TARGETS = frozenset({"all", "check", "clean", "install", "test"})
+STANDARD_TARGETS = frozenset({"all", "check", "clean", "help", "install", "package", "test"})
 
 
 def judge(context: Context) -> Iterator[Verdict]:
-    is_generated = bool(GENERATES.search(context.document.text))
     for command in context.commands:
         tool = command.words[0].text if command.words else ""
-        if tool in ("ninja", "cmake") or (tool == "make" and is_generated):
+        if tool in ("ninja", "cmake") or (tool == "make" and _is_generated(context, command)):
             yield from _cmake(context, command)
         elif tool == "make" and not context.is_elsewhere(command):
             yield from _make(context, command)
@@ -68,6 +74,16 @@ def judge(context: Context) -> Iterator[Verdict]:
     for block in context.document.blocks:
         for label in QUOTED_LABEL.finditer(block.text):
             yield from _misplaced(context, Word(block.start + label.start() + 1, label[0][1:-1]))
+
+
+def _is_generated(context: Context, command: Command) -> bool:
+    """Whether the reader has had a Makefile written: in this section, or for a build folder."""
+    start, headings = command.words[0].start, context.document.page.headings
+    since = headings[at - 1].start if (at := context.section_at(start)) else 0
+    return bool(
+        GENERATES.search(context.document.text, max(since, start - SECTION_CHARACTERS), start)
+        or any("build" in folder for folder in command.folders)
+    )
 
 
 def _targets(context: Context, path: str) -> tuple[str, ...]:
@@ -91,14 +107,18 @@ def _misplaced(context: Context, label: Word) -> Iterator[Verdict]:
 
 def _make(context: Context, command: Command) -> Iterator[Verdict]:
     words = [word for word in command.words[1:] if not MAKE_SETTING.fullmatch(word.text)]
+    folder = command.folders[-1] if command.folders else "."
+    if len(words) > 1 and words[0].text == "-C":
+        folder, words = words[1].text, words[2:]
     if len(words) > MAX_TARGETS or not all(MAKE_TARGET.fullmatch(word.text) for word in words):
         return
     text, start = context.document.text, command.words[0].start
     is_span = text.endswith("`", 0, start)
-    if is_span and not SAYS_TO_RUN.search(text, max(start - LEAD_CHARACTERS, 0), start):
+    is_english = is_span and not SAYS_TO_RUN.search(text, max(start - LEAD_CHARACTERS, 0), start)
+    if is_english and not any("-" in word.text for word in words):
         return
-    folder = command.folders[-1] if command.folders else "."
-    path = context.nearest(f"{folder}/Makefile")
+    inner = context.within_checkout(folder) or "."
+    path = context.nearest(f"{folder}/Makefile") or context.nearest(f"{inner}/Makefile")
     if path is None:
         return
     evidence = context.evidence
@@ -114,12 +134,19 @@ def _make(context: Context, command: Command) -> Iterator[Verdict]:
         patterns = [target for listed in (own, *above) for target in listed]
         is_known = any(name in o for o in others) or any(fnmatchcase(name, p) for p in patterns)
         # make's own rules build `hello` of `hello.c`.
-        makers = (f"{folder_of(path)}/{file}" for file in (*GENERATORS, f"{name}.c", f"{name}.cpp"))
-        is_made = any(evidence.ask(exists, maker.lstrip("/")) for maker in makers)
+        is_made = _lies_beside(context, path, f"{name}.c", f"{name}.cpp")
+        # An earlier section may have left the reader in a folder that CMake has filled.
+        signs = bool(GENERATES.search(text)), _lies_beside(context, path, *GENERATORS)
+        is_made |= all(signs) or (any(signs) and context.is_spelled(name))
         if is_known or is_made or name in STANDARD_TARGETS:
             yield Undecided(word.start, f"another rule or Makefile may build `{name}`", subject)
         else:
             yield _absent(word.start, name, path, own, subject)
+
+
+def _lies_beside(context: Context, path: str, *names: str) -> bool:
+    paths = (f"{folder_of(path)}/{name}".lstrip("/") for name in names)
+    return any(context.evidence.ask(exists, path) for path in paths)
 
 
 def _cmake(context: Context, command: Command) -> Iterator[Verdict]:
@@ -129,7 +156,16 @@ def _cmake(context: Context, command: Command) -> Iterator[Verdict]:
         is_value = before.text.startswith("-") and not MAKE_SETTING.fullmatch(before.text)
         is_target = before.text == "--target" or not (is_value or command.words[0].text == "cmake")
         name, parts = word.text, word.text.split("-")
-        if not is_target or not MAKE_TARGET.fullmatch(name) or context.projects.isdisjoint(parts):
+        if not is_target or not MAKE_TARGET.fullmatch(name):
+            continue
+        is_suite = (
+            parts[0] == "check"
+            and len(parts) == MAX_WRITTEN_PARTS
+            and not LLVM_SUITE.fullmatch(parts[1])
+        )
+        if context.projects.isdisjoint(parts) and not (
+            is_suite and context.is_spelled("add_lit_testsuite")
+        ):
             continue
         if context.is_spelled(name):
             yield Holds(name)
