@@ -18,6 +18,7 @@ from docwitness_rules.questions import exists
 from docwitness_rules.text.commands import Command, may_have_commands, read_commands
 
 CLONED = lazy_regex(r"git clone [^\n]{0,200}?[/:][\w.-]++/([\w-]++)(?:\.git)?(?![^\s`])")
+MOVES = lazy_regex(r"cd (?<![\w-]cd )([^\s`;&]++)")
 OF_A_RELEASE = lazy_regex(r"(?<![\w.])v?\d++\.\d")
 # About as long as the steps to build a dependency.
 DEPENDENCY_CHARACTERS = 1000
@@ -82,9 +83,20 @@ class Context:
 
     def is_elsewhere(self, command: Command) -> bool:
         """Whether the reader may have been led into another project."""
-        return any(not self._is_our_folder(folder) for folder in command.folders) or (
-            not command.folders and self.follows_foreign_clone(command.words[0].start)
-        )
+        start = command.words[0].start
+        if not command.folders and self.follows_foreign_clone(start):
+            return True
+        return not all(map(self._is_our_folder, command.folders or self._last_folder(start)))
+
+    def _last_folder(self, offset: int) -> list[str]:
+        """Where an earlier block of the section has gone."""
+        at = bisect(self._moves, offset, key=re.Match.start)
+        moves = self._moves[at - 1 : at]
+        return [m[1] for m in moves if self.section_at(m.start()) == self.section_at(offset)]
+
+    @cached_property
+    def _moves(self) -> list[re.Match[str]]:
+        return list(MOVES.finditer(self.document.text))
 
     @cached_property
     def _clones(self) -> tuple[list[int], bool]:
@@ -95,7 +107,7 @@ class Context:
     def within_checkout(self, folder: str) -> str:
         """`docs` for `nn/docs`, as a reader writes it who has just cloned `nn`."""
         first, _, rest = (tail := LEADING.sub("", folder.rstrip("/"))).partition("/")
-        return rest if squeezed(first) in self.projects else tail
+        return rest if squeezed(first) in self.projects and "<" not in first else tail
 
     def _is_our_folder(self, folder: str) -> bool:
         tail = self.within_checkout(folder)
