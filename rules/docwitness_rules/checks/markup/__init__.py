@@ -27,6 +27,10 @@ NAMES = (
     "undefined-label",
 )
 LANGUAGES = ("markdown", "rst", "asciidoc", "python", "cpp", "objc", "doxygen", "tablegen", "rust")
+_PAIRED = "cond", "parblock", "htmlonly", "latexonly"
+_ENDS = (f"end{name}" for name in (*_PAIRED, "if", "dot", "msc"))
+# Doxygen's commands that need a partner. Alone, `\if` and `\dot` may be LaTeX.
+DOXYGEN_MARKS = tuple(f"{x}{name}".encode() for name in ("{", "}", *_PAIRED, *_ENDS) for x in "@\\")
 
 CHECKS = (
     Check(
@@ -35,5 +39,6 @@ CHECKS = (
         tuple(f"markup/{name}" for name in NAMES),
         frozenset(LANGUAGES),
         drifts=True,
+        marks=DOXYGEN_MARKS,
     ),
 )

@@ -1,6 +1,7 @@
 """Decides what renders each passage, and gives it to the rules for that markup."""
 
 from docwitness_rules.checks.markup import gallery
+from docwitness_rules.checks.markup.clues import Rules
 from docwitness_rules.checks.markup.generators import (
     SPHINX_MARKUP,
     generators,
@@ -8,6 +9,7 @@ from docwitness_rules.checks.markup.generators import (
     is_public,
     is_published,
 )
+from docwitness_rules.checks.markup.plain_layout import has_plain_layout
 from docwitness_rules.checks.markup.rendered import Findings, Marked, Rst
 from docwitness_rules.checks.markup.rules import (
     address,
@@ -39,7 +41,7 @@ from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.text.parts import Prose
 
 # One fault often upsets several rules. The one that names it best comes first.
-RST = (
+RST = Rules(
     escape.in_rst,
     directive.in_rst,
     option.in_rst,
@@ -60,7 +62,7 @@ RST = (
     duplicate_label.in_rst,
     undefined_label.in_rst,
 )
-MARKDOWN = (
+MARKDOWN = Rules(
     foreign_syntax.in_markdown,
     heading.in_markdown,
     link.in_markdown,
@@ -74,14 +76,25 @@ MARKDOWN = (
     duplicate_label.in_markdown,
     undefined_label.in_markdown,
 )
-DOXYGEN = (
+DOXYGEN = Rules(
     command.in_doxygen,
     formula.in_doxygen,
     link.in_markdown,
     address.in_markdown,
     table.in_markdown,
 )
-ASCIIDOC = (unbalanced.in_asciidoc, table.in_asciidoc, formula.in_markdown, link.in_asciidoc)
+ASCIIDOC = Rules(unbalanced.in_asciidoc, table.in_asciidoc, formula.in_markdown, link.in_asciidoc)
+BLOCK_RULES = directive, option, field, heading, list_number, blank_line, indentation, table
+RST_INLINE = Rules(*(x for x in RST.all.values() if x not in {y.in_rst for y in BLOCK_RULES}))
+MARKDOWN_COMMENT = Rules(
+    link.in_markdown,
+    address.in_markdown,
+    table.in_markdown,
+    backticks.in_markdown,
+    emphasis.in_markdown,
+    formula.in_markdown,
+)
+MARKDOWN_IN_PYTHON = Rules(link.in_markdown, address.in_markdown, backticks.in_markdown)
 
 TEMPLATE = lazy_regex(r"\{%-? ")
 # Who writes a link or a fence so writes for a generator of Markdown, wherever that runs.
@@ -102,13 +115,13 @@ def findings(document: Document, evidence: Evidence) -> Findings:
     if language == "rst":
         if not TEMPLATE.search(document.text):
             page = Rst(document, document.passages[0], tools)
-            yield from _in_rst(page)
+            yield from RST.findings(page)
             yield from duplicate_label.across_pages(page, evidence)
             yield from undefined_label.across_pages(page, evidence)
     elif language in ("markdown", "asciidoc"):
         marked = Marked(document, document.prose[0], tools)
-        for rule in MARKDOWN if language == "markdown" else ASCIIDOC:
-            yield from filter(marked.is_prose, rule(marked))
+        rules = MARKDOWN if language == "markdown" else ASCIIDOC
+        yield from filter(marked.is_prose, rules.findings(marked))
     else:
         if language == "python":
             yield from _in_python(document, evidence, tools)
@@ -118,15 +131,10 @@ def findings(document: Document, evidence: Evidence) -> Findings:
             yield from unbalanced.anchors(document)
 
 
-def _in_rst(text: Rst) -> Findings:
-    for rule in RST:
-        yield from rule(text)
-
-
 def _in_python(document: Document, evidence: Evidence, tools: tuple[str, ...]) -> Findings:
     if gallery.is_script(document, tools):
         for prose in gallery.text_blocks(document):
-            yield from _in_rst(Rst(document, prose, tools))
+            yield from RST.findings(Rst(document, prose, tools))
         if "gallery" in tools:
             yield from foreign_syntax.in_gallery(document)
         return
@@ -143,7 +151,8 @@ def _in_python(document: Document, evidence: Evidence, tools: tuple[str, ...]) -
             yield from found if found and is_public(document, prose) else ()
         elif has_autodoc or SPHINX_MARKUP.search(prose.text):
             text = Rst(document, prose, tools)
-            found = [*_in_rst(text), *undefined_label.across_pages(text, evidence)]
+            rules = RST_INLINE if has_plain_layout(prose.text) else RST
+            found = [*rules.findings(text), *undefined_label.across_pages(text, evidence)]
             # Unless Sphinx is seen to run, a layout that reads well as text is no fault.
             found = [finding for finding in found if has_autodoc or finding.rule not in LAYOUT]
             if found and is_published(document, prose, evidence):
@@ -153,9 +162,7 @@ def _in_python(document: Document, evidence: Evidence, tools: tuple[str, ...]) -
 def _in_markdown_docstring(document: Document, prose: Prose, tools: tuple[str, ...]) -> Findings:
     if "`" in prose.text or "]" in prose.text:
         text = Marked(document, document.page.prose_at(prose.start), tools)
-        yield from link.in_markdown(text)
-        yield from address.in_markdown(text)
-        yield from backticks.in_markdown(text)
+        yield from MARKDOWN_IN_PYTHON.findings(text)
 
 
 def _in_comments(document: Document, tools: tuple[str, ...]) -> Findings:
@@ -166,12 +173,9 @@ def _in_comments(document: Document, tools: tuple[str, ...]) -> Findings:
             yield from command.in_plain_comments(document)
     elif document.language not in MARKDOWN_COMMENTS:
         return
-    own = {passage.start for passage in document.passages if passage.kind == "doc"}
-    for prose in document.prose:
+    markup, rules = ("doxygen", DOXYGEN) if is_doxygen else ("markdown", MARKDOWN_COMMENT)
+    own = {x.start for x in document.passages if x.kind == "doc" and x.markup == markup}
+    for prose in document.prose if own else ():
         # TableGen may join a string to the next, and its markup with it.
-        if prose.cut_after or PASTED.match(document.text, prose.end):
-            continue
-        if prose.start in own and prose.markup == ("doxygen" if is_doxygen else "markdown"):
-            text = Marked(document, prose, tools)
-            for rule in DOXYGEN if is_doxygen else MARKDOWN:
-                yield from rule(text)
+        if prose.start in own and not (prose.cut_after or PASTED.match(document.text, prose.end)):
+            yield from rules.findings(Marked(document, prose, tools))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from docwitness_rules.code.adapters import read_documented
 from docwitness_rules.document import Document
 from docwitness_rules.errors import UnreadableError
 from docwitness_rules.evidence import Evidence
@@ -87,8 +88,11 @@ def is_public(document: Document, docstring: Prose) -> bool:
 
 
 def _documented_names(document: Document, docstring: Prose) -> tuple[str, ...]:
-    symbol = next((s for s in document.outline.symbols if s.doc == docstring.start), None)
-    return symbol.inner_scope if symbol else ()
+    return document.derived(_names_by_docstring).get(docstring.start, ())
+
+
+def _names_by_docstring(document: Document) -> dict[int | None, tuple[str, ...]]:
+    return {x.doc: x.inner_scope for x in read_documented(document, document.passages)}
 
 
 def is_published(document: Document, docstring: Prose, evidence: Evidence) -> bool:

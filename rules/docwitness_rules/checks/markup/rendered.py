@@ -10,7 +10,7 @@ from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.rule import Rule
 from docwitness_rules.text.markup import rst_blocks
 from docwitness_rules.text.markup.rst_blocks import Line, Node
-from docwitness_rules.text.markup.rst_inline import Inline, read_inlines
+from docwitness_rules.text.markup.rst_inline import SOUND, Inline, read_inlines
 from docwitness_rules.text.page import Page
 from docwitness_rules.text.parts import Prose, blank, blanked
 from docwitness_rules.verdicts import Contradicted
@@ -84,6 +84,11 @@ class Rst(Rendered):
         """Of each paragraph that has a backtick."""
         marked = (span for span in self.paragraphs if self.text.find("`", *span) >= 0)
         return {span: list(read_inlines(self.text, *span)) for span in marked}
+
+    @cached_property
+    def unexplained(self) -> str:
+        """With a comma for each markup that is plainly sound. If no backtick is left, all are."""
+        return SOUND.sub(",", self.text) if "`" in self.text else self.text
 
     @cached_property
     def visible(self) -> str:

@@ -48,7 +48,8 @@ EXPLICIT = lazy_regex(
     r"|(?P<target>_(?:`[^`]++`|(?>[^:\\]|\\.|:(?=\S))++) ?:)(?:[ \t]++|$)"
     rf"|(?:\|[^|]++\| ++)?(?P<directive>{NAME}) ?::(?:[ \t]++|$))"
 )
-ADORNMENT = lazy_regex(r"([!-/:-@\[-`{-~])(?>\1)*+")
+ADORNMENT_MARK = r"[!-/:-@\[-`{-~]"
+ADORNMENT = lazy_regex(rf"({ADORNMENT_MARK})(?>\1)*+")
 LINE = lazy_regex(r"(?m)^([ \t]*+)(\S.*+)")
 # In a string that is not raw, a backslash joins two lines.
 JOINED_LINE = lazy_regex(r"(?m)^([ \t]*+)(\S(?>[^\\\n]++|\\(?s:.)?)*+)")
@@ -175,7 +176,8 @@ class _Parser:
                 inner = _after_marker(own, colon + 2) if colon >= 0 else own[1:]
             node.parent, node.previous = parent, previous
             self.nodes.append(node)
-            self.body(inner, node, depth + 1)
+            if inner:
+                self.body(inner, node, depth + 1)
             at, previous = at + len(node.lines), node
 
     def _block(
@@ -207,9 +209,10 @@ class _Parser:
 
 
 def _lists_entries(node: Node) -> bool:
+    if node.kind not in ("section", "title"):
+        return False
     kinds = ("parameters", "attributes", "raises") + (("returns",) if node.kind == "title" else ())
-    is_known = KINDS.get(node.name.lower()) in kinds or node.name in ("See Also", "Methods")
-    return node.kind in ("section", "title") and is_known
+    return KINDS.get(node.name.lower()) in kinds or node.name in ("See Also", "Methods")
 
 
 def _title(lines: list[Line], at: int) -> Node | None:

@@ -12,6 +12,11 @@ AFTER = r"""(?![\w#$%&(*+<=@\[^`{|~])"""
 OPENING = lazy_regex(rf"{BEFORE}(?:(?P<literal>``)|(?::(?P<role>{NAME}):|_)?`(?!`))(?=\S)")
 LITERAL_END = lazy_regex(rf"(?<=\S)``{AFTER}")
 INTERPRETED_END = lazy_regex(rf"(?<=\S)(?<![^\\]\\)`(?P<suffix>:{NAME}:|__?)?{AFTER}")
+# Markup on one line that reST reads as it is meant, in whichever block it stands.
+_CONTENT = r"""(?![\s'")\]}>])(?>[^`\n:]++|:(?![ \t]))++(?<![\s\\])"""
+SOUND = lazy_regex(
+    rf"(?=[`:]){BEFORE}(?:``{_CONTENT}``|(?::{NAME}:)?`{_CONTENT}`_{{0,2}}+){AFTER}(?!:\w)"
+)
 STARS = lazy_regex(rf"{BEFORE}\*\*?+(?=\S)")
 EMPHASIS_END = lazy_regex(rf"(?<=[^\s\\])\*{AFTER}")
 STRONG_END = lazy_regex(rf"(?<=[^\s\\])\*\*{AFTER}")

@@ -2,6 +2,7 @@
 
 import re
 
+from docwitness_rules.checks.markup.clues import needs
 from docwitness_rules.checks.markup.rendered import Findings, Marked, Rendered, Rst
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.rule import Example, Rule
@@ -42,11 +43,15 @@ WITHOUT_BRANCH = lazy_regex(
 )
 
 
+@needs(r"\]\(")
 def in_markdown(text: Marked) -> Findings:
-    for match in text.matches(IN_MARKDOWN, "]("):
-        yield from _fault(text, match)
+    # Most addresses are sound, and then it need not be known which stand in code.
+    if any(any(_fault(text, match)) for match in re.finditer(IN_MARKDOWN, text.text)):
+        for match in text.matches(IN_MARKDOWN, "]("):
+            yield from _fault(text, match)
 
 
+@needs(">`_")
 def in_rst(text: Rst) -> Findings:
     for match in text.matches(IN_RST, ">`_"):
         yield from _fault(text, match)

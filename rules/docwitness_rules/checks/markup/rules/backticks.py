@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from collections import defaultdict
 
+from docwitness_rules.checks.markup.clues import needs
 from docwitness_rules.checks.markup.rendered import Findings, Marked, Rst, Span
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.rule import Example, Rule
@@ -28,10 +29,15 @@ MENTIONED = lazy_regex(
 )
 # The quotes of TeX, and of GNU's messages.
 QUOTED = lazy_regex(r"``[^`'\n]++''|`[^`'\n]{1,40}+'(?!\w)")
+# It lies within one paragraph or cell, and so its backticks pair.
+SIMPLE_SPAN = lazy_regex(r"`(?<![`\\]`)[^`\n|]++`(?!`)")
 WORD = lazy_regex(r"\S{0,60}+")
 
 
+@needs("`")
 def in_rst(text: Rst) -> Findings:
+    if "`" not in text.unexplained:
+        return
     for (start, end), inlines in text.inlines.items():
         if text.text.startswith((">>", "```"), start):
             continue
@@ -67,8 +73,9 @@ def _problem(inline: Inline) -> str | None:
     return None
 
 
+@needs("`")
 def in_markdown(text: Marked) -> Findings:
-    if "`" not in text.text:
+    if "`" not in SIMPLE_SPAN.sub("", text.text):
         return
     parts = [(paragraph.start, paragraph.text) for paragraph in text.page.paragraphs]
     # Elsewhere these count as paragraphs already.

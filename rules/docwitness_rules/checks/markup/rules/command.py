@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 
+from docwitness_rules.checks.markup.clues import needs
 from docwitness_rules.checks.markup.rendered import Findings, Marked
 from docwitness_rules.document import Document
 from docwitness_rules.lazy_regex import lazy_regex
@@ -46,6 +47,7 @@ HEADER = lazy_regex(r"\.(?:h|hh|hpp|hxx|cuh)$")
 TRAILING = lazy_regex(r"//<(?= )|/\*<(?= )")
 
 
+@needs(DIRECTED, DIRECTION, UNLABELLED, IN_A_SENTENCE)
 def in_doxygen(text: Marked) -> Findings:
     for match in text.matches(DIRECTED, "["):
         message = f"`{match['command']}` takes no direction, and shows it as text"

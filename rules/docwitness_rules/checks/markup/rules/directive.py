@@ -1,5 +1,6 @@
 """A reST directive or label becomes a comment or plain text, or loses its body."""
 
+from docwitness_rules.checks.markup.clues import needs
 from docwitness_rules.checks.markup.rendered import Findings, Rst
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.rule import Example, Rule
@@ -48,6 +49,7 @@ OPTION = lazy_regex(r":[\w-]++:(?:\s|$)")
 TIGHT_OPTION = lazy_regex(r":[a-z-]++:(?=[\w\"])(?![\w:]*+`)")
 
 
+@needs(r"\.\.", AS_TEXT, WITHOUT_DOTS)
 def in_rst(text: Rst) -> Findings:
     for node in text.nodes:
         if node.kind in ("directive", "comment", "target"):

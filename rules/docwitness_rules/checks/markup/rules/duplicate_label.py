@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from docwitness_rules.checks.markup.clues import needs
 from docwitness_rules.checks.markup.rendered import Findings, Marked, Rst
 from docwitness_rules.document import Document
 from docwitness_rules.evidence import Evidence
@@ -42,6 +43,7 @@ def in_markdown(text: Marked) -> Findings:
             )
 
 
+@needs(r"\.\.[ \t]+[\[_]", ">`_")
 def in_rst(text: Rst) -> Findings:
     targets: dict[str, str] = {}
     for node in text.of_kind("footnote", "target"):

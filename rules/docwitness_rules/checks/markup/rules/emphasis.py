@@ -3,10 +3,11 @@
 In reST a lone `*args` is such an error too: Sphinx warns, and makes a red link of the star.
 """
 
+from docwitness_rules.checks.markup.clues import needs
 from docwitness_rules.checks.markup.rendered import Findings, Marked, Rst, line_before
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.rule import Example, Rule
-from docwitness_rules.text.markup.rst_inline import unclosed_stars
+from docwitness_rules.text.markup.rst_inline import STARS, unclosed_stars
 
 RULE = Rule(
     "markup/emphasis",
@@ -21,18 +22,19 @@ RULE = Rule(
 # With spaces inside both pairs it may be two powers, unless it starts the line.
 _WORDS = r"[A-Z][^*\n=`]{1,80}?"
 SPACED = (
-    rf"(?m)(?<![^\s(])\*\*(?:{_WORDS} ++| ++{_WORDS}(?<! ))\*\*(?![\w*])"
-    rf"|^\*\* ++{_WORDS} ++\*\*(?![\w*])"
+    rf"\*\*(?<![^\s(]..)(?:{_WORDS} ++| ++{_WORDS}(?<! ))\*\*(?![\w*])"
+    rf"|\*\*(?<![^\n]..) ++{_WORDS} ++\*\*(?![\w*])"
 )
 UNCLOSED = r"(?m)^(?<!\S\n)[-*> ]{0,8}?(?P<word>\*\*[A-Z][a-z]++)(?>[^*\n]|\n(?![ \t]*+$))*+$"
 SIGNATURE = lazy_regex(r"[\s\"']*+[\w.]++\(")
 WORD = lazy_regex(r"\*++\S?\w{0,40}+")
 
 
+@needs(r"\*")
 def in_rst(text: Rst) -> Findings:
-    if "*" not in text.text:
-        return
     yield from _spaced(text)
+    if "`" not in text.unexplained and not STARS.search(text.unexplained):
+        return
     for span in text.paragraphs:
         stars = text.text.find("*", *span) >= 0 and unclosed_stars(text.plain, *span)
         # Autodoc takes a signature off the head of a docstring.
@@ -43,6 +45,7 @@ def in_rst(text: Rst) -> Findings:
             yield text.finding(RULE, word.span(), message)
 
 
+@needs(r"\*\*")
 def in_markdown(text: Marked) -> Findings:
     yield from _spaced(text)
     for match in text.matches(UNCLOSED, "**"):

@@ -1,5 +1,6 @@
 r"""A formula in a docstring that is not raw, where Python reads `\f` of `\frac` as a form feed."""
 
+from docwitness_rules.checks.markup.clues import needs
 from docwitness_rules.checks.markup.rendered import Findings, Rst
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.rule import Example, Rule
@@ -21,6 +22,7 @@ COMMAND = lazy_regex(
 )
 
 
+@needs(COMMAND)
 def in_rst(text: Rst) -> Findings:
     if not text.is_raw and "math:" in text.text and (match := COMMAND.search(text.text)):
         message = (

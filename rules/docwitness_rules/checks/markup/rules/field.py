@@ -1,5 +1,6 @@
 """A docstring's field or section lacks a colon or has one too many, and is not taken for one."""
 
+from docwitness_rules.checks.markup.clues import needs
 from docwitness_rules.checks.markup.rendered import Findings, Rst
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.rule import Example, Rule
@@ -18,9 +19,10 @@ RULE = Rule(
 UNCLOSED = lazy_regex(r":(?:returns?|rtype)(?= \w)")
 # The name belongs before the second colon.
 CLOSED_EARLY = lazy_regex(r":param: (?P<name>\w++):(?= )")
-SECTIONS = frozenset(("Args", "Arguments", "Returns", "Yields", "Raises", "Attributes"))
+SECTIONS = ("Args", "Arguments", "Returns", "Yields", "Raises", "Attributes")
 
 
+@needs(UNCLOSED, CLOSED_EARLY, rf"(?:{'|'.join(SECTIONS)})[ \t]*\n")
 def in_rst(text: Rst) -> Findings:
     for node in text.nodes if text.is_docstring else ():
         line = node.lines[0]

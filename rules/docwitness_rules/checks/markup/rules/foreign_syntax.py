@@ -3,6 +3,7 @@
 import re
 
 from docwitness_rules.checks.markup import gallery
+from docwitness_rules.checks.markup.clues import needs
 from docwitness_rules.checks.markup.rendered import Findings, Marked, Rst
 from docwitness_rules.document import Document
 from docwitness_rules.lazy_regex import lazy_regex
@@ -38,6 +39,7 @@ RST_DIRECTIVE = r"(?m)^\.\. [a-z-]++::"
 PROSE = lazy_regex(r"\s*+[A-Z][a-z]*+(?>,? [a-z]++){5}")
 
 
+@needs(r"\]\(", "```", "## ")
 def in_rst(text: Rst) -> Findings:
     for match in text.matches(MARKDOWN_LINK, "]("):
         fix = f"`{match['text']} <{match['target']}>`__"

@@ -2,6 +2,7 @@ r"""LaTeX with a double subscript, or with braces, environments or `\left` that 
 
 import re
 
+from docwitness_rules.checks.markup.clues import needs
 from docwitness_rules.checks.markup.rendered import Findings, Marked, Rendered, Rst
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.rule import Example, Rule
@@ -23,9 +24,11 @@ TOKEN = lazy_regex(r"\\(?:(?:begin|end) ?\{[\w*]++\}|(?:left|right)(?![a-zA-Z])|
 DELIMITER = lazy_regex(r"[@\\]f[$\[\]]")
 TWO_SUBSCRIPTS = lazy_regex(r"(?<!\\)_(?:[A-Za-z\d]|\{[^{}]*+\})_")
 TEXT = lazy_regex(r"\\(?:text\w*+|mbox|label|tag|(?:eq)?ref|href|url)\{[^{}]*+\}")
+COMMAND = lazy_regex(r"\\[a-z]{2}")
 SHOWN = lazy_regex(r"\S{1,20}+")
 
 
+@needs(r"[{}]|\\(?:left|right)", TWO_SUBSCRIPTS)
 def in_rst(text: Rst) -> Findings:
     if "math:" not in text.text:
         return
@@ -39,17 +42,16 @@ def in_rst(text: Rst) -> Findings:
             yield from _pairs(text, formula)
 
 
+@needs(COMMAND)
 def in_markdown(text: Marked) -> Findings:
-    if "\\" in text.text:
-        for formula in text.page.formulas:
-            # Between two dollars without a command may as well stand a shell's variables.
-            if re.search(r"\\[a-z]{2}", formula.text):
-                yield from _pairs(text, formula)
+    for formula in text.page.formulas if "\\" in text.text else ():
+        # Between two dollars without a command may as well stand a shell's variables.
+        if COMMAND.search(formula.text):
+            yield from _pairs(text, formula)
 
 
+@needs(r"[@\\]f")
 def in_doxygen(text: Marked) -> Findings:
-    if "\\f" not in text.text and "@f" not in text.text:
-        return
     opening = None
     for mark in DELIMITER.finditer(text.text):
         if opening and opening[0][-1] + mark[0][-1] in ("$$", "[]"):

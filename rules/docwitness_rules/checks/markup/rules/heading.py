@@ -2,10 +2,11 @@
 
 from unicodedata import combining, east_asian_width
 
+from docwitness_rules.checks.markup.clues import needs
 from docwitness_rules.checks.markup.rendered import Findings, Marked, Rst
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.rule import Example, Rule
-from docwitness_rules.text.markup.rst_blocks import Line, Node, is_adornment
+from docwitness_rules.text.markup.rst_blocks import ADORNMENT_MARK, Line, Node, is_adornment
 from docwitness_rules.text.sections import KINDS
 from docwitness_rules.verdicts import Contradicted
 
@@ -23,21 +24,20 @@ RULE = Rule(
 # It may also stand for "number of", in a table or where a sentence wraps.
 _ONE_HASH = r"(?<![\w,]\n)(?<![\w,] \n)#(?=[A-Z][a-z]++\b(?![-_(.]|.*\|))"
 TIGHT_HEADING = rf"(?m)^(?P<marks>#{{2,6}}+(?=[A-Za-z])|{_ONE_HASH})(?P<word>\w++)"
+SECTIONS = frozenset((*KINDS, "see also", "references"))
 UNDERLINE = lazy_regex(r"={2,}+|-{2,}+|[~^*#+]{3,}+")
 
 
+@needs(rf"\n[ \t]*{ADORNMENT_MARK}")
 def in_rst(text: Rst) -> Findings:
-    for node in text.nodes:
-        # Napoleon takes a section's underline at any length; numpydoc does not.
-        if (
-            text.is_docstring
-            and "numpydoc" not in text.generators
-            and node.lines[0].text.lower() in (*KINDS, "see also", "references")
-        ):
+    # Napoleon takes a section's underline at any length; numpydoc does not.
+    is_lenient = text.is_docstring and "numpydoc" not in text.generators
+    for node in text.of_kind("title", "paragraph"):
+        if len(node.lines) == 1 or (is_lenient and node.lines[0].text.lower() in SECTIONS):
             continue
         if node.kind == "title":
             yield from _adornments(text, node)
-        elif node.kind == "paragraph" and len(node.lines) > 1:
+        else:
             yield from _lost_title(text, node)
     # An included page takes part in the order of levels.
     if text.document.language == "rst" and ".. include::" not in text.text:
@@ -100,6 +100,8 @@ def _too_short(text: Rst, title: Line, underline: Line) -> Contradicted:
 
 
 def _width(title: str) -> int:
+    if title.isascii():
+        return len(title)
     return sum(1 + (east_asian_width(c) in "WF") - bool(combining(c)) for c in title)
 
 

@@ -2,6 +2,7 @@
 
 import re
 
+from docwitness_rules.checks.markup.clues import needs
 from docwitness_rules.checks.markup.rendered import Findings, Marked, Rst
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.rule import Example, Rule
@@ -30,24 +31,24 @@ _TEXT = r"(?P<text>[^\[\]()]{1,200}+)"
 # Each has the text and the target of the link that was meant, and a clue to look for.
 MISWRITTEN = (
     (
-        rf"(?<![\]\\])\({_TEXT}\)\[{_TARGET}\](?![(\[])",
+        rf"\((?<![\]\\].){_TEXT}\)\[{_TARGET}\](?![(\[])",
         ")[",
         "the brackets of this link are swapped",
     ),
     (
-        rf"(?<![\w\]\\])\[(?![\d, ]++\]|[ xX]\]){_TEXT}\] \({_TARGET}\)",
+        rf"\[(?<![\w\]\\].)(?![\d, ]++\]|[ xX]\]){_TEXT}\] \({_TARGET}\)",
         "] (",
         "a space parts this link",
     ),
     (
-        rf"(?<![\w\]\\])\[(?![\d, ]++\]|[ xX]\]){_TEXT}\]\n[ \t>]*+\({_TARGET}\)",
+        rf"\[(?<![\w\]\\].)(?![\d, ]++\]|[ xX]\]){_TEXT}\]\n[ \t>]*+\({_TARGET}\)",
         "]\n",
         "a line break parts this link",
     ),
     (rf"\[{_TEXT}\]\(\({_TARGET}\)\)", "]((", "the address of this link has two pairs of brackets"),
     (rf"\[{_TEXT}\](?P<target>{_URL})\)", "]http", "the address of this link lacks its `(`"),
     (
-        rf"(?<![\w\\])\[(?P<text>[^\[\]()\n]{{1,200}}+)\((?P<target>{_URL})\)(?![^\[]{{0,300}}\])",
+        rf"\[(?<![\w\\].)(?P<text>[^\[\]()\n]{{1,200}}+)\((?P<target>{_URL})\)(?![^\[]{{0,300}}\])",
         "(http",
         "the text of this link lacks its `]`",
     ),
@@ -63,13 +64,13 @@ BROKEN_ADDRESS = (
     r"|\]\([\w./-]++(?> [\w./-]++){1,5}+(?:(?<=\.md)|(?<=\.png|\.jpg|\.svg|\.pdf))\)"
 )
 # Before a body, it is a lambda of C++.
-EMPTY = r"(?<![\w\]\\])\[(?P<text>[A-Za-z][^\[\]]{0,200}+)\]\(\)(?! ?(?:\{|->|mutable))"
+EMPTY = r"\[(?<![\w\]\\].)(?P<text>[A-Za-z][^\[\]]{0,200}+)\]\(\)(?! ?(?:\{|->|mutable))"
 RST_LINK = lazy_regex(
     r"(?s)(?P<text>.*?)(?<!\s)(?P<space>\s*+)<(?P<target>https?://[^<>]++)>(?P<rest>[_ ]*+)"
 )
 # `[1]`, `_[1]`, `[2, 3]` and `[Hunt]`. After an operator, it is a list.
 BRACKETED = lazy_regex(
-    r"(?:(?<=[\w.,)] )|(?<=\()|(?<=\n)|(?<=  ))_?"
+    r"(?=[_\[])(?:(?<=[\w.,)] )|(?<=\()|(?<=\n)|(?<=  ))_?"
     r"\[(?P<labels>\d{1,2}+(?>, ?\d{1,2}+)*+|#?[A-Za-z][\w-]{2,40}+)\](?![^\s.,;:)])"
 )
 CITING = lazy_regex(
@@ -83,6 +84,7 @@ A_VALUE = lazy_regex(
 CONTEXT_CHARACTERS = 30
 
 
+@needs(r"\]\(", *(re.escape(clue) for _, clue, _ in MISWRITTEN))
 def in_markdown(text: Marked) -> Findings:
     for pattern, clue, message in MISWRITTEN:
         # Some generators of API pages, such as TensorFlow's, take a link that is wrapped there.
@@ -105,6 +107,7 @@ def in_markdown(text: Marked) -> Findings:
             yield text.finding(RULE, match.span(), "this link has no address")
 
 
+@needs(r"\.\. \[", "<http")
 def in_rst(text: Rst) -> Findings:
     if ".. [" in text.text:
         yield from _footnote_references(text)

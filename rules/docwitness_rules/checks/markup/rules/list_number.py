@@ -2,6 +2,7 @@
 
 from itertools import pairwise
 
+from docwitness_rules.checks.markup.clues import needs
 from docwitness_rules.checks.markup.rendered import Findings, Rst
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.rule import Example, Rule
@@ -18,6 +19,7 @@ RULE = Rule(
 NUMBER = lazy_regex(r"(\d{1,3})[.)] ")
 
 
+@needs(NUMBER)
 def in_rst(text: Rst) -> Findings:
     for node in text.of_kind("paragraph", "item"):
         lines = node.lines if node.kind == "paragraph" else node.lines[:1]

@@ -1,5 +1,6 @@
 """A reST directive's option is mistyped or out of its place, or its argument is missing."""
 
+from docwitness_rules.checks.markup.clues import needs
 from docwitness_rules.checks.markup.rendered import Findings, Rst, Span
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.rule import Example, Rule
@@ -40,8 +41,9 @@ VERSION = lazy_regex(r"[v|]|\d")
 NEEDS_A_VERSION = ("versionadded", "versionchanged", "deprecated")
 
 
+@needs("::")
 def in_rst(text: Rst) -> Findings:
-    for node in text.nodes if "::" in text.text else ():
+    for node in text.of_kind("directive", "field"):
         if node.kind == "directive" and node.name in OPTIONS:
             yield from _options(text, node)
         elif node.kind == "directive" and node.name in NEEDS_A_VERSION and _lacks_version(node):

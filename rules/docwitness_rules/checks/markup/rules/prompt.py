@@ -2,6 +2,7 @@
 
 from itertools import pairwise
 
+from docwitness_rules.checks.markup.clues import needs
 from docwitness_rules.checks.markup.rendered import Findings, Rst
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.rule import Example, Rule
@@ -26,6 +27,7 @@ PRINTED = lazy_regex(
 EXPRESSION = lazy_regex(r">>> [A-Za-z_][\w.]*+(?:[(\[].*[)\]](?:\.\w++)?)?")
 
 
+@needs(PRINTED)
 def in_rst(text: Rst) -> Findings:
     for node in text.of_kind("doctest", "literal"):
         lines = node.lines

@@ -1,8 +1,11 @@
 """A Sphinx role is misnamed, or has a colon or a backtick too few or too many."""
 
+from docwitness_rules.checks.markup.clues import needs
 from docwitness_rules.checks.markup.rendered import Findings, Rst
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.rule import Example, Rule
+from docwitness_rules.screens import Screen
+from docwitness_rules.text.markup.rst_inline import AFTER
 
 RULE = Rule(
     "markup/role",
@@ -14,10 +17,11 @@ RULE = Rule(
         Example({"use.rst": "Write ``:func: `x` `` for this class: `Pool`.\n"}),
     ),
 )
-_ROLE = (
-    r"(?P<role>(?>(?:py|cpp|c):)?+(?:func|class|meth|mod|attr|obj|data|exc|const|math|ref|doc|code"
-    r"|term|numref|file|download|cite|envvar|option|samp|kbd|paramref|pep|eq))"
+_NAME = (
+    r"(?:func|class|meth|mod|attr|obj|data|exc|const|math|ref|doc|code"
+    r"|term|numref|file|download|cite|envvar|option|samp|kbd|paramref|pep|eq)"
 )
+_ROLE = rf"(?P<role>(?>(?:py|cpp|c):)?+{_NAME})"
 _TARGET = r"(?P<target>[^`\s][^`]{0,200}+)"
 _BARE = r"(?P<target>~?[A-Za-z_][\w.]*\w)(?![\w.]*+[:`])"
 _APART = r"(?<![\w:`])"
@@ -45,23 +49,34 @@ MISNAMED = {
 }
 UNKNOWN = lazy_regex(rf":(?P<role>{'|'.join(MISNAMED)}):`")
 NAMED = rf"\b{_ROLE}(?:[: ]*+`|:[~\w])"
-CLUE = lazy_regex(r":(?<=[a-z]:)[`~\w]|`(?:(?<=[a-z:]`)|(?<=[a-z: ] `))")
+# Each fault has a colon beside the name.
+WITH_COLON = lazy_regex(rf":{_NAME}(?::| ?`)|{_NAME}:`")
+COLONS = Screen(roles=[WITH_COLON])
+# Its backtick can only open, as no markup ends before the next character.
+SOUND_ROLE = lazy_regex(rf":(?<![^\s(]:){_ROLE}:`(?![`_]|{AFTER})")
 GLUED = rf"(?<=[\w.,])(?<!:py)(?<!:cpp)(?<!:c)(?<!:std):{_ROLE}:`{_TARGET}`"
 
 
+@needs(UNKNOWN, WITH_COLON)
 def in_rst(text: Rst) -> Findings:
     if "own roles" not in text.generators and UNKNOWN.search(text.text):
         yield from _misnamed(text)
-    if not CLUE.search(text.text):
-        return
     for match in text.matches(rf":{_ROLE}:`~!", "`~!"):
         yield text.finding(RULE, match.span(), "Sphinx shows this `!`; it belongs before the `~`")
+    if not _may_be_unsound(text):
+        return
     inlines = (inline for found in text.inlines.values() for inline in found)
     roles = [inline for inline in inlines if inline.role and "`" not in inline.content]
     starts = {inline.start + len(":") for inline in roles}
     # Nearly all roles are sound, and then the patterns need not run.
     if any(match.start() not in starts for match in text.matches(NAMED, ":")):
         yield from _faults(text, {inline.end for inline in roles})
+
+
+def _may_be_unsound(text: Rst) -> bool:
+    """Without a parse: the name of a role stands elsewhere than at the start of a sound one."""
+    without_roles = SOUND_ROLE.sub(",`", text.text)
+    return "`" in text.unexplained or bool(COLONS.passing(without_roles))
 
 
 def _faults(text: Rst, sound: set[int]) -> Findings:

@@ -4,6 +4,7 @@ import re
 from itertools import pairwise
 from unicodedata import east_asian_width
 
+from docwitness_rules.checks.markup.clues import needs
 from docwitness_rules.checks.markup.rendered import Findings, Marked, Rst
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.rule import Example, Rule
@@ -24,6 +25,7 @@ RULE = Rule(
 )
 BORDER = lazy_regex(r"\+[-=+]++")
 DELIMITER_CELL = lazy_regex(r":?-++:?")
+DASHES_BY_A_BAR = lazy_regex(r"-[ :]?\||\|[ :]?-")
 _ROW = r"\|(?![ :|]*+-)(?>[^|\n]++\|){2,}+[ \t]*+(?:\n|\Z)"
 WITHOUT_DELIMITER = rf"(?:\A|(?<=\n\n))(?=(?P<header>.++)){_ROW}(?>{_ROW}){{2,}}+(?!\|)"
 # These make a cell span, or repeat it.
@@ -34,11 +36,12 @@ MIN_ROWS = 3
 Body = dict[re.Match[str], tuple[Cell, ...]]
 
 
+@needs(r"\n\|", DASHES_BY_A_BAR)
 def in_markdown(text: Marked) -> Findings:
     for match in text.matches(WITHOUT_DELIMITER, "\n|") if text.is_page else ():
         message = "without a row of dashes below this header, no table is shown"
         yield text.finding(RULE, match.span("header"), message)
-    if "|" not in text.text or not re.search(r"-[ :]?\||\|[ :]?-", text.text):
+    if "|" not in text.text or not DASHES_BY_A_BAR.search(text.text):
         return
     for match in re.finditer(TABLE, text.text):
         lines = list(re.compile(".+").finditer(text.text, *match.span()))
@@ -81,6 +84,7 @@ def _trimmed(line: re.Match[str]) -> tuple[int, int]:
     return line.end() - len(line[0].lstrip()), line.start() + len(line[0].rstrip())
 
 
+@needs(r"\+-[-+]", "= +=", "(?i)list-table")
 def in_rst(text: Rst) -> Findings:
     for node in text.of_kind("table"):
         # Escapes, tabs and wide characters take other room than they seem to.

@@ -17,8 +17,9 @@ RULE = Rule(
 )
 # These need no closing tag, or are often left without one.
 _ELEMENTS = "br|hr|p|wbr|li|td|th|tr|dd|dt|img|b|i|u|sub|sup|code|em|strong|a|div|span|center"
-_NAME = r"(?<![\w:.\\/-])[A-Za-z_][\w:.]{0,60}+"
-TYPE = rf"{_NAME}<(?!(?i:{_ELEMENTS})>)(?P<tag>[A-Za-z][A-Za-z\d]*+)>"
+TAG = rf"<(?<=[\w:.]<)(?!(?i:{_ELEMENTS})>)(?P<tag>[A-Za-z][A-Za-z\d]*+)>"
+LONGEST_NAME = 61
+NAME = lazy_regex(r"(?<![\w:.\\/-])[A-Za-z_][\w:.]*+\Z")
 CLOSING_TAG = lazy_regex(r"</(\w++)>")
 SENTENCE = lazy_regex(r"(?! *+<)[^=;]*+\Z")
 
@@ -28,9 +29,11 @@ def in_markdown(text: Marked) -> Findings:
     if not text.is_page:
         return
     closed = set(CLOSING_TAG.findall(text.text))
-    for match in text.matches(TYPE, "<"):
-        line = line_before(text.text, match.start())
+    for tag in text.matches(TAG, "<"):
+        name = NAME.search(text.visible, max(tag.start() - LONGEST_NAME, 0), tag.start())
+        if not name or tag["tag"] in closed or text.is_for_doxygen:
+            continue
         # Backticks are no remedy in HTML, or in code that lacks its fence.
-        if not (match["tag"] in closed or text.is_for_doxygen) and SENTENCE.match(line):
-            message = f"Markdown takes `<{match['tag']}>` for a tag, and hides it"
-            yield text.finding(RULE, match.span(), message, f"`{match[0]}`")
+        if SENTENCE.match(line_before(text.text, name.start())):
+            message = f"Markdown takes `{tag[0]}` for a tag, and hides it"
+            yield text.finding(RULE, (name.start(), tag.end()), message, f"`{name[0]}{tag[0]}`")

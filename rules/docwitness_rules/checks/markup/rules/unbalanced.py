@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from docwitness_rules.checks.markup import DOXYGEN_MARKS
 from docwitness_rules.checks.markup.rendered import Findings, Marked
 from docwitness_rules.document import Document
 from docwitness_rules.lazy_regex import lazy_regex
@@ -26,11 +27,6 @@ DOXYGEN = lazy_regex(
     r"[@\\](?<![\w\\`\"'@].)(?:(?P<brace>[{}])(?![\w\"'`])|(?P<end>end)?(?P<name>cond|if|ifnot"
     r"|parblock|htmlonly|latexonly|dot|msc)(?![\w-]))"
 )
-# `re` finds one character several times faster than either of two.
-DOXYGEN_CLUES = [
-    lazy_regex(sign + r"(?:[{}]|end(?!code|verb)|cond|parblock|htmlonly|latexonly)")
-    for sign in ("@", r"\\")
-]
 FORMULA = lazy_regex(r"[@\\]f[$\[{(]")
 ANCHOR = lazy_regex(r"ANCHOR(?P<end>_END)?: *+(?P<name>[\w-]++)")
 HTML = r"<(?P<end>/)?(?P<name>details|table)(?=[\s>])"
@@ -46,7 +42,7 @@ class Mark(NamedTuple):
 
 
 def in_doxygen(document: Document) -> Findings:
-    if not any(clue.search(document.text) for clue in DOXYGEN_CLUES):
+    if document.triggers.isdisjoint(DOXYGEN_MARKS):
         return
     seen: list[Mark] = []
     unseen: list[Mark] = []

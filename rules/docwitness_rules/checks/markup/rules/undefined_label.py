@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
+from docwitness_rules.checks.markup.clues import needs
 from docwitness_rules.checks.markup.rendered import Findings, Marked, Rst
 from docwitness_rules.document import Document
 from docwitness_rules.evidence import Evidence
@@ -27,7 +28,7 @@ RULE = Rule(
         Example({"use.md": "See [the guide][a] on x[i][j].\n\n[A]: https://llvm.org\n"}),
     ),
 )
-REFERENCE = r"(?<![\w\]\\)])\[(?P<text>[^\[\]]{1,200}+)\]\[(?P<label>[^\[\]]{0,100}+)\](?![\[(])"
+REFERENCE = r"\[(?<![\w\]\\)].)(?P<text>[^\[\]]{1,200}+)\]\[(?P<label>[^\[\]]{0,100}+)\](?![\[(])"
 FOOTNOTE = r"(?<!\\)\[(?P<label>\^\w{1,30}+)\](?![:+*])"
 DEFINITION = lazy_regex(r"\[([^\[\]]{1,200}+)\]:")
 RST_FOOTNOTE = rf"{BEFORE}\[(?P<label>\d++|#{NAME})\]_{AFTER}"
@@ -76,6 +77,7 @@ def _is_a_link(words: str, label: str, defined: set[str]) -> bool:
     return bool(is_phrase or is_release or (defined and is_word))
 
 
+@needs(r"[`\]]_")
 def in_rst(text: Rst) -> Findings:
     # A docstring is only part of its page, and so is a page that includes or is included.
     if not text.is_page or ".. include::" in text.text or "prolog" in text.generators:
