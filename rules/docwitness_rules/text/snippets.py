@@ -92,9 +92,12 @@ def is_script(path: str) -> bool:
     )
 
 
-@functools.lru_cache(maxsize=1)
 def read_snippets(document: Document) -> list[Snippet]:
     """In the order of the text. A block that is cut off or never closed is left out."""
+    return document.derived(_snippets)
+
+
+def _snippets(document: Document) -> list[Snippet]:
     found = []
     if document.language == "python" and is_script(document.path):
         found.append(Snippet("script", "python", document.text, tuple(_line_starts(document.text))))
@@ -103,8 +106,9 @@ def read_snippets(document: Document) -> list[Snippet]:
     for block in document.blocks:
         blocks.setdefault(bisect_right(starts, block.start) - 1, []).append(block)
     for number, passage in enumerate(document.passages):
-        found += _in_passage(passage, blocks.get(number, []))
-    if document.language == "python" and "test" not in document.path:
+        if number in blocks or _may_show_code(passage.text):
+            found += _in_passage(passage, blocks.get(number, []))
+    if document.language == "python" and "test" not in document.path and ">>>" in document.text:
         for passage in _assigned_docstrings(document.text):
             found += _in_passage(passage, read_blocks(passage))
     return sorted(found, key=lambda snippet: snippet.start)
@@ -126,12 +130,21 @@ def _assigned_docstrings(text: str) -> Iterator[Prose]:
             yield Prose(match.start(2), match[2], "docstring", "string")
 
 
+def _may_show_code(text: str) -> bool:
+    """Without a block: in a doctest, in a directive, or under a heading."""
+    return ">>>" in text or "In [" in text or ".. " in text or _may_have_heading(text)
+
+
+def _may_have_heading(text: str) -> bool:
+    return "Example" in text or "sage:" in text
+
+
 def _in_passage(passage: Prose, blocks: list[Block]) -> Iterator[Snippet]:
     text = passage.text
     shown = [(b.start, b.text, _language(b.tag)) for b in blocks if b.closed and b.delimiter]
     if passage.markup != "markdown" and passage.markup != "doxygen":
         shown += _indented(passage, RUN_DIRECTIVE, "python") if ".. " in text else ()
-        if passage.markup == "docstring" and not blocks:
+        if passage.markup == "docstring" and not blocks and _may_have_heading(text):
             shown += _indented(passage, EXAMPLE_HEADING, "")
     for start, content, language in shown:
         if not PROMPT.search(content) and content.strip():

@@ -2,17 +2,16 @@
 
 from collections.abc import Iterator
 
+from docwitness_rules.checks.example import DOCSTRING_MARKS
 from docwitness_rules.document import Document
 from docwitness_rules.evidence import Evidence
 from docwitness_rules.text.snippets import is_script, read_snippets
 from docwitness_rules.verdicts import Undecided, Verdict
 
-MARKS = b">>>", b"```", b"::", b"Example", b"sage:"
-
 
 def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
     is_library = document.language == "python" and not is_script(document.path)
-    if is_library and not any(mark in document.data for mark in MARKS):
+    if is_library and document.triggers.isdisjoint(DOCSTRING_MARKS):
         return
     snippets = read_snippets(document)
     if is_library:

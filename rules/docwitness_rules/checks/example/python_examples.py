@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from docwitness_rules.checks.example.context import in_context
 from docwitness_rules.checks.example.python.parsing import Parsed, parse_all
 from docwitness_rules.checks.example.python.session import Session
+from docwitness_rules.checks.example.python.walker import Walker
 from docwitness_rules.checks.example.rules import (
     arguments,
     sibling,
@@ -23,7 +24,7 @@ from docwitness_rules.verdicts import Undecided, Verdict
 def verdicts_on(
     snippets: list[Snippet], document: Document, evidence: Evidence, *, is_library: bool
 ) -> Iterator[Verdict]:
-    examples = list(parse_all(snippets))
+    examples = parse_all(snippets)
     for parsed in examples:
         for verdict in syntax.check_python(parsed, evidence):
             yield in_context(verdict, document, parsed.snippet)
@@ -31,7 +32,7 @@ def verdicts_on(
         return
     resolver = PythonResolver(evidence)
     # Calls in running text have the names of the examples around them.
-    spans = list(parse_all(read_calls(document))) if examples and not is_library else []
+    spans = parse_all(read_calls(document)) if examples and not is_library else []
     in_order = sorted([*examples, *spans], key=lambda parsed: parsed.snippet.start)
     sessions = _sessions(in_order, resolver, document, is_library)
     for session in sessions:
@@ -53,11 +54,11 @@ def _sessions(
     examples: list[Parsed], resolver: PythonResolver, document: Document, is_library: bool
 ) -> list[Session]:
     """All examples of a page share their names; in a library, those of one docstring."""
-    sessions: dict[int, Session] = {}
+    walkers: dict[int, Walker] = {}
     for parsed in examples:
         passage = parsed.snippet.passage
         key = passage.start if is_library and passage else 0
-        if key not in sessions:
-            sessions[key] = Session(resolver, document, in_module=is_library)
-        sessions[key].add(parsed)
-    return list(sessions.values())
+        if key not in walkers:
+            walkers[key] = Walker(Session(resolver, document, in_module=is_library))
+        walkers[key].add(parsed)
+    return [walker.session for walker in walkers.values()]

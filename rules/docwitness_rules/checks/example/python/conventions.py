@@ -6,6 +6,7 @@ import re
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
+from docwitness_rules.checks.example import EXPORT_MARK
 from docwitness_rules.errors import UnreadableError
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.questions import Question, View, index
@@ -54,7 +55,7 @@ def imports(document: Document) -> set[str]:
         if not line.strip(b"> \t"):
             module = match[1] if match[2] else match[1].partition(b".")[0]
             keys.add((b"%s %s" % (match[2] or module, module)).decode())
-    for match in EXPORT.finditer(data):
+    for match in EXPORT.finditer(data) if EXPORT_MARK in document.triggers else ():
         for dotted in QUOTED.findall(match[1]):
             pairs = pairwise(["", *dotted.decode().split(".")])
             keys.update(f"{EXPORTED} {module}:{name}" for module, name in pairs)

@@ -43,8 +43,18 @@ class Parsed(NamedTuple):
         return self.offset(node.end_lineno or node.lineno, node.end_col_offset or 0)
 
 
-def parse_all(snippets: list[Snippet]) -> Iterator[Parsed]:
+def parse_all(snippets: list[Snippet]) -> list[Parsed]:
     """The Python among them. A block without a tag counts if all of it parses."""
+    with warnings.catch_warnings(action="ignore"):
+        return list(_parse_all(snippets))
+
+
+def parse(code: str) -> list[ast.stmt] | SyntaxError:
+    with warnings.catch_warnings(action="ignore"):
+        return _parse(code)
+
+
+def _parse_all(snippets: list[Snippet]) -> Iterator[Parsed]:
     for is_doctest, run in groupby(snippets, lambda snippet: snippet.kind == "doctest"):
         if is_doctest:
             yield from _doctests(list(run))
@@ -56,11 +66,10 @@ def parse_all(snippets: list[Snippet]) -> Iterator[Parsed]:
                     yield parsed
 
 
-def parse(code: str) -> list[ast.stmt] | SyntaxError:
+def _parse(code: str) -> list[ast.stmt] | SyntaxError:
     try:
-        with warnings.catch_warnings(action="ignore"):
-            # The parser ends a line at a carriage return too, which the document does not.
-            return ast.parse(code.replace("\r", " ")).body
+        # The parser ends a line at a carriage return too, which the document does not.
+        return ast.parse(code.replace("\r", " ")).body
     except SyntaxError as error:
         return error
     except (ValueError, RecursionError, MemoryError):
@@ -120,15 +129,15 @@ def _parsed(snippet: Snippet) -> Parsed:
         snippet = snippet._replace(code=code.lstrip(), lines=(snippet.end - len(code.lstrip()),))
         code = snippet.code
     rows = code.encode(errors="replace").decode().split("\n")
-    result = parse(code)
+    result = _parse(code)
     if isinstance(result, SyntaxError) and snippet.language and MAGIC.search(code):
         code = MAGIC.sub(lambda magic: magic[1] + "0" + re.sub(".", " ", magic[2][1:]), code)
-        result = parse(code)
+        result = _parse(code)
     if not isinstance(result, SyntaxError):
         return Parsed(snippet, result, rows)
     statements, unread, line = [], [], 0
     for part in _top_level_parts(code) if snippet.language else ():
-        saved = parse(part)
+        saved = _parse(part)
         if isinstance(saved, SyntaxError):
             unread.append(part)
         else:

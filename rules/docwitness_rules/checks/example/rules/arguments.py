@@ -14,8 +14,9 @@ from typing import NamedTuple
 
 from docwitness_rules.checks.example.context import place_of
 from docwitness_rules.checks.example.python.choices import refuses
+from docwitness_rules.checks.example.python.nodes import dotted
 from docwitness_rules.checks.example.python.parsing import Parsed
-from docwitness_rules.checks.example.python.session import Call, Session, dotted
+from docwitness_rules.checks.example.python.session import Call, Session
 from docwitness_rules.code.python.annotations import kinds_of, tuple_length
 from docwitness_rules.code.python.index import candidates
 from docwitness_rules.code.python.results import returned
@@ -43,6 +44,7 @@ LITERAL = lazy_regex(
 )
 # Lower than for other names, as a function has only a few parameters to choose from.
 LIKE_A_PARAMETER = 0.75
+ELLIPSIS = lazy_regex(r"\s*+(?:#\s*+)?\.\.\.")
 LACKING = "is called without"
 LITERAL_KINDS: dict[type, str] = {
     str: "string",
@@ -206,8 +208,8 @@ def _other_kinds(node: ast.Call, signature: Signature) -> Iterator[Fault]:
 
 
 def _outside_choices(node: ast.Call, signature: Signature) -> Iterator[Fault]:
-    types = {parameter.name: parameter.type for parameter in signature.parameters}
-    for keyword in node.keywords:
+    types = {x.name: x.type for x in signature.parameters if "Literal" in x.type}
+    for keyword in node.keywords if types else ():
         value = keyword.value.value if isinstance(keyword.value, ast.Constant) else None
         if isinstance(value, str) and (match := LITERAL.fullmatch(types.get(keyword.arg, ""))):
             choices = re.findall(r"""["']([^"']*+)["']""", match[1])
@@ -226,5 +228,5 @@ def _is_partial(call: Call) -> bool:
         any(isinstance(argument, ast.Starred) for argument in node.args)
         or any(isinstance(a, ast.Constant) and a.value is ... for a in node.args)
         or any(keyword.arg is None for keyword in node.keywords)
-        or any(re.match(r"\s*+(?:#\s*+)?\.\.\.", row) for row in rows)
+        or any(map(ELLIPSIS.match, rows))
     )

@@ -10,7 +10,8 @@ import re
 from collections.abc import Iterator
 
 from docwitness_rules.checks.example.context import place_of
-from docwitness_rules.checks.example.python.session import Session, dotted
+from docwitness_rules.checks.example.python.nodes import dotted
+from docwitness_rules.checks.example.python.session import Session
 from docwitness_rules.code.name_words import words_of
 from docwitness_rules.code.python.statements import masked
 from docwitness_rules.code.resolution import Resolver
