@@ -5,6 +5,10 @@ from importlib import import_module
 
 from tree_sitter import Language, Node, Parser
 
+from docwitness_rules.lazy_regex import lazy_regex
+
+BEYOND_ASCII = lazy_regex(r"[^\x00-\x7f]")
+
 
 @functools.cache
 def _grammar(language: str) -> Language:
@@ -14,7 +18,7 @@ def _grammar(language: str) -> Language:
 def parse(language: str, text: str) -> Node:
     """Take a node's text from `text`: the parser sees `_` for each character beyond ASCII."""
     if not text.isascii():
-        text = text.translate({ord(c): "_" for c in set(text) if not c.isascii()})
+        text = BEYOND_ASCII.sub("_", text)
     return Parser(_grammar(language)).parse(text.encode()).root_node
 
 

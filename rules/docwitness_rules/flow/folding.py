@@ -93,7 +93,12 @@ def _is_unknown(value: Value) -> bool:
 
 def derived(values: Sequence[Value]) -> Value:
     unknown = unknown_from(values)
-    return Untried(min(unknown.doubts), is_derived=True) if len(unknown.doubts) == 1 else unknown
+    return _derived_from(*unknown.doubts) if len(unknown.doubts) == 1 else unknown
+
+
+@functools.cache
+def _derived_from(slot: int) -> Untried:
+    return Untried(slot, is_derived=True)
 
 
 def operate(logic: Logic, symbol: str, values: Sequence[Value]) -> Value:
@@ -162,7 +167,7 @@ def read_property(logic: Logic, role: str, value: Value) -> Value:
 def about(value: Untried, topic: str) -> Untried:
     """The slot that stands for one topic of the same parameter."""
     is_value = value.slot % len(TOPICS) == 0
-    return Untried(value.slot + TOPICS.index(topic), is_derived=True) if is_value else value
+    return _derived_from(value.slot + TOPICS.index(topic)) if is_value else value
 
 
 def call(logic: Logic, name: str, operands: Sequence[Value]) -> Value | None:

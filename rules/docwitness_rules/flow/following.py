@@ -14,7 +14,7 @@ from docwitness_rules.code.bodies import (
     names_in,
     path_of,
 )
-from docwitness_rules.code.program import Function
+from docwitness_rules.code.program import Function, Preference
 from docwitness_rules.flow.dispatch import translated
 from docwitness_rules.flow.expressions import Expressions
 from docwitness_rules.flow.frame import Guard, Summary
@@ -153,13 +153,15 @@ class Follower:
     def _candidates(
         self, call: Call, name: str, receiver: Value, values: list[Value]
     ) -> list[Function]:
-        frame = self.frame
-        classes = tuple([frame.declared.get(path_of(one) or "", "") for one in call.arguments])
-        overload = Arguments(self.conventions, classes, tuple(map(kind_of, values)))
-        callee = call.callee
-        is_bare = self.program.language == "cpp" and callee == Name(name)
-        if is_bare and (frame.declared.get(name) or MEMBER_NAME.search(name)):
-            callee, name = Member(callee, "operator()"), "operator()"
+        frame, callee = self.frame, call.callee
+        # Only C++ has overloads, and objects that are called.
+        classes: tuple[str, ...] = ()
+        overload: Preference = len
+        if self.program.language == "cpp":
+            classes = tuple([frame.declared.get(path_of(one) or "", "") for one in call.arguments])
+            overload = Arguments(self.conventions, classes, tuple(map(kind_of, values)))
+            if callee == Name(name) and (frame.declared.get(name) or MEMBER_NAME.search(name)):
+                callee, name = Member(callee, "operator()"), "operator()"
         found = [
             function
             for owner in self._owners(callee, receiver)
@@ -172,8 +174,7 @@ class Follower:
     def _owners(self, callee: Expression, receiver: Value) -> Sequence[Sequence[str]]:
         if not isinstance(callee, Member):
             return [callee.qualifier] if isinstance(callee, Name) else []
-        instances = (one for _, one in alternatives(receiver) if isinstance(one, Instance))
-        made = [one.owner.split("::") for one in instances]
+        made = [one.owner.split("::") for _, one in alternatives(receiver) if type(one) is Instance]
         source = callee.owner
         if isinstance(source, Operation) and source.operator == "index":
             source = source.operands[0]

@@ -92,9 +92,9 @@ def expression(node: Node | None, depth: int) -> Expression:
     if kind == "identifier":
         return _identifier(node.text or b"")
     if kind == "call_expression":
-        arguments = field("arguments")
-        return _quantified(field("function"), children(arguments), depth) or _call(
-            field("function"), expressions(arguments, depth), depth
+        function, arguments = field("function"), children(field("arguments"))
+        return _quantified(function, arguments, depth) or _call(
+            function, tuple([expression(argument, depth) for argument in arguments]), depth
         )
     if kind == "field_expression":
         name = text_of(field("field")).partition("<")[0]
@@ -118,6 +118,7 @@ def _identifier(text: bytes) -> Name:
     return Name(name, ("",) if STATUS.fullmatch(name) else ())
 
 
+@functools.lru_cache(2**10)
 def _number(text: str) -> Expression:
     if match := INTEGER.fullmatch(text):
         return Literal(int(match[1]))
@@ -278,12 +279,9 @@ def _binary(node: Node, depth: int) -> Expression:
     ):
         parts.append(left.child_by_field_name("right"))
         left = left.child_by_field_name("left")
-    operands = tuple(expression(part, depth) for part in (left, *reversed(parts)))
-    match symbol, operands:
-        case "==" | "!=", (
-            Operation("find", sought),
-            Call(Member(_, "end" | "cend") | Name("end")),
-        ):
+    operands = tuple([expression(part, depth) for part in (left, *reversed(parts))])
+    match operands if symbol in ("==", "!=") else ():
+        case Operation("find", sought), Call(Member(_, "end" | "cend") | Name("end")):
             found = Operation("in", sought)
             return found if symbol == "!=" else Operation("not", (found,))
     return Operation(OPERATORS[symbol], operands)

@@ -266,6 +266,8 @@ class _Lowering:
 
     def _declarations(self, node: Node, line: int, depth: int) -> Iterator[Statement]:
         declared = class_named(text_of(node.child_by_field_name("type")))
+        qualifiers = [text_of(child) for child in node.children if child.type == "type_qualifier"]
+        is_constant = "const" in "".join(qualifiers)
         for declarator in node.children_by_field_name("declarator"):
             initial = declarator.child_by_field_name("value")
             draft = bodies.Assign(line, declared_name(declarator), OPAQUE, declared)
@@ -292,7 +294,7 @@ class _Lowering:
                     and holds_one_value(node, declarator)
                 ):
                     initial = next(iter(children(initial)), None)
-                if any("const" in text_of(c) for c in node.children if c.type == "type_qualifier"):
+                if is_constant:
                     self._constants.add(draft.target)
                 yield from self._assign(draft, initial, depth)
 

@@ -87,9 +87,9 @@ class Expander:
         done = position = 0
         while self._budget > 0 and (match := USE.search(text, position)):
             position = match.end()
-            if defined := _definition(match[0]):
-                self._local[defined[0]] = defined[1]
-            elif match["name"] and (use := self._use(match, active)):
+            if not match["name"]:
+                self._local.update(filter(None, [_definition(match[0])]))
+            elif use := self._use(match, active):
                 position = use[1]
                 lines = text.count("\n", match.start(), position) - use[0].count("\n")
                 parts += text[done : match.start()], use[0], "\n" * lines, " "

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from docwitness_rules.code import bodies
 from docwitness_rules.code.bodies import (
     OPAQUE,
+    Block,
     Expression,
     Literal,
     Name,
@@ -17,22 +18,19 @@ from docwitness_rules.code.bodies import (
 UNPACKED = "(unpacked)"
 
 
-def assignments(line: int, target: Expression, value: Expression) -> Iterator[Statement]:
+def assignments(line: int, target: Expression, value: Expression) -> Block:
+    if type(target) is Name:
+        return (bodies.Assign(line, target.name, value),)
     match target:
-        case Name(name):
-            yield bodies.Assign(line, name, value)
         case Operation("list", targets):
             unpacked = Operation("unpack", (value, Literal(len(targets))))
-            yield bodies.Assign(line, UNPACKED, unpacked)
-            yield from unpacked_to(line, target)
+            return bodies.Assign(line, UNPACKED, unpacked), *unpacked_to(line, target)
         case Operation("altered", _):
-            yield bodies.Evaluate(line, value)
-            yield from unpacked_to(line, target)
+            return bodies.Evaluate(line, value), *unpacked_to(line, target)
         case Operation("index", [owner, _]) if path := path_of(owner):
-            yield bodies.Evaluate(line, value)
-            yield bodies.Assign(line, path, Operation("altered", (owner,)))
-        case _:
-            yield bodies.Assign(line, path_of(target) or "", value)
+            altered = bodies.Assign(line, path, Operation("altered", (owner,)))
+            return bodies.Evaluate(line, value), altered
+    return (bodies.Assign(line, path_of(target) or "", value),)
 
 
 def unpacked_to(line: int, target: Expression) -> Iterator[Statement]:

@@ -36,13 +36,20 @@ SELF = Name("self")
 _name = functools.lru_cache(2**14)(Name)
 
 
+@functools.lru_cache(2**10)
+def _number(text: str) -> Expression:
+    if INTEGER.fullmatch(text):
+        return Literal(int(text))
+    return Literal(float(text)) if FLOAT.fullmatch(text) and not text.isdigit() else OPAQUE
+
+
 def _is_on_class(callee: Expression) -> bool:
     owner = callee.owner if isinstance(callee, Member) else None
     return isinstance(owner, Name) and owner.name.lstrip("_")[:1].isupper()
 
 
 def first_of(node: Node | None) -> Node | None:
-    return next(iter(children(node)), None)
+    return found[0] if (found := children(node)) else None
 
 
 def field_of(node: Node | None, name: str) -> Node | None:
@@ -69,15 +76,8 @@ class Expressions:
             return self._call(node, depth)
         if kind == "string":
             return self._string(node)
-        if kind == "integer":
-            digits = INTEGER.fullmatch(self.text_of(node))
-            return Literal(int(digits[0])) if digits else OPAQUE
-        if kind == "float":
-            return (
-                Literal(float(digits[0]))
-                if (digits := FLOAT.fullmatch(self.text_of(node)))
-                else OPAQUE
-            )
+        if kind in ("integer", "float"):
+            return _number(self.text_of(node))
         if kind == "parenthesized_expression":
             return self.expression(first_of(node), depth)
         return LITERALS.get(kind) or self._operation(node, depth)
@@ -86,14 +86,14 @@ class Expressions:
         return tuple([self.expression(node, depth) for node in nodes])
 
     def _string(self, node: Node) -> Expression:
-        start, *parts, end = children(node)
+        start, *parts, end = node.named_children
         is_plain = NOT_PLAIN.isdisjoint(self.text_of(start))
         if is_plain and not any(part.named_child_count for part in parts):
             return Literal(self.text[start.end_byte : end.start_byte])
         return OPAQUE
 
     def _call(self, node: Node, depth: int) -> Expression:
-        listed = field_of(node, "arguments")
+        listed = node.child_by_field_name("arguments")
         # A generator expression may stand in place of the list.
         arguments = [listed] if listed and listed.type != "argument_list" else children(listed)
         positional: list[Expression] = []
@@ -111,7 +111,7 @@ class Expressions:
             # Nothing shows where the later arguments land, or which parameters keep their defaults.
             values = (*positional[:splat], *named, OPAQUE)
             keywords.append("")
-        if isinstance(callee, Name):
+        if type(callee) is Name:
             if callee.name == "super":
                 return callee
             if callee.name == "dict" and named and not positional and all(keywords):
@@ -122,15 +122,18 @@ class Expressions:
         return Call(callee, values, tuple(keywords))
 
     def _operation(self, node: Node, depth: int) -> Expression:
-        kind, subnodes = node.type, children(node)
-        if kind == "comparison_operator":
-            return self._comparison(node, self._expressions(subnodes, depth))
-        if kind == "boolean_operator":
-            return self._chain(node, depth)
-        if kind == "not_operator":
-            return Operation("not", self._expressions(subnodes, depth))
+        kind = node.type
         if kind == "binary_operator":
             return self.arithmetic(node, depth)
+        if kind == "boolean_operator":
+            return self._chain(node, depth)
+        if kind == "slice":
+            return self._slice(node, depth)
+        subnodes = children(node)
+        if kind == "comparison_operator":
+            return self._comparison(node, self._expressions(subnodes, depth))
+        if kind == "not_operator":
+            return Operation("not", self._expressions(subnodes, depth))
         if kind == "conditional_expression":
             then, condition, otherwise = self._expressions(subnodes, depth)
             return Operation("if", (condition, then, otherwise))
@@ -147,8 +150,6 @@ class Expressions:
             if isinstance(operand, Literal) and isinstance(operand.value, int | float):
                 return Literal(-operand.value)
             return Operation("negative", (operand,))
-        if kind == "slice":
-            return self._slice(node, depth)
         if kind in COMPREHENSIONS and len(subnodes) == 2:
             parts = field_of(subnodes[1], "left"), field_of(subnodes[1], "right"), subnodes[0]
             return Operation("each", self._expressions(parts, depth))
@@ -159,11 +160,11 @@ class Expressions:
         return OPAQUE
 
     def arithmetic(self, node: Node, depth: int) -> Expression:
-        if not (symbol := ARITHMETIC.get(self.text_of(field_of(node, "operator")).rstrip("="))):
+        field = node.child_by_field_name
+        if not (symbol := ARITHMETIC.get(self.text_of(field("operator")).rstrip("="))):
             return OPAQUE
-        return Operation(
-            symbol, self._expressions((field_of(node, "left"), field_of(node, "right")), depth)
-        )
+        left = self.expression(field("left"), depth)
+        return Operation(symbol, (left, self.expression(field("right"), depth)))
 
     def _is_splat(self, node: Node) -> bool:
         """By its text, as the grammar may put the star of `*f(x)` inside the call."""

@@ -4,7 +4,7 @@ Its grammar does not depend on the running interpreter, so newer Python is read 
 """
 
 import functools
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from tree_sitter import Node
 
@@ -68,67 +68,67 @@ def _line(node: Node) -> int:
 
 class _Lowering(Expressions):
     def block(self, node: Node | None, depth: int) -> Block:
-        return tuple([s for child in children(node) for s in self._statements(child, depth + 1)])
+        found: list[Statement] = []
+        for child in node.named_children if node else ():
+            found += self._statements(child, depth + 1)
+        return tuple(found)
 
-    def _statements(self, node: Node, depth: int) -> Iterator[Statement]:
+    def _statements(self, node: Node, depth: int) -> Sequence[Statement]:
         kind, line, field = node.type, _line(node), node.child_by_field_name
         if depth > MAX_NESTING:
-            yield bodies.Unreadable(line)
-        elif kind == "expression_statement":
-            for child in children(node):
-                yield from self._simple(child, line)
-        elif kind == "assert_statement":
-            failure = bodies.Fail(line, Name("AssertionError"))
-            yield bodies.If(line, self.expression(first_of(node)), (), (failure,))
-        elif kind == "if_statement":
-            yield from self._branches([node, *node.children_by_field_name("alternative")], depth)
-        elif kind in ("for_statement", "while_statement"):
-            yield self._loop(node, self.block(field("body"), depth))
-        elif kind == "with_statement":
-            yield from self.block(field("body"), depth)
-        elif kind == "try_statement":
-            yield from self._try(node, depth)
-        elif kind == "match_statement":
-            cases = (case for n in children(field("body")) for case in self._cases(n, depth))
-            subjects = node.children_by_field_name("subject")
-            subject = self.expression(subjects[0]) if len(subjects) == 1 else OPAQUE
-            yield bodies.Switch(line, subject, tuple(cases))
-        elif kind == "return_statement":
+            return () if node.is_extra else (bodies.Unreadable(line),)
+        if kind == "expression_statement":
+            return [one for child in children(node) for one in self._simple(child, line)]
+        if kind == "if_statement":
+            return self._branches([node, *node.children_by_field_name("alternative")], depth)
+        if kind == "return_statement":
             value = first_of(node)
-            yield bodies.Return(line, self.expression(value) if value else Literal(None))
-        elif kind == "raise_statement":
+            return (bodies.Return(line, self.expression(value) if value else Literal(None)),)
+        if kind == "raise_statement":
             raised = first_of(node)
             is_made = raised is not None and raised.type == "call"
             class_ = self.expression(field_of(raised, "function") if is_made else raised)
-            yield bodies.Fail(line, class_.callee if isinstance(class_, Call) else class_)
-        elif kind in ("break_statement", "continue_statement"):
-            yield bodies.Break(line, ends_loop=kind == "break_statement")
+            return (bodies.Fail(line, class_.callee if isinstance(class_, Call) else class_),)
+        if kind == "assert_statement":
+            failure = bodies.Fail(line, Name("AssertionError"))
+            return (bodies.If(line, self.expression(first_of(node)), (), (failure,)),)
+        if kind in ("for_statement", "while_statement"):
+            return (self._loop(node, self.block(field("body"), depth)),)
+        if kind == "with_statement":
+            return self.block(field("body"), depth)
+        if kind == "try_statement":
+            return self._try(node, depth)
+        if kind == "match_statement":
+            cases = (case for n in children(field("body")) for case in self._cases(n, depth))
+            subjects = node.children_by_field_name("subject")
+            subject = self.expression(subjects[0]) if len(subjects) == 1 else OPAQUE
+            return (bodies.Switch(line, subject, tuple(cases)),)
+        if kind in ("break_statement", "continue_statement"):
+            return (bodies.Break(line, ends_loop=kind == "break_statement"),)
+        return ()
 
-    def _simple(self, node: Node, line: int) -> Iterator[Statement]:
+    def _simple(self, node: Node, line: int) -> Sequence[Statement]:
         if node.type == "augmented_assignment":
-            yield from assignments(
-                line, self.expression(field_of(node, "left")), self.arithmetic(node, 0)
-            )
-            return
+            target = self.expression(field_of(node, "left"))
+            return assignments(line, target, self.arithmetic(node, 0))
         targets = []
         last: Node | None = node
         while last and last.type == "assignment":
-            targets.append(self.expression(field_of(last, "left")))
-            last = field_of(last, "right")
+            targets.append(self.expression(last.child_by_field_name("left")))
+            last = last.child_by_field_name("right")
         value = self.expression(last)
+        if len(targets) == 1:
+            return assignments(line, targets[0], value)
         if targets:
-            for target in targets:
-                yield from assignments(line, target, value)
-            return
+            return [one for target in targets for one in assignments(line, target, value)]
         match value:
             case Call(Member(Name(name), "append" | "extend" as method), [more]):
                 more = Operation("list", (more,)) if method == "append" else more
-                yield bodies.Assign(line, name, Operation("+", (Name(name), more)))
+                return (bodies.Assign(line, name, Operation("+", (Name(name), more))),)
             case Call(Member(owner, method)) if method in ALTERING and (path := path_of(owner)):
-                yield bodies.Evaluate(line, value)
-                yield bodies.Assign(line, path, Operation("altered", (owner,)))
-            case _:
-                yield bodies.Evaluate(line, value)
+                altered = bodies.Assign(line, path, Operation("altered", (owner,)))
+                return bodies.Evaluate(line, value), altered
+        return (bodies.Evaluate(line, value),)
 
     def _branches(self, clauses: list[Node], depth: int) -> Block:
         """Each `elif` lies in the `else` of the clause before it."""

@@ -2,14 +2,14 @@
 
 import builtins
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from docwitness_rules.code.bodies import Expression, assigned_in
 from docwitness_rules.code.declarations import Declaration
 from docwitness_rules.code.program import Function, Preference, Program, Wrapper
 from docwitness_rules.code.python.lowering import lower_expression, lower_function
 from docwitness_rules.code.resolution import MAX_DEFINITIONS, Origin, Resolution, absent
-from docwitness_rules.code.symbols import Definition, Parameter
+from docwitness_rules.code.symbols import Definition, Parameter, Symbol
 from docwitness_rules.evidence import Evidence
 
 RECEIVERS = "self", "cls"
@@ -30,11 +30,13 @@ class PythonProgram(Program):
         super().__init__(evidence)
         self.lower_function, self.lower_expression = lower_function, lower_expression
         self._resolved: dict[tuple[str, int, str], Resolution] = {}
+        self._implementations: dict[tuple[str, int], list[Function]] = {}
 
     def implementations(self, path: str, declaration: Declaration) -> list[Function]:
-        return self._functions([Definition(path, declaration.symbol)]) or self._generated(
-            path, declaration
-        )
+        if (key := (path, declaration.start)) not in self._implementations:
+            own = self._functions([Definition(path, declaration.symbol)])
+            self._implementations[key] = own or self._generated(path, declaration)
+        return self._implementations[key]
 
     def _generated(self, path: str, declaration: Declaration) -> list[Function]:
         """The constructor of a data class, or of a Flax module, which only keeps its fields."""
@@ -62,7 +64,7 @@ class PythonProgram(Program):
         scope, outline = declaration.symbol.inner_scope, self.outline(path)
         found = [outline.find(scope, name) for name in LATER_METHODS]
         return [
-            f for symbols in found for f in self._functions(Definition(path, s) for s in symbols)
+            f for symbols in found for f in self._functions([Definition(path, s) for s in symbols])
         ]
 
     def wrappers(self, function: Function) -> list[Wrapper]:
@@ -81,7 +83,7 @@ class PythonProgram(Program):
             if len(one.scope) > depth or symbol.kind == "function"
         ]
         open_ended = [one for one in nested if any(p.variadic for p in one.parameters or ())]
-        functions = self._functions(Definition(path, one) for one in open_ended[-1:])
+        functions = self._functions([Definition(path, one) for one in open_ended[-1:]])
         if not functions:
             return None
         function, assigned = functions[0], assigned_in(lower_function(functions[0].source))
@@ -150,6 +152,11 @@ class PythonProgram(Program):
         return path
 
     def constant(self, caller: Function, name: str) -> Expression | None:
+        outline = self.outline(caller.path)
+        if "." not in name and not (
+            outline.wildcards or any(map(_may_be_value, outline.by_name.get(name, ())))
+        ):
+            return None
         # A name that is assigned twice is no constant.
         match self._resolve(caller, name.split(".")).definitions:
             case [one] if one.symbol.kind in ("variable", "alias"):
@@ -183,11 +190,13 @@ class PythonProgram(Program):
         # What is absent comes with the places that were searched for it.
         return result if result.state == "found" else result._replace(definitions=())
 
-    def _functions(self, definitions: Iterable[Definition]) -> list[Function]:
+    def _functions(self, definitions: Sequence[Definition]) -> list[Function]:
         """Of the definitions in one file, the last is what runs. A stub has no body to run."""
+        if not definitions:
+            return []
         last = {
             d.path: d
-            for definition in list(definitions)[-MAX_DEFINITIONS:]
+            for definition in definitions[-MAX_DEFINITIONS:]
             for d in self._called(definition)
             if d.symbol.kind == "function" and not d.path.endswith((".pyi", ".pyi.in"))
         }
@@ -213,6 +222,11 @@ class PythonProgram(Program):
             if base.state == "found" and base.definitions
             else []
         )
+
+
+def _may_be_value(symbol: Symbol) -> bool:
+    """`import a` binds a module, and `from a import b` anything."""
+    return symbol.kind in ("variable", "alias") or (symbol.kind == "import" and ":" in symbol.type)
 
 
 def _built_in_ancestors(name: str) -> list[str]:
