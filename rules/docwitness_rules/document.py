@@ -54,6 +54,10 @@ class Document:
     def is_readable(self) -> bool:
         return not why_unreadable(self.data)
 
+    def expects_error(self, offset: int) -> bool:
+        """Whether this lies in a notebook's cell that is tagged as one that raises."""
+        return False
+
     @cached_property
     def triggers(self) -> frozenset[bytes]:
         """Those that it contains, of the triggers that any check declares."""

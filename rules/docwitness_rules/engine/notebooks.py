@@ -21,7 +21,7 @@ class Cells(Document):
     """The cells of one language, with blank lines between them."""
 
     def __init__(self, notebook: Document, language: str, cells: list[Cell]) -> None:
-        self._notebook, self._map = notebook, SourceMap()
+        self._notebook, self._cells, self._map = notebook, cells, SourceMap()
         self._spans: list[tuple[int, int]] = []
         parts: list[str] = []
         offset, line = 0, 1
@@ -47,6 +47,12 @@ class Cells(Document):
             for passage in read_passages(self.text[start:end], self.language, False, False)
         ]
 
+    def expects_error(self, offset: int) -> bool:
+        return self._cells[self._cell_at(offset)].expects_error
+
+    def _cell_at(self, offset: int) -> int:
+        return max(bisect_right(self._spans, offset, key=lambda span: span[0]) - 1, 0)
+
     def line_in_file(self, line: int) -> int:
         start = self.offset_of(line)
         return self._notebook.line_of(self._map.span(start, start)[0])
@@ -56,7 +62,7 @@ class Cells(Document):
         notebook, fix, witness = self._notebook, finding.fix, finding.witness
         first = self.offset_of(finding.line) + finding.column - 1
         last = first + len(finding.text)
-        cell = max(bisect_right(self._spans, first, key=lambda span: span[0]) - 1, 0)
+        cell = self._cell_at(first)
         # Between two cells stands JSON, which no fix may replace.
         fits = self._spans[cell][0] <= first and last <= self._spans[cell][1]
         start, end = self._map.span(first, min(last, self._spans[cell][1]))

@@ -18,6 +18,7 @@ PIECE = lazy_regex(r'(?i)[^"\\]++|\\ud[89ab]..\\ud[c-f]..|\\u....|\\r\\n|\\.')
 MAGIC = lazy_regex(r"(?m)^([ \t]*+)((?:\w++ *+= *+)?(?:!++ ?|%++)[A-Za-z./{$](?:.*\\\n)*.*)")
 # Any other cell magic, such as `%%bash`, makes the cell another language.
 OTHER_LANGUAGE = lazy_regex(r"\s*+%%(?!time|capture|prun)")
+RAISES_TAG = "raises-exception"
 
 
 class Piece(NamedTuple):
@@ -31,6 +32,7 @@ class Piece(NamedTuple):
 class Cell(NamedTuple):
     language: str
     pieces: list[Piece]
+    expects_error: bool
 
     @property
     def text(self) -> str:
@@ -82,7 +84,8 @@ def read_cells(text: str) -> list[Cell]:
         strings = _values(text, source) if text[source] == "[" else [source]
         pieces = [piece for at in strings if text[at] == '"' for piece in _pieces(text, at)]
         if pieces and (language == "markdown" or not OTHER_LANGUAGE.match(pieces[0].text)):
-            cells.append(Cell(language, pieces))
+            tags = _lookup(cell, "metadata", "tags")
+            cells.append(Cell(language, pieces, isinstance(tags, list) and RAISES_TAG in tags))
     return cells
 
 

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from support import scan_files
@@ -154,3 +156,35 @@ def test_a_definition_that_is_commented_out_with_quotes(quotes, texts):
     function = 'def flip(x):\n    """Flips.\n\n    >>> import nn\n    >>> nn.crop(1)\n    """\n'
     files = {"nn/__init__.py": f"{OPS}\n{quotes}{function}{quotes}\n"}
     assert [finding.text for finding in scan_files(files, "example").findings] == texts
+
+
+CALL = "import nn; nn.pad(1, 2, {}=3)"
+MYST = "```{{code-cell}} ipython3\n{}\n```\n\nOr:\n\n```{{code-cell}} ipython3\n{}\n```\n"
+FAILING, WORKING = CALL.format("mode"), CALL.format("value")
+
+
+def cell(code, *tags):
+    return {"cell_type": "code", "metadata": {"tags": tags}, "source": [code]}
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("a.md", MYST.format(f":tags: [raises-exception]\n\n{FAILING}", WORKING)),
+        ("a.md", MYST.format(f"---\ntags:\n  - raises-exception\n---\n{FAILING}", WORKING)),
+        ("a.md", f"```{{python}}\n#| error: true\n{FAILING}\n```\n\n```python\n{WORKING}\n```\n"),
+        (
+            "a.rst",
+            f".. jupyter-execute::\n   :raises:\n\n   {FAILING}\n\n.. testcode::\n\n   {WORKING}\n",
+        ),
+        (
+            "a.rst",
+            f".. ipython:: python\n   :okexcept:\n\n   {FAILING}\n\n.. plot::\n\n   {WORKING}\n",
+        ),
+        ("examples/a.py", f'# %% tags=["raises-exception"]\n{FAILING}\n\n\n\n# %%\n{WORKING}\n'),
+        ("a.ipynb", json.dumps({"cells": [cell(FAILING, "raises-exception"), cell(WORKING)]})),
+    ],
+)
+def test_a_cell_that_is_marked_as_failing(path, text):
+    report = scan_files({"nn/__init__.py": OPS, path: text}, "example")
+    assert [finding.text for finding in report.findings] == ["value"]

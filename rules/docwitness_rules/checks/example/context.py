@@ -7,6 +7,7 @@ from docwitness_rules.code.symbols import Definition
 from docwitness_rules.document import Document
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.records import PLACEHOLDER, is_record
+from docwitness_rules.text.notebooks import RAISES_TAG
 from docwitness_rules.text.snippets import Snippet
 from docwitness_rules.verdicts import Contradicted, Place, Undecided, Verdict
 
@@ -33,6 +34,15 @@ COMMENT = lazy_regex(r"(?:#|//).*")
 MARKED_LINE = lazy_regex(r"(?i)error\b|\bbefore\b|\bnoqa\b|type: ignore|pylint: disable")
 # Fences, directives and their options say nothing of the example.
 OPENING = lazy_regex(r"(?m)^[ \t#]*+(?:```|~~~|\.\. [\w-]++::|:[\w-]++:(?!`)|[@\\]code).*")
+# What opens a cell: a fence, a directive or Jupytext's `# %%`. Its options stand on that line and
+# below it, as fields, as Quarto's comments or between dashes.
+LAST_CELL = lazy_regex(
+    r"(?s:.*)\n[ \t]*+(?:```|~~~|:::|\.\. [\w-]++::|# ?%%)"
+    r"(?P<options>.*+(?:\n[ \t]*+---\n(?s:.*?)---)?(?>\n[ \t]*+(?::[\w-]++:|#\|).*+)*+)"
+)
+EXPECTS_ERROR = lazy_regex(rf"{RAISES_TAG}|:(?:raises|okexcept):|\berror[:=] *+(?i:true)")
+# In characters: longer than the cells that show an error.
+CELL_REACH = 5000
 # The sentence or heading that leads to a block is seldom longer.
 LEAD_CHARACTERS = 200
 # A comment further above than this is about another statement.
@@ -67,7 +77,8 @@ def _excuse(verdict: Contradicted, document: Document, snippet: Snippet | None) 
     passage = snippet.passage
     if passage and passage.markup == "docstring" and QUOTED_OUT.match(passage.text):
         return "it belongs to code that is commented out"
-    if re.search(r"\bTraceback\b|\b\w*(?:Error|Exception):", snippet.output):
+    shows_error = re.search(r"\bTraceback\b|\b\w*(?:Error|Exception):", snippet.output)
+    if shows_error or _is_in_failing_cell(document, verdict.end):
         return "the example shows an error"
     line = document.line_of(verdict.start)
     first = max(document.offset_of(line - COMMENT_LINES), snippet.start, verdict.start - REACH)
@@ -77,6 +88,11 @@ def _excuse(verdict: Contradicted, document: Document, snippet: Snippet | None) 
     if said or NOT_MEANT_TO_WORK.search(_lead(snippet)):
         return "it is not shown as code that works today"
     return None
+
+
+def _is_in_failing_cell(document: Document, offset: int) -> bool:
+    cell = LAST_CELL.match(f"\n{document.text[max(offset - CELL_REACH, 0) : offset]}")
+    return document.expects_error(offset) or bool(cell and EXPECTS_ERROR.search(cell["options"]))
 
 
 def _lead(snippet: Snippet) -> str:

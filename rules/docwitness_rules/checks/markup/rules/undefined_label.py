@@ -30,6 +30,12 @@ RULE = Rule(
 )
 REFERENCE = r"\[(?<![\w\]\\)].)(?P<text>[^\[\]]{1,200}+)\]\[(?P<label>[^\[\]]{0,100}+)\](?![\[(])"
 FOOTNOTE = r"(?<!\\)\[(?P<label>\^\w{1,30}+)\](?![:+*])"
+PLAIN_WORDS = lazy_regex(r"[\w ]++")
+# As in `[batch size][seq len]`. The text of a link would rather have an article.
+AXIS = lazy_regex(
+    r"(?!the |an? )(?:(?:num|number|no\.?) [\w ]++"
+    r"|[\w ]*[ _](?:size|len|length|dim|dimension|count|index|idx|id|width|height|depth|channel)s?)"
+)
 DEFINITION = lazy_regex(r"\[([^\[\]]{1,200}+)\]:")
 RST_FOOTNOTE = rf"{BEFORE}\[(?P<label>\d++|#{NAME})\]_{AFTER}"
 RST_TARGET = lazy_regex(r"\.\. ++_`?([^`\n]{1,200}?)`? ?:(?!\S)|_`([^`]{1,200}+)`|:name: (.++)")
@@ -69,6 +75,8 @@ def _is_a_link(words: str, label: str, defined: set[str]) -> bool:
     """Tags such as `[CI][Docs]`, indices and citations are written alike."""
     # So are the tags that start the subject of a commit, whatever their words.
     if not defined and words[0].isupper() and label[0].isupper() and label != words:
+        return False
+    if label != words and PLAIN_WORDS.fullmatch(label) and AXIS.fullmatch(words.lower()):
         return False
     is_phrase = re.search(r"[a-z]{2} [a-zA-Z]{2}|^`", words)
     # A changelog labels its links with versions.
