@@ -32,7 +32,7 @@ def find_definition(evidence: Evidence, full_name: str, kind: Kind = "op") -> Op
 
 
 def before_change(evidence: Evidence, schema: OpSchema) -> tuple[OpSchema, ...]:
-    """What it was before the change that is linted, if it was there."""
+    """What it was before the change that is linted, if that altered its members' names."""
     if schema.record:
         return evidence.ask(catalog.before_change, schema.full_name, schema.kind)
     from docwitness_rules.dialects.onnx import catalog as schemas

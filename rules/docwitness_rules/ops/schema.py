@@ -153,3 +153,11 @@ class OpSchema(NamedTuple):
             start=0,
             body=None,
         )
+
+
+def if_altered(before: tuple[OpSchema, ...], after: tuple[OpSchema, ...]) -> tuple[OpSchema, ...]:
+    """`before`, unless a change leaves the members' names alone.
+
+    An answer that differed from a scan's would have its askers checked again in every lint.
+    """
+    return () if [x.names for x in before] == [x.names for x in after] else before

@@ -8,7 +8,7 @@ from docwitness_rules.dialects.onnx.source import Span, read_code
 from docwitness_rules.document import Document
 from docwitness_rules.evidence import Evidence
 from docwitness_rules.lazy_regex import lazy_regex
-from docwitness_rules.ops.schema import Doc, OpSchema
+from docwitness_rules.ops.schema import Doc, OpSchema, if_altered
 from docwitness_rules.questions import Question, View, index
 
 DOC_NAME = lazy_regex(r"(?i)doc")
@@ -37,8 +37,11 @@ def versions(view: View, name: str) -> tuple[OpSchema, ...]:
 @Question
 def before_change(view: View, name: str, version: int | None) -> tuple[OpSchema, ...]:
     """For the wording of a fix, or for a check that rests on the change."""
-    former = view.base.ask(versions, (name,)) if view.base else ()
-    return tuple(schema for schema in former if schema.version == version)
+
+    def in_version(side: View) -> tuple[OpSchema, ...]:
+        return tuple(x for x in side.ask(versions, (name,)) if x.version == version)
+
+    return if_altered(in_version(view.base), in_version(view)) if view.base else ()
 
 
 @Question

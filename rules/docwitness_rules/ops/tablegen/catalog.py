@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from docwitness_rules.languages import language_of
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.ops.mlir.parsers import parsed_formats, parser_files
-from docwitness_rules.ops.schema import Doc, Kind, OpSchema
+from docwitness_rules.ops.schema import Doc, Kind, OpSchema, if_altered
 from docwitness_rules.ops.tablegen.includes import headers
 from docwitness_rules.ops.tablegen.inventory import Inventory, described_in, listed_in
 from docwitness_rules.questions import Question, View, presence
@@ -138,7 +138,9 @@ def name_changes(view: View) -> tuple[dict[str, str | None], frozenset[str]]:
 @Question
 def before_change(view: View, full_name: str, kind: Kind) -> tuple[OpSchema, ...]:
     """For the wording of a message and its fix, or for a check that rests on the change."""
-    return before.named(full_name, kind) if (before := view.derived(_inventory_before)) else ()
+    before = view.derived(_inventory_before)
+    former = before.named(full_name, kind) if before else ()
+    return former and if_altered(former, view.ask(named, (full_name, kind)))
 
 
 def definitions_in(document: Document, evidence: Evidence) -> list[OpSchema]:
