@@ -7,7 +7,7 @@ from collections import Counter
 import pytest
 
 from docwitness_rules.config import Config
-from docwitness_rules.engine import memory, shards
+from docwitness_rules.engine import ledger, memory, shards
 from docwitness_rules.engine.run import lint, scan
 from docwitness_rules.engine.workspace import Workspace
 from docwitness_rules.questions import question_named
@@ -116,6 +116,19 @@ def test_a_warm_change_reads_and_asks_only_what_it_reaches(monkeypatch):
     assert [(f.rule, f.path) for f in report.findings] == [("reference/dead-symbol", "docs/p7.rst")]
     assert set(reads) <= {"lib/m7.py", "docs/p7.rst", "lib/__init__.py"}
     assert set(asked) <= {"lib/m7"}
+
+
+def test_linting_the_same_work_again_checks_only_what_was_edited_since(monkeypatch):
+    base, warm, checked = library(5), Stored(), set()
+    first = edited(base, {"lib/m1.py": "def load(path):\n    return path\n"})
+    second = edited(first, {"notes.md": "We recieve one row.\n"})
+    expected = lint(Change(base, second), Config(), Workspace())
+    assert {finding.path for finding in expected.findings} == {"docs/p1.rst", "notes.md"}
+    lint(Change(base, first), Config(), warm)
+    check = ledger.check_files
+    monkeypatch.setattr(ledger, "check_files", lambda *a: checked.update(a[1]) or check(*a))
+    assert lint(Change(base, second), Config(), warm) == expected
+    assert checked == {"notes.md"}
 
 
 def test_a_lost_shard_costs_only_time():

@@ -1,7 +1,7 @@
 """The last result of each check on each file, reused while its blob and its answers stand."""
 
 import functools
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Container, Iterable, Mapping, Sequence
 from operator import itemgetter
 from typing import Any, NamedTuple
 
@@ -22,6 +22,8 @@ Outcomes = dict[str, dict[Check, Outcome]]  # by path
 Holds = tuple[tuple[str | None, int], ...]  # as in `Outcome`
 # In place of a path: all files together.
 EVERYWHERE = ""
+# A larger change is seldom linted twice.
+MAX_FORMER_FILES = 500
 
 
 class Row(NamedTuple):
@@ -39,6 +41,7 @@ class Row(NamedTuple):
 
 
 NO_ROW = Row("", frozenset(), {}, {})
+Entry = tuple[Row, dict[str, Outcome]]  # all that is kept of a file
 
 
 class Work(NamedTuple):
@@ -77,6 +80,7 @@ class Ledger:
         outcomes: ShardedMap[str, dict[str, Outcome]],
         totals: ShardedMap[str, tuple[int, int]],
         askers: ShardedMap[Node, frozenset[str]],
+        former: ShardedMap[str, Entry],
         backlogs: dict[str, frozenset[str]],
         answers: Answers,
     ) -> None:
@@ -87,6 +91,9 @@ class Ledger:
         self.totals = totals
         # For each question, the files whose rows have it.
         self.askers = askers
+        # What the last side of a change replaced. Uncommitted work is linted again and again, and
+        # each time the ledger goes back to its base and forth to much the same head.
+        self.former = former
         # For a check that has run on all files: the only ones whose rows may not fit.
         self.backlogs = backlogs
         self.answers = answers
@@ -101,11 +108,22 @@ class Ledger:
         joined = functools.cache(lambda backlog: backlog | paths)
         self.backlogs = {name: joined(backlog) for name, backlog in self.backlogs.items()}
 
-    def stale(self, tree: Tree, checks: Sequence[Check], paths: Collection[str] | None) -> Work:
-        """Which results do not fit the tree, for these files or, with None, for all."""
+    def stale(
+        self,
+        tree: Tree,
+        checks: Sequence[Check],
+        paths: Collection[str] | None,
+        but: Container[str] = (),
+    ) -> Work:
+        """Which results do not fit the tree, for these files or, with None, for all.
+
+        The caller asks apart about the files in `but`.
+        """
         for_language = functools.cache(functools.partial(_reading, checks))
         due: dict[str, list[Check]] = {}
         for path in self._suspects(tree, checks) if paths is None else paths:
+            if path in but:
+                continue
             row = self.rows.get(path, NO_ROW)
             if not tree.is_checked(path):
                 if row is not NO_ROW:
@@ -135,9 +153,12 @@ class Ledger:
         sides = [side for side in (tree, tree.head, tree.base) if side]
 
         def check_batch(batch: Sequence[str]) -> list[_Batch]:
-            tree.open.prefetch(batch)
-            checked = check_files(tree, {path: work.due[path] for path in batch})
-            results = [self._checked(tree, path, checked[path]) for path in batch]
+            kept = {path: self._former_results(tree, path, work.due[path]) for path in batch}
+            left = ((p, [c for c in work.due[p] if c.run not in kept[p]]) for p in batch)
+            due = {path: checks for path, checks in left if checks}
+            tree.open.prefetch(list(due))
+            checked = check_files(tree, due)
+            results = [self._checked(tree, p, kept[p] | checked.get(p, {})) for p in batch]
             if not tree.workspace.in_worker:
                 return [_Batch(results, set(), [])]
             news = _Batch(results, set(tree.edges), [dict(side.readings) for side in sides])
@@ -156,6 +177,8 @@ class Ledger:
         for path, row, _, _ in results:
             for check in work.due[path] if row.asked else ():
                 tree.answers.update(row.asked.get(check.run, {}))
+        if tree.head or tree.base:
+            self._keep_former(tree, work.due)
         self._record(results)
         unfinished = frozenset(result.path for result in results if not result.is_final)
         for refreshed, scope in work.scopes:
@@ -165,6 +188,21 @@ class Ledger:
                 elif name in self.backlogs:
                     self.backlogs[name] = self.backlogs[name].difference(scope) | unfinished
         self.answers.learn(tree, self.askers)
+
+    def _former_results(self, tree: Tree, path: str, checks: Sequence[Check]) -> dict[str, Result]:
+        """Those that fit the tree."""
+        row, outcomes = self.former.get(path, (NO_ROW, {}))
+        if row.blob != tree.snapshot.files[path]:
+            return {}
+        whole = _with_holds(outcomes, row)
+        fitting = (check.run for check in checks if _fits(row, check.run, tree))
+        return {name: Result(whole.get(name), row.asked.get(name)) for name in fitting}
+
+    def _keep_former(self, tree: Tree, paths: Collection[str]) -> None:
+        self.former = ShardedMap(tree.workspace)
+        for path in paths if len(paths) <= MAX_FORMER_FILES else ():
+            if row := self.rows.get(path):
+                self.former[path] = row, self.outcomes.get(path, {})
 
     def _checked(self, tree: Tree, path: str, results: dict[str, Result]) -> _Checked:
         blob, row = tree.snapshot.files[path], self.rows.get(path, NO_ROW)
@@ -231,12 +269,16 @@ class Ledger:
         """What these refreshed checks say about each of these files."""
         found: Outcomes = {}
         for path in filter(tree.has_text, wanted):
-            known = dict(self.outcomes.get(path, {}))
-            for name, holds in self.rows.get(path, NO_ROW).holds.items():
-                known[name] = known.get(name, Outcome())._replace(holds=holds)
-            if known:
+            if known := _with_holds(self.outcomes.get(path, {}), self.rows.get(path, NO_ROW)):
                 found[path] = {c: known[c.run] for c in wanted[path] if c.run in known}
         return found
+
+
+def _with_holds(outcomes: dict[str, Outcome], row: Row) -> dict[str, Outcome]:
+    return outcomes | {
+        name: outcomes.get(name, Outcome())._replace(holds=holds)
+        for name, holds in row.holds.items()
+    }
 
 
 @functools.lru_cache(256)

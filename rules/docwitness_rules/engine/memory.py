@@ -28,6 +28,8 @@ MAX_CONFIGURATIONS = 4
 MAX_ADDITIONS = 500
 # Entries to a shard: few for those that are large, and many for those that are loaded whole.
 ROWS, KEYS, ANSWERS, DEPENDENTS, VALUES, LISTING = 32, 32, 32, 256, 512, 2048
+# The ledger has these for each configuration.
+LEDGER_MAPS = "rows", "outcomes", "totals", "askers", "former"
 
 
 class Memory:
@@ -67,8 +69,8 @@ class Memory:
             backlogs, read, history = store.metadata["ledger"]
             catalogs = {name: tree.stored_catalogs[name] for name in read}
             answers = Answers(store.open("answers"), store.open("dependents"), catalogs, history)
-        rows, outcomes, totals, askers = map(store.open, _ledger_maps(self._configurations[0]))
-        return Ledger(rows, outcomes, totals, askers, dict(backlogs), answers)
+        maps = {name: store.open(f"{name} {self._configurations[0]}") for name in LEDGER_MAPS}
+        return Ledger(**maps, backlogs=dict(backlogs), answers=answers)
 
     def move_to(self, tree: Tree, *, all_files: bool) -> Ledger:
         """The ledger, ready to be refreshed. `all_files` says if that will be for all."""
@@ -103,11 +105,10 @@ class Memory:
             "answers": (answers.stored, ANSWERS),
             "dependents": (answers.dependents, DEPENDENTS),
         }
-        current, *others = map(_ledger_maps, self._configurations)
-        ours: list[ShardedMap[Any, Any]] = [ledger.rows, ledger.outcomes]
-        ours += [ledger.totals, ledger.askers]
-        maps |= {name: (mapping, ROWS) for name, mapping in zip(current, ours, strict=True)}
-        maps |= {name: (store.open(name), ROWS) for names in others for name in names}
+        current, *others = self._configurations
+        for name in LEDGER_MAPS:
+            maps[f"{name} {current}"] = getattr(ledger, name), ROWS
+            maps |= {f"{name} {other}": (store.open(f"{name} {other}"), ROWS) for other in others}
         catalogs = {}
         for name in {*tree.stored_catalogs, *tree.catalogs, *(tree.base or tree).catalogs}:
             state = tree.nearest_state(name)
@@ -127,10 +128,6 @@ class Memory:
                 "ledger": (backlogs, sorted(answers.catalogs), answers.history),
             },
         )
-
-
-def _ledger_maps(configuration: str) -> list[str]:
-    return [f"{name} {configuration}" for name in ("rows", "outcomes", "totals", "askers")]
 
 
 def _after(

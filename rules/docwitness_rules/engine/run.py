@@ -115,7 +115,8 @@ def _lint(change: Change, config: Config, workspace: Workspace, remembers: bool)
     drifting = [check for check in checks if check.drifts]
 
     def stale(ledger: Ledger, tree: Tree) -> Work:
-        return ledger.stale(tree, drifting, None).join(ledger.stale(tree, checks, changed))
+        others = ledger.stale(tree, drifting, None, but=changed)
+        return others.join(ledger.stale(tree, checks, changed))
 
     memory = Memory(base, remembers=remembers)
     ledger = memory.move_to(base, all_files=bool(drifting))
