@@ -46,7 +46,7 @@ ADAPTERS = {
     "cpp": _adapter("cpp", "words", "candidates", bodies=True),
     # The C and C++ in it, but not its own classes and methods.
     "objc": _adapter("cpp", "words", "candidates"),
-    "python": _adapter("python", "candidates", "imported", bodies=True),
+    "python": _adapter("python", "candidates", "imported", "members", bodies=True),
     "java": _adapter("java", "words", "candidates"),
 }
 CODE_LANGUAGES = frozenset(ADAPTERS)

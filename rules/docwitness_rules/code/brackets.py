@@ -3,9 +3,17 @@
 from docwitness_rules.lazy_regex import lazy_regex
 
 _STRING = r""""(?>[^"\\\n]|\\.)*+"|'(?>[^'\\\n]|\\.)*+'|["']"""
-_FLAT_BRACKETS = r"""[(\[{][^][(){}"']*+[])}]"""
-_PASSED_OVER = rf"""[^][(){{}}<>,"'-]++|{_STRING}|->?|<[<=]|>=|{_FLAT_BRACKETS}"""
-NEXT_SIGN = lazy_regex(rf"(?>{_PASSED_OVER})*+([][(){{}}<>,]|\Z)")
+_NO_BRACKET = rf"""[^][(){{}}"']++|{_STRING}"""
+_SHALLOW = rf"[(\[{{](?>{_NO_BRACKET}|[(\[{{](?>{_NO_BRACKET})*+[])}}])*+[])}}]"
+# Angles may also compare, shift and point.
+_NO_SIGN = {
+    False: r"""[^][(){},"']++""",
+    True: r"""[^][(){}<>,"'-]++|->?|<[<=]|>=|<[\w\s:,*&]*+>(?!=)""",
+}
+NEXT_SIGN = {
+    angles: lazy_regex(rf"(?>{plain}|{_STRING}|{_SHALLOW})*+([][(){{}}<>,]|\Z)")
+    for angles, plain in _NO_SIGN.items()
+}
 MAX_LIST_CHARACTERS = 20_000
 
 
@@ -16,12 +24,12 @@ def split_list(
     items: list[tuple[int, int]] = []
     open_brackets: list[str] = []
     start = opening + 1
-    for match in NEXT_SIGN.finditer(text, start, opening + reach):
+    for match in NEXT_SIGN[angles].finditer(text, start, opening + reach):
         sign = match[1]
         if sign == "," and not open_brackets:
             items.append((start, match.start(1)))
             start = match.end()
-        elif sign in ("(", "[", "{") or (sign == "<" and angles):
+        elif sign in ("(", "[", "{", "<"):
             open_brackets.append(sign)
         elif sign == ">" and open_brackets[-1:] == ["<"]:
             open_brackets.pop()

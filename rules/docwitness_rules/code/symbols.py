@@ -1,5 +1,6 @@
 """What a file defines, in the same records for every language. Offsets point into its text."""
 
+from operator import attrgetter
 from typing import Literal, NamedTuple
 
 Kind = Literal[
@@ -97,7 +98,7 @@ def outline_of(
     *,
     open: bool = False,
 ) -> Outline:
-    ordered = tuple(sorted(symbols, key=lambda symbol: symbol.start))
+    ordered = tuple(sorted(symbols, key=attrgetter("start")))
     by_name: dict[str, list[Symbol]] = {}
     for symbol in ordered:
         by_name.setdefault(symbol.name, []).append(symbol)

@@ -4,6 +4,7 @@ A `draft` is a symbol of which only the scope, the head and the template paramet
 `start` is where the head goes on after those.
 """
 
+import functools
 import re
 from collections.abc import Iterator
 
@@ -33,20 +34,14 @@ def read_function(source: Source, draft: Symbol, name: heads.FunctionName, end: 
     # In `: size{0} {`, the first braces are a member's value.
     while initialisers and source.opens_block(stop) and _ends_in_a_name(code, stop):
         stop = source.head_end(min(source.after(stop), end), end)
-    head, body = (first, stop), (stop, source.after(stop)) if source.opens_block(stop) else None
+    head, body = (first, stop), source.block_at(stop)
     # A class with a name in capitals has such a constructor.
     if name.is_macro and draft.scope[-1:] != (name.name,):
         expansion = Symbol("expansion", name.name, draft.scope, name.start, head, body)
         return (body and listed and _defined_by(expansion, source, listed[0])) or expansion
     owners, name_start = heads.qualifier_before(code, draft.start, name.start)
-    type_, modifiers = heads.type_and_specifiers(
-        POINTER_SIGN.sub("", code[draft.start : name_start])
-    )
-    for match in TRAILING.finditer(code, closed, initialisers.start() if initialisers else stop):
-        if match[1]:
-            type_ = " ".join(match[1].split())
-        else:
-            modifiers += (match[0],)
+    after = code[closed : initialisers.start() if initialisers else stop]
+    type_, modifiers = _result_and_modifiers(code[draft.start : name_start], after)
     return Symbol(
         "alias" if "typedef" in modifiers else "function",
         name.name,
@@ -59,6 +54,18 @@ def read_function(source: Source, draft: Symbol, name: heads.FunctionName, end: 
         draft.type_parameters,
         modifiers=modifiers,
     )
+
+
+@functools.lru_cache(heads.CACHED_SPELLINGS)
+def _result_and_modifiers(before: str, after: str) -> tuple[str, tuple[str, ...]]:
+    """From what stands before a function's name, and after its parameters."""
+    type_, modifiers = heads.type_and_specifiers(POINTER_SIGN.sub("", before))
+    for match in TRAILING.finditer(after):
+        if match[1]:
+            type_ = " ".join(match[1].split())
+        else:
+            modifiers += (match[0],)
+    return type_, modifiers
 
 
 def _defined_by(macro: Symbol, source: Source, arguments: list[Span]) -> Symbol | None:

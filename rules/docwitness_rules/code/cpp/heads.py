@@ -128,11 +128,16 @@ def find_function(code: str, start: int, end: int) -> FunctionName | None:
 
 def qualifier_before(code: str, start: int, name: int) -> tuple[tuple[str, ...], int]:
     """The `A::B::` before a name, and where it starts."""
-    near = max(start, name - MAX_NAME_CHARACTERS)
-    match = code[near:name].rstrip().endswith("::") and QUALIFIER.search(code, near, name)
-    if not match:
-        return (), name
-    return tuple(re.findall(r"\w+", without_template_arguments(match[0]))), match.start()
+    before = code[start:name]
+    owners, length = _qualifier(before[-MAX_NAME_CHARACTERS:]) if "::" in before else ((), 0)
+    return owners, name - length
+
+
+@functools.lru_cache(CACHED_SPELLINGS)
+def _qualifier(before: str) -> tuple[tuple[str, ...], int]:
+    if not (match := before.rstrip().endswith("::") and QUALIFIER.search(before)):
+        return (), 0
+    return tuple(re.findall(r"\w+", without_template_arguments(match[0]))), len(match[0])
 
 
 @functools.lru_cache(CACHED_SPELLINGS)
@@ -157,7 +162,10 @@ def read_parameter(code: str, text: str, span: Span, *, is_template: bool = Fals
         # The value comes from the text, which still has its strings.
         default = text[end - len(value.lstrip()) : end - len(value) + len(value.rstrip())]
     passing: Passing = "more positions" if "..." in declared else "position"
-    name, offset, type_ = _declarator(declared, is_template)
+    # Without its indentation, it is more often one that was read before.
+    written = declared.lstrip()
+    name, offset, type_ = _declarator(written, is_template)
+    offset += len(declared) - len(written)
     return Parameter(name, start + offset, type_, default, passing)
 
 
@@ -170,7 +178,7 @@ def _declarator(declared: str, is_template: bool) -> tuple[str | None, int, str]
         # In `typename T`, no type stands before the name.
         if (type_ and is_template) or type_ not in NOT_A_TYPE:
             return match[1], match.start(1), type_
-    return None, len(declared) - len(declared.lstrip()), " ".join(declared.split())
+    return None, 0, " ".join(declared.split())
 
 
 def class_name(code: str, start: int, end: int) -> re.Match[str] | None:

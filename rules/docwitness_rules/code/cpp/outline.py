@@ -87,11 +87,13 @@ class _Scanner:
         return self.wanted[number] if number < len(self.wanted) else len(self.code)
 
     def _block(self, position: int, end: int, scope: Scope, depth: int) -> None:
-        source = self.source
+        source, code = self.source, self.code
         while depth < MAX_DEPTH and (wanted := self._next_wanted(position)) < end:
-            if (start := source.skip(BETWEEN, position, end)) >= end:
+            between = BETWEEN.match(code, position, end)
+            if (start := between.end() if between else position) >= end:
                 break
-            if after_macro := self._lone_macro(start, end, scope):
+            macro = LONE_MACRO.match(code, start, end)
+            if macro and (after_macro := self._lone_macro(macro, end, scope)):
                 position = after_macro
                 continue
             stop = source.head_end(start, end)
@@ -99,11 +101,10 @@ class _Scanner:
             if wanted < position and stop - start <= MAX_HEAD_CHARACTERS:
                 position = self._declaration((start, stop), end, scope, depth)
 
-    def _lone_macro(self, start: int, end: int, scope: Scope) -> int | None:
+    def _lone_macro(self, match: re.Match[str], end: int, scope: Scope) -> int | None:
         """A macro that needs no semicolon. One that is no more than an attribute is not lone."""
-        code = self.code
-        match = LONE_MACRO.match(code, start, end)
-        if not match or code.startswith(("{", ";", ":", "("), match.end()):
+        code, start = self.code, match.start()
+        if code.startswith(("{", ";", ":", "("), match.end()):
             return None
         line_breaks = self.source.text.count("\n", *match.span(3))
         repeats = match[2] and line_breaks and code.startswith(f"{match[1]}(", match.end())
@@ -117,7 +118,7 @@ class _Scanner:
         """Reads one, and returns where the next may start."""
         source, code, stop = self.source, self.code, head[1]
         start, type_parameters = heads.read_templates(code, *head)
-        body = (stop, source.after(stop)) if source.opens_block(stop) else None
+        body = source.block_at(stop)
         draft = Symbol("variable", "", scope, start, head, body, type_parameters=type_parameters)
         if body and (match := NAMESPACE.match(code, start, stop)):
             self._namespace(draft, match, depth)

@@ -9,6 +9,7 @@ from docwitness_rules.code.brackets import balanced
 from docwitness_rules.code.cpp.preprocessor import preprocess
 
 if TYPE_CHECKING:
+    from docwitness_rules.code.symbols import Span
     from docwitness_rules.document import Document
 
 BRACE = re.compile(r"\{")
@@ -24,27 +25,26 @@ class Source:
         # A fragment may start inside a comment.
         start = first.end if first and first.cut_before else 0
         self.code, self.macros, self.includes = preprocess(" " * start + self.text[start:])
-        self.closing_braces = _closing_braces(self.code)
+        self.closing_braces, unclosed = _paired_braces(self.code)
+        self._ends = self.closing_braces | dict.fromkeys(unclosed, len(self.code) - 1)
 
     def head_end(self, start: int, end: int) -> int:
         """The next brace or semicolon, or a parenthesis that has no partner."""
-        return self.skip(HEAD, start, end)
+        return match.end() if (match := HEAD.match(self.code, start, end)) else start
 
     def after(self, stop: int) -> int:
         """The offset after the sign at `stop`, and after the block if it opens one."""
-        if self.opens_block(stop):
-            return self.closing_braces.get(stop, len(self.code) - 1) + 1
-        return stop + 1
+        return self._ends.get(stop, stop) + 1
 
     def opens_block(self, offset: int) -> bool:
-        return self.code.startswith("{", offset)
+        return offset in self._ends
 
-    def skip(self, pattern: re.Pattern[str], start: int, end: int) -> int:
-        match = pattern.match(self.code, start, end)
-        return match.end() if match else start
+    def block_at(self, offset: int) -> Span | None:
+        return (offset, self._ends[offset] + 1) if offset in self._ends else None
 
 
-def _closing_braces(code: str) -> dict[int, int]:
+def _paired_braces(code: str) -> tuple[dict[int, int], list[int]]:
+    """Where each `{` is closed, and those that never are."""
     closing, opened = {}, []
     # `re` finds one character several times faster than either of two.
     for offset in map(re.Match.start, BRACE.finditer(code.replace("}", "{"))):
@@ -52,4 +52,4 @@ def _closing_braces(code: str) -> dict[int, int]:
             opened.append(offset)
         elif opened:
             closing[opened.pop()] = offset
-    return closing
+    return closing, opened

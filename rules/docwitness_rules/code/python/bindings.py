@@ -8,15 +8,18 @@ from docwitness_rules.code.python.heads import written
 from docwitness_rules.code.python.statements import is_complete
 from docwitness_rules.code.symbols import Scope, Span, Symbol
 from docwitness_rules.lazy_regex import lazy_regex
+from docwitness_rules.screens import Screen
 
 # Ways in which a module makes names that its text does not show.
-DYNAMIC = "globals()", "locals()[", "sys.modules[", "__path__"
-GIVES_ITSELF_AWAY = (
+DYNAMIC = (
+    lazy_regex(r"globals\(\)(?!(?<=return globals\(\))\[)"),
+    lazy_regex(r"locals\(\)\[|sys\.modules\[|__path__"),
     lazy_regex(r", __name__\b"),
     lazy_regex(r"setattr\((?!self)"),
     # A registry of compiled functions fills the module, as with `_init_api("nn.ops")`.
     lazy_regex(r"\n(?>\w++\.)*+_*+(?:(?:init|populate|inject)_\w++\(|\w++\(__name__\b)"),
 )
+MAY_BE_DYNAMIC = Screen(dynamic=DYNAMIC)
 # It errs towards one attribute too many, which can only make a reference hold.
 ATTRIBUTE = lazy_regex(
     r"\.(?:(?<=\bself\.)|(?<=\bcls\.))(\w++)"
@@ -47,14 +50,14 @@ CONSTANTS = "True", "False", "None"
 
 
 def makes_names(code: str) -> bool:
-    code = code.replace("return globals()[", "")
-    return any(sign in code for sign in DYNAMIC) or any(p.search(code) for p in GIVES_ITSELF_AWAY)
+    return bool(MAY_BE_DYNAMIC.passing(code)) and any(sign.search(code) for sign in DYNAMIC)
 
 
 def attributes_set_in(code: str, method: Symbol) -> list[Symbol]:
     """What a method assigns to `self`, as members of its class."""
-    matches = ATTRIBUTE.finditer(code, *method.body) if method.body else ()
-    first = {match[1]: match for match in reversed(list(matches))}
+    first: dict[str, re.Match[str]] = {}
+    for match in ATTRIBUTE.finditer(code, *method.body) if method.body else ():
+        first.setdefault(match[1], match)
     return [Symbol("variable", n, method.scope, m.start(1), m.span(1)) for n, m in first.items()]
 
 
@@ -78,15 +81,16 @@ def is_wildcard(statement: re.Match[str]) -> bool:
 
 def imported(statement: re.Match[str], scope: Scope) -> Iterator[Symbol]:
     """A symbol's `type` is `module:name` after `from`, and a dotted module otherwise."""
+    module, head = module_of(statement), statement.span()
     for match in IMPORTED.finditer(statement.string, *statement.span("names")):
         name, alias = match.groups()
-        if statement["module"]:
-            target = f"{module_of(statement)}:{name}"
+        if module:
+            target = f"{module}:{name}"
         else:
             # `import a.b` binds `a`.
             target = name = name if alias else name.partition(".")[0]
         start = match.start(2 if alias else 1)
-        yield Symbol("import", alias or name, scope, start, statement.span(), type=target)
+        yield Symbol("import", alias or name, scope, start, head, type=target)
 
 
 def assigned(text: str, code: str, span: Span, scope: Scope) -> list[Symbol]:

@@ -43,7 +43,6 @@ def read_head(
         bracketed = split_list(code, position, angles=False, reach=end - position)
         position = bracketed[1] if bracketed else end
     result = RESULT.match(code, position, end)
-    names = (WORD.search(code, *span) for span in (generic[0] if generic else ()))
     modifiers = tuple([decorator[1] for decorator in decorators])
     is_class = bool(header["class"])
     return Symbol(
@@ -57,7 +56,7 @@ def read_head(
         ),
         type=written(text, code, result.span("type")) if result and result["type"] else "",
         parameters=_parameters(text, code, bracketed[0]) if bracketed and not is_class else None,
-        type_parameters=tuple(name[0] for name in names if name) if generic else (),
+        type_parameters=_type_parameters(code, generic[0]) if generic else (),
         bases=_bases(code, bracketed[0]) if bracketed and is_class else (),
         modifiers=(*modifiers, "async") if header["async"] else modifiers,
         open=is_class and bool(METACLASS.search(code, header.end(), position)),
@@ -68,6 +67,10 @@ def written(text: str, code: str, span: Span) -> str:
     """The span as the text has it, with its strings, but without the comments around it."""
     masked = code[span[0] : span[1]]
     return text[span[1] - len(masked.lstrip()) : span[0] + len(masked.rstrip())]
+
+
+def _type_parameters(code: str, spans: list[Span]) -> tuple[str, ...]:
+    return tuple(name[0] for span in spans if (name := WORD.search(code, *span)))
 
 
 def _bases(code: str, spans: list[Span]) -> tuple[str, ...]:
@@ -91,8 +94,9 @@ def _parameters(text: str, code: str, spans: list[Span]) -> tuple[Parameter, ...
             passing = "keyword"
         elif "/" in code[start:end]:
             before_slash = len(found)
-    positional = (parameter._replace(passing="position") for parameter in found[:before_slash])
-    return (*positional, *found[before_slash:])
+    for number in range(before_slash):
+        found[number] = found[number]._replace(passing="position")
+    return tuple(found)
 
 
 def _with_whole_lambdas(code: str, spans: list[Span]) -> list[Span]:

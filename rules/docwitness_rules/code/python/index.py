@@ -25,6 +25,8 @@ SET_ON = lazy_regex(rb"setattr\((?>[a-z_]\w*+\.)*+([A-Z]\w*+),")
 IMPORTS = [
     lazy_regex(rf"{start}import (\([^()]*+\)|[\w, ]++)") for start in (r"from \w[\w.]*+ ", r"\n")
 ]
+# It starts from the dot, which is five times faster than reading every word.
+MEMBER = lazy_regex(rb"\.(?!\d)(?<!\bself\.)(?<=(?=(\w\.\w++))..)")
 # With more files that define it, nobody could say where a name comes from.
 MAX_NAMESAKES = 50
 
@@ -44,6 +46,15 @@ def imported(document: Document) -> set[str]:
     text = f"\n{document.text}"
     listed = (names for pattern in IMPORTS for names in pattern.findall(text))
     return set(re.findall(r"\w+", " ".join(listed)))
+
+
+@index("python")
+def members(document: Document) -> list[str]:
+    """For each `owner.name` in the text, the key is `r.name`, with the owner's last letter.
+
+    Numbers and the attributes of `self` are left out.
+    """
+    return b" ".join(set(MEMBER.findall(document.data))).decode().split()
 
 
 @Question

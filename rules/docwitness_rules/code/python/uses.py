@@ -10,9 +10,10 @@ from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
 from docwitness_rules.code.options.calls import parse_python
+from docwitness_rules.code.python.index import members
 from docwitness_rules.code.python.statements import masked_code
 from docwitness_rules.lazy_regex import lazy_regex
-from docwitness_rules.questions import Question, View, index
+from docwitness_rules.questions import Question, View
 from docwitness_rules.text.page import prose_at
 from docwitness_rules.text.snippets import is_script
 
@@ -20,17 +21,9 @@ if TYPE_CHECKING:
     from docwitness_rules.document import Document
 
 DOTTED = lazy_regex(r"\w++(?>\.\w++)++")
-# It starts from the dot, which is five times faster than reading every word.
-MEMBER = lazy_regex(rb"\.(?<=(?=(\w\.\w++))..)")
 TOP_DEFINITION = lazy_regex(r"\n(?:def|class) ")
 # Each is parsed, and one use is enough.
 MAX_FILES = 10
-
-
-@index("python")
-def members(document: Document) -> list[str]:
-    """For each `owner.name` in the text, the key is `r.name`, with the owner's last letter."""
-    return b" ".join(set(MEMBER.findall(document.data))).decode().split()
 
 
 @Question

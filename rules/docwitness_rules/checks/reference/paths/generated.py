@@ -1,5 +1,8 @@
 """Files that git does not hold because the repository's own scripts make or fetch them."""
 
+import re
+
+from docwitness_rules.checks.reference import NAME_ENDINGS
 from docwitness_rules.checks.reference.lookups import undecided
 from docwitness_rules.checks.reference.paths.link_targets import has_file_named
 from docwitness_rules.document import Document
@@ -13,7 +16,7 @@ from docwitness_rules.site_settings import settings_named
 from docwitness_rules.text.parts import blanked
 
 WORD = lazy_regex(r"\w[\w.+-]*+")
-ENDS_A_STRING = lazy_regex(r"\.(?:md|rst|txt|py|h|hpp|cuh?|cc|cpp|png|svg|jpg|gif|csv)[\"']")
+ENDS_A_STRING = lazy_regex("|".join(re.escape(ending.decode()) for ending in NAME_ENDINGS))
 WRITES_A_FILE = lazy_regex(r" (?:cp|mv|ln|pandoc|>|-o) .*+")
 # They write a page for each module.
 API_GENERATORS = lazy_regex(r"apidoc|autoapi|gen-files|exhale")
@@ -29,7 +32,7 @@ def script_words(document: Document) -> set[str]:
         steps = WRITES_A_FILE.findall(document.text)
         return {word for step in steps for word in WORD.findall(step)}
     is_python = document.language == "python"
-    if is_python and not ENDS_A_STRING.search(document.text):
+    if is_python and document.triggers.isdisjoint(NAME_ENDINGS):
         return set()
     code = blanked(document.text, [(p.start, p.end) for p in document.passages])
     if not is_python:
