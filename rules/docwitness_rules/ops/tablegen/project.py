@@ -28,7 +28,7 @@ from docwitness_rules.ops.tablegen.tree import (
     Statement,
 )
 from docwitness_rules.ops.tablegen.values import BudgetError, Record
-from docwitness_rules.questions import Fact, View, index
+from docwitness_rules.questions import View, index
 
 if TYPE_CHECKING:
     from docwitness_rules.document import Document
@@ -45,21 +45,19 @@ def may_define(document: Document) -> set[str]:
     return defined_names(document.text)
 
 
-@Fact
-def syntax(document: Document) -> Source:
-    return parse(document.text)
-
-
 @functools.cache
 def _upstream() -> Source:
     return parse(files(__package__).joinpath("upstream.td").read_text(encoding="utf-8"))
 
 
 def _source(view: View, path: str) -> Source | None:
+    if path == UPSTREAM:
+        return _upstream()
     try:
-        return _upstream() if path == UPSTREAM else view.fact(syntax, path)
+        document = view.whole_document(path)
     except UnreadableError:
         return None
+    return parse(document.text) if document else None
 
 
 def _absent_records(_: View) -> dict[str, Record]:
