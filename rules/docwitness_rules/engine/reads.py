@@ -33,6 +33,8 @@ T = TypeVar("T")
 Node = tuple[str, Any]
 Edges = set[tuple[Node, Node]]
 FILES, CHILDREN, BY_NAME = "files", "children", "by name"
+# Whether there is such a file, which no edit to it changes.
+LISTED = "listed"
 # In place of a key: which keys a mapping has, and all of its keys and values.
 KEYS, ITEMS = 0, 1
 HISTORY: Node = ("history", "")
@@ -53,7 +55,7 @@ def changed_by(
         kinds = {_kind(files.get(path)) for files in (before, after)}
         if len(kinds) > 1:
             nodes.update((name, KEYS) for name in (*groups, CHILDREN, BY_NAME))
-            nodes.update([(CHILDREN, ITEMS), (BY_NAME, ITEMS)])
+            nodes.update([(LISTED, path), (CHILDREN, ITEMS), (BY_NAME, ITEMS)])
             # Each of its folders may have come or gone with it.
             for folder in ancestors(path):
                 nodes.update([(CHILDREN, folder), (BY_NAME, name_of(folder))])
@@ -187,7 +189,7 @@ class _RecordingMapping(Mapping[str, Any]):
         return self._entries[key]
 
     def __contains__(self, key: Any) -> bool:
-        self._view.record((self._name, key))
+        self._view.record((LISTED if self._name == FILES else self._name, key))
         return key in self._entries
 
     def _all(self, part: int) -> Mapping[str, Any]:
