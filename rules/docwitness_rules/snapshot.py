@@ -36,6 +36,9 @@ def blob_id(content: Content) -> str:
 class Snapshot:
     """Paths and their content. The base class is the empty snapshot of a bare patch."""
 
+    # The commit that has exactly these files, if that is known.
+    commit: str | None = None
+
     def __init__(
         self,
         files: Mapping[str, str] | None = None,
@@ -64,6 +67,10 @@ class Snapshot:
         if self._former is None:
             self._former = self._history()
         return self._former
+
+    def differences_from(self, commit: str) -> frozenset[str] | None:
+        """As `differences`. None unless they can be told without listing that commit."""
+        return None
 
     def differences(self, other: "Snapshot") -> frozenset[str]:
         """The paths that only one of the two has, or has with other content."""

@@ -23,6 +23,9 @@ def test_a_listing_made_from_another_equals_one_made_afresh(seed, repo):
         commits.append(repo.git("rev-parse", "HEAD").decode().strip())
     with Repository(str(repo.path)) as shared:
         for commit in commits:
+            other = shared.snapshot(earlier := rng.choice(commits))
+            snapshot = shared.snapshot(commit)
+            assert snapshot.differences_from(earlier) == snapshot.differences(other)
             whole = entries(shared.run("ls-tree", "-rz", commit), 2)
             with Repository(str(repo.path)) as from_cache:
                 assert shared.snapshot(commit).files == from_cache.snapshot(commit).files == whole
@@ -30,10 +33,12 @@ def test_a_listing_made_from_another_equals_one_made_afresh(seed, repo):
 
 def test_the_cached_listing_may_be_of_a_commit_that_is_gone(repo):
     kept = repo.commit({"a.md": "One.\n"})
+    gone = repo.commit({"b.md": "Two.\n"})
     with Repository(str(repo.path)) as first:
-        assert set(first.snapshot(repo.commit({"b.md": "Two.\n"})).files) == {"a.md", "b.md"}
+        assert set(first.snapshot(gone).files) == {"a.md", "b.md"}
     repo.git("reset", "--hard", kept)
     repo.git("reflog", "expire", "--expire=now", "--all")
     repo.git("gc", "--prune=now")
     with Repository(str(repo.path)) as second:
         assert set(second.snapshot(kept).files) == {"a.md"}
+        assert second.snapshot(kept).differences_from(gone) is None

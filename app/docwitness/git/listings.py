@@ -46,15 +46,22 @@ class Listings:
         """With the number of files that differ."""
         if other == commit:
             return theirs, 0
-        files = dict(theirs)
-        fields = self._run("diff-tree", *DIFF_OPTIONS, other, commit).split("\0")
+        files, changes = dict(theirs), self.changes(other, commit)
+        for path, blob in changes.items():
+            if blob:
+                files[path] = blob
+            else:
+                del files[path]
+        return files, len(changes)
+
+    def changes(self, old: str, new: str) -> dict[str, str | None]:
+        """The entries that differ, with None for those that are gone."""
+        fields = self._run("diff-tree", *DIFF_OPTIONS, old, new).split("\0") if old != new else []
+        changes: dict[str, str | None] = {}
         for details, path in zip(fields[::2], fields[1::2], strict=False):
             _, mode, _, blob, status = details.split(" ")
-            if status == "D":
-                del files[path]
-            else:
-                files[path] = SPECIAL_MODES.get(mode, blob)
-        return files, len(fields) // 2
+            changes[path] = None if status == "D" else SPECIAL_MODES.get(mode, blob)
+        return changes
 
 
 def entries(listing: str, id_column: int) -> Files:

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cached_property
 from typing import Any, Self
 
@@ -43,7 +44,7 @@ class Repository:
         self.git = Git(self._folder)
         self._fetch = fetch and os.environ.get("GIT_NO_LAZY_FETCH", "") in ("", "0", "false")
         self._commits: dict[str, str] = {}
-        self._listings = Listings(self.name, self._run_fetching)
+        self.listings = Listings(self.name, self._run_fetching)
         self._reader: tuple[int, Any] | None = None
 
     def __getstate__(self) -> dict[str, Any]:
@@ -106,8 +107,10 @@ class Repository:
 
     def snapshot(self, revision: str) -> Snapshot:
         commit = self.commit(revision)
-        files = self._listings.of(commit)
-        return self.snapshot_of(files, commit, lambda: former_paths(self, commit))
+        files = self.listings.of(commit)
+        snapshot = self.snapshot_of(files, commit, lambda: former_paths(self, commit))
+        snapshot.commit = commit
+        return snapshot
 
     def snapshot_of(self, files: dict[str, str], commit: str | None, history: History) -> Snapshot:
         """Files of the commit, or of an index that started from it."""
@@ -223,6 +226,13 @@ class GitSnapshot(Snapshot):
         super().__init__(files, complete=True, history=history)
         self._repository = repository
         self._fetched: dict[str, bytes | UnreadableError] = {}
+
+    def differences_from(self, commit: str) -> frozenset[str] | None:
+        # That commit may have been pruned since.
+        with suppress(GitError):
+            if self.commit:
+                return frozenset(self._repository.listings.changes(commit, self.commit))
+        return None
 
     def prefetch(self, paths: Sequence[str]) -> None:
         self._fetched = self._repository.blobs([self.files[path] for path in paths])

@@ -49,9 +49,8 @@ def open_change(repository: Repository, base: str | None, head: str | None, stag
         tip = repository.commit(head or "HEAD")
         fork = repository.merge_base(base, tip)
         before, after = repository.snapshot(fork), repository.snapshot(tip)
-        moved = (
-            before.files.keys() - after.files.keys() and after.files.keys() - before.files.keys()
-        )
+        changed = after.differences(before)
+        moved = all(any(path not in side.files for path in changed) for side in (before, after))
         change = Change(before, after, repository.renames(fork, tip) if moved else {})
     elif repository.work_tree:
         change = Uncommitted(repository, staged).change()

@@ -14,7 +14,7 @@ from docwitness_rules.engine.ledger import Ledger
 from docwitness_rules.engine.shards import ShardedMap, ShardStore
 from docwitness_rules.engine.tree import Tree
 from docwitness_rules.engine.workspace import digest
-from docwitness_rules.snapshot import differing_paths
+from docwitness_rules.snapshot import Snapshot, differing_paths
 
 # Doing this much work again is cheaper than writing after every small edit.
 SECONDS_WORTH_WRITING = 0.05
@@ -27,7 +27,7 @@ MAX_CONFIGURATIONS = 4
 # The record of what questions read only grows. It starts afresh after this many runs added to it.
 MAX_ADDITIONS = 500
 # Entries to a shard: few for those that are large, and many for those that are loaded whole.
-ROWS, KEYS, ANSWERS, DEPENDENTS, VALUES, LISTING = 32, 32, 32, 256, 512, 2048
+ROWS, KEYS, ANSWERS, DEPENDENTS, VALUES, LISTING = 32, 32, 32, 256, 512, 512
 # The ledger has these for each configuration.
 LEDGER_MAPS = "rows", "outcomes", "totals", "askers", "former"
 
@@ -43,9 +43,8 @@ class Memory:
         self._may_save = is_uniform and bool(workspace.repository)
         self._store = store = ShardStore(workspace, key, empty=not (remembers and is_uniform))
         self._listing: ShardedMap[str, str] = store.open("listing")
-        self._stored_files = self._listing.whole()
         self._tree: Tree | None = None
-        self._changed = differing_paths(self._stored_files, snapshot.files)
+        self._changed = self._differences(snapshot)
         first.stored_catalogs = {
             name: CatalogState(store.open(name), store.open(f"{name} keys"), *rest)
             for name, rest in store.metadata.get("catalogs", {}).items()
@@ -61,6 +60,13 @@ class Memory:
         self._ledger = self._open_ledger(first, with_answers)
         self._start = time.perf_counter()
 
+    def _differences(self, snapshot: Snapshot) -> frozenset[str]:
+        commit = self._store.metadata.get("commit")
+        changed = snapshot.differences_from(commit) if commit else None
+        return (
+            differing_paths(self._listing.whole(), snapshot.files) if changed is None else changed
+        )
+
     def _open_ledger(self, tree: Tree, with_answers: bool) -> Ledger:
         """Rows check themselves, so without the answers all are merely looked at again."""
         store, backlogs = self._store, {}
@@ -74,11 +80,12 @@ class Memory:
 
     def move_to(self, tree: Tree, *, all_files: bool) -> Ledger:
         """The ledger, ready to be refreshed. `all_files` says if that will be for all."""
+        before: Mapping[str, str]
         if last := self._tree:
             before, changed = last.snapshot.files, tree.snapshot.differences(last.snapshot)
             last.recall = self._ledger.answers.recall_as_now()
         else:
-            before, changed = self._stored_files, self._changed
+            before, changed = self._listing, self._changed
             tree.stored_catalogs = _after(tree.stored_catalogs, changed)
             if tree.head:
                 between = tree.snapshot.differences(tree.head.snapshot)
@@ -97,7 +104,7 @@ class Memory:
         if not self._may_save or (was_quick and self._listing.shards):
             return
         for path in self._changed:
-            if (blob := tree.snapshot.files.get(path)) != self._stored_files.get(path):
+            if (blob := tree.snapshot.files.get(path)) != self._listing.get(path):
                 self._listing.set(path, blob)
         ledger, answers, store = self._ledger, self._ledger.answers, self._store
         maps: dict[str, tuple[ShardedMap[Any, Any], int]] = {
@@ -124,6 +131,7 @@ class Memory:
             {
                 "additions": self._additions + bool(answers.dependents.changes),
                 "catalogs": catalogs,
+                "commit": tree.snapshot.commit,
                 "configurations": self._configurations,
                 "ledger": (backlogs, sorted(answers.catalogs), answers.history),
             },
