@@ -38,10 +38,7 @@ class Function(NamedTuple):
     # The type of its result, as written.
     result: str = ""
     decorators: tuple[str, ...] = ()
-
-    @property
-    def language(self) -> str:
-        return "python" if self.path.endswith((".py", ".pyi")) else "cpp"
+    language: str = "cpp"
 
 
 class Wrapper(NamedTuple):

@@ -83,8 +83,8 @@ class Statements:
     def _run_while_tracked(self, focus: Focus) -> None:
         """Most of a function works on what it made from its arguments, which no sample reaches."""
         body, last_uses, last_fixed_return = focus
-        # What gets as far as a last `raise` is refused, whatever that mentions.
-        if body and isinstance(body[-1], bodies.Fail):
+        # A last `raise` refuses, and unread source may use, what neither of them mentions.
+        if body and isinstance(body[-1], (bodies.Fail, bodies.Unreadable)):
             self._run(body)
             return
         needed = last_fixed_return if len(self.stack) > 1 else -1

@@ -127,3 +127,24 @@ def test_an_array_of_extents_is_not_the_tensor(judge):
 
 def test_one_item_for_several_inputs(judge):
     assert judge("- Input: (B, 2), (B) and (B)", "assert x.ndim == 2", section="Shape") == ""
+
+
+CHOICES = '''%s pool(mode):
+    """Pool.
+
+    Args:
+        mode: One of "max", "mean" or "sum".
+    """
+    assert mode in ("max", "mean")
+'''
+
+
+@pytest.mark.parametrize("path", ["pool.py", "pool.pyx", "SConstruct"])
+def test_python_is_read_as_python_whatever_its_file_is_called(path):
+    report = scan_files({path: CHOICES % "def"}, "contract")
+    assert [finding.text for finding in report.findings] == ['"sum"']
+
+
+def test_a_body_that_cannot_be_read_is_not_said_to_lack_a_guard():
+    report = scan_files({"pool.pyx": CHOICES % "cdef int"}, "contract")
+    assert [claim.reason for claim in report.undecided] == ["part of pool cannot be read"]

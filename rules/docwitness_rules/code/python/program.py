@@ -50,7 +50,8 @@ class PythonProgram(Program):
         document = self.evidence.document(path)
         line = document.line_of(symbol.start) if document else 1
         source, classes = f"def __init__(self):\n{body}", ("",) * len(fields)
-        return [Function(path, line, "__init__", symbol.inner_scope, parameters, classes, source)]
+        signature = "__init__", symbol.inner_scope, parameters, classes
+        return [Function(path, line, *signature, source, language=self.language)]
 
     def parameters_of(self, path: str, declaration: Declaration) -> list[str]:
         if declaration.parameters is not None:
@@ -264,6 +265,7 @@ def _read_function(evidence: Evidence, definition: Definition) -> Function | Non
         classes,
         source,
         decorators=symbol.modifiers,
+        language="python",
     )
 
 
