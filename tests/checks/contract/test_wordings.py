@@ -147,3 +147,21 @@ def test_a_class_describes_the_inputs_of_its_call(section, rank, expected):
 def test_a_range_with_its_bounds_swapped(text, count):
     report = scan_files({"ops.md": f"{text}\n"}, *rules_named("contract/empty-range"))
     assert len(report.findings) == count
+
+
+@pytest.mark.parametrize("wording", ["x: A 2d tensor.", "x: Of size rows x cols."])
+def test_shapes_in_lower_case(judge, wording):
+    assert judge(wording, "assert x.ndim == 2") == "holds"
+    assert judge(wording, "assert x.ndim == 3") == "shape"
+
+
+def test_a_blank_line_ends_a_sentence_that_lacks_its_full_stop(judge):
+    wording = "x (float): Ignored if the layer is frozen\n\n    Must be at most 1."
+    assert judge(wording, "assert 0 <= x <= 1") == "holds"
+    note = "x must be a tensor\n\nThe weights are a matrix of shape (N, 3)."
+    assert judge(note, "assert x.ndim == 3", section="Note") == ""
+
+
+def test_a_sentence_goes_on_after_a_colon_and_a_blank_line(judge):
+    wording = "x (float): If the layer is frozen:\n\n    Must be at most 1."
+    assert judge(wording, "assert 0 <= x <= 0.5") == ""

@@ -18,16 +18,12 @@ from docwitness_rules.text.entries import LISTS_PARAMETERS, read_sections
 from docwitness_rules.text.hedges import before_history
 from docwitness_rules.text.parts import Entry
 
-# Each kind of claim has one of these marks.
-CUES = {
-    "list": lazy_regex(
-        r"""['"`{|/]|\sor\s|, \w++,|\n[ \t]*+[-*=]|ne of|ptions|hoices| be |alues| are """
-    ),
-    "bound": lazy_regex(r"[\d<>]|ositive|egative|zero| one\b"),
-    "shape": lazy_regex(r"[(\[]|\dD|\d-|dim|shape|[Rr]ank|x ?[A-Z\d]"),
-}
+# Without one of these marks, words that commas join are no list of values.
+MAY_LIST = lazy_regex(
+    r"""['"`{|/]|\sor\s|, \w++,|\n[ \t]*+[-*=]|ne of|ptions|hoices| be |alues| are """
+)
 IN_DESCRIPTION = Screen(
-    list=[CUES["list"]],
+    list=[MAY_LIST],
     bound=ranges.WORDINGS.values(),
     shape=[shapes.TUPLE, shapes.LETTERS, shapes.RANK],
 )
@@ -150,7 +146,7 @@ def _read(description: Description, type_: str) -> Iterator[Claim]:
 def _readers(text: str, type_: str) -> tuple[str, ...]:
     """The kinds of claim that this text may make about a parameter of this type."""
     kinds = _kinds_for(type_).intersection(IN_DESCRIPTION.passing(text))
-    return tuple([kind for kind in kinds if CUES[kind].search(text)])
+    return tuple([kind for kind in kinds if kind != "list" or MAY_LIST.search(text)])
 
 
 @functools.lru_cache(2**12)

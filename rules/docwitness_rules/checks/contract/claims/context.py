@@ -10,8 +10,12 @@ from docwitness_rules.screens import Screen
 from docwitness_rules.text.hedges import DEFAULT, EXAMPLE, NEGATION
 
 _NO_ABBREVIATION = r"(?<!\be\.g.)(?<!\bi\.e.)(?<!\.\..)"
-# The end of a sentence, a blank line, or a bullet.
-CLAUSE_START = lazy_regex(rf"\.{_NO_ABBREVIATION}\s|;{_NO_ABBREVIATION}\s|\n\s*+(?:\n|[-*+] )")
+# After a colon, the sentence goes on.
+BLANK_LINE = r"\n(?<![:\s]\n)[ \t]*+\n"
+# The end of a sentence, a bullet, or a blank line.
+CLAUSE_START = lazy_regex(
+    rf"\.{_NO_ABBREVIATION}\s|;{_NO_ABBREVIATION}\s|\n\s*+[-*+] |{BLANK_LINE}"
+)
 CONDITION = lazy_regex(r"(?i)\b(?:if|when|whenever|unless|otherwise|while|in\s++case|except)\b")
 # The same after the phrase, which then holds only sometimes. "If given" is no condition.
 LATER_CONDITION = lazy_regex(

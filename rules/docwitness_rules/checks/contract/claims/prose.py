@@ -4,7 +4,12 @@ import re
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from docwitness_rules.checks.contract.claims.context import CONDITION, MAX_CHARACTERS, Description
+from docwitness_rules.checks.contract.claims.context import (
+    BLANK_LINE,
+    CONDITION,
+    MAX_CHARACTERS,
+    Description,
+)
 from docwitness_rules.code.declarations import Declaration
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.text.sentences import CLAIM, SUBJECT, Token, any_of, fits, word
@@ -16,7 +21,7 @@ VERB = lazy_regex(
 # The subject stands this many words before its verb at most, as in "the `x` input tensor must".
 SUBJECT_WORDS = 3
 WORD = lazy_regex(r"\w++")
-SENTENCE_END = lazy_regex(r"(?<!\.\.)\.\s|\n\s*+(?:\n|[-*] |[@\\:]\w{3})|\Z")
+SENTENCE_END = lazy_regex(rf"(?<!\.\.)\.\s|{BLANK_LINE}|\n\s*+(?:[-*] |[@\\:]\w{{3}})|\Z")
 # "ValueError: If `x` is not one of ...", and Doxygen's "@pre x > 0".
 DEMAND = lazy_regex(
     r"(?:Error`?:?\s++(?:[Ii]f|[Ww]hen)\s++(?:the\s++)?(?:input\s++)?(?::attr:)?`*+(?P<name>\w++)`*+"

@@ -33,7 +33,7 @@ REFUSED = lazy_regex(
     r"(?:\.dtype`*+|'s\s++(?:data ?|d)?type)?\s++(?:is\s++not|isn't|does\s++not\s++have)\s++"
     r"(?>(?:of|an?|one|either|data|d?type)\s++)*+"
     rf"(?P<claim>(?:floating[- ]point|{_WORD})(?:(?:,?\s++n?or\s++|,\s*+|/){_WORD})*)"
-    r"(?:\s++(?:tensor|array|d?type))?[ \t]*+(?:\.(?!\w)|\n\s*+(?:[@\\\n]|\w++:)|\s*+\Z)"
+    r"(?:\s++(?:tensor|array|d?type))?[ \t]*+(?:\.(?!\w)|\n[ \t]*+(?:[@\\\n]|\w++:)|\s*+\Z)"
 )
 TYPE_COLUMN = lazy_regex(r"(?i)(?:supported )?(?:data[ _-]?|d)types?")
 HEADING = "dtype: "
