@@ -158,3 +158,23 @@ def test_a_feature_that_one_mode_turns_down(judge):
 def test_a_value_that_the_message_hides_too(judge, told, expected):
     body = f'if x not in ("a", "b", "z"):\n    raise ValueError("expected {told}")'
     assert judge("x: Either 'a' or 'b'.", body) == expected
+
+
+@pytest.mark.parametrize(
+    ("interval", "test"),
+    [
+        ("[0, 1)", "0 <= x < 1"),
+        ("(0, 1]", "0 < x <= 1"),
+        ("[0, 1[", "0 <= x < 1"),
+        ("(0, 1)", "0 < x <= 1"),
+        ("[1, 10)", "1 <= x < 10"),
+    ],
+)
+@pytest.mark.parametrize("later", ["", "if x == 0:\n    return 0"])
+def test_the_ends_of_an_interval_are_no_choices(judge, interval, test, later):
+    assert judge(f"x: Must be in {interval}.", f"assert {test}\n{later}") == "holds"
+
+
+def test_a_pair_in_brackets_is_a_list_where_the_code_has_one(judge):
+    assert judge("x (int): Must be in (2, 3).", "assert x in (2, 4)") == "choice"
+    assert judge("x (float): Must be in [0, 1].", "assert 0 <= x < 1") == "range"

@@ -23,11 +23,16 @@ SEPARATOR = lazy_regex(rf"{_REMARK}(?>\s*+(?:[,|/]|\bor\b|\band\b))++\s*+")
 # No separator follows any of these, so none starts a list.
 RUNNING_WORDS = lazy_regex(r"(?> ?[A-Za-z]++(?= [a-z])(?! or\b| and\b))++")
 # Words after which even bare names and numbers are a list of choices.
-_CUES = (
+_CHOOSING = (
     r"one\s++of(?:\s++the\s++following)?|either|choices?|options?|choose\s++(?:from|between)"
+)
+_CUES = (
+    rf"{_CHOOSING}"
     r"|(?:valid|possible|allowed|supported|accepted|available)\s++\w++|(?:must|can|should)\s++be"
 )
 CUE = lazy_regex(rf"(?i)(?:\b(?:{_CUES})(?:\s++(?:are|is|in))?[\s:]*+[\[({{]?|\{{)\s*+\Z")
+CHOOSES = lazy_regex(rf"(?i)\b(?:{_CHOOSING})\b")
+HALF_OPEN = "[)", "(]", "[["
 CUE_SCREEN = Screen(cue=[CUE])
 OR = lazy_regex(r"\bor\b|[|/]")
 FOR = lazy_regex(r"(?i)\bfor\s*+\Z")
@@ -99,6 +104,10 @@ def _style(match: re.Match[str]) -> str:
 def _listed(description: Description, run: list[re.Match[str]]) -> Listed | None:
     text, start, end = description.text, run[0].start(), run[-1].end()
     lead, style = description.lead(start), _style(run[0])
+    brackets = lead.rstrip()[-1:] + text[end : end + 40].lstrip()[:1]
+    is_pair = style == "number" and len(run) == 2 and brackets in ("()", "[]", *HALF_OPEN)
+    if is_pair and brackets in HALF_OPEN:
+        return None
     is_cued = _is_cued(lead)
     is_marked = style == "string" or is_cued or (style == "word`" and lead.rstrip().endswith(":"))
     # "A and B" is more often a phrase than a choice.
@@ -114,6 +123,8 @@ def _listed(description: Description, run: list[re.Match[str]]) -> Listed | None
     is_guess = bool(is_aside or not (is_marked and is_ended))
     if is_guess and is_phrase:
         return None
+    # "Must be in (0, 1)" is a list only if the code takes it for one.
+    is_guess = is_guess or (is_pair and not CHOOSES.search(lead))
     is_open = bool("example" in hedges or AND_MORE.match(text, end) or GOES_ON.match(text, end))
     is_part = bool("condition" in hedges or EXPLAINS.match(text, end) or not lead.strip())
     items = tuple(item for match in run if (item := _item(match, description.start)))
