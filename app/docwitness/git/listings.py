@@ -59,8 +59,11 @@ class Listings:
         fields = self._run("diff-tree", *DIFF_OPTIONS, old, new).split("\0") if old != new else []
         changes: dict[str, str | None] = {}
         for details, path in zip(fields[::2], fields[1::2], strict=False):
-            _, mode, _, blob, status = details.split(" ")
-            changes[path] = None if status == "D" else SPECIAL_MODES.get(mode, blob)
+            old_mode, mode, old_blob, blob, status = details[1:].split(" ")
+            entry = None if status == "D" else SPECIAL_MODES.get(mode, blob)
+            # Git also lists a file that became executable, and a link with another target.
+            if entry != SPECIAL_MODES.get(old_mode, old_blob):
+                changes[path] = entry
         return changes
 
 
