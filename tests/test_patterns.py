@@ -1,4 +1,4 @@
-"""Our patterns must match the same on every Python that we support."""
+"""Our patterns must match what they seem to, on every Python that we support."""
 
 import ast
 import importlib
@@ -6,7 +6,7 @@ import pkgutil
 import re
 import warnings
 from pathlib import Path
-from re import _constants, _parser
+from re import _compiler, _constants, _parser
 
 import pytest
 
@@ -17,14 +17,22 @@ from docwitness_rules.lazy_regex import LazyRegex, lazy_regex
 ONE_CHARACTER = {_constants.ANY, _constants.IN, _constants.LITERAL, _constants.NOT_LITERAL}
 
 
-def nodes(parsed):
-    if isinstance(parsed, _parser.SubPattern):
-        for operator, argument in parsed:
-            yield operator, argument
-            yield from nodes(argument)
-    elif isinstance(parsed, tuple | list):
-        for part in parsed:
-            yield from nodes(part)
+def possessive_repeats(pattern, flags):
+    """The most rounds and the body of each, with what follows it in its group."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            pending = [_parser.parse(pattern, flags)]
+    except re.error:
+        return
+    while pending:
+        parsed = pending.pop()
+        if isinstance(parsed, _parser.SubPattern):
+            for place, (operator, argument) in enumerate(parsed):
+                if operator is _constants.POSSESSIVE_REPEAT:
+                    yield argument[1], argument[2], parsed[place + 1 :]
+                pending.append(argument)
+        elif isinstance(parsed, tuple | list):
+            pending += parsed
 
 
 def repeats_a_plain_group(pattern, flags=0):
@@ -32,14 +40,39 @@ def repeats_a_plain_group(pattern, flags=0):
 
     `(?>ab)*+` means the same, and is right on every version.
     """
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            parsed = _parser.parse(pattern, flags)
-    except re.error:
-        return False
-    bodies = (args[2] for op, args in nodes(parsed) if op is _constants.POSSESSIVE_REPEAT)
+    bodies = (body for _, body, _ in possessive_repeats(pattern, flags))
     safe = {*ONE_CHARACTER, _constants.ATOMIC_GROUP}
     return any(len(body) != 1 or body[0][0] not in safe for body in bodies)
+
+
+def needs_what_it_took(pattern, flags=0):
+    r"""In `\s*+\n`, the repeat never gives back the line break."""
+    return any(
+        first <= characters(body[0])
+        for most, body, rest in possessive_repeats(pattern, flags)
+        if most is _constants.MAXREPEAT and len(body) == 1 and body[0][0] in ONE_CHARACTER
+        for first in openings(rest)
+    )
+
+
+def characters(item):
+    one = _compiler.compile(_parser.SubPattern(_parser.State(), [item]), 0)
+    return set(one.findall("".join(map(chr, range(256)))))
+
+
+def openings(items):
+    """For each way to go on, the characters that it must start with, where that is plain."""
+    for operator, argument in items[:1]:
+        if operator is _constants.IN and argument[0][0] is not _constants.NEGATE:
+            yield from ({chr(code)} for kind, code in argument if kind is _constants.LITERAL)
+        elif operator in ONE_CHARACTER:
+            yield characters((operator, argument)) or {None}
+        elif operator is _constants.BRANCH:
+            yield from (first for branch in argument[1] for first in openings(branch))
+        elif operator is _constants.SUBPATTERN:
+            yield from openings(argument[-1])
+        elif operator is _constants.ASSERT and argument[0] > 0:
+            yield from openings(argument[1])
 
 
 def patterns(module):
@@ -62,12 +95,16 @@ def test_a_lazy_pattern_is_compiled_on_first_use():
     assert lazy_regex("a+", re.IGNORECASE).findall("bAa") == ["Aa"]
 
 
-def test_the_fault_is_recognised():
+def test_the_faults_are_recognised():
     assert repeats_a_plain_group(r"x(?:ab|c)*+")
     assert not repeats_a_plain_group(r"x(?>ab|c)*+\w++")
+    assert needs_what_it_took(r"\.|\n\s*+\n")
+    assert needs_what_it_took(r"a\s*+(?:#|\n)")
+    assert not needs_what_it_took(r"\.|\n[ \t]*+\n")
 
 
-def test_every_possessive_group_is_atomic():
+@pytest.mark.parametrize("has_fault", [repeats_a_plain_group, needs_what_it_took])
+def test_no_possessive_repeat_has_a_known_fault(has_fault):
     modules = [
         importlib.import_module(found.name)
         for package in (docwitness, docwitness_rules)
@@ -78,8 +115,7 @@ def test_every_possessive_group_is_atomic():
         (module.__name__, pattern)
         for module in modules
         for pattern, flags in patterns(module)
-        if ("+" if isinstance(pattern, str) else b"+") in pattern
-        and repeats_a_plain_group(pattern, flags)
+        if ("+" if isinstance(pattern, str) else b"+") in pattern and has_fault(pattern, flags)
     }
     assert faulty == set()
 

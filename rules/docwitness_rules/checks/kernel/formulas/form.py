@@ -17,7 +17,7 @@ WORD = lazy_regex(r"[A-Za-z_]\w*+")
 # Before an equation that has a line, an item of a list or a cell to itself.
 ALONE = lazy_regex(r"(?:.*[|:])?[-* \t`]*+")
 # Values, code and elided text, which other rules read or nobody can.
-NO_FORMULA = lazy_regex(r"= *+[\[{]|[%;\\]|//|\{\s*+\n")
+NO_FORMULA = lazy_regex(r"= *+[\[{]|[%;\\]|//")
 QUOTED = lazy_regex(r"[^`\n]{1,200}+(?=`(?!\s*+[-+*/`]))")
 PARAGRAPH_END = lazy_regex(r"\n[ \t]*+\n|```")
 NAME = lazy_regex(r"(?<![\w-])[A-Za-z_]\w*+")
