@@ -135,3 +135,11 @@ def test_a_class_is_the_same_to_every_reader(head):
     assert [(d.scope, d.name) for d in read.declarations] == [(("Blur",), "run")]
     assert "class Blur" in candidates.keys(read)
     assert [f.text for f in scan_files({"a.h": text}, "reference").findings] == ["Blur::stop"]
+
+
+def test_the_namespace_before_a_class_is_no_class():
+    read = document(
+        "a.cc", "struct cv::viz::Window::Impl : Base {};\ntemplate <> struct std::hash<T> {};"
+    )
+    keys = {key for key in candidates.keys(read) if key.startswith("class ")}
+    assert keys == {"class Impl", "class hash"}

@@ -37,6 +37,8 @@ NAMED = (
     ("macro", lazy_regex(r"define[ \t]++(\w++)")),
 )
 NAMESPACE = lazy_regex(r"namespace(?<!using namespace)\s++([\w:]++)")
+# In `struct std::hash<Tile> {`, the namespace is no class.
+OWN_NAME = lazy_regex(r"\b\w++(?!\s*+::)")
 WORD = lazy_regex(r"\w+")
 
 # These name a thing without showing that it still exists.
@@ -81,7 +83,7 @@ def _classes(text: str) -> Iterator[str]:
         # Not a template's parameter, or a function's result.
         names, *bases = BASES.split(without_template_arguments(head), maxsplit=1)
         if ">" not in names and not names.rstrip().endswith(")"):
-            yield from (f"class {name}" for name in WORD.findall(names))
+            yield from (f"class {name}" for name in OWN_NAME.findall(names))
             listed = (WORD.findall(base) for base in "".join(bases).split(","))
             yield from (f"extends {base[-1]}" for base in listed if base)
 
