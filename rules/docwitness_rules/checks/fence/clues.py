@@ -9,6 +9,7 @@ import re
 from typing import NamedTuple
 
 from docwitness_rules.lazy_regex import lazy_regex
+from docwitness_rules.text.parts import blank
 
 _COMMANDS = (
     "sudo|apt|apt-get|brew|conda|pip3?|git|cd|mkdir|cmake|make|ninja|docker|curl|wget|npm|cargo|"
@@ -83,7 +84,7 @@ TRACES = {
 }
 TRACES["cpp"] = TRACES["c"] + r"|::|\b(?:class|template|namespace|auto)\b.*[^:]$"
 # Clues inside these prove nothing.
-COMMENTS = lazy_regex(r"/\*(?s:.*?)(?:\*/|\Z)|(?<!:)//.*|(?<!\S)# .*")
+COMMENTS = lazy_regex(r"/(?:\*(?s:.*?)(?:\*/|\Z)|(?<!:/)/.*)|#(?<!\S#) .*")
 # Longer lines are data, and the start of a block shows its language.
 MAX_LINE = 300
 MAX_LINES = 400
@@ -102,7 +103,7 @@ def _compiled(pattern: str) -> re.Pattern[str]:
 
 def code_of(text: str) -> str:
     """The text with comments blanked, which keeps offsets."""
-    return COMMENTS.sub(lambda comment: re.sub(".", " ", comment[0]), text)
+    return COMMENTS.sub(lambda comment: blank(comment[0]), text)
 
 
 def clues_in(code: str) -> dict[str, Clue]:
@@ -129,7 +130,7 @@ def strongest(clues: dict[str, Clue]) -> Clue | None:
 
 
 def has_trace(language: str, code: str) -> bool:
-    lines = (line[:MAX_LINE].rstrip() for line in code.split("\n")[:MAX_LINES])
+    lines = [line[:MAX_LINE].rstrip() for line in code.split("\n", MAX_LINES)[:MAX_LINES]]
     return bool(_compiled(TRACES[language]).search("\n".join(filter(None, lines))))
 
 

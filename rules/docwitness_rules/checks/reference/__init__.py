@@ -16,6 +16,9 @@ PICTURE_MARKS = b"![", b"<img", b"image::", b"figure::"
 _DEFINE_LABELS = b"sub section paragraph page anchor defgroup addtogroup weakgroup".split()
 # A file of code that defines a label has one of these.
 LABEL_MARKS = b".. _", b".. [", b")=", *(s + name for s in (b"@", b"\\") for name in _DEFINE_LABELS)
+# Of a drawing of folders.
+BRANCHES = "└─", "`--"
+BRANCH_MARKS = tuple(map(str.encode, BRANCHES))
 # How a string ends that names a file, in a script that may write it.
 NAME_ENDINGS = tuple(
     f".{extension}{quote}".encode()
@@ -31,7 +34,7 @@ CHECKS = (
         drifts=True,
         tables=(_LABELS, f"{__name__}.paths.generated:script_words"),
         history=True,
-        marks=(*FILE_COMMAND_MARKS, *PICTURE_MARKS, *LABEL_MARKS, *NAME_ENDINGS),
+        marks=(*FILE_COMMAND_MARKS, *PICTURE_MARKS, *LABEL_MARKS, *BRANCH_MARKS, *NAME_ENDINGS),
     ),
     Check(
         f"{RULES}.wrong_file:check",

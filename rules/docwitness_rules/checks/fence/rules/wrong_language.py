@@ -51,16 +51,33 @@ class Shown(NamedTuple):
     offset: int  # in the document
 
 
+class _Content(NamedTuple):
+    """A block whose tag names a language that we know."""
+
+    block: Block
+    tag: Tag
+    code: str
+    # Whether it has a trace of that language.
+    fits: bool
+
+
 def judge(
     tagged: list[tuple[Block, Tag]], document: Document, evidence: Evidence
 ) -> Iterator[Verdict]:
-    shown = [_other_language(block, tag) for block, tag in tagged]
+    contents = [
+        _Content(block, tag, code := code_of(block.text), has_trace(tag.language, code))
+        for block, tag in tagged
+        if tag.language and tag.language in TRACES
+    ]
+    shown = list(map(_other_language, contents))
     words_of: dict[tuple[str, str], tuple[Shown, set[str]]] = {}
-    for (block, tag), other in zip(tagged, shown, strict=True):
+    for content, other in zip(contents, shown, strict=True):
         if other:
-            words_of.setdefault((tag.name, other.language), (other, set()))[1].update(_words(block))
-    for (block, tag), own in zip(tagged, shown, strict=True):
-        if other := own or _like_a_sibling(block, tag, words_of):
+            _, words = words_of.setdefault((content.tag.name, other.language), (other, set()))
+            words.update(WORD.findall(content.code))
+    for content, own in zip(contents, shown, strict=True):
+        block, tag, _, fits = content
+        if other := own or _like_a_sibling(content, words_of):
             name = NAMES.get(other.language, other.language.upper())
             holds = "holds" if own else "is like its neighbours, which hold"
             message = f"this block is tagged `{tag.name}`, but {holds} {name}"
@@ -69,21 +86,18 @@ def judge(
             yield Contradicted(
                 RULE.id, *tag.span, message, fix, None, witness, cause=f"{tag.name} for {name}"
             )
-        elif tag.language in TRACES:
-            if has_trace(tag.language or "", code_of(block.text)):
-                yield Undecided(tag.start, "the content looks like its tag, but was not parsed")
-            else:
-                yield Undecided(tag.start, "the content shows no language")
+        elif fits:
+            yield Undecided(tag.start, "the content looks like its tag, but was not parsed")
+        else:
+            yield Undecided(tag.start, "the content shows no language")
 
 
-def _other_language(block: Block, tag: Tag) -> Shown | None:
-    language = tag.language
-    if language is None or language not in TRACES:
-        return None
-    code = code_of(block.text)
+def _other_language(content: _Content) -> Shown | None:
+    block, tag, code, fits = content
+    language = tag.language or ""
     if BIBTEX.match(code):
         return Shown("bibtex", block.start + code.index("@"))
-    if has_trace(language, code):
+    if fits:
         offset = cpp_syntax(code) if language == "c" and ";" in code else None
         if offset is None:
             return None
@@ -109,19 +123,16 @@ def _highlights_well(tagged: str, shown: str) -> bool:
     return (tagged, shown) in (("cpp", "c"), ("yaml", "json"), ("python", "json"))
 
 
-def _words(block: Block) -> set[str]:
-    return set(WORD.findall(code_of(block.text)))
-
-
 def _like_a_sibling(
-    block: Block, tag: Tag, words_of: dict[tuple[str, str], tuple[Shown, set[str]]]
+    content: _Content, words_of: dict[tuple[str, str], tuple[Shown, set[str]]]
 ) -> Shown | None:
+    _, tag, code, fits = content
     siblings = [found for (name, _), found in words_of.items() if name == tag.name]
-    if not siblings or len(words := _words(block)) < MIN_WORDS:
+    is_doubtful = siblings and (tag.language == "c" or not fits)
+    if not is_doubtful or len(words := set(WORD.findall(code))) < MIN_WORDS:
         return None
     for other, theirs in siblings:
-        could_be = other.language in TRACES and has_trace(other.language, code_of(block.text))
-        is_doubtful = tag.language == "c" or not has_trace(tag.language or "", code_of(block.text))
-        if could_be and is_doubtful and len(words & theirs) >= SHARED_WORDS * len(words):
+        could_be = other.language in TRACES and has_trace(other.language, code)
+        if could_be and len(words & theirs) >= SHARED_WORDS * len(words):
             return other
     return None

@@ -25,7 +25,10 @@ from docwitness_rules.questions import Fact, Question, View
 from docwitness_rules.similarity import nearest
 
 # An HTML attribute, or an attribute list such as `{: #name}`.
-NAMED = lazy_regex(r"""\b(?:name|id)\s*+=\s*+["']?([^\s"'<>]++)|\{:?\s*+#([^\s{}]++)""")
+NAMED = (
+    *(lazy_regex(rf"""{key}(?<!\w{key})\s*+=\s*+["']?([^\s"'<>]++)""") for key in ("name", "id")),
+    lazy_regex(r"\{:?\s*+#([^\s{}]++)"),
+)
 # What a heading shows is its text without these: images, link targets, tags and emphasis.
 INLINE_MARKUP = lazy_regex(
     r"`(?P<code>[^`]*+)`|!\[[^\[\]]*+\]\([^()]*+\)|\]\([^()]*+\)|\]\[[^\[\]]*+\]"
@@ -33,9 +36,10 @@ INLINE_MARKUP = lazy_regex(
 )
 # As mkdocstrings, MkDocs, Jekyll and MyST write them.
 INCLUDES = lazy_regex(
-    r"(?m)^(?::::|--8<--|\{[%!]|\{\{ ?#include \S+\.md|\[include |`{3,}\{(?:include|eval-rst|auto))"
+    r"\n(?::::|--8<--|\{[%!]|\{\{ ?#include \S+\.md|\[include |`{3,}\{(?:include|eval-rst|auto))"
 )
-MDX_IMPORT = lazy_regex(r"(?m)^import .* from [\"']")
+MDX_IMPORT = lazy_regex(r"\nimport .* from [\"']")
+PUNCTUATION = lazy_regex(r"[^\w -]")
 # GitHub's own: the top of a page, its lines and its footnotes.
 BUILT_IN = lazy_regex(r"(?i)|top|readme|L\d+(?:C\d+)?(?:-L\d+(?:C\d+)?)?|(?:user-content-)?fn.*")
 # Low, as this only suggests a fix, among the few anchors of one page.
@@ -55,12 +59,11 @@ def slug(heading: str) -> str:
         from html import unescape
 
         shown = unescape(shown)
-    kept = (
-        character
-        for character in shown.lower()
-        if character.isalnum() or character in " -_" or unicodedata.category(character)[0] == "M"
-    )
-    return "".join(kept).replace(" ", "-")
+    return PUNCTUATION.sub(_if_accent, shown.lower()).replace(" ", "-")
+
+
+def _if_accent(character: re.Match[str]) -> str:
+    return character[0] if unicodedata.category(character[0])[0] == "M" else ""
 
 
 def _slugs(titles: Iterable[str]) -> Iterator[str]:
@@ -75,9 +78,9 @@ def anchors(document: Document) -> Anchors:
     page = document.page
     titles = (h.title for h in page.headings if page.prose_at(h.start).kind == "page")
     text = "\n".join(prose.text for prose in document.prose if prose.kind == "page")
-    named = (first or second for first, second in NAMED.findall(text))
-    includes = INCLUDES.search(document.text) or MDX_IMPORT.search(text)
-    return Anchors((*_slugs(titles), *named), bool(includes))
+    matches = sorted((m for pattern in NAMED for m in pattern.finditer(text)), key=re.Match.start)
+    includes = INCLUDES.search(f"\n{document.text}") or MDX_IMPORT.search(f"\n{text}")
+    return Anchors((*_slugs(titles), *(match[1] for match in matches)), bool(includes))
 
 
 def linked_anchor(evidence: Evidence, page: str, written: str) -> Lookup:

@@ -3,7 +3,12 @@
 from bisect import bisect_right
 from collections.abc import Iterator
 
-from docwitness_rules.checks.reference import FILE_COMMAND_MARKS, PICTURE_MARKS
+from docwitness_rules.checks.reference import (
+    BRANCH_MARKS,
+    BRANCHES,
+    FILE_COMMAND_MARKS,
+    PICTURE_MARKS,
+)
 from docwitness_rules.checks.reference.context import is_test_directive, is_vendored
 from docwitness_rules.checks.reference.lookups import Lookup, undecided
 from docwitness_rules.checks.reference.paths.addresses import (
@@ -66,8 +71,9 @@ def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
             yield from link_verdicts(include, folder, document, evidence)
     # A file that the reader was told to create is theirs for the rest of the text.
     hypothetical: set[str] = set()
+    may_draw = not document.triggers.isdisjoint(BRANCH_MARKS)
     for passage in document.passages:
-        is_drawing = "└─" in passage.text or "`--" in passage.text
+        is_drawing = may_draw and any(branch in passage.text for branch in BRANCHES)
         if not (is_drawing or CLUE.search(passage.text)):
             continue
         verdicts = [*_mention_verdicts(passage, document, evidence, bounds, hypothetical)]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import cached_property
 
 from docwitness_rules.checks.reference.lookups import HOLDS, NO_REPOSITORY, Lookup, undecided
 from docwitness_rules.checks.reference.paths.mentions import has_extension
@@ -86,19 +87,23 @@ class _Mention:
         self.layout, self.folder, self.written = layout, folder, written
         self.tail = re.sub(r"^(?:\.\.?/)+", "", written).rstrip("/")
         self.is_file = has_extension(written)
-        # What it would mean from each folder above the text, nearest first.
-        self.readings = {
-            path: base for base in ancestors(folder) if (path := joined(base, written))
+
+    @cached_property
+    def readings(self) -> dict[str, str]:
+        """What it would mean from each folder above the text, nearest first, and that folder."""
+        return {
+            path: base for base in ancestors(self.folder) if (path := joined(base, self.written))
         }
 
     def lookup(self) -> Lookup | None:
         layout = self.layout
+        # First, as it takes one look-up, and not two for each folder above.
+        if layout.complete and layout.present.ending_with(self.tail) and not self._left_the_root():
+            return HOLDS
         if any(map(layout.exists, self.readings)):
             return HOLDS
         if not layout.complete:
             return self._in_patch()
-        if layout.present.ending_with(self.tail) and not self._left_the_root():
-            return HOLDS
         if self._starts_with_the_project():
             return HOLDS
         if not (self.is_file or self._anchored() or self._gone() or self._in_former_folder()):
@@ -128,7 +133,7 @@ class _Mention:
     def _left_the_root(self) -> bool:
         """`src/a.cc` is no short form of `lib/src/a.cc` if it was the whole path before."""
         layout = self.layout
-        return self._anchored() and layout.existed(self.tail) and not layout.exists(self.tail)
+        return self._anchored() and not layout.exists(self.tail) and layout.existed(self.tail)
 
     def former_reading(self) -> Lookup | None:
         former = (path for path in self.readings if self.layout.existed(path))

@@ -27,12 +27,14 @@ from docwitness_rules.similarity import nearest
 from docwitness_rules.site_settings import has_doxyfile
 from docwitness_rules.text.elements import Link
 from docwitness_rules.text.includes import Include, Part
+from docwitness_rules.text.page import Page
 from docwitness_rules.verdicts import Verdict
 
 ARGUMENT = lazy_regex(
     r"(?:(?:html|latex|rtf|docbook|xml) ++)?\"?(?P<file>[\w./+-]*\w\.[A-Za-z]\w{0,7}+)\"?"
     r"(?: ++(?P<rest>.*+)|$)"
 )
+SHOWS = lazy_regex("|".join(re.escape(mark.decode()) for mark in PICTURE_MARKS))
 PICTURE = lazy_regex(r"(?i)[\w./+-]+\.(?:png|jpe?g|gif|svg|webp)")
 # What the build of a manual writes by running its examples.
 OUTPUT_SUFFIXES = ".out", ".txt", ".log", ".html", ".dot", ".eps", ".pdf"
@@ -42,13 +44,14 @@ MAX_CANDIDATES = 20
 
 def comment_includes(document: Document) -> Iterator[Include]:
     """Doxygen's commands, and the pictures of doc comments, which have no folder of their own."""
-    text, page, marks = document.text, document.page, document.triggers
+    text, marks = document.text, document.triggers
     if document.language != "python" and not marks.isdisjoint(FILE_COMMAND_MARKS):
-        for command in page.directives:
+        for command in document.page.directives:
             is_doxygen = text.endswith(("@", "\\"), 0, command.start)
             if is_doxygen and command.name in FILE_COMMANDS:
                 yield from _commanded(command.name, command.argument, command.argument_start)
     if document.language != "markdown" and not marks.isdisjoint(PICTURE_MARKS):
+        page = Page([passage for passage in document.passages if SHOWS.search(passage.text)])
         for link in page.links:
             is_picture = link.kind in ("image", "source") and PICTURE.fullmatch(link.target)
             if is_picture and page.prose_at(link.start).kind != "page":
