@@ -12,11 +12,6 @@ from typing import Literal, NamedTuple, get_args
 from docwitness_rules.changes.edits import Code, Edit
 from docwitness_rules.changes.words import NAME, class_of_record, is_coined
 from docwitness_rules.code.adapters import CODE_LANGUAGES
-from docwitness_rules.code.options.flags import program
-from docwitness_rules.code.options.manifests import manifest
-from docwitness_rules.code.options.records import Option
-from docwitness_rules.code.options.settings import settings
-from docwitness_rules.code.options.targets import targets
 from docwitness_rules.lazy_regex import lazy_regex
 
 Role = Literal[
@@ -128,6 +123,12 @@ class Roles:
     @cached_property
     def _options(self) -> dict[str, list[Declared]]:
         """What users can set, and what TableGen makes, under the names that `NAME` finds."""
+        from docwitness_rules.code.options.flags import program
+        from docwitness_rules.code.options.manifests import manifest
+        from docwitness_rules.code.options.records import Option
+        from docwitness_rules.code.options.settings import settings
+        from docwitness_rules.code.options.targets import targets
+
         document, found = self._document, dict[str, list[Declared]]()
         is_build = document.language in ("cmake", "make", "starlark")
         declared: dict[Role, Sequence[Option]] = {

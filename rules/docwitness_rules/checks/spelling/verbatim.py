@@ -4,7 +4,6 @@ from bisect import bisect_right
 from itertools import accumulate
 
 from docwitness_rules.document import Document
-from docwitness_rules.text.page import Page
 from docwitness_rules.text.parts import Prose
 
 
@@ -25,6 +24,8 @@ class Verbatim:
 
     def _read(self, passage: Prose) -> tuple[list[int], list[int]]:
         """The start of each span, and how far it and those before it reach."""
+        from docwitness_rules.text.page import Page
+
         # Other families read a whole page too, so its parse is shared.
         page = self._document.page if passage.kind == "page" else Page([passage], ([passage], []))
         texts = sorted(

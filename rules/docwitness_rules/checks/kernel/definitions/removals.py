@@ -13,7 +13,6 @@ from docwitness_rules.dialects.onnx import SCHEMA_MARKS
 from docwitness_rules.document import Document
 from docwitness_rules.evidence import Evidence
 from docwitness_rules.lazy_regex import lazy_regex
-from docwitness_rules.ops.tablegen import catalog
 from docwitness_rules.questions import View
 from docwitness_rules.rule import Reach
 from docwitness_rules.verdicts import Contradicted, Verdict
@@ -34,6 +33,8 @@ DECLARED = {
 def reach(view: View) -> Reach:
     if not view.snapshot.complete:
         return Reach(frozenset(), frozenset())
+    from docwitness_rules.ops.tablegen import catalog
+
     gone, added = view.ask(catalog.name_changes, ())
     searches = (words for name in gone if (words := words_in(name.replace("-", " "))))
     paths = {path for words in searches for path in files_with(view, *words)}
@@ -69,6 +70,7 @@ def _cause(name: str) -> str:
 def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
     from docwitness_rules.checks.kernel.definitions.context import Context
     from docwitness_rules.checks.kernel.definitions.members import check_removed_members
+    from docwitness_rules.ops.tablegen import catalog
 
     context = Context(document, evidence)
     for found in check_removed_members(context):
