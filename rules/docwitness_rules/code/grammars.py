@@ -22,6 +22,16 @@ def parse(language: str, text: str) -> Node:
     return Parser(_grammar(language)).parse(text.encode()).root_node
 
 
+class NodeReader:
+    """Reads the nodes that were parsed from this text."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+
+    def text_of(self, node: Node | None) -> str:
+        return self.text[node.start_byte : node.end_byte] if node else ""
+
+
 def children(node: Node | None) -> list[Node]:
     """Its named children, without comments."""
     return [child for child in node.named_children if not child.is_extra] if node else []

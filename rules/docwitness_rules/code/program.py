@@ -73,7 +73,6 @@ class Program(ABC):
 
     def __init__(self, evidence: Evidence) -> None:
         self.evidence = evidence
-        self._outlines: dict[str, Outline] = {}
 
     @cached_property
     def resolver(self) -> Resolver:
@@ -161,9 +160,7 @@ class Program(ABC):
         return []
 
     def outline(self, path: str) -> Outline:
-        if path not in self._outlines:
-            self._outlines[path] = self.resolver.outline(path) or NO_SYMBOLS
-        return self._outlines[path]
+        return self.resolver.outline(path) or NO_SYMBOLS
 
     def text(self, definition: Definition) -> str:
         """Its body, or its value."""

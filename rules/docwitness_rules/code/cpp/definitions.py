@@ -8,6 +8,7 @@ from docwitness_rules.code.adapters import outline
 from docwitness_rules.code.cpp.builds import optional_lines
 from docwitness_rules.code.cpp.classes import class_named
 from docwitness_rules.code.cpp.index import candidates
+from docwitness_rules.code.cpp.resolver import CppResolver
 from docwitness_rules.code.program import NO_SYMBOLS, Function
 from docwitness_rules.code.symbols import Definition, Outline, Scope, Symbol
 from docwitness_rules.evidence import Evidence
@@ -24,17 +25,14 @@ class Definitions:
 
     def __init__(self, evidence: Evidence) -> None:
         self.evidence = evidence
-        self._outlines: dict[str, Outline] = {}
+        self._resolver = CppResolver(evidence)
 
     def outline(self, path: str) -> Outline:
-        if path not in self._outlines:
-            self._outlines[path] = self.evidence.fact(outline, path) or NO_SYMBOLS
-        return self._outlines[path]
+        return self._resolver.outline(path) or NO_SYMBOLS
 
     def text(self, path: str, symbol: Symbol) -> str:
         """Its body, or its value."""
-        document = self.evidence.document(path) if symbol.body else None
-        return document.text[slice(*symbol.body)] if document and symbol.body else ""
+        return self._resolver.source(path, symbol.body)
 
     def functions(self, definitions: list[Definition]) -> list[Function]:
         read = (self.evidence.shared(_read_function, definition) for definition in definitions)

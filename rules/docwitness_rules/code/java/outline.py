@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from docwitness_rules.code.grammars import parse
+from docwitness_rules.code.grammars import NodeReader, parse
 from docwitness_rules.code.symbols import Kind, Outline, Parameter, Scope, Span, Symbol, outline_of
 
 if TYPE_CHECKING:
@@ -50,14 +50,11 @@ def read_documented(document: Document, docs: Sequence[Prose]) -> list[Symbol]:
     return [symbol for symbol in document.outline.symbols if symbol.doc in starts]
 
 
-class _Reader:
+class _Reader(NodeReader):
     def __init__(self, text: str) -> None:
-        self.text = text
+        super().__init__(text)
         self.symbols: list[Symbol] = []
         self.wildcards: list[str] = []
-
-    def _text(self, node: Node | None) -> str:
-        return self.text[node.start_byte : node.end_byte] if node else ""
 
     def members(self, block: Node, scope: Scope, depth: int) -> None:
         doc = None
@@ -73,7 +70,7 @@ class _Reader:
             elif kind in FIELDS:
                 self.symbols += self._fields(node, scope, doc)
             elif kind == "package_declaration":
-                scope = tuple(self._text(node.named_children[-1]).split("."))
+                scope = tuple(self.text_of(node.named_children[-1]).split("."))
             elif kind == "import_declaration":
                 self._import(node)
             elif kind in ("enum_body_declarations", "ERROR"):
@@ -97,12 +94,12 @@ class _Reader:
             return
         symbol = Symbol(
             KINDS[node.type],
-            self._text(name),
+            self.text_of(name),
             scope,
             name.start_byte,
             head=(node.start_byte, body.start_byte if body else node.end_byte),
             body=_span(body),
-            type=self._text(node.child_by_field_name("type")),
+            type=self.text_of(node.child_by_field_name("type")),
             parameters=tuple(self._parameters(listed)) if listed and not listed.has_error else None,
             type_parameters=tuple(self._type_parameters(generic)) if generic else (),
             bases=tuple(self._bases(node)),
@@ -121,37 +118,39 @@ class _Reader:
             self.members(body, symbol.inner_scope, depth + 1)
 
     def _fields(self, node: Node, scope: Scope, doc: int | None) -> Iterator[Symbol]:
-        type_, modifiers = self._text(node.child_by_field_name("type")), self._modifiers(node)
+        type_, modifiers = self.text_of(node.child_by_field_name("type")), self._modifiers(node)
         for declarator in node.children_by_field_name("declarator"):
             name, value = declarator.children[0], _span(declarator.child_by_field_name("value"))
             place = scope, name.start_byte, (node.start_byte, name.end_byte), value
-            yield Symbol("variable", self._text(name), *place, type_, modifiers=modifiers, doc=doc)
+            yield Symbol(
+                "variable", self.text_of(name), *place, type_, modifiers=modifiers, doc=doc
+            )
 
     def _parameters(self, listed: Node) -> Iterator[Parameter]:
         for node in listed.named_children:
             if node.type == "formal_parameter" and (name := node.child_by_field_name("name")):
-                type_ = self._text(node.child_by_field_name("type"))
-                yield Parameter(self._text(name), name.start_byte, type_, None, "position")
+                type_ = self.text_of(node.child_by_field_name("type"))
+                yield Parameter(self.text_of(name), name.start_byte, type_, None, "position")
             elif node.type == "spread_parameter":
                 name = node.named_children[-1]
                 type_ = self.text[node.start_byte : name.start_byte].rstrip()
-                yield Parameter(self._text(name), name.start_byte, type_, None, "more positions")
+                yield Parameter(self.text_of(name), name.start_byte, type_, None, "more positions")
 
     def _type_parameters(self, listed: Node) -> Iterator[str]:
         parts = (part for parameter in listed.named_children for part in parameter.named_children)
-        return (self._text(part) for part in parts if part.type == "type_identifier")
+        return (self.text_of(part) for part in parts if part.type == "type_identifier")
 
     def _bases(self, node: Node) -> Iterator[str]:
         lists = (child for child in node.named_children if child.type in BASE_LISTS)
         for listed in (child for one in lists for child in one.named_children):
             for base in listed.named_children if listed.type == "type_list" else [listed]:
                 if base.type not in COMMENTS:
-                    yield self._text(base).partition("<")[0].strip()
+                    yield self.text_of(base).partition("<")[0].strip()
 
     def _modifiers(self, node: Node) -> tuple[str, ...]:
         first = node.children[0]
         listed = first.children if first.type == "modifiers" else ()
-        written = (self._text(child) for child in listed if child.type not in COMMENTS)
+        written = (self.text_of(child) for child in listed if child.type not in COMMENTS)
         return tuple(modifier.partition("(")[0].lstrip("@") for modifier in written)
 
 

@@ -15,7 +15,7 @@ from docwitness_rules.code.bodies import (
     Name,
     Operation,
 )
-from docwitness_rules.code.grammars import children
+from docwitness_rules.code.grammars import NodeReader, children
 from docwitness_rules.lazy_regex import lazy_regex
 
 COMPARISONS = {"is": "==", "is not": "!=", "<>": "!="}
@@ -56,13 +56,7 @@ def field_of(node: Node | None, name: str) -> Node | None:
     return node.child_by_field_name(name) if node else None
 
 
-class Expressions:
-    def __init__(self, text: str) -> None:
-        self.text = text
-
-    def text_of(self, node: Node | None) -> str:
-        return self.text[node.start_byte : node.end_byte] if node else ""
-
+class Expressions(NodeReader):
     def expression(self, node: Node | None, depth: int = 0) -> Expression:
         if node is None or depth > MAX_NESTING:
             return OPAQUE

@@ -1,12 +1,17 @@
 """Finds Python's statements: masks comments and strings, and joins continued lines."""
 
+from __future__ import annotations
+
 import functools
 import re
+from typing import TYPE_CHECKING
 
 from docwitness_rules.code.brackets import balanced
-from docwitness_rules.document import Document
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.text.hash_comments import LONG_STRING
+
+if TYPE_CHECKING:
+    from docwitness_rules.document import Document
 
 # Since Python 3.12, a field of an f-string may hold the quote that the string ends with.
 _F_STRING = "|".join(
