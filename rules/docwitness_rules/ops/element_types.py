@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from docwitness_rules.lazy_regex import lazy_regex
@@ -89,6 +90,7 @@ WIDTH_FIRST = lazy_regex(r"(8|16|32|64)(u|s|f|bf)(_e\d\w++)?")
 SPELLING = lazy_regex(r"([a-z]++)(\d++)(?:_?(e\d\w++))?")
 
 
+@lru_cache(maxsize=4096)
 def element_type(spelling: str) -> ElementType | None:
     """From a usual spelling in any case: `f32`, `fp32_t`, `Float32`, `ui8`, `f8E4M3FN`, `half`."""
     word = spelling.lower().removesuffix("_t")
@@ -125,6 +127,7 @@ C_NAMES = {
 }
 
 
+@lru_cache(maxsize=4096)
 def type_in_name(name: str) -> NamedType | None:
     """The type that a constant's name ends in: `kCV_8U`, `TYPE_U8`, `xnn_datatype_fp32`."""
     for part in PART.finditer(name):

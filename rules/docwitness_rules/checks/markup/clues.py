@@ -1,7 +1,7 @@
 """Runs only those rules on a passage that may find something in it. Most passages need none."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, Generic, TypeVar
 
 from docwitness_rules.checks.markup.rendered import Findings, Rendered
@@ -30,6 +30,10 @@ class Rules(Generic[Text]):
     def __init__(self, *rules: Finder[Text]) -> None:
         self.all = {rule.__module__: rule for rule in rules}
         self._screen = Screen(**{name: CLUES.get(x, ANYTHING) for name, x in self.all.items()})
+
+    def may_apply(self, texts: Iterable[str]) -> bool:
+        """To any of these, in one pass."""
+        return bool(self._screen.passing("\n\n".join(texts)))
 
     def findings(self, text: Text) -> Findings:
         passing = self._screen.passing(text.text)

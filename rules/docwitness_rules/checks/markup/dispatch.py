@@ -175,7 +175,8 @@ def _in_comments(document: Document, tools: tuple[str, ...]) -> Findings:
         return
     markup, rules = ("doxygen", DOXYGEN) if is_doxygen else ("markdown", MARKDOWN_COMMENT)
     own = {x.start for x in document.passages if x.kind == "doc" and x.markup == markup}
-    for prose in document.prose if own else ():
+    docs = [prose for prose in document.prose if prose.start in own] if own else []
+    for prose in docs if docs and rules.may_apply(prose.text for prose in docs) else ():
         # TableGen may join a string to the next, and its markup with it.
-        if prose.start in own and not (prose.cut_after or PASTED.match(document.text, prose.end)):
+        if not (prose.cut_after or PASTED.match(document.text, prose.end)):
             yield from rules.findings(Marked(document, prose, tools))

@@ -19,7 +19,6 @@ NAME = r"(?<![\w%$@./\\^'<-])[A-Za-z]\w{0,60}+(?:\{\w++\})?"
 TARGET = lazy_regex(
     rf"({NAME}(?:\([\w, ]{{1,80}}+\)|(?>{SUBSCRIPTS}){{1,6}}+)?) *+(?:([+*])|:)?=(?![=>])\s*+"
 )
-FROM_EQUALS = lazy_regex(r"=.*+")
 # Brackets, and what ends a formula outside them.
 MARK = lazy_regex(
     r"[][(){}]|[,;`$\n#\"]|\.(?=\s|$)| \|(?= |$)|<br|≈|\\approx|(?<= )\((?=where|[ie]\.[eg]\.)"
@@ -106,12 +105,9 @@ def equations_in_prose(text: str, offset: int) -> Iterator[Equation]:
 
 def _next_target(text: str, position: int) -> re.Match[str] | None:
     """A target stands on the line of its `=`, and most lines have none."""
-    while rest := FROM_EQUALS.search(text, position):
-        line = max(text.rfind("\n", position, rest.start()), position)
-        if match := TARGET.search(text, line, rest.end() + 1):
-            return TARGET.match(text, match.start())
-        position = rest.end()
-    return None
+    if (sign := text.find("=", position)) < 0:
+        return None
+    return TARGET.search(text, max(text.rfind("\n", position, sign), position))
 
 
 @functools.lru_cache(maxsize=1024)

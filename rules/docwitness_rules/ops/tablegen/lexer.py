@@ -27,13 +27,14 @@ NESTED_COMMENT = lazy_regex(r"/\*(?>[^*/]++|\*(?!/)|/(?!\*))*+/\*")
 COMMENT_MARK = lazy_regex(r"/\*|\*/")
 PREPROCESSED = lazy_regex(rf"{CODE_FIELD}|{_STRING}|//[^\n]*+|/\*|{_DIRECTIVE}|;")
 _GAP = rf"(?>\s++|{COMMENT}|{_DIRECTIVE})*+"
-# Each match skips what defines nothing, and ends with a keyword and, if it is plain, the name.
-DEFINITION = lazy_regex(
-    rf"(?>[^\w\"\[/$!]++|{CODE_FIELD}|{_STRING}|{COMMENT}|[$!]\w*+|[\[/]"
-    r"|(?!(?:def(?:m|var|set)?|(?:multi)?class|foreach|if)\b)\w++)*+"
-    rf"(?:(?:multi)?(class){_GAP}(\w*+)"
-    rf"|(?:def(?:var)?\b|defset[^=;]{{0,200}}>){_GAP}(\w*+)(?={_GAP}[:;{{=])|(\w++)|\Z)"
+_DEFINES_NOTHING = (
+    rf'[^\w"\[/$!#]++|{CODE_FIELD}|{_STRING}|{COMMENT}|{_DIRECTIVE}|[$!]\w*+|[\[/#]'
+    r"|(?!(?:def(?:m|var|set)?|(?:multi)?class|foreach|if)\b)\w++"
 )
+_CLASS = rf"(?:multi)?(class){_GAP}(\w*+)"
+_PLAIN_VALUE = rf"(?:def(?:var)?\b|defset[^=;]{{0,200}}>){_GAP}(\w*+)(?={_GAP}[:;{{=])"
+# Any other keyword may compute names.
+DEFINITION = lazy_regex(rf"(?>{_DEFINES_NOTHING})*+(?:{_CLASS}|{_PLAIN_VALUE}|(\w++)|\Z)")
 # Stands for the names that loops, multiclasses and pasting make.
 COMPUTED = "#"
 END = ""

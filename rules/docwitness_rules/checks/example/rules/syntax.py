@@ -124,7 +124,8 @@ def _repeated_name(parsed: Parsed) -> Contradicted | None:
     """The parser lets a parameter or a keyword stand twice. The compiler does not."""
     if not REPEATS.search(parsed.snippet.code):
         return None
-    for node in (node for statement in parsed.statements for node in ast.walk(statement)):
+    nodes = (node for statement in parsed.statements for node in ast.walk(statement))
+    for node in (x for x in nodes if isinstance(x, ast.Call | ast.ClassDef | ast.arguments)):
         seen = set()
         for each in ast.iter_child_nodes(node):
             if isinstance(each, ast.arg | ast.keyword) and each.arg:

@@ -6,7 +6,7 @@ from docwitness_rules.lazy_regex import lazy_regex
 
 _NAME = r"[A-Za-z_][\w-]*+"
 QUOTED = lazy_regex(
-    rf"(?<![\w`])(?:(?P<quote>[`'\"])\$?(?P<quoted>{_NAME})(?P=quote)(?![\w`])"
+    rf"(?=[`'\"$])(?<![\w`])(?:(?P<quote>[`'\"])\$?(?P<quoted>{_NAME})(?P=quote)(?![\w`])"
     r"|\$(?P<bare>\w{3,}+)(?!\$))"
 )
 ENTRY = lazy_regex(
@@ -38,7 +38,8 @@ def find_mentions(text: str) -> list[Mention]:
         group = "quoted" if match["quoted"] else "bare"
         found[match.start(group)] = Mention(match[group], match.start(group), match.span())
     done = 0
-    for heading in HEADING.finditer(text):
+    # A heading counts only for the entries of its list.
+    for heading in HEADING.finditer(text) if "- " in text or "* " in text else ():
         if heading.start() < done:
             continue
         end = SECTION_END.search(text, heading.end())

@@ -22,6 +22,8 @@ from docwitness_rules.verdicts import Verdict
 def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
     for subject in described_ops(document, evidence):
         schema, start, text, equations = subject
+        if not equations:
+            continue
         for equation in equations:
             yield from form.unbalanced(text, start, equation)
             yield from form.unnumbered(text, start, equation)
