@@ -4,6 +4,8 @@ import ast
 import warnings
 from collections.abc import Iterable
 
+LEAVES = ast.Name, ast.Constant, ast.expr_context, ast.operator
+
 
 def parse_python(text: str) -> ast.Module | None:
     try:
@@ -11,6 +13,18 @@ def parse_python(text: str) -> ast.Module | None:
             return ast.parse(text)
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return None
+
+
+def walk(tree: ast.AST) -> list[ast.AST]:
+    """Faster than `ast.walk`, as it may pass over names and constants."""
+    nodes = [tree]
+    for node in nodes:
+        for value in vars(node).values():
+            if isinstance(value, list):
+                nodes += [each for each in value if isinstance(each, ast.AST)]
+            elif isinstance(value, ast.AST) and not isinstance(value, LEAVES):
+                nodes.append(value)
+    return nodes
 
 
 def callee(node: ast.expr) -> str:

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
-from docwitness_rules.code.options.calls import callee, literal, receiver, strings
+from docwitness_rules.code.options.calls import callee, literal, receiver, strings, walk
 from docwitness_rules.code.options.click_commands import click_program
 from docwitness_rules.code.options.records import COMPUTED, Option, Program
 from docwitness_rules.lazy_regex import lazy_regex
@@ -27,6 +27,9 @@ TAKES_MORE = lazy_regex(
 # An imported function that reads the command line for a script which has no parser.
 READER = lazy_regex(r"main|cli|parse_(?:arg|opt)\w*+|get_args|\w*parser")
 PARSER = lazy_regex(r"a?p|\w*parsers?")
+# Such as `ConfigParser`, whose variable may have the same name.
+OTHER_PARSER = lazy_regex(r"(?!\w*(?:Arg|Opt|Cli|CLI|Command))[A-Z]\w*Parser")
+READ_NODES = ast.Call, ast.Assign, ast.FunctionDef, ast.arg, ast.Import, ast.ImportFrom
 TYPER_RUN = "typer", "run"
 # Of Fire, and of Typer.
 NEGATIONS = "--no", "--no-"
@@ -35,13 +38,14 @@ NEGATIONS = "--no", "--no-"
 class PythonProgram:
     def __init__(self, document: Document, tree: ast.Module) -> None:
         self._document = document
-        self._nodes = list(ast.walk(tree))
+        self._nodes = [node for node in walk(tree) if isinstance(node, READ_NODES)]
         self._calls = [node for node in self._nodes if isinstance(node, ast.Call)]
         self._functions = {n.name: n for n in self._nodes if isinstance(n, ast.FunctionDef)}
         self._callees = set(map(callee, self._calls))
         # For each call on a parser: its subcommand, as in `Option`.
         self._command_of: dict[ast.Call, str | None] = {}
-        self._follow_parsers(tree, {})
+        if "add_subparsers" in self._callees:
+            self._follow_parsers(tree, {})
         self._imported = dict(pair for node in self._nodes for pair in _imports(node))
 
     def read(self) -> Program:
@@ -199,6 +203,7 @@ class PythonProgram:
         return {
             self._module_of(source)
             for source in sources
+            if not (made and OTHER_PARSER.fullmatch(callee(source)))
             if self._module_of(source, "argparse", "optparse") or callee(source) not in bound
         }
 

@@ -86,6 +86,8 @@ def judge(context: Context) -> Iterator[Verdict]:
         elif _prefix(name) not in FOREIGN and not context.follows_foreign_clone(start):
             options = evidence.shared(_declared, _prefix(name), True)
             is_many = len(options) >= MIN_OPTIONS
+            # A plug-in's pages set the options of the project that it is built into.
+            is_many &= bool(context.projects)
             if options and (beside or (is_many and _prefix(name) not in COMMON)):
                 yield _judge(context, mention, is_ours=is_many and form != "variable")
 
