@@ -10,7 +10,6 @@ FILES = {
     "src/env.cc": 'auto a = getenv("NCCL_A"), b = getenv("NCCL_B"), c = getenv("NCCL_C");\n',
     "pyproject.toml": '[project]\nname = "nn"\nrequires-python = ">=3.10"\n'
     'dependencies = ["torch>=2.1", "numpy>=1.24,<3", "scipy>=1.9; python_version>\'3.11\'"]\n',
-    "requirements.txt": "pillow >= 9.1  # images\n",
     "tools/Makefile": "lint:\n\truff\n",
     "docs/Makefile": "SPHINXBUILD = sphinx-build\n%: Makefile\n\t$(SPHINXBUILD) -M $@\n",
 }
@@ -40,12 +39,14 @@ CLONE = "git clone https://example.org/a/"
         ("```\ncd docs\nmake html latexpdf\nmake serve\n```", "serve"),
         ("`ninja check-mlir check-nn check-frontend`", "check-frontend"),
         ("- PyTorch >= 1.13\n- NumPy 1.24+", "1.13"),
-        ("It needs at least Pillow 8.0.", "8.0"),
+        ("It needs at least NumPy 1.20.", "1.20"),
         ("- SciPy >= 1.5\n- CUDA >= 11.0\n- NumPy >= 2.0", None),
         ("For export you need, with ONNX, `pip install torch>=1.9`.", None),
         ("We support Python 3.8, 3.9 and 3.10.", "3.8"),
         ("- Python 3.9 - 3.12", "3.9"),
         ("- Python 3.10-3.12", None),
+        ("- Python 3.8 and 3.9 are not supported.", None),
+        ("| PyTorch >= 2.1 | nn 2 |\n|-|-|\n| PyTorch >= 1.9 | nn 1 |", None),
         ("```\nconda create -n nn python=3.8\npip install -e .\n```", "3.8"),
         ("```\nconda create -n old python=3.8\npip install nn==0.1\n```", None),
         (f"```\nconda create -n a python=3.8\n{CLONE}other\npip install .\n```", None),
@@ -81,3 +82,25 @@ def test_a_key_must_be_respelt_in_a_list_of_keys(lead, entry, is_wrong):
 )
 def test_another_version_may_be_meant(files):
     assert scan_files({"ci.sh": f"LLVM_COMMIT={'a7' * 20}\n", **files}, "option").findings == []
+
+
+def test_a_file_of_requirements_counts_where_the_package_lists_none():
+    files = {"requirements.txt": "pillow >= 9.1  # images\n", "README.md": "- Pillow 8.0+\n"}
+    assert [finding.fix for finding in scan_files(files, "option").findings] == ["9.1"]
+    assert scan_files(FILES | files, "option").findings == []
+
+
+@pytest.mark.parametrize(
+    ("files", "text"),
+    [
+        ({"a.py": 'os.getenv(f"{PREFIX}_COLOR")\n'}, "`export NNLIB_COLOR=1`"),
+        ({"a.py": 'Settings(env_prefix="nnlib_")\n'}, "`export NNLIB_COLOR=1`"),
+        (
+            {"a.cmake": "".join(f'set(GG_{x} OFF CACHE BOOL "")\n' for x in ("AA", "BB", "CC"))},
+            "`cmake -DGG_VULKAN=ON`",
+        ),
+        ({}, "Run `make unit_gemm`."),
+    ],
+)
+def test_other_code_may_know_the_name(files, text):
+    assert scan_files({**FILES, **files, "docs/a.md": f"{text}\n"}, "option").findings == []

@@ -202,7 +202,7 @@ def test_a_guide_may_install_the_readers_own_package():
 
 
 def test_quoted_english_is_no_command():
-    assert found("Write `make sure`, then run `make pdf`.\n", "docs/style.md") == ["pdf"]
+    assert found("Write `make sure`, then run `make pdf`.\n", "docs/README.md") == ["pdf"]
 
 
 def test_a_makefile_above_may_include_the_target():

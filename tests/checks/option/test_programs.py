@@ -113,6 +113,12 @@ def test_a_group_may_get_commands_from_plugins():
     assert found(files, "```\nnn train --rate 1\nnn export --rate 1\n```\n") == ["--rate"]
 
 
+def test_a_subcommand_without_flags_is_read_in_a_script_but_not_in_output():
+    files = {"setup.py": SETUP, "nn/cli.py": GROUP}
+    assert found(files, "```sh\nnn train\n```\n") == ["train"]
+    assert found(files, "```sh\n$ nn export\nnn wrote a file\n```\n") == []
+
+
 FLAGS = "".join(f"parser.add_argument('--{name}', default=1)\n" for name in ("seed", "top", "jobs"))
 FIT = {"tools/fit.py": f"{PARSER}{FLAGS}parser.parse_args()\n"}
 

@@ -1,5 +1,6 @@
 """Commands and options in the docs, against what the repository declares."""
 
+from docwitness_rules.code.options.marks import MARKS
 from docwitness_rules.languages import PAGES, SCRIPTS
 from docwitness_rules.rule import Check
 
@@ -28,6 +29,7 @@ CHECKS = (
         languages=frozenset({*PAGES, "doxygen"}),
         drifts=True,
         tables=_TABLES,
+        marks=MARKS,
     ),
     Check(
         f"{__name__}.check:check_comments",

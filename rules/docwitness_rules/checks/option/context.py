@@ -38,7 +38,7 @@ class Context:
     @cached_property
     def commands(self) -> list[Command]:
         document = self.document
-        if not may_have_commands(document.text):
+        if not any(may_have_commands(passage.text) for passage in document.passages):
             return []
         return read_commands(document.prose, document.blocks, document.page.spans)
 

@@ -117,7 +117,8 @@ def _only(evidence: Evidence, tail: str) -> str | None:
 
 def run_of(context: Context, command: Command) -> Run | None:
     path, words = _program_of(context, command)
-    if not path:
+    # Parsing is slow, and nothing here is about its arguments.
+    if not path or not (words or command.has_prompt or "--" in context.document.text):
         return None
     # What follows `--` is for another program.
     own = tuple(takewhile(lambda word: word.text != "--", words))

@@ -6,6 +6,13 @@ from typing import TYPE_CHECKING
 
 from docwitness_rules.code.options.flags import CPP_FLAG, SHELL_FLAG
 from docwitness_rules.code.options.manifests import COMMENT_LINE, manifest, squeezed
+from docwitness_rules.code.options.marks import (
+    CPP_FLAG_MARKS,
+    PACKAGE_MARK,
+    PREFIX_MARKS,
+    PYTHON_FLAG_MARKS,
+    VARIABLE_MARKS,
+)
 from docwitness_rules.code.options.settings import KEYS, pinned_thing, pins, settings
 from docwitness_rules.errors import UnreadableError
 from docwitness_rules.languages import LANGUAGES, PAGES, SCRIPTS, language_of
@@ -23,10 +30,13 @@ QUOTED = [
     lazy_regex(rb"%b(?>-D|--)?+([A-Z][A-Z\d]*+_\w*+|(?<=--)[a-z][\w-]*+)" % quote)
     for quote in (b'"', b"'")
 ]
+# Of `f"{prefix}_CACHE"`.
+NAME_END = lazy_regex(rb"""_(?<=["'}s]_)[A-Z][A-Z\d_]++""")
+# Spelled by code that has a library make a variable of each of its settings.
+ANY_VARIABLE = "any variable"
 DEFINED_FLAG = lazy_regex(rb"DEFINE_\w++\(\s*+[\"']?(\w++)")
 QUOTED_FLAG = lazy_regex(r"""--(?<=["']--)[a-z][\w-]*+(?=["'/])""")
 SUBCOMMAND = lazy_regex(rb"""command\((?:\s*+name=|[\w.]++, *+(?:name=)?)?\s*+["']([\w-]++)""")
-CPP_FLAG_MARKS = b"cl::desc", b"DEFINE_", b"ABSL_FLAG"
 # Scripts and settings in which we read no documentation.
 OTHER_SCRIPT = lazy_regex(
     r"(?:^|/)\.?[\w-]++$|\.(?:bat|cmd|ps1|env|nix|just|fish|in)$|Presets\.json$"
@@ -46,8 +56,12 @@ def spelled(document: Document) -> set[str]:
         return names
     patterns = [*QUOTED, DEFINED_FLAG, SUBCOMMAND] if document.language == "python" else QUOTED[:1]
     names = {name.decode() for pattern in patterns for name in pattern.findall(document.data)}
-    if document.language == "cpp" and any(mark in document.data for mark in CPP_FLAG_MARKS):
+    if document.language == "cpp" and not document.triggers.isdisjoint(CPP_FLAG_MARKS):
         names.update(match[1] or match[3] for match in CPP_FLAG.finditer(document.text))
+    if not document.triggers.isdisjoint(VARIABLE_MARKS):
+        names.update(name.decode() for name in NAME_END.findall(document.data))
+    if not document.triggers.isdisjoint(PREFIX_MARKS):
+        names.add(ANY_VARIABLE)
     return names
 
 
@@ -77,30 +91,23 @@ def _other_names(view: View) -> set[str]:
 def declaring(document: Document) -> set[str]:
     """The keys are settings, their prefixes such as `USE_`, flags such as `--rate`, `project nn`,
     `script nn-run` and `pin llvm`."""
-    language, data = document.language, document.data
-    names = {option.name for option in settings.read(document)} if _may_set(document) else set()
-    names |= {f"{name.partition('_')[0]}_" for name in names}
-    if language in ("cmake", "toml") or (language == "python" and b"setuptools" in data):
+    language, names = document.language, set[str]()
+    marks = document.triggers if language in KEYS else frozenset()
+    if language in ("cmake", "toml") or (language == "python" and PACKAGE_MARK in marks):
         found = manifest.read(document)
+        names.update(option.name for option in found.options)
         names.add(f"project {squeezed(found.project)}")
         names.update(f"script {name}" for name, _ in found.scripts)
-    if language == "python" and (b"add_argument(" in data or b"click.option(" in data):
+    if language == "shell" or not marks.isdisjoint(VARIABLE_MARKS):
+        names.update(option.name for option in settings.read(document))
+    names |= {f"{name.partition('_')[0]}_" for name in names if " " not in name}
+    if language == "python" and not marks.isdisjoint(PYTHON_FLAG_MARKS):
         names.update(QUOTED_FLAG.findall(document.text))
     elif language == "shell":
         names.update(SHELL_FLAG.findall(document.text))
     if language not in KEYS:
         names.update(f"pin {pinned_thing(pin)}" for pin in pins.read(document))
     return names
-
-
-def _may_set(document: Document) -> bool:
-    """Most sources need not be decoded."""
-    return (
-        document.language not in KEYS
-        or b"getenv" in document.data
-        or b"_env(" in document.data
-        or b"environ." in document.data
-    )
 
 
 @index(*KEYS)

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
-from docwitness_rules.code.options.calls import parse_python, strings
+from docwitness_rules.code.options.calls import callee, parse_python, strings, walk
 from docwitness_rules.code.options.records import Manifest, Option
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.questions import Fact
@@ -84,7 +84,8 @@ def _cmake(document: Document) -> Manifest:
         elif command == "set":
             if "CACHE" in words:
                 is_plain = words[2:3] == ["CACHE"] and "FORCE" not in words and "$" not in words[1]
-                options.append(Option(words[0], line, words[1] if is_plain else None))
+                default = words[1] if is_plain else None
+                options.append(Option(words[0], line, default, is_preset=True))
         else:
             # More words make it depend on a condition.
             default = "OFF" if len(words) == 2 and command == "option" else None
@@ -139,8 +140,8 @@ def _setup_py(text: str) -> Package:
     tree = parse_python(text)
     given = {
         keyword.arg: keyword.value
-        for node in (ast.walk(tree) if tree else ())
-        if isinstance(node, ast.Call) and ast.unparse(node.func).endswith("setup")
+        for node in (walk(tree) if tree else ())
+        if isinstance(node, ast.Call) and callee(node).endswith("setup")
         for keyword in node.keywords
     }
     name, requires = (getattr(given.get(key), "value", "") for key in ("name", "python_requires"))

@@ -20,6 +20,8 @@ class Option(NamedTuple):
     choices: tuple[str, ...] = ()
     # The file that declares it, if that is not the program's own.
     path: str = ""
+    # Whether CMake's `set` gives it a value, which is also how a dependency is configured.
+    is_preset: bool = False
 
 
 class Program(NamedTuple):

@@ -58,7 +58,10 @@ OWN_DEFAULT = lazy_regex(
 AS_CONDITION = lazy_regex(r"(?i)\b(?:with|without|when|if|under|unless)\b")
 CELL = lazy_regex(rf"\s*+{_VALUE}\s*+")
 LINE = lazy_regex(r"(?im)^.*default.*$")
-KEYWORD = lazy_regex(r"(?<=[,\s] )default=")
+# The keyword argument is no statement.
+KEYWORD = lazy_regex(r"default=(?<=[,\s] default=)")
+DECLARES = lazy_regex(r"help ?=|DEFINE_|cl::desc|ABSL_FLAG")
+CALL_CHARACTERS = 1000
 NUMBER = lazy_regex(r"-?(?:\d++\.?\d*+|\.\d++)(?:e[-+]?\d++)?")
 DIGITS = lazy_regex(r"\d++")
 SWITCH = dict.fromkeys(("on", "true", "yes", "enabled"), 1.0)
@@ -84,12 +87,18 @@ def judge(context: Context) -> Iterator[Verdict]:
 
 
 def check_help(document: Document, evidence: Evidence) -> Iterator[Verdict]:
-    # Without the keyword argument, which is no statement.
-    if document.fragment or not STATED[0].search(KEYWORD.sub("", document.text)):
+    if document.fragment or not _may_state(document.text):
         return
     for option in {option.help: option for option in program.read(document).flags}.values():
         if option.help and len(said := list(STATED[0].finditer(document.text, *option.help))) == 1:
             yield _compare(said[0].start("value"), said[0]["value"], document.path, option)
+
+
+def _may_state(text: str) -> bool:
+    """Parsing is slow. A flag's help stands soon after the words that declare it."""
+    text = KEYWORD.sub("", text)
+    starts = (match.start() for match in STATED[0].finditer(text))
+    return any(DECLARES.search(text, max(at - CALL_CHARACTERS, 0), at) for at in starts)
 
 
 def _claims(document: Document) -> Iterator[tuple[int, tuple[str, str]]]:

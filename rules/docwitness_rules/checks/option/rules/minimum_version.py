@@ -54,6 +54,7 @@ REQUIRED = lazy_regex(
 CONDITION = lazy_regex(
     r"(?i)\b(?:for|on|in|with|since|from|if|when|under|using|of)\W*+$|\b(?:if|when|only|until|your)\b"
 )
+DISOWNED = lazy_regex(r"(?i)\b(?:not|unsupported|deprecated|dropped|use|install|legacy)\b")
 OF_THE_PROJECT = lazy_regex(r"(?i)(?:docs?|documentation|\.github)(?:/|$)|$")
 # The word before the verb.
 SUBJECT = lazy_regex(r"(?i)([\w.-]++)\W*? (?:requires|needs|supports?|installs|depends)\b")
@@ -89,6 +90,9 @@ def _claims(context: Context) -> Iterator[Claim]:
             before = text[max(start - CONTEXT_CHARACTERS, 0) : start]
             before = before.rpartition("\n")[2].rpartition(". ")[2] or before[-3:].strip("\n")
             is_minimum = match["bound"] or version.lastgroup or LEADS_TO_MINIMUM.search(before)
+            after = text[end : end + CONTEXT_CHARACTERS].partition("\n")[0]
+            if version["range"] and DISOWNED.search(after):
+                continue
             if is_minimum and _is_requirement(context, before):
                 tool = squeezed(match["tool"])
                 yield Claim(ALIASES.get(tool, tool), dot - len(match["major"]), end)
@@ -114,11 +118,31 @@ def _minima(context: Context, tool: str) -> Iterator[tuple[str, Option]]:
                 name = "CMake" if tool == "cmake" else "Python"
                 yield path, Option(name, found.minimum.line, found.minimum.name)
         return
-    for path, found in context.manifests(*files, *REQUIREMENT_FILES):
-        yield from ((path, each) for each in found.requirements if squeezed(each.name) == tool)
+    # Beside a package's own list, a file of requirements is for its developers.
+    lists = [each for each in context.manifests(*files) if each[1].requirements]
+    for path, found in lists or context.manifests(*REQUIREMENT_FILES):
+        if not path.startswith("doc"):
+            yield from ((path, each) for each in found.requirements if squeezed(each.name) == tool)
 
 
 def judge(context: Context) -> Iterator[Verdict]:
+    verdicts = list(_compared(context))
+    held = {(v.subject, context.section_at(at)) for at, v in verdicts if isinstance(v, Holds)}
+    for start, verdict in verdicts:
+        # A table of releases has today's minimum among the older ones.
+        line = context.document.offset_of(context.document.line_of(start))
+        is_row = context.document.text.startswith(("|", "-", "*"), line)
+        if (
+            is_row
+            and isinstance(verdict, Contradicted)
+            and (verdict.subject, context.section_at(start)) in held
+        ):
+            yield Undecided(start, "it may be the minimum of an older release", verdict.subject)
+        else:
+            yield verdict
+
+
+def _compared(context: Context) -> Iterator[tuple[int, Verdict]]:
     for tool, start, end in _claims(context):
         path, minimum = next(_minima(context, tool), ("", None))
         if minimum is None or not minimum.default or context.is_about_a_release(start):
@@ -134,9 +158,9 @@ def judge(context: Context) -> Iterator[Verdict]:
         )
         message = f"{path} requires {name} {minimum.default}, not {stated}"
         if said == needed:
-            yield Holds(name)
+            yield start, Holds(name)
         elif said > needed:
-            yield Undecided(start, f"{message}, but other parts may need more", name)
+            yield start, Undecided(start, f"{message}, but other parts may need more", name)
         else:
             witness = Place(path, minimum.line)
-            yield Contradicted(RULE.id, start, end, message, minimum.default, name, witness)
+            yield start, Contradicted(RULE.id, start, end, message, minimum.default, name, witness)

@@ -38,10 +38,10 @@ RULE = Rule(
 )
 FLAG = lazy_regex(r"\[?(--[A-Za-z][\w-]*+)(?:[=\]]|$)")
 SHORT_FLAG = lazy_regex(r"-[A-Za-z]")
-# Its sentence may give the flag to one of these, which pages use without showing a command.
+# Its paragraph may give the flag to another tool, or say that there is none such.
 OTHER_TOOL = lazy_regex(
     r"(?i)\b(?:pip3?|git|docker|conda|cmake|make|bazel|pytest|uv|slurm|sbatch|compiler|server|cli)\b"
-    r"|\.(?:py|sh)\b|`[a-z][\w-]*+ -|\b(?:to|of|for|with) (?:the )?`++[a-z]|https?:"
+    r"|\.(?:py|sh)\b|`[a-z][\w-]*+ -|\b(?:to|of|for|with) (?:the )?`++[a-z]|https?:|\bnot\b|n't"
 )
 BUILT_IN = "--help", "-h", "--install-completion", "--show-completion"
 # Those of Abseil itself, and of the libraries that most often define some.

@@ -56,7 +56,7 @@ NEARBY_LINES = 6
 
 def judge(context: Context) -> Iterator[Verdict]:
     for entries in _lists(context):
-        if len(entries) > MIN_KNOWN and any(map(_has_several_words, entries)):
+        if sum(map(_has_several_words, entries)) > MIN_KNOWN:
             start = entries[0].start
             if SAYS_KEYS.search(context.document.text, max(start - LEAD_CHARACTERS, 0), start):
                 yield from _judge(context, entries)

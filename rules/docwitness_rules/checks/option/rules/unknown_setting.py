@@ -1,17 +1,18 @@
 """The docs set a CMake option or an environment variable that nothing in the repository reads.
 
 The name must start with that of a project in the repository, or as many of its CMake options do. If
-that start is a common word such as `USE_`, its section must also name one of those. Names that code
+that start is a common word such as `USE_`, one of those must also stand beside it. Names that code
 may put together from parts, and variables that the page goes on to use, are left alone.
 """
 
 import re
+from bisect import bisect
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from docwitness_rules.checks.option.context import Context
 from docwitness_rules.code.cpp.index import words
-from docwitness_rules.code.options.index import declaring, spelled
+from docwitness_rules.code.options.index import ANY_VARIABLE, declaring, spelled
 from docwitness_rules.code.options.settings import settings
 from docwitness_rules.code.python.index import candidates
 from docwitness_rules.evidence import Evidence
@@ -66,19 +67,22 @@ COMMON = frozenset({"USE_", "WITH_", "ENABLE_", "DISABLE_"})
 MIN_OPTIONS = 3
 # A list with fewer settings may be one of constants.
 MIN_LISTED = 2
+# How far apart two settings may stand in one list, and in one command.
+LIST_CHARACTERS, COMMAND_CHARACTERS = 1000, 200
 
 
 def judge(context: Context) -> Iterator[Verdict]:
-    mentions = list(_mentions(context))
+    mentions = [m for m in _mentions(context) if context.evidence.ask(declaring, _prefix(m.name))]
     used = set(EXPANDED.findall(context.document.text)) if mentions else set()
-    evidence, sections = context.evidence, dict[tuple[int, str], set[str]]()
+    evidence, known = context.evidence, dict[str, list[int]]()
     for mention in mentions:
         if evidence.ask(declaring, mention.name):
-            key = context.section_at(mention.start), _prefix(mention.name)
-            sections.setdefault(key, set()).add(mention.name)
+            known.setdefault(_prefix(mention.name), []).append(mention.start)
     for mention in mentions:
         start, name, form = mention
-        beside = len(sections.get((context.section_at(start), _prefix(name)), ()))
+        starts = known.get(_prefix(name), [])
+        reach = LIST_CHARACTERS if form == "entry" else COMMAND_CHARACTERS
+        beside = bisect(starts, start + reach) - bisect(starts, start - reach)
         if (name in used and form != "option") or (form == "entry" and beside < MIN_LISTED):
             continue
         if context.is_named_after_project(name):
@@ -125,7 +129,7 @@ def _declared(evidence: Evidence, prefix: str, only_cmake: bool) -> frozenset[st
         for path in paths
         if not only_cmake or language_of(path) == "cmake"
         for option in evidence.fact(settings, path) or ()
-        if option.name.startswith(prefix)
+        if option.name.startswith(prefix) and not (only_cmake and option.is_preset)
     )
 
 
@@ -160,6 +164,7 @@ def _judge(context: Context, mention: Mention, *, is_ours: bool) -> Verdict:
     is_pieced = not fix and any(evidence.ask(spelled, maker + part) for part in parts)
     # A table of settings may have their names without the prefix.
     rests = [name[cut + 1 :] for cut in _cuts(name)[:-1]] if form != "option" else []
+    rests += [ANY_VARIABLE] if form != "option" else []
     if is_pieced or any(evidence.ask(spelled, rest) for rest in rests):
         return Undecided(start, f"code may put `{name}` together from parts", name)
     if evidence.ask(words, name) or (form != "option" and evidence.ask(candidates, name)):

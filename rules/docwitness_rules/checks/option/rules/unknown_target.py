@@ -15,7 +15,7 @@ from docwitness_rules.code.options.index import files_ending
 from docwitness_rules.code.options.records import COMPUTED
 from docwitness_rules.code.options.targets import targets
 from docwitness_rules.lazy_regex import lazy_regex
-from docwitness_rules.pathnames import folder_of
+from docwitness_rules.pathnames import folder_of, name_of
 from docwitness_rules.questions import exists
 from docwitness_rules.rule import Example, Rule
 from docwitness_rules.similarity import nearest
@@ -123,6 +123,8 @@ def _make(context: Context, command: Command) -> Iterator[Verdict]:
         return
     evidence = context.evidence
     own = _targets(context, path) or (COMPUTED,)
+    has_build = any(map(context.nearest, GENERATORS))
+    is_readme = "readme" in name_of(context.document.path).lower()
     for word in words:
         name, subject = word.text, f"make {word.text}"
         if name in own:
@@ -137,7 +139,9 @@ def _make(context: Context, command: Command) -> Iterator[Verdict]:
         is_made = _lies_beside(context, path, f"{name}.c", f"{name}.cpp")
         # An earlier section may have left the reader in a folder that CMake has filled.
         signs = bool(GENERATES.search(text)), _lies_beside(context, path, *GENERATORS)
-        is_made |= all(signs) or (any(signs) and context.is_spelled(name))
+        is_made |= all(signs) or ((any(signs) or has_build) and context.is_spelled(name))
+        # A guide in `docs/` speaks of the build folder, not of the Makefile that builds the guide.
+        is_made |= has_build and folder == "." and not signs[1] and not is_readme
         if is_known or is_made or name in STANDARD_TARGETS:
             yield Undecided(word.start, f"another rule or Makefile may build `{name}`", subject)
         else:
