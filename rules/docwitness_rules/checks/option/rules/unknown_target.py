@@ -123,8 +123,9 @@ def _make(context: Context, command: Command) -> Iterator[Verdict]:
         return
     evidence = context.evidence
     own = _targets(context, path) or (COMPUTED,)
-    has_build = any(map(context.nearest, GENERATORS))
     is_readme = "readme" in name_of(context.document.path).lower()
+    is_its_readme = is_readme and folder_of(path) == context.folders[0]
+    has_build = not is_its_readme and any(map(context.nearest, GENERATORS))
     for word in words:
         name, subject = word.text, f"make {word.text}"
         if name in own:
@@ -141,7 +142,7 @@ def _make(context: Context, command: Command) -> Iterator[Verdict]:
         signs = bool(GENERATES.search(text)), _lies_beside(context, path, *GENERATORS)
         is_made |= all(signs) or ((any(signs) or has_build) and context.is_spelled(name))
         # A guide in `docs/` speaks of the build folder, not of the Makefile that builds the guide.
-        is_made |= has_build and folder == "." and not signs[1] and not is_readme
+        is_made |= has_build and folder == "." and not signs[1]
         if is_known or is_made or name in STANDARD_TARGETS:
             yield Undecided(word.start, f"another rule or Makefile may build `{name}`", subject)
         else:
