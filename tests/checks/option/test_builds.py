@@ -104,3 +104,10 @@ def test_a_file_of_requirements_counts_where_the_package_lists_none():
 )
 def test_other_code_may_know_the_name(files, text):
     assert scan_files({**FILES, **files, "docs/a.md": f"{text}\n"}, "option").findings == []
+
+
+def test_a_page_gives_the_same_however_it_is_saved():
+    text = "- PyTorch >= 1.13\n\n```sh\n  cd tools\n  make format\n  export NNLIB_COLOR=1\n```\n"
+    for saved in (text, text.replace("\n", "\r\n"), f"\ufeff{text}", text.replace("  ", "\t")):
+        findings = scan_files({**FILES, "README.md": saved}, "option").findings
+        assert [finding.text for finding in findings] == ["1.13", "format", "NNLIB_COLOR"]

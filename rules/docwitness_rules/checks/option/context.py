@@ -3,7 +3,7 @@
 import re
 from bisect import bisect
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cache, cached_property
 
 from docwitness_rules.checks.option.lists import FlagList, flag_lists
 from docwitness_rules.checks.option.programs import LEADING, Run, run_of
@@ -34,6 +34,8 @@ class Context:
     def __init__(self, document: Document, evidence: Evidence) -> None:
         self.document, self.evidence = document, evidence
         self.folders = list(ancestors(folder_of(document.path)))
+        # Whether the file has a word. Each of its many commands or lists may ask for the same.
+        self.says = cache(document.text.__contains__)
 
     @cached_property
     def commands(self) -> list[Command]:

@@ -63,6 +63,6 @@ def _candidates(context: Context, names: set[str]) -> Iterator[tuple[str, tuple[
         path for name in sorted(names) for path in context.evidence.ask(declaring, name)
     )
     for path, count in counts.most_common(MAX_CANDIDATES):
-        is_near = name_of(path) in context.document.text or folder_of(path) == context.folders[0]
+        is_near = context.says(name_of(path)) or folder_of(path) == context.folders[0]
         if count >= IF_NEAR[0]:
             yield path, IF_NEAR if is_near else IF_FAR

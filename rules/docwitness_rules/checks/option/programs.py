@@ -118,7 +118,7 @@ def _only(evidence: Evidence, tail: str) -> str | None:
 def run_of(context: Context, command: Command) -> Run | None:
     path, words = _program_of(context, command)
     # Parsing is slow, and nothing here is about its arguments.
-    if not path or not (words or command.has_prompt or "--" in context.document.text):
+    if not path or not (words or command.has_prompt or context.says("--")):
         return None
     # What follows `--` is for another program.
     own = tuple(takewhile(lambda word: word.text != "--", words))
@@ -195,7 +195,7 @@ def _script(context: Context, name: str, command: Command) -> str | None:
 def is_near(context: Context, path: str) -> bool:
     """Whether it lies below the file's folder, or the file names the folder that it is in."""
     is_below = context.folders[0] and path.startswith(f"{context.folders[0]}/")
-    return bool(is_below) or folder_of(path) in context.document.text
+    return bool(is_below) or context.says(folder_of(path))
 
 
 def _module(context: Context, name: str) -> str | None:

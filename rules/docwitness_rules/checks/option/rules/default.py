@@ -5,6 +5,7 @@ help text. A flag on a page must belong to a program that the page runs. Only li
 """
 
 import re
+from bisect import bisect
 from collections.abc import Iterator
 
 from docwitness_rules.changes.audience import is_private
@@ -140,12 +141,11 @@ def _clauses(start: int, text: str) -> Iterator[tuple[int, str]]:
 
 def _declarations(context: Context, name: str, start: int) -> Iterator[tuple[str, Option]]:
     if name.startswith("--"):
-        section = context.section_at(start)
-        lists = (each for each in context.flag_lists if any(e.text == name for e in each.entries))
+        at = bisect(context.flag_lists, start, key=lambda each: each.entries[0].start)
         listed = {
             each.path: each.program
-            for each in lists
-            if context.section_at(each.entries[0].start) == section
+            for each in context.flag_lists[at - 1 : at]
+            if context.section_at(each.entries[0].start) == context.section_at(start)
         }
         # A list may be of a program that the page does not run, and then others count too.
         for path, declared in (listed | context.programs).items():

@@ -43,6 +43,8 @@ OTHER_TOOL = lazy_regex(
     r"(?i)\b(?:pip3?|git|docker|conda|cmake|make|bazel|pytest|uv|slurm|sbatch|compiler|server|cli)\b"
     r"|\.(?:py|sh)\b|`[a-z][\w-]*+ -|\b(?:to|of|for|with) (?:the )?`++[a-z]|https?:|\bnot\b|n't"
 )
+# A longer one speaks of many things.
+MAX_PARAGRAPH = 1000
 BUILT_IN = "--help", "-h", "--install-completion", "--show-completion"
 # Those of Abseil itself, and of the libraries that most often define some.
 LIBRARY_FLAG = lazy_regex(
@@ -72,7 +74,7 @@ def judge(context: Context) -> Iterator[Verdict]:
 def _listed(context: Context) -> Iterator[Verdict]:
     for listed in context.flag_lists:
         names = {option.name for option in listed.program.flags}
-        is_launched = any(name in context.document.text for name in LAUNCHERS)
+        is_launched = any(map(context.says, LAUNCHERS))
         for start, flag in listed.entries:
             # Any other program's flag may stand in the same list.
             if flag in names or not (is_launched or context.is_spelled(flag[2:])):
@@ -81,7 +83,7 @@ def _listed(context: Context) -> Iterator[Verdict]:
 
 def _in_prose(context: Context) -> Iterator[Verdict]:
     """A flag by itself, in a section whose commands all run one program."""
-    page, text = context.document.page, context.document.text
+    page = context.document.page
     paths = {run.command: run.path for run in context.runs}
     ran: dict[int, set[str | None]] = {}
     for command in context.commands:
@@ -90,14 +92,16 @@ def _in_prose(context: Context) -> Iterator[Verdict]:
                 paths.get(command)
             )
     listed = {entry.start for each in context.flag_lists for entry in each.entries}
-    is_launched = any(name in text for name in LAUNCHERS)
+    is_launched = any(map(context.says, LAUNCHERS))
     for span in () if is_launched else page.spans:
         match = FLAG.match(span.content.partition(" ")[0])
         found = ran.get(context.section_at(span.start), set())
         if not match or span.start in listed or len(found) != 1 or not (path := next(iter(found))):
             continue
         at = bisect(page.paragraphs, span.start, key=lambda paragraph: paragraph.start)
-        around = page.paragraphs[at - 1].text.replace(name_of(path), "") if at else ""
+        if not at or len(around := page.paragraphs[at - 1].text) > MAX_PARAGRAPH:
+            continue
+        around = around.replace(name_of(path), "")
         # An entry that no list has claimed is another program's.
         if (
             span.content not in around

@@ -14,6 +14,7 @@ from docwitness_rules.checks.option.programs import LABEL
 from docwitness_rules.code.options.index import files_ending
 from docwitness_rules.code.options.records import COMPUTED
 from docwitness_rules.code.options.targets import targets
+from docwitness_rules.document import Document
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.pathnames import folder_of, name_of
 from docwitness_rules.questions import exists
@@ -74,6 +75,10 @@ def judge(context: Context) -> Iterator[Verdict]:
     for block in context.document.blocks:
         for label in QUOTED_LABEL.finditer(block.text):
             yield from _misplaced(context, Word(block.start + label.start() + 1, label[0][1:-1]))
+
+
+def _generates(document: Document) -> bool:
+    return bool(GENERATES.search(document.text))
 
 
 def _is_generated(context: Context, command: Command) -> bool:
@@ -139,7 +144,7 @@ def _make(context: Context, command: Command) -> Iterator[Verdict]:
         # make's own rules build `hello` of `hello.c`.
         is_made = _lies_beside(context, path, f"{name}.c", f"{name}.cpp")
         # An earlier section may have left the reader in a folder that CMake has filled.
-        signs = bool(GENERATES.search(text)), _lies_beside(context, path, *GENERATORS)
+        signs = context.document.derived(_generates), _lies_beside(context, path, *GENERATORS)
         is_made |= all(signs) or ((any(signs) or has_build) and context.is_spelled(name))
         # A guide in `docs/` speaks of the build folder, not of the Makefile that builds the guide.
         is_made |= has_build and folder == "." and not signs[1]
@@ -210,7 +215,7 @@ def _bazel(
             yield _absent(start, name, path, own, subject)
         return
     # A page that speaks of BUILD files may have the reader write this one.
-    if package and "BUILD" not in context.document.text:
+    if package and not context.says("BUILD"):
         message = f"`{package}` is no Bazel package: it has no BUILD file"
         yield Contradicted(RULE.id, word.start, word.start + len(subject), message, subject=subject)
 
