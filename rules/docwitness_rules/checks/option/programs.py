@@ -26,7 +26,7 @@ LAUNCHERS = frozenset(
     | {"torch.distributed.launch", "torch.distributed.run", "ncu", "nsys", "compute-sanitizer"}
 )
 LEADING = lazy_regex(r"^(?>\$\{?\w++\}?/|<[\w-]++>/|\.\.?/)++")
-BUILT = lazy_regex(r"(?:^|/)(?:bin|build)/[\w-]++$|^(?:\./)?\w++[-_][\w-]++$|^\w+tool$")
+BUILT = lazy_regex(r"(?:^|/)(?:bin|build)/[\w-]++$|^(?:\./)?[^\W_]++[-_][\w-]++$|^\w+tool$")
 INSTALLED = lazy_regex(r"[a-z][\w-]++")
 LABEL = lazy_regex(r"//([\w/-]*+):([\w+-]++)")
 COMMON_SCRIPTS = frozenset(

@@ -42,7 +42,7 @@ MAKES_ENVIRONMENT = lazy_regex(
 )
 # Then it is for the project, and not for a tool or a step of a release.
 INSTALLS_CHECKOUT = lazy_regex(
-    r"pip3? install (?:-[-\w]++ )*+[\"']?\.(?![\w./])|setup\.py (?:install|develop)"
+    r"pip3? install (?>-[-\w]++ )*+[\"']?\.(?![\w./])|setup\.py (?:install|develop)"
 )
 ALIASES = {"pytorch": "torch", "python3": "python", "sklearn": "scikitlearn"}
 LEADS_TO_MINIMUM = lazy_regex(r"(?i)(?:at least|minimum(?: required| supported)?(?: of)?)\W*+$")

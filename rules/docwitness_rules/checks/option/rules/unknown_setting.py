@@ -15,6 +15,7 @@ from docwitness_rules.code.cpp.index import words
 from docwitness_rules.code.options.index import ANY_VARIABLE, declaring, spelled
 from docwitness_rules.code.options.settings import settings
 from docwitness_rules.code.python.index import candidates
+from docwitness_rules.document import Document
 from docwitness_rules.evidence import Evidence
 from docwitness_rules.languages import language_of
 from docwitness_rules.lazy_regex import lazy_regex
@@ -51,6 +52,7 @@ SETTING_AFTER = lazy_regex(
 )
 OPENS_ENTRY = lazy_regex(rf"(?m)^ *+(?:[-*+|](?: -)?|\d++\.|\.\. envvar::) ++{_MARKUP}*+\Z")
 LEAD_CHARACTERS = 40
+WORD_PAIR = lazy_regex(r"\b(\w++)[-/ ](?=(\w++))")
 EXPANDED = lazy_regex(r"(?:\$\{?|%|\$(?i:env)[:{]|(?:getenv|environ\.get)\(.)(\w++)")
 # `find_package` reads these, and people name their own folders so.
 LOCATION = lazy_regex(
@@ -86,7 +88,7 @@ def judge(context: Context) -> Iterator[Verdict]:
         if (name in used and form != "option") or (form == "entry" and beside < MIN_LISTED):
             continue
         if context.is_named_after_project(name):
-            yield _judge(context, mention, is_ours=_is_no_plugins(name, context))
+            yield _judge(context, mention, is_ours=True)
         elif _prefix(name) not in FOREIGN and not context.follows_foreign_clone(start):
             options = evidence.shared(_declared, _prefix(name), True)
             is_many = len(options) >= MIN_OPTIONS
@@ -143,8 +145,12 @@ def _cuts(name: str) -> list[int]:
 
 def _is_no_plugins(name: str, context: Context) -> bool:
     """`TORCH_XLA_DEBUG` is not Torch's on a page that speaks of torch-xla."""
-    project = "[-/ ]".join(name.split("_")[:2])
-    return not re.search(rf"(?i)\b{project}\b", context.document.text)
+    pairs = context.document.derived(_word_pairs)
+    return tuple(name.lower().split("_")[:2]) not in pairs
+
+
+def _word_pairs(document: Document) -> set[tuple[str, ...]]:
+    return set(WORD_PAIR.findall(document.text.lower()))
 
 
 def _judge(context: Context, mention: Mention, *, is_ours: bool) -> Verdict:
@@ -156,7 +162,8 @@ def _judge(context: Context, mention: Mention, *, is_ours: bool) -> Verdict:
         return Undecided(start, f"another tool may read `{name}`", name)
     known = evidence.shared(_declared, _prefix(name), False)
     fix = nearest(name, known)
-    if not fix and not (known and is_ours):
+    is_named = is_ours and context.is_named_after_project(name)
+    if not fix and not (known and is_ours and (not is_named or _is_no_plugins(name, context))):
         return Undecided(start, f"another project may read `{name}`", name)
     # `"NN_" + name`, or `${PROJECT_NAME}_TESTS`.
     parts = [name[: cut + 1] for cut in _cuts(name)] + [name[cut:] for cut in _cuts(name)[:2]]
