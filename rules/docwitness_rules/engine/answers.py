@@ -14,10 +14,21 @@ from docwitness_rules.questions import Catalog, question_named
 # Stands for a node, whose arguments may be long. Nodes that share one are only asked too often.
 Number = int
 HASH_BITS = 32
+Readers = dict[Number, list[Number]]  # by the node that they read
 
 
 def number_of(node: Node) -> Number:
     return stable_hash(node[0]) << HASH_BITS | stable_hash(node[1])
+
+
+def take_edges(tree: Tree) -> Readers:
+    """What its questions have read since the last time."""
+    readers: Readers = {}
+    number = functools.cache(number_of)
+    for node, reader in tree.edges:
+        readers.setdefault(number(node), []).append(number(reader))
+    tree.edges.clear()
+    return readers
 
 
 class Answers:
@@ -96,29 +107,29 @@ class Answers:
                     if reader >> HASH_BITS in tallies:
                         yield reader
 
-    def learn(self, tree: Tree, wanted: Container[Node]) -> None:
+    def learn(self, tree: Tree, wanted: Container[Node], from_workers: Iterable[Readers]) -> None:
         """Keep those of the tree's answers that are wanted, with all that was read for them."""
-        dependents: dict[Node, list[Number]] = {}
-        number = functools.cache(number_of)
-        for node, reader in tree.edges:
-            dependents.setdefault(node, []).append(number(reader))
-        tree.edges.clear()
-        for node, new in dependents.items():
-            old = self.dependents.get(key := number_of(node), ())
+        dependents = take_edges(tree)
+        for readers in from_workers:
+            for number, new in readers.items():
+                dependents.setdefault(number, []).extend(new)
+        for number, new in dependents.items():
+            old = self.dependents.get(number, ())
             if len(joined := {*old, *new}) > len(old):
-                self.dependents[key] = tuple(joined)
+                self.dependents[number] = tuple(joined)
         sides = [side for side in (tree, tree.head, tree.base) if side]
         known = {name for side in sides for name in (*side.catalogs, *side.readings)}
-        read = known.intersection(name for name, _ in dependents)
+        hashes = {number >> HASH_BITS for number in dependents}
+        read = [name for name in known if stable_hash(name) in hashes]
         tree.prepare(map(_catalog, read))
         for name in read:
             # If a worker read it, its failures are not yet the tree's.
             tree.catalog(_catalog(name))
             self.catalogs[name] = tree.catalogs[name]
-        if HISTORY in dependents and not self.history:
+        if number_of(HISTORY) in dependents and not self.history:
             self.history = _history(tree)
         for node, answer in tree.answers.items():
-            known = self.stored.get(key := number(node), {})
+            known = self.stored.get(key := number_of(node), {})
             if node not in known and node in wanted:
                 self.stored[key] = {**known, node: answer}
 

@@ -5,10 +5,10 @@ from collections.abc import Collection, Container, Iterable, Mapping, Sequence
 from operator import itemgetter
 from typing import Any, NamedTuple
 
-from docwitness_rules.engine.answers import Answers
+from docwitness_rules.engine.answers import Answers, Readers, take_edges
 from docwitness_rules.engine.catalogs import Reading
 from docwitness_rules.engine.checking import Outcome, Result, check_files
-from docwitness_rules.engine.reads import Edges, Node
+from docwitness_rules.engine.reads import Node
 from docwitness_rules.engine.shards import ShardedMap
 from docwitness_rules.engine.tree import Tree
 from docwitness_rules.engine.workspace import BATCH_FILES
@@ -69,7 +69,7 @@ class _Batch(NamedTuple):
     """All that a worker process sends back."""
 
     results: list[_Checked]
-    edges: Edges
+    readers: Readers
     readings: list[dict[str, Reading]]
 
 
@@ -160,17 +160,17 @@ class Ledger:
             checked = check_files(tree, due)
             results = [self._checked(tree, p, kept[p] | checked.get(p, {})) for p in batch]
             if not tree.workspace.in_worker:
-                return [_Batch(results, set(), [])]
-            news = _Batch(results, set(tree.edges), [dict(side.readings) for side in sides])
-            tree.edges.clear()
+                return [_Batch(results, {}, [])]
+            news = _Batch(results, take_edges(tree), [dict(side.readings) for side in sides])
             for side in sides:
                 side.readings.clear()
             return [news]
 
         results = [_Checked(path, NO_ROW, {}) for path, checks in work.due.items() if not checks]
+        readers = []
         for batch in tree.workspace.map(check_batch, paths):
             results += batch.results
-            tree.edges |= batch.edges
+            readers.append(batch.readers)
             for side, readings in zip(sides, batch.readings, strict=False):
                 side.readings.update(readings)
         # What workers were answered is not yet known here.
@@ -187,7 +187,7 @@ class Ledger:
                     self.backlogs[name] = unfinished
                 elif name in self.backlogs:
                     self.backlogs[name] = self.backlogs[name].difference(scope) | unfinished
-        self.answers.learn(tree, self.askers)
+        self.answers.learn(tree, self.askers, readers)
 
     def _former_results(self, tree: Tree, path: str, checks: Sequence[Check]) -> dict[str, Result]:
         """Those that fit the tree."""
