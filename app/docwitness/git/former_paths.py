@@ -7,6 +7,7 @@ worked out only for the paths that somebody asks about.
 
 import contextlib
 from collections.abc import Iterator, Mapping
+from functools import cached_property
 from itertools import islice
 from typing import Protocol
 
@@ -42,10 +43,21 @@ class Commits(Protocol):
 
 
 class FormerPaths(Mapping[str, str | None]):
-    def __init__(self, repository: Commits, deleted_by: dict[str, str]) -> None:
-        self._repository = repository
-        self._deleted_by = deleted_by
+    """`stamp` is a digest of the deletions, which many runs never look at."""
+
+    def __init__(self, repository: Commits, commit: str, stamp: str = "") -> None:
+        self._repository, self._commit = repository, commit
         self._renames: dict[str, dict[str, str]] = {}
+        self.stamp = stamp or digest(self._deleted_by)
+
+    @cached_property
+    def _deleted_by(self) -> dict[str, str]:
+        deleted_by: dict[str, str] = {}
+        line = _line_through(self._repository, self._commit)
+        for ancestor, deleted in list(line.items())[-HORIZON:]:
+            if deleted:
+                deleted_by.update(dict.fromkeys(deleted.split("\0"), ancestor))
+        return deleted_by
 
     def __getitem__(self, path: str) -> str | None:
         commit = self._deleted_by[path]
@@ -61,30 +73,35 @@ class FormerPaths(Mapping[str, str | None]):
 
     def __repr__(self) -> str:
         """The engine tells by it whether history has changed, or more renames can be seen."""
-        return f"FormerPaths({self._deleted_by}, {self._repository.obtainable()!r})"
+        return f"FormerPaths({self.stamp}, {self._repository.obtainable()!r})"
 
     def __len__(self) -> int:
         return len(self._deleted_by)
 
 
 def former_paths(repository: Commits, commit: str) -> Mapping[str, str | None]:
-    try:
-        line = _line_through(repository, commit)
-    except GitError as error:
-        if not error.lacks_object:
-            raise
-        # A clone without old trees knows no more than a shallow one.
-        return {}
-    deleted_by: dict[str, str] = {}
-    for ancestor, deleted in list(line.items())[-HORIZON:]:
-        if deleted:
-            deleted_by.update(dict.fromkeys(deleted.split("\0"), ancestor))
-    return FormerPaths(repository, deleted_by)
+    key = f"last commit of {_key_of_line(repository)}"
+    with LocalWorkspace(repository.name) as workspace:
+        last, stamp = workspace.get(key) or ("", "")
+        try:
+            former = FormerPaths(repository, commit, stamp if last == commit else "")
+        except GitError as error:
+            if not error.lacks_object:
+                raise
+            # A clone without old trees knows no more than a shallow one.
+            return {}
+        if last != commit:
+            workspace.put(key, (commit, former.stamp))
+    return former
+
+
+def _key_of_line(repository: Commits) -> str:
+    return f"first parents {HORIZON} {repository.name} {_shallow_boundary(repository)}"
 
 
 def _line_through(repository: Commits, commit: str) -> Line:
     """A line that ends with the commit, and reaches back to the horizon or the root."""
-    key = f"first parents {HORIZON} {repository.name} {_shallow_boundary(repository)}"
+    key = _key_of_line(repository)
     with LocalWorkspace(repository.name) as workspace:
         known: Line = workspace.get_summary(key) or {}
         fork, newer = _beyond(repository, known, commit)
