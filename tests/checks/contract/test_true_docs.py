@@ -178,3 +178,24 @@ def test_the_ends_of_an_interval_are_no_choices(judge, interval, test, later):
 def test_a_pair_in_brackets_is_a_list_where_the_code_has_one(judge):
     assert judge("x (int): Must be in (2, 3).", "assert x in (2, 4)") == "choice"
     assert judge("x (float): Must be in [0, 1].", "assert 0 <= x < 1") == "range"
+
+
+@pytest.mark.parametrize(
+    ("wording", "test"),
+    [
+        ("Must be in [0, 1] (exclusive).", "0 < x < 1"),
+        ("In the range [0, 1], excluding 1.", "0 <= x < 1"),
+        ("In the open interval [0, 1].", "0 < x < 1"),
+        ("Must be in [0, 1] and not 0.", "0 < x <= 1"),
+        ("Must be > 0. Use 0 to disable.", "x >= 0"),
+        ("Must be a multiple of 8 between 8 and 64.", "8 <= x <= 64 and x % 8 == 0"),
+        ("Must be at least 1,000.", "x >= 1000"),
+        ("A count, 1,000 to 5000.", "1000 <= x <= 5000"),
+        ("Must be at least 4 KB.", "x >= 4096"),
+        ("Must be at most 1 million.", "x <= 1000000"),
+        ("Must be at most 100 percent.", "x <= 1"),
+        ("Anything but 'sum' or 'max'.", "x in ('mean', 'min')"),
+    ],
+)
+def test_the_words_around_a_number_or_a_list_count(judge, wording, test):
+    assert judge(f"x: {wording}", f"assert {test}") in ("", "holds")

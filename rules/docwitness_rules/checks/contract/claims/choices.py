@@ -33,6 +33,7 @@ _CUES = (
 CUE = lazy_regex(rf"(?i)(?:\b(?:{_CUES})(?:\s++(?:are|is|in))?[\s:]*+[\[({{]?|\{{)\s*+\Z")
 CHOOSES = lazy_regex(rf"(?i)\b(?:{_CHOOSING})\b")
 HALF_OPEN = "[)", "(]", "[["
+ALL_BUT = lazy_regex(r"(?:[Aa]ny\w*+|[Aa]ll|[Ee]very\w*+)(?: \w++)? (?:but|other than)\s*+\Z")
 CUE_SCREEN = Screen(cue=[CUE])
 OR = lazy_regex(r"\bor\b|[|/]")
 FOR = lazy_regex(r"(?i)\bfor\s*+\Z")
@@ -117,6 +118,8 @@ def _listed(description: Description, run: list[re.Match[str]]) -> Listed | None
     hedges = context.hedges_in(lead)
     is_hedged = "condition" in hedges or "negation" in hedges
     if (is_hedged and not is_cued) or description.names_another(lead) or KEYS.search(lead):
+        return None
+    if ALL_BUT.search(lead):
         return None
     is_ended = style != "word" or ENDS.match(text[end : end + 40])
     is_aside = ("default" in hedges and not is_cued) or FOR.search(lead)

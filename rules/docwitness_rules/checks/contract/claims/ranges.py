@@ -14,7 +14,8 @@ _NUMBER = r"(?:[-+]?(?:\d++(?:\.\d*+(?<!\.))?|\.\d++)(?:e-?\d++)?|zero\b|one\b|t
 _INFINITY = r"[-+]?(?:np\.|\\)?inf(?:ty|inity)?"
 _END = rf"(?:{_NUMBER}|{_INFINITY}|[A-Za-z_][\w.*/ -]{{0,30}}+)"
 # No unit, factor or further digit may follow a number.
-_WHOLE = r"(?![\w%°]|\.\d|\s*+[-+*/^]\s*+\w|\s++(?:times|of)\b)"
+_SCALE = r"(?i:times|of|percent|thousand|[mb]illion|[kmgt]i?b|pi)\b"
+_WHOLE = rf"(?![\w%°]|\.\d|[, ]\d{{3}}\b|\s*+[-+*/^]\s*+\w|\s++{_SCALE})"
 _MARKS = r"(?>[\s`$]|:math:)*+"
 INTERVAL = lazy_regex(
     rf"(?i)(?:(?P<cue>\b(?:in|range|interval|between|within)\b(?:\s++of)?:?|\\in\b|\A(?:float|int),?){_MARKS}"
@@ -23,7 +24,7 @@ INTERVAL = lazy_regex(
 )
 SPAN = lazy_regex(
     r"(?i)(?:\b(?P<cue>between|within|range[sd]?(?:\s++(?:of|from|is))?:?|(?:be|values?)\s++(?:from|are))"
-    rf"|\bfrom|[,(]){_MARKS}"
+    rf"|\bfrom|,(?!\d{{3}}\b)|\(){_MARKS}"
     rf"(?P<claim>(?P<low>{_NUMBER})`*+(?P<first>\s*+\((?:in|ex)clusive\))?{_MARKS}(?:and|to|-|\.\.)"
     rf"{_MARKS}(?P<high>{_NUMBER}){_WHOLE})`*+(?P<second>,?\s*+\(?(?:both\s++)?(?:in|ex)clusive)?"
 )
@@ -84,6 +85,8 @@ PLURAL = lazy_regex(
     r"(?i)\b(?:for|of\s++the|\w+ing|\w+s\s++the)\s++(?!values)(?:\w++\s++)?\w+[^\Wsiu]s"
     r"(?:,?\s++(?:which|that)\s++are)?\s++(?:in\s++(?:the\s++)?)?\Z"
 )
+# Words that take an end out of an interval, whatever its brackets say.
+EXCLUDES = lazy_regex(r"(?i)\b(?:exclu[ds]|open\b|except\b|non-?zero|not\s++`*+-?\d)")
 FURTHER_VERB = lazy_regex(r"(?i)[\s`]*+(?:means?|will|indicates?|enables?|disables?|uses?)")
 WORDINGS = {
     "interval": INTERVAL,
@@ -131,9 +134,12 @@ Reading = tuple[re.Match[str], Bound | None, Bound | None]
 def _two_sided(description: Description, matches: Matches) -> Iterator[Reading]:
     for match in matches["interval"]:
         # Many write any pair in round brackets, so those alone do not leave the ends out.
-        is_pair = match["open"] + match["close"] == "()"
-        low = _bound(match["low"], None if is_pair else match["open"] != "[")
-        yield match, low, _bound(match["high"], None if is_pair else match["close"] != "]")
+        brackets = match["open"] + match["close"]
+        is_vague = brackets == "()" or (
+            brackets == "[]" and EXCLUDES.search(description.clause(*match.span("claim")))
+        )
+        low = _bound(match["low"], None if is_vague else match["open"] != "[")
+        yield match, low, _bound(match["high"], None if is_vague else match["close"] != "]")
     for match in matches["span"]:
         second = "exclusive" in match["second"].lower() if match["second"] else None
         # A lone "exclusive" may speak of the upper end alone.

@@ -35,6 +35,9 @@ REAL = lazy_regex(r"(?i)float|double|real|scalar|number(?! of)")
 NUMBER = lazy_regex(r"(?<![\w.])-?\d++(?:\.\d++)?(?:e-?\d++)?")
 ADVICE = lazy_regex(r"(?i)\b(?:best|well|better|practice|sensible|useful|try)\b")
 LISTS = lazy_regex(r"\bin [\[({]")
+# A range may come with a demand that leaves gaps in it, and a guard that tests for those.
+STEPS = lazy_regex(r"(?i)\b(?:multiples?|divisible|odd|even)\b")
+REMAINDER = lazy_regex(r"% ?\w++\)? ?[=!]=")
 # More comparisons than this are a list of choices.
 MAX_THRESHOLDS = 8
 
@@ -99,6 +102,8 @@ def _refused(
     # A test such as `x != 0` turns the feature down, often for one mode, as the comment may tell.
     if "!=" in source_of(guard) and (not case.is_own(guard) or "None" in case.description):
         return None
+    if REMAINDER.search(source_of(guard)) and STEPS.search(case.description):
+        return None
     # "Positive, and at least 2" has told the reader.
     ends = {bound.number for bound in (claim.low, claim.high) if bound}
     rest = re.split(r"(?i)\bdefault", case.description)[0]
@@ -116,7 +121,13 @@ def _admitted(
         bound.is_strict and guard and case.is_own(guard) and trial.accepts(Constant(bound.number))
     ):
         return None
-    if trial.accepts(Constant(outside[0])):
+    # "Greater than 0. Use 0 to disable" has told the reader.
+    special = Bound(bound.number, False)
+    ranges = (one for one in case.claims if isinstance(one, Bounded))
+    is_told = any(
+        one.parameter == claim.parameter and one.low == one.high == special for one in ranges
+    )
+    if is_told or trial.accepts(Constant(outside[0])):
         return None
     found = _finding(claim, case, f"lets {bound.number:g} through: `{source_of(guard)}`", guard)
     # No documented use fails.
