@@ -199,3 +199,27 @@ def test_a_pair_in_brackets_is_a_list_where_the_code_has_one(judge):
 )
 def test_the_words_around_a_number_or_a_list_count(judge, wording, test):
     assert judge(f"x: {wording}", f"assert {test}") in ("", "holds")
+
+
+@pytest.mark.parametrize(
+    ("wording", "rank"),
+    [
+        ("N images of shape (H, W, 3).", 4),
+        ("Input of shape (H, W) plus a channel axis.", 3),
+        ("RGB image of size (H, W).", 3),
+        ("Feature map of spatial size (H, W).", 4),
+        ("A 2D image tensor.", 4),
+        ("A 3d volume tensor.", 5),
+        ("3D normals array.", 2),
+        ("Tensor of shape (B, C, D1, etc).", 5),
+        ("Mask for a tensor of shape (B, C, H, W).", 2),
+        ("Mask for the 4D input tensor.", 2),
+    ],
+)
+def test_axes_that_are_not_all_of_the_parameter_s(judge, wording, rank):
+    assert judge(f"x: {wording}", f"assert x.ndim == {rank}") in ("", "holds")
+
+
+def test_only_a_rank_of_three_or_less_may_be_that_of_the_space(judge):
+    assert judge("x: A 4D image tensor.", "assert x.ndim == 5") == "shape"
+    assert judge("x: A 3D image tensor.", "assert x.ndim == 2") == "shape"

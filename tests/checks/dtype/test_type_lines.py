@@ -32,3 +32,21 @@ def test_a_type_line_against_a_guard(type_line, text, right, wrong):
         return [finding.rule for finding in report.findings]
 
     assert (rules(right), rules(wrong)) == ([], ["dtype/too-wide"])
+
+
+@pytest.mark.parametrize(
+    "wording",
+    [
+        "Tensor; dtype int8 is not supported.",
+        "Tensor of any dtype other than int8.",
+        "Scales for the int8 tensor.",
+        "Scale of the int8 weights tensor.",
+        "Tensor to quantize to int8.",
+        "Tensor to be quantized to int8.",
+        "Indices into an int8 tensor.",
+    ],
+)
+def test_a_type_that_is_not_the_parameter_s(wording):
+    doc = f'"""Do.\n\n    Args:\n        x: {wording}\n    """'
+    source = f'def f(x):\n    {doc}\n    assert x.dtype != "int8"\n'
+    assert not scan_files({"f.py": source}, "dtype").findings

@@ -40,11 +40,12 @@ CONTAINER = lazy_regex(
     r"(?i)\b(?:lists?|tuples?|sequences?|dict\w*+|iterable|pairs?|each|function|callable)\b"
 )
 WILDCARD = lazy_regex(
-    r"\\?\*++\w*+|\.\.\.|…|\\[lc]?dots|\w++\.\.\.|.*\.\.\..*|\w+_(?:shape|dims|axes)"
+    r"\\?\*++\w*+|\.\.\.|…|\\[lc]?dots|etc\.?|\w++\.\.\.|.*\.\.\..*|\w+_(?:shape|dims|axes)"
 )
-# These leave axes out in front, unless the shape has its batch.
+# These leave axes out, unless the shape has its batch.
 PARTIAL = lazy_regex(
-    r"(?i)\b(?:batch(?:e[sd])?|stack(?:s|ed)?|per|leading|trailing|last\s++(?:\w++\s++)?(?:dim|ax)\w++)\b"
+    r"(?i)\b(?:batch(?:e[sd])?|stack(?:s|ed)?|per|plus|leading|trailing|spatial"
+    r"|last\s++(?:\w++\s++)?(?:dim|ax)\w++|image\s++(?:of|with)\s++size|(?-i:[BN]) \w+s\s++of)\b"
 )
 BATCH = lazy_regex(r"[BN*]|(?i:.*batch.*|bsz?|b|n_samples)")
 # The brackets hold what one element has, are one term of a sum, or tell of another state.
@@ -52,6 +53,7 @@ ELEMENTS = lazy_regex(r"`*+\s++(?:rows|coord\w++|pairs|points|tuples|triple\w++|
 COMPONENTS = lazy_regex(r"(?>[xyzw](?:\d|_?min|_?max)?,?){2,}|(?i:r,g,b(?:,a)?)")
 NOT_ITS_SHAPE = lazy_regex(
     r"(?i)\b(?:will|returns?|reshaped?|broadcast\w*+)\b|\binto\b[^,]*+\Z|(?:flattened|\+)\W*+\Z"
+    r"|(?<!pointer )(?<!reference )\b(?:for|to)\s++(?:the|an?)\s++(?:tensor|array|input)\s++of\b"
 )
 AXES = lazy_regex(r",|\A[A-Z]\[|\An_\w+\Z")
 CAPITAL = lazy_regex(r"[(\[,] ?[A-Z*][,)\]]")
@@ -68,7 +70,7 @@ _RANK = r"(?:[1-6]|one|two|three|four|five)"
 _DIMENSIONAL = r"[- ]?(?:D|d|dim(?:ensional)?)\b"
 _RANK_BEFORE_ANOTHER = rf"{_RANK}(?:{_DIMENSIONAL}|-)?(?:,?\s++or\s++|,\s*+|/)"
 # In "a 3D point array", the number is that of the space.
-_IN_SPACE = r"(?:key)?point|coord|pos[ei]|vector|b?box|rotation|translation"
+_IN_SPACE = r"(?:key)?point|coord|pos[ei]|vector|b?box|rotation|translation|normals|vert(?:ex|ices)"
 # "A 2D image" may have a batch and channels, so only a tensor or an array shows the rank.
 RANK = lazy_regex(
     rf"(?i)(?<![\w.+-])(?:(?P<listed>(?:{_RANK_BEFORE_ANOTHER}){{0,3}}{_RANK}{_DIMENSIONAL})"
@@ -82,6 +84,9 @@ RANK = lazy_regex(
     rf"|\bndim ?= ?(?P<ndim>[1-6])\b"
 )
 SCREEN = Screen(letters=[LETTERS], rank=[RANK])
+# "A 2D image tensor" has two axes of space, and maybe a batch and channels.
+SPATIAL = lazy_regex(r"(?i)\s++(?:image|volume|conv|flow|grid|feature)")
+MAX_SPATIAL_AXES = 3
 AT_LEAST = lazy_regex(r"(?i)at\s++(?:least|most)|or\s++(?:more|higher|greater)|up\s++to|>|\bN-?D\b")
 # A wildcard is tried with up to this many axes.
 MAX_WILD_AXES = 4
@@ -228,10 +233,16 @@ def _ranks(description: Description) -> list[Form]:
         return []
     # "An array of 3D points" describes the elements.
     if re.search(
-        r"(?i)\b(?:of|to|into|as|from)\s++(?:an?\s++|the\s++)?\Z", description.lead(match.start())
+        r"(?i)\b(?:of|to|into|as|from|for)\s++(?:an?\s++|the\s++)?\Z",
+        description.lead(match.start()),
     ):
         return []
     group = next(name for name, text in match.groupdict().items() if text)
     span = description.start + match.start(group), description.start + match.end(group)
     ranks = [RANKS.get(word) or int(word) for word in re.findall(_RANK, match[group].lower())]
-    return [Form(*span, ((None,) * rank,)) for rank in ranks]
+    further = (
+        2 if max(ranks) <= MAX_SPATIAL_AXES and SPATIAL.match(description.text, match.end()) else 0
+    )
+    return [
+        Form(*span, tuple((None,) * n for n in range(rank, rank + further + 1))) for rank in ranks
+    ]

@@ -58,8 +58,10 @@ ON_PARAMETER = lazy_regex(rf"(?i)(?:if|when){NAMED}\s++is\s++")
 ADDITION = lazy_regex(r"(?i)\d[^.]{0,40}?\b(?:also\s++(?:accept|support|allow|work)|works?\s++too)")
 DEVICE = lazy_regex(r"\b(?:[A-Z]PUs?|CUDA)\b")
 # "Any type but bool" takes one away.
-NEGATED = lazy_regex(rf"{NEGATION.pattern}|\bbut\b")
-# The types that follow these belong to the result, or to a step on the way.
+NEGATED = lazy_regex(rf"{NEGATION.pattern}|\bbut\b|\bother\s++than\b")
+# The types that follow these belong to the result, a step on the way, or another tensor.
 ELSEWHERE = lazy_regex(
     r"(?i)\b(?:output|result|return|convert|cast|promot|comput|accumulat|internal)"
+    r"|\bto\s++(?:be\s++)?quanti[sz]ed?\s++(?:in)?to\b"
+    r"|\b(?:ind(?:ex|ices)|masks?|scales?|zero[ -]points?)\s++(?:for|into|of)\s++(?:the|an?)\s++\Z"
 )

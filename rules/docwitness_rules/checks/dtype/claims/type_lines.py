@@ -57,7 +57,7 @@ def _run(entry: Entry, vocabulary: Vocabulary, is_type_line: bool) -> Run | None
         is_added = is_type_line and run[0].is_exact and AFTER_COMMA.search(lead)
         is_typed = BEFORE.search(lead) or AFTER.match(text, end) or lists_types or is_added
         hedges = phrases.NEGATED, phrases.ELSEWHERE, DEFAULT, phrases.CONDITION
-        is_hedged = any(pattern.search(lead) for pattern in hedges)
+        is_hedged = any(one.search(lead) for one in hedges) or phrases.DENIES.match(text, end)
         is_nested = BEFORE.search(lead) and NOT_ELEMENTS.match(text, end)
         if is_typed and not (is_hedged or is_nested) and all(mention.mask for mention in run):
             return [*run[:-1], run[-1]._replace(end=end)]
