@@ -74,6 +74,7 @@ def test_any_order_of_runs_gives_the_reports_of_cold_ones(seed, monkeypatch):
     rng, warm, findings = random.Random(seed), Stored(), 0
     for size in ("ROWS", "KEYS", "ANSWERS", "DEPENDENTS", "VALUES", "LISTING"):
         monkeypatch.setattr(memory, size, rng.choice((1, 4, 100)))
+    monkeypatch.setattr(ledger, "MIN_FORMER_FILES", rng.choice((0, 2, 100)))
     history, step = random_history(rng, 24), 1
     for _ in range(40):
         step = min(max(step + rng.choice((1, 1, 1, 2, 0, -1, -3, 5)), 1), len(history) - 1)
@@ -129,6 +130,15 @@ def test_linting_the_same_work_again_checks_only_what_was_edited_since(monkeypat
     monkeypatch.setattr(ledger, "check_files", lambda *a: checked.update(a[1]) or check(*a))
     assert lint(Change(base, second), Config(), warm) == expected
     assert checked == {"notes.md"}
+
+
+def test_going_back_to_the_last_snapshot_checks_nothing(monkeypatch):
+    first, warm = library(10), Stored()
+    expected = scan(first, Config(), warm)
+    scan(edited(first, {f"docs/p{n}.rst": "We recieve it.\n" for n in range(10)}), Config(), warm)
+    check, checked = ledger.check_files, set()
+    monkeypatch.setattr(ledger, "check_files", lambda *a: checked.update(a[1]) or check(*a))
+    assert (scan(first, Config(), warm), checked) == (expected, set())
 
 
 def test_a_lost_shard_costs_only_time():

@@ -22,8 +22,8 @@ Outcomes = dict[str, dict[Check, Outcome]]  # by path
 Holds = tuple[tuple[str | None, int], ...]  # as in `Outcome`
 # In place of a path: all files together.
 EVERYWHERE = ""
-# A larger change is seldom linted twice.
-MAX_FORMER_FILES = 500
+# A scan that replaces fewer results keeps those from the last lint, and more are seldom undone.
+MIN_FORMER_FILES, MAX_FORMER_FILES = 8, 500
 
 
 class Row(NamedTuple):
@@ -91,8 +91,8 @@ class Ledger:
         self.totals = totals
         # For each question, the files whose rows have it.
         self.askers = askers
-        # What the last side of a change replaced. Uncommitted work is linted again and again, and
-        # each time the ledger goes back to its base and forth to much the same head.
+        # What the last refresh replaced. The ledger often goes back: to the base of uncommitted
+        # work, to the last branch, or to the files as they are after a preview of fixes.
         self.former = former
         # For a check that has run on all files: the only ones whose rows may not fit.
         self.backlogs = backlogs
@@ -177,7 +177,7 @@ class Ledger:
         for path, row, _, _ in results:
             for check in work.due[path] if row.asked else ():
                 tree.answers.update(row.asked.get(check.run, {}))
-        if tree.head or tree.base:
+        if tree.head or tree.base or len(paths) >= MIN_FORMER_FILES:
             self._keep_former(tree, work.due)
         self._record(results)
         unfinished = frozenset(result.path for result in results if not result.is_final)
