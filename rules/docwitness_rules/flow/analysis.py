@@ -226,7 +226,7 @@ class Analysis:
         """None for a run that needs the whole function."""
         if self.sampling and (self.is_python or self.sampling.has_topics):
             return None
-        carries = [bool(value.slots) or isinstance(value, (Choice, Truth)) for value in values]
+        carries = [bool(value.slots) or type(value) in (Choice, Truth) for value in values]
         key = function.path, function.line, function.name, *carries
         if cut := self._cuts.get(key):
             return cut

@@ -66,10 +66,10 @@ class Calls:
         name, role = callee.name, self.conventions.role(callee.name)
         if role == "ignore":
             return UNKNOWN
-        receiver = self.value(callee.owner) if isinstance(callee, Member) else UNKNOWN
+        receiver = self.value(callee.owner) if type(callee) is Member else UNKNOWN
         values = [self.value(argument) for argument in call.arguments]
         # In `np.asarray(x)`, what stands before the dot is no argument.
-        is_method = receiver.has_type or isinstance(receiver, Choice)
+        is_method = receiver.has_type or type(receiver) is Choice
         operands = [receiver, *values] if is_method or not values else values
         if self.logic.sampling:
             on_samples = [receiver, *values] if self._is_on_object(callee) else values
@@ -79,7 +79,7 @@ class Calls:
             return read
         if role and not self._is_defined_guard(call, name, role):
             return self._known(call, name, role, operands)
-        if isinstance(entry := self.frame.variables.get(name), Choice) and callee == Name(name):
+        if type(entry := self.frame.variables.get(name)) is Choice and callee == Name(name):
             # To call a null entry of a table is to crash.
             self.frame.require(self.logic.truth(entry), returns=False)
         if (tested := self._predicate(call, name, operands)) is not None:
@@ -113,14 +113,14 @@ class Calls:
 
     def _viewed(self, callee: Name | Member, receiver: Value, values: list[Value]) -> Value | None:
         """The tensor behind `in.exportData()`, `Wrapper(in)` or `Accessor::Create(in)`."""
+        given = [value for value in (receiver, *values) if value.has_type]
+        is_simple = len(given) == 1 and (given[0] is receiver or len(values) == 1)
+        if not (is_simple and given[0].is_tensor):
+            return None
         owner = callee.qualifier[-1:] if isinstance(callee, Name) else ()
         is_factory = callee.name.lower() in ("create", "make", "from")
         name = "".join(owner) if is_factory else callee.name
         if not is_view(name, shapes=bool(self.logic.sampling)):
-            return None
-        given = [value for value in (receiver, *values) if value.has_type]
-        is_simple = len(given) == 1 and (given[0] is receiver or len(values) == 1)
-        if not (is_simple and given[0].is_tensor):
             return None
         if name.lower().replace("_", "").endswith("dataformat"):
             # That is a layout, and says nothing of the type.

@@ -140,7 +140,7 @@ class Logic:
         return doubts.union(bounds(value.yes or ALWAYS), bounds(value.no or ALWAYS))
 
     def slots_of_all(self, values: Iterable[Value]) -> frozenset[int]:
-        return NO_SLOTS.union(*map(self.slots_of, values))
+        return NO_SLOTS.union(*[self.slots_of(one) for one in values if one is not UNKNOWN])
 
     def all_of(self, truths: Sequence[Truth]) -> Truth:
         if len(truths) == 1:

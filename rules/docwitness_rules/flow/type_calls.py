@@ -66,6 +66,8 @@ def on_types(
 
 def _converts(call: Call, name: str, *, is_method: bool) -> bool:
     """Whether a copy may be given another type. `to` keeps it only for a device."""
+    if not call.arguments:
+        return False
     rest = [path_of(one) or "" for one in call.arguments[not is_method :]]
     if name == "to":
         return not all(path.endswith("device") for path in rest)

@@ -71,7 +71,7 @@ def _is_worth_trying(case: Case) -> bool:
         return bool(re.search(rf"\b{name}\.(?:shape|size|n?dim)", case.code))
     if isinstance(claim, Bounded):
         return bool(re.search(rf"\b{name} ?[<>]|[<>]=? ?(?:self\.)?{name}\b", case.code))
-    words = [item.value.value for item in claim.items]
+    words = [item.meant for item in claim.items]
     if not isinstance(words[0], str):
         return bool(re.search(rf"\b{name} (?:[=!]=|(?:not )?in\b)", case.code))
     if len(words) == 1:

@@ -83,7 +83,7 @@ def _omission(
     # A value that the guard's own message keeps from the caller is hidden on purpose.
     lines = guard.function.source.split("\n")[guard.line : guard.line + 2 * GUARD_LINES]
     told = set(re.findall(r"[\w-]++", " ".join(lines).partition("raise ")[2]))
-    if told.issuperset(item.value.value for item in claim.items):
+    if told.issuperset(item.meant for item in claim.items):
         passed = [one for one in passed if one.value in told]
     if not (omitted := omitted_values(claim, case, passed, guard.function.source)):
         return None
@@ -94,7 +94,7 @@ def _omission(
 
 def _sample(item: Item, *, is_cpp: bool) -> Constant:
     """In C++, a bare word is an enumerator."""
-    return Constant(item.value.value, symbolic=True) if is_cpp and item.is_loose else item.value
+    return Constant(item.meant, symbolic=True) if is_cpp and item.is_loose else item.value
 
 
 def _is_other(constant: Constant, values: Sequence[Constant]) -> bool:
@@ -150,7 +150,7 @@ def _may_be_no_values(claim: Listed, case: Case, refused: Refused, passed: list[
     """If most of its words are refused, they are likely not the parameter's values at all."""
     items = claim.items
     is_replaced = len(items) == len(passed) == 1 and not (
-        claim.is_guess and str(items[0].value.value) in case.code
+        claim.is_guess and str(items[0].meant) in case.code
     )
     is_misspelt = all(any(_is_respelling(one, value) for one in passed) for _, value in refused)
     # Where the wording leaves no doubt, one value that works shows that they are.

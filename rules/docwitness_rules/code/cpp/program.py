@@ -155,13 +155,18 @@ class CppProgram(Program):
         return self.evidence.shared(enumerators_of, caller.path, caller.scope, written)
 
     def case_labels_beside(self, function: Function) -> list[str]:
-        others = (
-            Definition(function.path, symbol)
-            for symbol in self.outline(function.path).symbols
-            if symbol.kind == "function" and symbol.scope[: len(function.scope)] == function.scope
-        )
-        sources = (self.text(other) for other in others if not _is(other, function))
-        return [label for source in sources for label in CASE_LABEL.findall(source)]
+        return self.evidence.shared(_case_labels_beside, function)
+
+
+def _case_labels_beside(evidence: Evidence, function: Function) -> list[str]:
+    program = CppProgram(evidence)
+    others = (
+        Definition(function.path, symbol)
+        for symbol in program.outline(function.path).symbols
+        if symbol.kind == "function" and symbol.scope[: len(function.scope)] == function.scope
+    )
+    sources = (program.text(other) for other in others if not _is(other, function))
+    return [label for source in sources for label in CASE_LABEL.findall(source)]
 
 
 def _callees(evidence: Evidence, *call: Any) -> list[Function]:

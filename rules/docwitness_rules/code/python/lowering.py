@@ -45,7 +45,7 @@ def lower_function(source: str) -> Block:
     return _Lowering(text).block(body, 0)
 
 
-@functools.lru_cache(2**8)
+@functools.lru_cache(2**10)
 def lower_expression(source: str) -> Expression:
     text = f"({source}\n)"
     root = parse("python", text)

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from docwitness_rules.checks.contract.claims import context
 from docwitness_rules.checks.contract.claims.context import Description
 from docwitness_rules.checks.contract.claims.records import Item, Listed
-from docwitness_rules.flow.values import Constant
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.screens import Screen
 from docwitness_rules.text.hedges import AND_MORE, EXAMPLE
@@ -196,7 +195,7 @@ def _single_values(description: Description) -> Iterator[Listed]:
         is_explained = EXPLAINED.search(lead) or DOES.match(text, match.end()) or follows
         if is_explained and not (description.names_another(lead) or context.NEGATED.search(lead)):
             items.append(item)
-    if unique := tuple({item.value: item for item in items}.values()):
+    if unique := tuple({item.meant: item for item in items}.values()):
         yield Listed(
             description.parameter,
             "value",
@@ -209,11 +208,11 @@ def _single_values(description: Description) -> Iterator[Listed]:
 def _item(match: re.Match[str], offset: int) -> Item | None:
     start, end = offset + match.start(), offset + match.end()
     if match["quote"]:
-        return Item(Constant(match["string"]), start, end)
+        return Item(match["string"], start, end)
     word = match["word"]
     if _style(match) == "number":
-        return Item(Constant(float(word) if "." in word else int(word)), start, end)
+        return Item(float(word) if "." in word else int(word), start, end)
     if word.lower() in NO_CHOICE and word != "none":
         return None
     *owners, name = re.split(r"\.|::", word)
-    return Item(Constant(name, symbolic=bool(owners)), start, end, is_loose=True)
+    return Item(name, start, end, is_loose=True, is_qualified=bool(owners))

@@ -1,17 +1,29 @@
 """The claims about an argument. Offsets are the document's."""
 
-from typing import NamedTuple
+from __future__ import annotations
 
-from docwitness_rules.flow.samples import Property
-from docwitness_rules.flow.values import Constant
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from docwitness_rules.flow.samples import Property
+    from docwitness_rules.flow.values import Constant
 
 
 class Item(NamedTuple):
-    value: Constant
+    meant: str | int | float
     start: int
     end: int
     # A bare word, whose case the writer may have changed.
     is_loose: bool = False
+    # It is written with its class or its namespace.
+    is_qualified: bool = False
+
+    @property
+    def value(self) -> Constant:
+        # Most files have no claim, and never load the analysis.
+        from docwitness_rules.flow.values import Constant
+
+        return Constant(self.meant, symbolic=self.is_qualified)
 
 
 class Listed(NamedTuple):

@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from docwitness_rules.checks.contract.claims.records import Item, Listed
 from docwitness_rules.code.declarations import Declaration
 from docwitness_rules.code.roles import read_roles, tensors_of
-from docwitness_rules.flow.values import Constant
 from docwitness_rules.lazy_regex import lazy_regex
 
 _VALID = r"(?:supported|valid|allowed|accepted|expected)"
@@ -61,10 +60,10 @@ def _listed(heading: re.Match[str], names: Sequence[str], offset: int) -> Iterat
             break
         span, end = (offset + match.start("word"), offset + match.end()), match.end()
         if heading["layout"]:
-            items.append(Item(Constant(match["item"].upper()), *span, is_loose=True))
+            items.append(Item(match["item"].upper(), *span, is_loose=True))
         else:
             counts = range(int(match["item"]), int(match["last"] or match["item"]) + 1)
-            items += (Item(Constant(count), *span) for count in counts)
+            items += (Item(count, *span) for count in counts)
     if items and END.match(text, end):
         for name in names:
             yield Listed(name, "layout" if heading["layout"] else "channels", tuple(items))

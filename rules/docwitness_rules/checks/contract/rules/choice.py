@@ -53,7 +53,7 @@ def judge_annotation(claim: Listed, case: Case) -> Verdict | None:
     if not (functions and (allowed := _values(annotation, trials.program, functions[0]))):
         return None
     known = {str(value).lower() for value in allowed}
-    missing = [item for item in claim.items if str(item.value.value).lower() not in known]
+    missing = [item for item in claim.items if str(item.meant).lower() not in known]
     if 2 * len(missing) > len(claim.items):
         return None
     witness = Place(trials.path, case.document.line_of(start))
@@ -86,7 +86,7 @@ def _constraint(case: Case) -> re.Match[str] | None:
 def judge_default(claim: Listed, case: Case) -> Verdict | None:
     """The default must be one of the values, whatever the function does with it."""
     default = QUOTED_NAME.fullmatch(case.parameter.default or "")
-    is_quoted = all(isinstance(i.value.value, str) and not i.is_loose for i in claim.items)
+    is_quoted = all(isinstance(i.meant, str) and not i.is_loose for i in claim.items)
     if not (default and is_quoted) or claim.is_open or len(claim.items) < 2:
         return None
     if default[2].lower() in case.description.lower() or default[2] in PLACEHOLDERS:

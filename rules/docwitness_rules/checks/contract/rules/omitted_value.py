@@ -41,7 +41,7 @@ def omitted_values(
     claim: Listed, case: Case, accepted: Sequence[Constant], source: str
 ) -> list[Constant]:
     """`source` is that of the function with the guard."""
-    listed = [str(item.value.value).lower() for item in claim.items]
+    listed = [str(item.meant).lower() for item in claim.items]
     unlisted = [one for one in accepted if str(one.value).lower() not in listed]
     if claim.is_open:
         return []

@@ -1,5 +1,6 @@
 """Builds a finding from its guard, and finds the types that a comment omits."""
 
+import functools
 from collections.abc import Sequence
 
 from docwitness_rules.code.declarations import Declaration
@@ -67,6 +68,7 @@ def is_general(guard: Guard, declaration: Declaration) -> bool:
     return bool(ours) and not ours & _stems(kernels[-1], bare_name_of(guard.function.path))
 
 
+@functools.lru_cache(2**10)
 def _stems(*names: str) -> set[str]:
     words = (word.lower() for word in NAME_PART.findall(" ".join(names)))
     return {word[:STEM] for word in words if len(word) >= STEM and word not in ROLES}
