@@ -70,8 +70,9 @@ def entries_of(doc: Prose, head: re.Match[str], end: int) -> list[Entry]:
     start = doc.start + head.end()
     type_start = doc.start + head.start("type") if stated else 0
     text, names = doc.text[head.end() : end].rstrip(), groups.get("names")
-    if not names:
-        return [Entry("", start, start, text, stated, type_start)]
+    if not names or names.isidentifier():
+        name_start = doc.start + head.start("names") if names else start
+        return [Entry(names or "", name_start, start, text, stated, type_start)]
     return [
         Entry(name[0], doc.start + name.start(), start, text, stated, type_start)
         for name in NAME.finditer(doc.text, *head.span("names"))

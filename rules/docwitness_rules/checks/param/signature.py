@@ -18,6 +18,7 @@ LOOKUP = lazy_regex(r"""\b(\w++)(?:\[|\.get\(|\.pop\()["'](\w++)["']""")
 CALL = lazy_regex(r"[\w.]++\(")
 BARE_NAME = lazy_regex(r"(?<![\w.])(\w++)\s*+[,)]")
 
+ARGUMENT_BACKWARDS = lazy_regex(r"[,)]\s*+(\w++)(?!\.)")
 # The parameters of a Python method that no caller passes.
 RECEIVERS = "self", "cls"
 # The methods that get the arguments when a class, or an instance of it, is called.
@@ -165,7 +166,8 @@ def _takes(function: Symbol, name: str) -> bool:
 
 
 def _arguments(document: Document) -> set[str]:
-    return set(BARE_NAME.findall(document.text))
+    """A superset of `_wrapped`. Read backwards, as `re` finds a sign faster than a word."""
+    return {name[::-1] for name in set(ARGUMENT_BACKWARDS.findall(document.text[::-1]))}
 
 
 def _wrapped(document: Document) -> set[str]:

@@ -66,16 +66,11 @@ class Suspect(NamedTuple):
 def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
     if document.fragment or not evidence.complete:
         return
-    suspects: list[Suspect] = []
-    paths: dict[str, tuple[str, ...]] = {}
-    for own in _suspects(document):
-        # A question is stored with each key that it reads, so it has only one doc's names.
-        twins = tuple(sorted({suspect.twin for suspect in own}))
-        if twins and (found := evidence.ask(defined_in, document.language, twins)):
-            paths |= found
-            suspects += (
-                s for s in own if any(_is_twin(s, p, document) for p in found.get(s.twin, ()))
-            )
+    suspects = list(_suspects(document))
+    twins = tuple(sorted({suspect.twin for suspect in suspects}))
+    paths = evidence.ask(defined_in, document.language, twins) if twins else {}
+    suspects = [s for s in suspects if s.twin in paths]
+    suspects = [s for s in suspects if any(_is_twin(s, path, document) for path in paths[s.twin])]
     if not suspects:
         return
     code = code_between(0, len(document.text), document).encode(errors="replace")
@@ -85,7 +80,7 @@ def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
     ]
     done = set()
     for suspect in suspects:
-        for path in paths.get(suspect.twin, ()):
+        for path in paths[suspect.twin]:
             if suspect.start not in done and (
                 place := _original(suspect, path, document, evidence)
             ):
@@ -103,8 +98,7 @@ def defined_in(view: View, language: str, names: tuple[str, ...]) -> dict[str, t
     return {name: its for name, its in paths if 0 < len(its) <= MAX_COPIES}
 
 
-def _suspects(document: Document) -> Iterator[list[Suspect]]:
-    """Those of each doc."""
+def _suspects(document: Document) -> Iterator[Suspect]:
     docs = [passage for passage in document.passages if passage.kind == "doc"]
     # The prefix of a class counts in the docs of its methods too. Its file is named after it.
     prefix = PREFIX.match(bare_name_of(document.path))
@@ -112,9 +106,9 @@ def _suspects(document: Document) -> Iterator[list[Suspect]]:
     names = document.derived(top_names) if docs else ()
     for doc in docs:
         if prefix:
-            yield [*islice(_other_prefixes(doc, prefix), MAX_SUSPECTS)]
+            yield from islice(_other_prefixes(doc, prefix), MAX_SUSPECTS)
         if names and (name := name_near(doc, document)) in names:
-            yield [*islice(_other_words(doc, name), MAX_SUSPECTS)]
+            yield from islice(_other_words(doc, name), MAX_SUSPECTS)
 
 
 def _other_prefixes(doc: Prose, prefix: re.Match[str]) -> Iterator[Suspect]:
@@ -154,14 +148,16 @@ def _in_case_of(model: str, word: str) -> str:
 
 def _is_twin(suspect: Suspect, path: str, document: Document) -> bool:
     if suspect.twin == suspect.name:
+        is_apart = _sets_apart(suspect.word, path, document.path)
         # A function that passes the call on to its twin rightly speaks as that one does.
-        passes_on = f".{suspect.name}(" in document.text
-        return not passes_on and _sets_apart(suspect.word, path, document.path)
+        return is_apart and f".{suspect.name}(" not in document.text
     return path != document.path and not are_alike(suspect.twin, suspect.name)
 
 
 def _sets_apart(word: str, path: str, own: str) -> bool:
     """Whether two paths differ in this word alone. A file that differs in more was only moved."""
+    if path == own or letters_of(word) not in letters_of(path):
+        return False
     theirs, mine = (re.split(r"[/.]", each) for each in (path, own))
     differing = {one for one, other in zip(theirs, mine, strict=False) if one != other}
     is_parallel = len(theirs) == len(mine) and bool(differing)

@@ -5,7 +5,6 @@ no entry. Neither does one that the file's other lists leave out too, or one of 
 Many projects leave an internal parameter out on purpose, so this is off by default.
 """
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 
@@ -14,6 +13,7 @@ from docwitness_rules.checks.param.rules.name import HARMLESS
 from docwitness_rules.checks.param.signature import Signature, needing_entries
 from docwitness_rules.code.declarations import Declaration
 from docwitness_rules.document import Document
+from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.rule import Example, Rule
 from docwitness_rules.text.entries import LISTS_PARAMETERS
 from docwitness_rules.verdicts import Contradicted, Verdict
@@ -35,6 +35,7 @@ RULE = Rule(
 MIN_ENTRIES = 4
 # Frameworks give this to every layer and op, and explain it once.
 SELF_EVIDENT = ("name",)
+WORD = lazy_regex(r"\w++")
 
 
 def judge(signature: Signature) -> Iterator[Verdict]:
@@ -75,12 +76,10 @@ def _forgotten(declaration: Declaration, document: Document) -> str | None:
     is_decorated = declaration.doc.markup == "docstring" and not all(
         map(HARMLESS.search, declaration.symbol.modifiers)
     )
-    if is_decorated or any(likeness(name, other) >= MISSPELT for other in documented):
+    if is_decorated or name in SELF_EVIDENT or document.derived(_left_out)[name] > 1:
         return None
-    is_named = re.search(rf"\b{re.escape(name)}\b", declaration.doc.text)
-    return (
-        None if is_named or name in SELF_EVIDENT or document.derived(_left_out)[name] > 1 else name
-    )
+    is_named = name in WORD.findall(declaration.doc.text)
+    return None if is_named or any(likeness(name, one) >= MISSPELT for one in documented) else name
 
 
 def _left_out(document: Document) -> Counter[str]:

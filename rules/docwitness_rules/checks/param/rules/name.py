@@ -159,7 +159,9 @@ def _comment_doubt(name: str, signature: Signature) -> str | None:
     if _has_other_subject(signature.declaration.doc.text):
         return "the comment may document another declaration"
     # A template parameter, a callback's own parameter, or a parameter of the next overload.
-    in_head = re.search(rf"\b{re.escape(name)}\b\s*[,)>=#]", signature.head)
+    in_head = name in signature.head and re.search(
+        rf"\b{re.escape(name)}\b\s*[,)>=#]", signature.head
+    )
     if in_head or name in signature.overload_parameters:
         return f"`{name}` is declared nearby"
     return None
@@ -172,7 +174,7 @@ def _docstring_doubt(
     decorators = [modifier for modifier in symbol.modifiers if modifier != "async"]
     if not misspelt and _may_be_a_key(entry, signature):
         return f"`{name}` may be a key of a dictionary"
-    if not renamed and (signature.is_wrapped or not all(map(HARMLESS.search, decorators))):
+    if not renamed and (not all(map(HARMLESS.search, decorators)) or signature.is_wrapped):
         return "a decorator or a wrapper may change the signature"
     if not misspelt and any(decorator.endswith("fixture") for decorator in decorators):
         return "a fixture's docstring may describe the function that it returns"
@@ -181,8 +183,10 @@ def _docstring_doubt(
     if "property" in decorators:
         return "a property's docstring may describe its value"
     if symbol.kind == "class" and not misspelt:
-        is_member = signature.has_member(name) or re.search(rf"self\.{name}\b", signature.body)
-        if is_member and not signature.lists_constructor:
+        is_member = not signature.lists_constructor and (
+            signature.has_member(name) or re.search(rf"self\.{name}\b", signature.body)
+        )
+        if is_member:
             return f"`{name}` may be an attribute, or an input of the class's call"
     elif not renamed and signature.inner_function_takes(name):
         return f"`{name}` is a parameter of an inner function"

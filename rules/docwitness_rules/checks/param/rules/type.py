@@ -56,15 +56,14 @@ def judge(entry: Entry, parameter: Parameter, signature: Signature) -> Iterator[
     if not (documented and actual):
         yield Undecided(entry.type_start, "only built-in types are compared", entry.name)
         return
-    # Without an annotation, a scalar default may be short for a sequence, and 0 for False.
-    loose = not parameter.type and (
-        documented & {"sequence", "tensor"}
-        or documented | actual <= {"bool", "number"}
-        or _is_sentinel(entry, parameter, signature)
-    )
     # An `int` may stand for a `float`, unless the default shows that fractions are meant.
     is_fraction = _spelling(written) == {"int"} and FRACTION.fullmatch(parameter.default or "")
-    if not is_fraction and (loose or not are_disjoint(written, declared)):
+    # Without an annotation, a scalar default may be short for a sequence, and 0 for False.
+    is_short = documented & {"sequence", "tensor"} or documented | actual <= {"bool", "number"}
+    if not is_fraction and (
+        not are_disjoint(written, declared)
+        or (not parameter.type and (is_short or _is_sentinel(entry, parameter, signature)))
+    ):
         yield Undecided(entry.type_start, "the code allows the type, but may differ", entry.name)
     else:
         fix = (
@@ -89,7 +88,8 @@ def judge(entry: Entry, parameter: Parameter, signature: Signature) -> Iterator[
 def _is_sentinel(entry: Entry, parameter: Parameter, signature: Signature) -> bool:
     """A default such as "auto", or "0 to disable", which is no value of the documented type."""
     if not STRING.fullmatch(default := parameter.default or ""):
-        return bool(re.search(rf"(?<![\w.]){re.escape(default)}`*+ (?:to|for|means)\b", entry.text))
+        meaning = rf"(?<![\w.]){re.escape(default)}`*+ (?:to|for|means)\b"
+        return default in entry.text and bool(re.search(meaning, entry.text))
     word = rf"""["'`]{re.escape(default[1:-1])}["'`]"""
     tested = rf"\b{entry.name}\s*+[=!]=\s*+{word}"
     return bool(re.search(word, entry.text) or re.search(tested, signature.body))
