@@ -1,13 +1,13 @@
 """Loads the built-in packs, and validates those of users."""
 
 import functools
-import os
 import tomllib
 from collections.abc import Mapping
 from typing import Any
 
 from docwitness_rules.errors import InputError
 from docwitness_rules.packs.vocabulary import Vocabulary
+from docwitness_rules.shipped import shipped_text
 
 Pack = Mapping[str, Any]
 # The built-in packs, in their order: those for every repository, and those that are chosen.
@@ -29,8 +29,7 @@ ROLES = (
 
 @functools.cache
 def _read(name: str) -> Pack:
-    with open(os.path.join(os.path.dirname(__file__), f"{name}.toml"), "rb") as file:
-        return tomllib.load(file)
+    return tomllib.loads(shipped_text(__file__, f"{name}.toml"))
 
 
 def built_in(name: str) -> Pack:

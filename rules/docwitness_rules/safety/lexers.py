@@ -5,7 +5,6 @@ The readers skim for speed and may be wrong. These are slow, so only files with 
 
 import re
 import time
-import tokenize
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, TypeVar
 
@@ -67,6 +66,8 @@ def _in_time(tokens: Iterable[T]) -> Iterator[T]:
 
 def _of_python(text: str) -> Iterator[Span]:
     """Comments, and strings that are a statement of their own. `tokenize` executes nothing."""
+    import tokenize
+
     lines = python_lines(text)
     # Of the lines that the tokenizer has had. It counts them from 1.
     starts = [0]

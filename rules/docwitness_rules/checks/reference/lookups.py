@@ -3,7 +3,6 @@
 import re
 from typing import Literal, NamedTuple
 
-from docwitness_rules.changes.renames import renamed_symbol
 from docwitness_rules.evidence import Evidence
 from docwitness_rules.verdicts import Contradicted, Holds, Undecided, Verdict
 
@@ -55,6 +54,8 @@ def renamed(new_name: str) -> Lookup:
 
 def dead_symbol(evidence: Evidence, written: str, name: str, reason: str) -> Lookup:
     """`name` is the part of the written name that is not there."""
+    from docwitness_rules.changes.renames import renamed_symbol
+
     if new := evidence.ask(renamed_symbol, name):
         fix = re.sub(rf"\b{re.escape(name)}\b", new, written)
         return Lookup("gone", f"was renamed to {fix}", fix, target=name)

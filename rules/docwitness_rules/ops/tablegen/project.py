@@ -8,7 +8,6 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Iterable, Iterator
-from importlib.resources import files
 from typing import TYPE_CHECKING, Any
 
 from docwitness_rules.errors import UnreadableError
@@ -29,6 +28,7 @@ from docwitness_rules.ops.tablegen.tree import (
 )
 from docwitness_rules.ops.tablegen.values import BudgetError, Record
 from docwitness_rules.questions import View, index
+from docwitness_rules.shipped import shipped_text
 
 if TYPE_CHECKING:
     from docwitness_rules.document import Document
@@ -47,7 +47,7 @@ def may_define(document: Document) -> set[str]:
 
 @functools.cache
 def _upstream() -> Source:
-    return parse(files(__package__).joinpath("upstream.td").read_text(encoding="utf-8"))
+    return parse(shipped_text(__file__, "upstream.td"))
 
 
 def _source(view: View, path: str) -> Source | None:

@@ -4,7 +4,6 @@ import contextlib
 import functools
 import math
 from collections.abc import Iterator
-from importlib.resources import files
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -28,6 +27,7 @@ from docwitness_rules.ops.mlir.operations import Operation, read_operations
 from docwitness_rules.ops.mlir.running import Machine, Values, attributes_of, is_quantized
 from docwitness_rules.ops.mlir.tokens import read_tokens
 from docwitness_rules.ops.schema import Member, OpSchema
+from docwitness_rules.shipped import shipped_text
 
 # Each formula runs on every example, and an op's section rarely has more than two.
 MAX_EXAMPLES = 4
@@ -65,7 +65,7 @@ def _counting(step: Step) -> Values:
 
 @functools.cache
 def probe_texts() -> list[str]:
-    return files(stablehlo).joinpath("probes.mlir").read_text("utf-8").split("\n\n")[1:]
+    return shipped_text(stablehlo.__file__, "probes.mlir").split("\n\n")[1:]
 
 
 def cases_of(schema: OpSchema, examples: list[str]) -> Iterator[Values]:

@@ -2,11 +2,11 @@
 
 import functools
 import re
-from importlib.resources import files
 
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.ops.kernels.common.spellings import normal, spellings_of
 from docwitness_rules.ops.schema import OpSchema
+from docwitness_rules.shipped import shipped_text
 
 # What a name may carry beside the op: a version, a rank, the kind of an operand, or "in place".
 PREFIX = lazy_regex(r"^(?:elementwise|eltwise|broadcast|tile)_(?!shape|size)")
@@ -26,7 +26,7 @@ SUMMARY_FILLER = lazy_regex(
 @functools.cache
 def known_names() -> frozenset[str]:
     """The keys of `lookup.OPS`. A test keeps the two the same."""
-    return frozenset(files(__package__).joinpath("names.txt").read_text("utf-8").split())
+    return frozenset(shipped_text(__file__, "names.txt").split())
 
 
 @functools.lru_cache(maxsize=4096)
