@@ -45,6 +45,7 @@ CLONE = "git clone https://example.org/a/"
         ("We support Python 3.8, 3.9 and 3.10.", "3.8"),
         ("- Python 3.9 - 3.12", "3.9"),
         ("- Python 3.10-3.12", None),
+        ("Some write `conda create python=3.8` before `pip install .`", None),
         ("- Python 3.8 and 3.9 are not supported.", None),
         ("| PyTorch >= 2.1 | nn 2 |\n|-|-|\n| PyTorch >= 1.9 | nn 1 |", None),
         ("```\nconda create -n nn python=3.8\npip install -e .\n```", "3.8"),

@@ -37,8 +37,9 @@ STATED = lazy_regex(
     rf"(?:\]\([^()\s]*+\)| <[^<>\s]*+>)?{_GAP}"
     rf"(?:versions?{_GAP})?(?P<bound>{_AT_LEAST})?{_GAP}(?:version |v)?(?P<major>\d++)\Z"
 )
+# On a line of its own: a sentence may only quote such a command.
 MAKES_ENVIRONMENT = lazy_regex(
-    r"(?:conda|mamba) create\b.* python==?\d\Z|uv venv .*--python[ =]\d\Z"
+    r"^[\s$>]*+(?:(?:conda|(?:micro)?mamba) create\b.* python==?|uv venv .*--python[ =])\d\Z"
 )
 # Then it is for the project, and not for a tool or a step of a release.
 INSTALLS_CHECKOUT = lazy_regex(
