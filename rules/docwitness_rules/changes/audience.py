@@ -1,11 +1,17 @@
-"""Which other files can mean a name that no code has any more. Many names are only near ones."""
+"""What ties a mention in a file to a declaration that is gone. Without a tie, nothing is reported.
 
-from docwitness_rules.changes.declared import Declared
+A file whose code had the name means that thing. Any other file must show that it does: by a name
+that nobody else would coin, by writing it as code, or by naming what it belonged to.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from docwitness_rules.changes.declared import DECLARED_ROLES, Declared
+from docwitness_rules.changes.edits import WITHOUT_CODE
 from docwitness_rules.changes.removal import Removal
-from docwitness_rules.changes.renames import PART, are_alike
-from docwitness_rules.changes.survival import module_of
-from docwitness_rules.changes.words import is_coined
-from docwitness_rules.code.cpp.index import HEADERS
+from docwitness_rules.changes.words import is_coined, is_unique, may_be_a_term, parts_of
 from docwitness_rules.languages import language_of
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.pathnames import ancestors, bare_name_of, folder_of, name_of
@@ -21,74 +27,105 @@ COMMON_NAMES = frozenset(
 SOURCE_ROOTS = "", "include/", "python/", "src/"
 # A folder may be called after these, and the settings that begin so are still theirs.
 TOOLS = frozenset("android bazel build ci cmake conda cuda docker go java python rust test".split())
-EVERY_FILE = ()
 # What one file uses and more than this speak of is a notion.
 MANY_SOURCES = 8
-# Nobody else is likely to have coined a name of so many words.
-WORDS_OF_UNIQUE_NAME = 3
 
 
-def owners_of(
-    removal: Removal, declared: Declared, files: int, view: View
-) -> tuple[str, ...] | None:
-    """One of which another file must also name; None if none will do. `files` had the name."""
-    name, new, role, path = removal.name, removal.new or "", removal.role, removal.witness.path
-    is_renamed = bool(new) and are_alike(name, new) and is_coined(name)
-    if role == "flag":
-        if is_unique(name):
-            return EVERY_FILE
-        return _program_names(path, is_common=name.startswith("--"))
-    if is_private(path) and not (name.lower().startswith("test") or name == module_of(path)):
-        return (bare_name_of(path),) if role == "definition" else None
-    # A whole component had many helpers, whose names others use in their own sense.
-    gone = [] if new else [f for f in ancestors(folder_of(path)) if f and f not in view.folders]
-    if role == "definition" and gone:
-        return bare_name_of(path), name_of(gone[-1])
-    # A variable that several files had is one that a module exports.
-    if role == "definition" or (role == "global" and files > 1 and is_coined(name)):
-        return EVERY_FILE
-    if role == "setting":
-        # The project's own begin with its name, which its package or its headers' folder has.
-        prefix = name.lower().partition("_")[0]
-        is_own = prefix not in TOOLS and (
-            prefix in path.split("/")[:-1][:2]
-            or any(root + prefix in view.folders for root in SOURCE_ROOTS)
+class Audience:
+    """Of a name that no code has any more. `users` counts the files whose code had it."""
+
+    def __init__(self, removal: Removal, declared: Declared, users: int, view: View) -> None:
+        self._removal, self._declared, self._users, self._view = removal, declared, users, view
+
+    def in_users(self) -> Removal | None:
+        """A file may go on speaking of a thing that it only used, unless another took its place."""
+        role = self._removal.role
+        if role == "local" and not self._removal.new:
+            # What it held is most often still there, and prose calls it as before.
+            return self._removal._replace(needs_markup=True)
+        is_own = role in (*DECLARED_ROLES, "setting", "key")
+        return self._removal if is_own or (self._removal.new and role != "text") else None
+
+    def in_pages(self) -> Removal | None:
+        removal = self._removal
+        role, path = removal.role, removal.witness.path
+        if role == "flag":
+            return removal if is_unique(removal.name) else self._naming(_program_names(path))
+        if is_private(path) and not (removal.name.lower().startswith("test") or role == "module"):
+            return self._naming([bare_name_of(path)]) if role == "definition" else None
+        if role in ("definition", "module"):
+            # A whole component had many helpers, whose names others use in their own sense.
+            gone = [f for f in ancestors(folder_of(path)) if f and f not in self._view.folders]
+            if gone and not removal.new:
+                return self._naming([bare_name_of(path), name_of(gone[-1])])
+            return self._as_code()
+        if role == "setting":
+            return removal if self._is_renamed or self._has_our_prefix else None
+        if role == "field" and removal.new and is_coined(removal.name):
+            return removal._replace(needs_markup=not _is_distinct(removal.name))
+        if role in ("field", "parameter"):
+            return self._naming(self._declared.owners)
+        if role == "key" and not removal.new:
+            owners = self._declared.owners
+            return removal._replace(owners=owners, needs_markup=True) if owners else None
+        # A variable that several files had is one that a module exports.
+        if role == "global" and self._users > 1 and is_coined(removal.name):
+            return self._as_code()
+        is_key = role == "key" and is_coined(removal.name)
+        return self._as_code() if is_key or (role == "string" and self._is_renamed) else None
+
+    def in_sources(self, paths: Sequence[str]) -> Removal | None:
+        """They have variables of their own, and notions that their comments share."""
+        removal = self._removal
+        is_notion = self._users == 1 and len(paths) > MANY_SOURCES
+        if not removal.new and (is_notion or removal.role in ("field", "parameter", "key")):
+            return None
+        found = self.in_pages()
+        if not found or _is_distinct(removal.name):
+            return found
+        if removal.role == "field":
+            return self._naming(self._declared.owners)
+        return found if removal.new else found._replace(needs_markup=True)
+
+    def _naming(self, owners: Sequence[str]) -> Removal | None:
+        return self._removal._replace(owners=tuple(owners)) if owners else None
+
+    def _as_code(self) -> Removal:
+        """A short name is also that of a notion, which may outlive the thing."""
+        removal = self._removal
+        return removal._replace(needs_markup=not removal.new and may_be_a_term(removal.name))
+
+    @property
+    def _is_renamed(self) -> bool:
+        """To a like name. Else the code may only have gone over to another thing."""
+        name, new = self._removal.name, self._removal.new or ""
+        return is_coined(name) and not set(parts_of(name)).isdisjoint(parts_of(new))
+
+    @property
+    def _has_our_prefix(self) -> bool:
+        """The project's name, which its package or its headers' folder has."""
+        prefix = self._removal.name.lower().partition("_")[0]
+        return prefix not in TOOLS and (
+            prefix in self._removal.witness.path.split("/")[:-1][:2]
+            or any(root + prefix in self._view.folders for root in SOURCE_ROOTS)
         )
-        return EVERY_FILE if is_renamed or is_own else None
-    if role == "field" and new and is_coined(name):
-        return EVERY_FILE
-    if role in ("field", "parameter"):
-        return declared.owners
-    if role == "key" and new and is_coined(name):
-        return EVERY_FILE
-    if role in ("key", "string"):
-        shares_word = is_coined(name) and not set(name.split("_")).isdisjoint(new.split("_"))
-        return EVERY_FILE if is_renamed or (new and shares_word) else None
-    # Another project's name still exists.
-    return None
 
 
-def is_unknown_to_other_code(removal: Removal, files: int, sources: int) -> bool:
-    """Whether other sources mean something else by a name that went without a successor.
-
-    `files` had it in their code, and `sources` have it in their comments.
-    """
-    path = removal.witness.path
-    is_included_nowhere = language_of(path) == "cpp" and not path.endswith(HEADERS)
-    return not removal.new and files == 1 and (is_included_nowhere or sources > MANY_SOURCES)
-
-
-def is_unique(name: str) -> bool:
-    return len(PART.findall(name)) >= WORDS_OF_UNIQUE_NAME
+def is_source(path: str) -> bool:
+    return language_of(path) not in WITHOUT_CODE
 
 
 def is_private(path: str) -> bool:
     return bool(TEST.search(path) or EXAMPLE.search(path))
 
 
-def _program_names(path: str, *, is_common: bool) -> tuple[str, ...]:
-    """A program is called after its file or a folder. Many have a flag of one word."""
+def _is_distinct(name: str) -> bool:
+    """No local is likely to be called so: it is long, or is spelled as a private member."""
+    return is_unique(name) or name.startswith(("_", "m_")) or name.endswith("_")
+
+
+def _program_names(path: str) -> tuple[str, ...]:
+    """A program is called after its file or its folder."""
     stem = "pytest" if bare_name_of(path) == "conftest" else bare_name_of(path)
     folders = [folder for folder in path.split("/")[:-1] if folder not in COMMON_NAMES]
-    own = [] if stem in COMMON_NAMES and folders else [stem]
-    return (*own, *(folders[-1:] if is_common else folders))
+    return (*([] if stem in COMMON_NAMES and folders else [stem]), *folders[-1:])

@@ -13,17 +13,19 @@ from docwitness_rules.changes.edits import Code, Edit
 from docwitness_rules.changes.words import NAME, class_of_record, is_coined
 from docwitness_rules.code.adapters import CODE_LANGUAGES
 from docwitness_rules.lazy_regex import lazy_regex
+from docwitness_rules.pathnames import name_of
 
 Role = Literal[
     # From the most widely known to the least.
     "definition",
+    "module",
     "flag",
     # Read from outside, so perhaps another project's: an environment variable, a tested macro.
     "setting",
     # A variable of a class.
     "field",
     "parameter",
-    # Of a configuration file, which may be another program's.
+    # Of a configuration file, or one that the code looks up in its configuration.
     "key",
     # A whole literal, which may name an op or a key.
     "string",
@@ -36,7 +38,7 @@ Role = Literal[
     "text",
 ]
 ROLES: tuple[Role, ...] = get_args(Role)
-DECLARED_ROLES = "definition", "flag", "field", "parameter"
+DECLARED_ROLES = "definition", "module", "flag", "field", "parameter"
 # Enough places of a name to find the one that declares it.
 MAX_PLACES = 50
 CONTEXT_CHARACTERS = 120
@@ -77,6 +79,10 @@ READS_SETTING = lazy_regex(
     r"(?:(?i:env)\w*+(?:\.get|::var)?\s*+[(\[]\s*+[\"']"
     r"|\$ENV\{|\b(?:ENV|export) |#\s*+ifn?def\s++|\bdefined\s*+\(?\s*+|-D)\Z"
 )
+READS_KEY = lazy_regex(
+    r"(?i)(?:conf|config\w*+|cfg|settings|options|opts)\)?(?:\[|\.(?:get\w*+|at|value)\()[\"']"
+    r"(\w++)[\"']"
+)
 OPENS_STRING = lazy_regex(r"[\"'](?>\w++\.)*+\Z")
 ASSIGNED = lazy_regex(r"(?>\s*+,\s*+\w++)*+(?: *+:[^=\n]++)? +:?=[^=]|\s++in\s")
 TYPED = lazy_regex(r"(?:(?<!return)(?<!new)(?<!else)(?<!const)(?<=[\w>]) ++[*&]*+|[*&] )\Z")
@@ -85,7 +91,7 @@ TYPED = lazy_regex(r"(?:(?<!return)(?<!new)(?<!else)(?<!const)(?<=[\w>]) ++[*&]*
 class Declared(NamedTuple):
     role: Role
     start: int
-    # The classes and functions that it belongs to.
+    # The classes and functions that it belongs to; of a key, its file or the keys beside it.
     owners: tuple[str, ...] = ()
 
 
@@ -107,6 +113,12 @@ class Roles:
         options = self._options.get(name, ())
         found = [*options, *self._in_outline.get(name, ()), *places, Declared("text", 0)]
         return min(found, key=lambda declared: ROLES.index(declared.role))
+
+    def declares(self, name: str, role: Role) -> bool:
+        """Whatever else the name is to this file. Fields and constants are told apart by case."""
+        roles = {role} if role == "parameter" else {role, "definition", "field", "global"}
+        symbols = [*self._in_outline.get(name, ()), *self._options.get(f"--{name}", ())]
+        return any(declared.role in roles for declared in symbols) or self.of(name).role in roles
 
     def in_outline(self, name: str) -> Declared | None:
         """If it is a symbol that other files can name."""
@@ -140,6 +152,9 @@ class Roles:
             found[command] = [Declared("definition", self._places.get(command, [0])[0])]
         for record in self._records if document.language == "tablegen" else ():
             found[class_of_record(record[1])] = [Declared("definition", record.start(1))]
+        keys = {key[1]: key.start(1) for key in READS_KEY.finditer(self._code.text)}
+        coined = tuple(filter(is_coined, keys))
+        found |= {key: [Declared("key", start, coined)] for key, start in keys.items()}
         for role, options in declared.items():
             for option in options:
                 for name in NAME.findall(option.name):
@@ -187,7 +202,8 @@ class Roles:
             if head and "}" not in text[brace:start]:
                 role: Role = "definition" if head["kind"] == "enum" else "field"
                 return Declared(role, start, (head["name"] or head[3],))
-        return Declared(self._role(name, before, after), start)
+        role = self._role(name, before, after)
+        return Declared(role, start, (name_of(self._document.path),) if role == "key" else ())
 
     @cached_property
     def _records(self) -> list[re.Match[str]]:

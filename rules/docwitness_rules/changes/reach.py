@@ -4,13 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from docwitness_rules.changes.audience import is_unique
 from docwitness_rules.changes.declared import DECLARED_ROLES
 from docwitness_rules.changes.edits import WITHOUT_CODE, Edit, edits_of, linted_edits, words_in
 from docwitness_rules.changes.removal import Removal, cause_of
 from docwitness_rules.changes.search import Found, Search
 from docwitness_rules.changes.survival import Survivors, code_of, is_module
-from docwitness_rules.changes.words import NAME, with_generated, words_of
+from docwitness_rules.changes.words import NAME, may_be_a_term, with_generated, words_of
 from docwitness_rules.document import Document
 from docwitness_rules.questions import Question, View
 from docwitness_rules.rule import Reach
@@ -24,7 +23,8 @@ LASTING_ROLES = *DECLARED_ROLES, "setting", "key", "string"
 
 
 def reach(view: View) -> Reach:
-    settled = frozenset(_returned(view.derived(linted_edits)))
+    # Only the history of a branch asks what is settled, and it never has a bare patch.
+    settled = frozenset(_returned(view.derived(linted_edits)) if view.snapshot.complete else ())
     return Reach(frozenset(view.derived(_removals)), settled)
 
 
@@ -139,8 +139,7 @@ def _in_history(view: View) -> Found:
 
 def _years_later(removal: Removal) -> Removal:
     """By then, a short name such as `CodeGen` has become a word in other files."""
-    is_word = "_" not in removal.name.strip("_") and not is_unique(removal.name)
-    return removal._replace(needs_markup=True) if is_word else removal
+    return removal._replace(needs_markup=True) if may_be_a_term(removal.name) else removal
 
 
 def _words_of_removed_lines(edit: Edit) -> set[str]:

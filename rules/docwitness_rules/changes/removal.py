@@ -26,8 +26,8 @@ class Removal(NamedTuple):
     qualified_in: str | None = None
     # Whether it is a mention only where it is written as code.
     needs_markup: bool = False
-    # Whether it went, with many others and no successor, so perhaps to another repository.
-    may_have_moved: bool = False
+    # Whether the file's code never had it, so that the file may mean a thing of its own.
+    is_far: bool = False
 
     @classmethod
     def of(cls, name: str, new: str | None, declared: Declared, edit: Edit) -> "Removal":
@@ -35,11 +35,6 @@ class Removal(NamedTuple):
         line = document.line_of(declared.start)
         text = document.text[document.offset_of(line) : document.offset_of(line + 1)]
         return cls(name, new, declared.role, Place(document.path, line), text.rstrip("\n"))
-
-    @property
-    def is_certain(self) -> bool:
-        """A name that is now a dependency's, or always was, may live on there."""
-        return not self.may_have_moved and self.role != "used"
 
     @property
     def cause(self) -> str:

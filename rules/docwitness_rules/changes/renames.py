@@ -9,13 +9,12 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from docwitness_rules.changes.edits import Edit, linted_edits
-from docwitness_rules.changes.words import NAME, SHORTEST, WORD, class_of_record
+from docwitness_rules.changes.words import NAME, SHORTEST, WORD, class_of_record, parts_of
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.questions import Question, View
 from docwitness_rules.similarity import nearest, similarity
 
 TOKEN = lazy_regex(rf"\\[nt]|{WORD}|\w++|\S", re.ASCII)
-PART = lazy_regex(r"[A-Z]?[a-z\d]++|[A-Z]++")
 # Low, as the candidates are only the few names that the change put in the same place.
 LIKE_ITS_OLD_NAME = 0.6
 # An unlike name counts if this share of its hunk stayed, or this many tokens right around it.
@@ -75,6 +74,15 @@ class Swaps:
                 return new
         return None
 
+    def is_plain(self, name: str, new: str, edits: Iterable[Edit]) -> bool:
+        """Whether some line took the new name and kept its form."""
+        return any(
+            _form(edit.before.lines[swap.row_before]) == _form(edit.after.lines[swap.row_after])
+            for edit in edits
+            for swap in self.of(name, edit)
+            if swap.new == new
+        )
+
     def _is_thorough(self, name: str, new: str, edits: Collection[Edit]) -> bool:
         """Whether `new` stands in most of the places of `name`, or came as often as that went."""
         swapped = sum(swap.new == new for edit in edits for swap in self.of(name, edit))
@@ -105,8 +113,22 @@ def are_alike(old: str, new: str) -> bool:
     """Also if their words are in another order."""
     if old.startswith(new) and len(new) > SHORTEST:
         return True
-    in_order = ("_".join(sorted(map(str.lower, PART.findall(name)))) for name in (old, new))
+    in_order = ("_".join(sorted(parts_of(name))) for name in (old, new))
     return max(similarity(old.lower(), new.lower()), similarity(*in_order)) >= LIKE_ITS_OLD_NAME
+
+
+def has_longer_form(edit: Edit, name: str, new: str | None) -> bool:
+    """What was `cell_state` may go on as `cell_state_in`, and prose may well call it as before."""
+    whole = f" {' '.join(parts_of(name))} "
+    # If it has a new name, those that stood beside it are other things.
+    words = edit.after.words - edit.before.words if new else edit.after.words
+    others = (f" {' '.join(parts_of(word))} " for word in words)
+    return any(whole in other and whole != other for other in others)
+
+
+def _form(line: str) -> list[str]:
+    """Its brackets and separators. A qualifier may come and go with a name."""
+    return [token for token in TOKEN.findall(line) if token in "()[]{}<>,="]
 
 
 def _swaps(edit: Edit) -> Iterator[tuple[str, Swap]]:

@@ -6,24 +6,19 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import islice
 
-from docwitness_rules.changes.audience import (
-    is_private,
-    is_unique,
-    is_unknown_to_other_code,
-    owners_of,
-)
+from docwitness_rules.changes.audience import Audience, is_private, is_source
 from docwitness_rules.changes.declared import DECLARED_ROLES, ROLES, Declared, declaration_of
 from docwitness_rules.changes.edits import WITHOUT_CODE, Code, Edit, words_in
 from docwitness_rules.changes.removal import Removal
-from docwitness_rules.changes.renames import Swaps, are_alike
+from docwitness_rules.changes.renames import Swaps, are_alike, has_longer_form
 from docwitness_rules.changes.survival import Generators, Survivors, code_of, is_module, module_of
-from docwitness_rules.changes.within_file import EditedFile
-from docwitness_rules.changes.words import files_with, is_coined
+from docwitness_rules.changes.within_file import VARIABLES, EditedFile
+from docwitness_rules.changes.words import files_with, parts_of
 from docwitness_rules.code.adapters import CODE_LANGUAGES
 from docwitness_rules.errors import UnreadableError
 from docwitness_rules.languages import language_of
 from docwitness_rules.lazy_regex import lazy_regex
-from docwitness_rules.pathnames import bare_name_of
+from docwitness_rules.pathnames import bare_name_of, folder_of, name_of
 from docwitness_rules.provenance import why_not_ours
 from docwitness_rules.questions import View
 from docwitness_rules.records import is_record
@@ -35,8 +30,6 @@ Found = Iterator[tuple[str, Removal]]
 MAX_FILES_OF_MEMBER = 200
 # So many uses that all change alike show a rename, however unlike the names are.
 MANY_SWAPS = 3
-# The removal of a function or a small class loses fewer.
-MANY_NAMES = 20
 QUALIFIED = lazy_regex(r"(?<!\w)(\w++)(?:::|\.)(?=(\w++))")
 
 
@@ -100,9 +93,7 @@ class Search:
                 if is_complete or is_shown:
                     yield edit.path, removal
         if is_complete:
-            living = {name: left[name] for name in sorted(left.keys() - gone)}
-            yield from self._from_users(living)
-            yield from self._from_owners(living)
+            yield from self._from_owners({name: left[name] for name in sorted(left.keys() - gone)})
 
     @cached_property
     def _arrivals(self) -> set[str]:
@@ -138,68 +129,77 @@ class Search:
 
     def _may_be_mentioned(self, name: str, edits: list[Edit]) -> bool:
         is_in_own_docs = any(name in edit.after.doc_words for edit in edits)
-        return is_in_own_docs or self._removal(name, edits)[1] is not None
+        return is_in_own_docs or bool(self._removal(name, edits)[1].in_pages())
 
-    def _removal(self, name: str, edits: list[Edit]) -> tuple[Removal, tuple[str, ...] | None]:
-        """And who may mean it, as `owners_of` says."""
+    def _removal(self, name: str, edits: list[Edit]) -> tuple[Removal, Audience]:
         declared, edit = min(
             ((self._declared(name, edit), edit) for edit in edits),
             key=lambda pair: (ROLES.index(pair[0].role), is_private(pair[1].path)),
         )
-        new = self._swaps.successor(name, edits, declaration_of(declared, edit))
-        if name == self._lost_module(edit) != module_of(edit.path):
-            new = module_of(edit.path) or new
-        removal = Removal.of(name, new, declared, edit)
+        new = self._successor(name, declared, edit, edits)
         # A member that goes with its owner: who names that means another, or is told so.
-        is_orphan = not new and edit.after.words.isdisjoint(declared.owners[-1:])
-        if declared.role in ("field", "parameter") and is_orphan:
-            return removal, None
-        return removal, owners_of(removal, declared, len(edits), self._view)
+        if declared.role != "key" and not new and edit.after.words.isdisjoint(declared.owners[-1:]):
+            declared = declared._replace(owners=())
+        removal = Removal.of(name, new, declared, edit)
+        return removal, Audience(removal, declared, len(edits), self._view)
+
+    def _declared(self, name: str, edit: Edit) -> Declared:
+        declared = self._files[edit].roles.of(name)
+        if declared.role != "definition" and name == self._lost_module(edit):
+            return Declared("module", 0)
+        return declared
+
+    def _successor(
+        self, name: str, declared: Declared, edit: Edit, edits: list[Edit]
+    ) -> str | None:
+        """The name that took its place, if the change shows that it is the same thing."""
+        if name == self._lost_module(edit) and (moved := module_of(edit.path)) not in ("", name):
+            # Git takes any two short files with one licence header for a rename.
+            stays = folder_of(edit.path) == folder_of(edit.before.document.path)
+            is_package = name_of(edit.path) == "__init__.py"
+            return moved if stays or is_package or are_alike(name, moved) else None
+        new = self._swaps.successor(name, edits, declaration_of(declared, edit))
+        if not new:
+            return None
+        if declared.role == "module":
+            return new if is_module(self._view, new) else None
+        # As when `ScatterInDimOp` is merged into `ScatterOp`.
+        if declared.role == "definition" and set(parts_of(new)) < set(parts_of(name)):
+            return new
+        if declared.role in DECLARED_ROLES:
+            # Callers may have gone over to another thing, so the new name needs a declaration.
+            gained = (e for e in self._edits if new in e.after.words and new not in e.before.words)
+            files = (self._files.get(e) or EditedFile(e, self._swaps) for e in (*gained, edit))
+            is_declared = any(file.newly_declares(new, declared) for file in files)
+            return new if is_declared else None
+        swaps = sum(len(self._swaps.of(name, edit)) for edit in edits)
+        is_clear = declared.role != "used" or are_alike(name, new) or swaps >= MANY_SWAPS
+        return new if is_clear and self._swaps.is_plain(name, new, edits) else None
 
     def from_repository(self, name: str, edits: list[Edit], paths: Iterable[str]) -> Found:
         """For a name that no code has any more. `paths` have it in their docs."""
-        removal, owners = self._removal(name, edits)
-        new, role, own = removal.new, removal.role, {edit.path for edit in edits}
+        removal, audience = self._removal(name, edits)
+        new, users = removal.new, {edit.path: edit for edit in edits}
         # `DenseNet` is still the name of what `densenet.py` has.
         if not new and (is_module(self._view, name.lower()) or self._generators.may_make(name)):
             return
-        # A file may go on speaking of a thing that it only used, and then gave up for another.
-        swaps = sum(len(self._swaps.of(name, edit)) for edit in edits)
-        is_clear = role in (*DECLARED_ROLES, "setting") or bool(
-            new
-            and (
-                role in ("key", "string", "global", "local")
-                or are_alike(name, new)
-                or swaps >= MANY_SWAPS
-            )
-        )
-        # What a variable held goes on as `rows_host_`, and comments may well call that `rows`.
-        if not new and role in ("parameter", "field") and any(_has_variant(name, e) for e in edits):
+        if removal.role not in DECLARED_ROLES and self._is_still_written(name, new):
             return
-        if role == "text" or (role == "field" and not new and owners is None):
-            return
-        if role not in DECLARED_ROLES and self._is_still_written(name, new):
-            return
+        is_variable = removal.role in (*VARIABLES, "field", "global")
+        is_notion = is_variable and any(has_longer_form(e, name, new) for e in edits)
         paths = list(paths)
-        sources = [path for path in paths if language_of(path) not in WITHOUT_CODE]
-        is_hidden = owners == () and is_unknown_to_other_code(removal, len(edits), len(sources))
-        may_be_a_notion = owners == () and not (new or is_unique(name)) and self._is_sweeping
-        may_have_moved = not new and self._is_sweeping
+        sources = [path for path in paths if is_source(path)]
+        in_pages, in_sources = audience.in_pages(), audience.in_sources(sources)
+        # A header and its source speak of the same things.
+        stems = set(map(bare_name_of, users)) if new and removal.role == "field" else set()
         for path in paths:
-            if path in own and is_clear:
-                yield path, removal
-            elif role == "parameter" and not new and language_of(path) not in WITHOUT_CODE:
-                # Other sources may have a variable that was called so.
-                continue
-            elif is_hidden and language_of(path) not in WITHOUT_CODE:
-                yield path, removal._replace(owners=(bare_name_of(removal.witness.path),))
-            elif owners is not None:
-                yield (
-                    path,
-                    removal._replace(
-                        owners=owners, needs_markup=may_be_a_notion, may_have_moved=may_have_moved
-                    ),
-                )
+            if (path in users or bare_name_of(path) in stems) and (found := audience.in_users()):
+                if removal.role in VARIABLES and not new:
+                    found = found._replace(spans=self._files[users[path]].scopes_left_by(name))
+            elif found := in_sources if is_source(path) else in_pages:
+                found = found._replace(is_far=path not in users)
+            if found:
+                yield path, found._replace(needs_markup=found.needs_markup or is_notion)
 
     def _is_still_written(self, name: str, new: str | None) -> bool:
         """Whether the change adds mentions of it, other than those that tell of the rename."""
@@ -215,30 +215,6 @@ class Search:
             and not is_record(after.document)
             for before, after in self._all_edits
         )
-
-    @cached_property
-    def _is_sweeping(self) -> bool:
-        """Among so many lost names, some stand in other docs by chance."""
-        lost = set(self.names()).difference(*(edit.after.words for edit in self._edits))
-        return sum(map(is_coined, lost)) > MANY_NAMES
-
-    def _declared(self, name: str, edit: Edit) -> Declared:
-        declared = self._files[edit].roles.of(name)
-        if declared.role != "definition" and name == self._lost_module(edit):
-            return Declared("definition", 0)
-        return declared
-
-    def _from_users(self, names: dict[str, list[Edit]]) -> Found:
-        """A file that follows the rename of a definition meant that one, and not its namesakes."""
-        for name, edits in names.items():
-            users = [e for e in edits if name in e.before.doc_words and name in e.after.doc_words]
-            if not users or len(edits) == 1 or not is_coined(name) or name in self._arrivals:
-                continue
-            removal, owners = self._removal(name, edits)
-            if removal.role == "definition" and owners == () and removal.new != f"_{name}":
-                for edit in users:
-                    if any(swap.new == removal.new for swap in self._swaps.of(name, edit)):
-                        yield edit.path, removal._replace(left=edit.path)
 
     def _from_owners(self, names: dict[str, list[Edit]]) -> Found:
         """Members and functions whose names live on elsewhere, as `run` does after `Pool::run`."""
@@ -257,20 +233,13 @@ class Search:
             written = set(QUALIFIED.findall(code.document.text)) if code else set()
             for name, edit, owners, declared in members:
                 if any((owner, name) in written for owner in owners):
-                    new = self._swaps.successor(name, [edit], declaration_of(declared, edit))
+                    new = self._successor(name, declared, edit, [edit])
                     removal = Removal.of(name, new, declared, edit)
                     language = edit.before.document.language
                     yield (
                         path,
                         removal._replace(left=edit.path, owners=owners, qualified_in=language),
                     )
-
-
-def _has_variant(name: str, edit: Edit) -> bool:
-    return any(
-        (word.startswith(f"{name}_") and word[:-1] != name) or word.lower() == f"get{name.lower()}"
-        for word in edit.after.words
-    )
 
 
 def _packages(path: str) -> tuple[str, ...]:

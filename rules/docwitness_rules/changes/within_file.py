@@ -11,23 +11,21 @@ from functools import cached_property
 
 from docwitness_rules.changes.audience import TEST
 from docwitness_rules.changes.declared import DECLARED_ROLES, Declared, Roles, declaration_of
-from docwitness_rules.changes.edits import Edit, words_in
+from docwitness_rules.changes.edits import Code, Edit, words_in
 from docwitness_rules.changes.removal import Removal, merged
-from docwitness_rules.changes.renames import Swap, Swaps, are_alike, most_common
-from docwitness_rules.changes.words import is_coined
+from docwitness_rules.changes.renames import Swaps, are_alike, has_longer_form, most_common
+from docwitness_rules.changes.words import is_coined, may_be_a_term
 from docwitness_rules.code.symbols import Span, Symbol
-from docwitness_rules.document import Document
 
-# A comment up to this many lines above a line is about it.
+# Where no outline shows its scope, a comment up to this many lines above a variable is about it.
 NEARBY_LINES = 12
-SCOPES = {"field": "class", "local": "function"}
-VARIABLES = "parameter", "global", "local"
+VARIABLES = "parameter", "local"
 
 
 class EditedFile:
     def __init__(self, edit: Edit, swaps: Swaps) -> None:
         self._edit, self._swaps = edit, swaps
-        self.roles = Roles(edit.before)
+        self.roles, self._roles_after = Roles(edit.before), Roles(edit.after)
 
     def removals(self, gone: set[str]) -> Iterator[Removal]:
         """`gone` has the names that left the whole repository."""
@@ -37,97 +35,107 @@ class EditedFile:
         before, after = self._edit
         # What the author writes anew is meant as it stands, so the docs must have had it before.
         named = (before.doc_words & after.doc_words & before.words) - gone
-        for name in sorted(named - after.words):
-            yield from self._from_file(name)
-        if not after.document.fragment:
-            removed = words_in("\n".join(set(before.lines).difference(after.lines)))
-            for name in sorted(filter(is_coined, named & after.words & removed)):
-                yield from self._from_functions(name)
+        removed = words_in("\n".join(set(before.lines).difference(after.lines)))
+        for name in sorted(named & removed):
+            if (name in after.words and not is_coined(name)) or not self._swaps.of(
+                name, self._edit
+            ):
+                continue
+            declared = self.roles.of(name)
+            if declared.role in VARIABLES and name in self._scopes:
+                yield from self._from_functions(name, declared)
+            elif name not in after.words:
+                yield from self._from_file(name, declared)
 
-    def _from_file(self, name: str) -> Iterator[Removal]:
-        if not self._swaps.of(name, self._edit):
-            return
-        declared = self.roles.of(name)
-        new = self._swaps.successor(name, [self._edit], declaration_of(declared, self._edit))
+    def newly_declares(self, new: str, old: Declared) -> bool:
+        """As the same sort of thing as `old`. Another function may have had such a parameter."""
+        is_known = old.role == "definition" and self.roles.declares(new, old.role)
+        return self._roles_after.declares(new, old.role) and not is_known
+
+    def scopes_left_by(self, name: str) -> tuple[Span, ...]:
+        """The functions that had the name and no longer do, with their docs."""
+        return merged(self._with_doc(function) for _, function in self._scopes.get(name, ()))
+
+    def _from_file(self, name: str, declared: Declared) -> Iterator[Removal]:
         # What the file only used is still there to be spoken of.
-        if not new or declared.role in ("used", "text"):
+        if declared.role not in (*DECLARED_ROLES, "global", "local"):
+            return
+        new = self._swaps.successor(name, [self._edit], declaration_of(declared, self._edit))
+        if not new or not self._is_renamed(name, new, declared):
             return
         # What goes private leaves its name to a wrapper.
         if new == f"_{name}" and declared.role == "definition":
             return
-        swaps = [swap for swap in self._swaps.of(name, self._edit) if swap.new == new]
-        # A local's name is often that of a notion, which outlives the variable, or is split in two.
-        is_unlike = len(swaps) == 1 and not are_alike(name, new)
-        if declared.role in ("global", "local") and (is_unlike or new.startswith(f"{name}_")):
-            return
         spans = None
-        if declared.role not in ("definition", "parameter"):
-            scope = SCOPES.get(declared.role)
-            spans = merged([*map(self._around, swaps), *self._enclosing(scope, swaps)])
-        if declared.role not in DECLARED_ROLES:
-            declared = declared._replace(start=self._start_of(swaps[0]))
-        removal = Removal.of(name, new, declared, self._edit)
-        yield removal._replace(left=self._edit.path, spans=spans)
+        if declared.role != "definition":
+            after = self._edit.after.document
+            lines = (after.first_line + s.row_after for s in self._swaps.of(name, self._edit))
+            around = ((after.offset_of(n - NEARBY_LINES), after.offset_of(n + 2)) for n in lines)
+            owners = [s for o in declared.owners[-1:] for s in after.outline.by_name.get(o, ())]
+            spans = merged([*around, *map(self._with_doc, owners)])
+        yield self._removal(name, new, declared, spans)
 
-    def _from_functions(self, name: str) -> Iterator[Removal]:
+    def _from_functions(self, name: str, declared: Declared) -> Iterator[Removal]:
         """A parameter or a local, which the next function of the file may have too."""
-        by_function: dict[Symbol, list[Swap]] = {}
-        document = self._edit.after.document
-        for swap in self._swaps.of(name, self._edit):
-            start, end = (document.offset_of(swap.row_after + row) for row in (1, 2))
-            if function := self._functions.around(start, end):
-                by_function.setdefault(function, []).append(swap)
-        if not by_function or (role := self.roles.of(name).role) not in VARIABLES:
-            return
-        for function, swaps in by_function.items():
-            start, end = _extent(function)
+        before = self._edit.before.document
+        for old, function in self._scopes[name]:
+            start, end = _extent(old)
+            rows = range(before.line_of(start) - 1, before.line_of(end))
+            swaps = [swap for swap in self._swaps.of(name, self._edit) if swap.row_before in rows]
             new = most_common(swap.new for swap in swaps)
-            if new and name not in words_in(self._edit.after.text[start:end]):
-                declared = Declared(role, self._start_of(swaps[0]))
-                removal = Removal.of(name, new, declared, self._edit)
-                yield removal._replace(left=self._edit.path, spans=(_with_doc(function),))
+            if not new or new in words_in(self._edit.before.text[start:end]):
+                continue
+            if self._is_renamed(name, new, declared):
+                here = declared._replace(start=before.offset_of(swaps[0].row_before + 1))
+                yield self._removal(name, new, here, (self._with_doc(function),))
 
-    def _enclosing(self, kind: str | None, swaps: list[Swap]) -> Iterator[Span]:
-        """The symbols of this kind in which the swaps lie, with their docs."""
-        document = self._edit.after.document
-        starts = sorted(document.offset_of(document.first_line + s.row_after + 1) for s in swaps)
-        for symbol in document.outline.symbols if kind else ():
-            first, last = span = _with_doc(symbol)
-            if symbol.kind == kind and bisect_left(starts, first) < bisect_left(starts, last + 2):
-                yield span
+    def _is_renamed(self, name: str, new: str, declared: Declared) -> bool:
+        if declared.role in DECLARED_ROLES:
+            return self.newly_declares(new, declared)
+        # A local's name is often that of a notion, which outlives the variable.
+        swaps = sum(swap.new == new for swap in self._swaps.of(name, self._edit))
+        return (swaps > 1 or are_alike(name, new)) and not may_be_a_term(name)
+
+    def _removal(
+        self, name: str, new: str, declared: Declared, spans: tuple[Span, ...] | None
+    ) -> Removal:
+        removal = Removal.of(name, new, declared, self._edit)
+        is_notion = declared.role == "field" or has_longer_form(self._edit, name, new)
+        return removal._replace(left=self._edit.path, spans=spans, needs_markup=is_notion)
+
+    def _with_doc(self, symbol: Symbol) -> Span:
+        """Also with a plain comment right above it."""
+        document, (start, end) = self._edit.after.document, _extent(symbol)
+        at = bisect_left(document.passages, start, key=lambda passage: passage.start)
+        if at and document.line_of(document.passages[at - 1].end) >= document.line_of(start) - 1:
+            start = document.passages[at - 1].start
+        return start if symbol.doc is None else min(start, symbol.doc), end
 
     @cached_property
-    def _functions(self) -> _Functions:
-        return _Functions(self._edit.after.document)
-
-    def _start_of(self, swap: Swap) -> int:
-        document = self._edit.before.document
-        return document.offset_of(document.first_line + swap.row_before)
-
-    def _around(self, swap: Swap) -> Span:
-        document = self._edit.after.document
-        line = document.first_line + swap.row_after
-        return document.offset_of(line - NEARBY_LINES), document.offset_of(line + 2)
-
-
-class _Functions:
-    """Those of a file that lie in no other."""
-
-    def __init__(self, document: Document) -> None:
-        self._outer: list[Symbol] = []
-        for symbol in document.outline.symbols:
-            is_nested = self._outer and symbol.head[0] < _extent(self._outer[-1])[1]
-            if symbol.kind == "function" and not is_nested:
-                self._outer.append(symbol)
-
-    def around(self, start: int, end: int) -> Symbol | None:
-        at = bisect_left(self._outer, end, key=lambda function: function.head[0])
-        return self._outer[at - 1] if at and start < _extent(self._outer[at - 1])[1] else None
+    def _scopes(self) -> dict[str, list[tuple[Symbol, Symbol]]]:
+        """For each word, the functions that lost it, before and after."""
+        before, after = self._edit
+        scopes: dict[str, list[tuple[Symbol, Symbol]]] = {}
+        now = {} if after.document.fragment else _functions(after)
+        for key, overloads in _functions(before).items():
+            if len(overloads) != len(now.get(key, ())):
+                continue
+            for old, new in zip(overloads, now[key], strict=True):
+                was, left = before.text[slice(*_extent(old))], after.text[slice(*_extent(new))]
+                for word in words_in(was) - words_in(left) if was != left else ():
+                    scopes.setdefault(word, []).append((old, new))
+        return scopes
 
 
-def _with_doc(symbol: Symbol) -> Span:
-    start, end = _extent(symbol)
-    return start if symbol.doc is None else min(start, symbol.doc), end
+def _functions(code: Code) -> dict[tuple[str, ...], list[Symbol]]:
+    """Those that lie in no other, by their full names."""
+    found: dict[tuple[str, ...], list[Symbol]] = {}
+    end = 0
+    for symbol in code.document.outline.symbols:
+        if symbol.kind == "function" and symbol.head[0] >= end:
+            found.setdefault(symbol.inner_scope, []).append(symbol)
+            end = _extent(symbol)[1]
+    return found
 
 
 def _extent(symbol: Symbol) -> Span:

@@ -21,7 +21,10 @@ WORD = r"(?:(?<!\w)(?!(?<=-)D[A-Z_])|(?<=-D))[A-Za-z_]\w*+(?>-\w++)*+"
 # A flag of one word keeps its dashes, as `--fast` may go while `fast` stays.
 NAME = lazy_regex(rf"(?<![\w-])--[A-Za-z][A-Za-z\d]*+(?![\w-])|{WORD}", re.ASCII)
 SEVERAL_WORDS = lazy_regex(r"[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}|[A-Z][a-z]+[A-Z]|[A-Za-z\d]_|_[A-Za-z]")
+PART = lazy_regex(r"[A-Z]?[a-z\d]++|[A-Z]+(?![a-z])")
 SHORTEST, LONGEST = 3, 120
+# Nobody else is likely to have coined a name of so many words.
+WORDS_OF_UNIQUE_NAME = 3
 DIALECT_PREFIX = lazy_regex(r"^[A-Z][A-Za-z\d]*+_(?=[A-Z]\w*[a-z])")
 # A tree of 100,000 files has about a hundred in each.
 BLOCKS = 1024
@@ -39,6 +42,19 @@ def words_of(data: bytes) -> set[str]:
 def is_coined(name: str) -> bool:
     """Whether its spelling shows that it is a name of code, and no word of English."""
     return bool(SEVERAL_WORDS.search(name))
+
+
+def is_unique(name: str) -> bool:
+    return sum(len(part) > 1 for part in parts_of(name)) >= WORDS_OF_UNIQUE_NAME
+
+
+def may_be_a_term(name: str) -> bool:
+    """Prose has words such as `CodeGen`, and none such as `code_gen`."""
+    return name[0].isupper() and "_" not in name and not is_unique(name)
+
+
+def parts_of(name: str) -> list[str]:
+    return [part.lower() for part in PART.findall(name)]
 
 
 def names_of(document: Document) -> set[str]:

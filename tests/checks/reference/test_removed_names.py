@@ -117,6 +117,8 @@ def test_each_kind_of_mention(path, text):
         ("a.md", f"See [max_pool](https://example.org/blob/{'a1' * 20}/a.py).\n"),
         ("a.py", 'def f():\n    """\n    Returns\n    -------\n    max_pool : int\n    """\n'),
         ("a.cc", "/*\ny =\n  max_pool(\n    x,\n    z);\nrun(y);\n*/\n"),
+        ("TODO.txt", "- Drop `max_pool` in 2.0.\n"),
+        ("a.h", "// #define max_pool\n"),
         ("skipped.txt", "avg_pool\nmax_pool\n"),
         ("a.mlir", "// COM: CHECK: max_pool\n"),
         ("a.mlir", "// CHECK: max_pool\n"),
@@ -177,8 +179,8 @@ def test_a_function_that_stood_beside_it_is_not_its_new_name():
 
 
 def test_a_field_that_other_types_keep_counts_near_its_class():
-    far = "\n" * 20 + "// Aligns the byte_offset of a tensor.\nvoid align();\n"
-    code = "// Has a byte_offset.\nstruct Field {\n  int NAME;\n};\n" + far
+    far = "\n" * 20 + "// Aligns the `byte_offset` of a tensor.\nvoid align();\n"
+    code = "// Has a `byte_offset`.\nstruct Field {\n  int NAME;\n};\n" + far
     others = {"b.h": "struct Tensor { int byte_offset; };\n"}
     assert len(renaming("a.h", code, "byte_offset", "offset", others)) == 1
 
@@ -248,11 +250,16 @@ def test_a_renamed_flag_counts_where_it_is_quoted_alone():
     assert len(renaming("train.py", code, "dry-run", "pretend", docs)) == 1
 
 
-def test_what_one_source_had_for_itself_is_not_what_others_mean():
-    docs = {"b.cc": "// Steps by out_stride.\n", "a.md": "Set out_stride.\n"}
-    report = lint({"a.cc": "#define out_stride 4\n", **docs}, {"a.cc": "\n"})
-    assert [finding.path for finding in report.findings] == ["a.md"]
-    assert len(found({"a.h": "#define out_stride 4\n", **docs}, {"a.h": "\n"})) == 2
+def test_a_short_name_needs_markup_in_sources_that_never_used_it():
+    docs = {"a.md": "Set out_stride.\n", "b.cc": "// Steps by out_stride.\n"}
+    docs |= {"c.cc": "// See `out_stride`.\n", "d.cc": "/// @param out_stride The step.\n"}
+    report = lint({"a.h": "#define out_stride 4\n", **docs}, {"a.h": "\n"})
+    assert [finding.path for finding in report.findings] == ["a.md", "c.cc"]
+
+
+def test_what_one_file_used_and_many_speak_of_is_a_notion():
+    docs = {f"{n}.cc": "// Steps by out_row_stride.\n" for n in range(9)}
+    assert found({"a.h": "#define out_row_stride 4\n", **docs}, {"a.h": "\n"}) == []
 
 
 def test_a_value_that_goes_on_under_a_longer_name_is_not_removed():
@@ -268,22 +275,79 @@ def test_the_helpers_of_a_deleted_folder_count_where_it_is_named():
     assert [finding.path for finding in report.findings] == ["a.md"]
 
 
-@pytest.mark.parametrize(("others", "lines"), [(0, [1, 2, 3]), (30, [2, 3])])
-def test_after_a_sweeping_removal_a_short_name_needs_markup(others, lines):
-    names = ["ShiftLeft", "ShiftRowsLeft", *(f"Helper{n}Op" for n in range(others))]
-    code = "".join(f"struct {name} {{}};\n" for name in names)
+def test_a_name_that_may_be_a_term_needs_markup():
+    code = "struct ShiftLeft {};\nstruct ShiftRowsLeft {};\n"
     docs = {"a.md": "A ShiftLeft doubles.\nSee `ShiftLeft`,\nand ShiftRowsLeft.\n"}
-    assert [f.line for f in lint({"a.h": code, **docs}, {"a.h": "\n"}).findings] == lines
+    findings = lint({"a.h": code, **docs}, {"a.h": "\n"}).findings
+    assert [(f.line, f.severity) for f in findings] == [(2, "warning"), (3, "warning")]
 
 
-@pytest.mark.parametrize(("others", "severity"), [(2, "warning"), (25, "note")])
-def test_what_may_have_moved_to_another_repository_cannot_fail_a_run(others, severity):
-    names = ["ShiftRowsLeft", *(f"Helper{n}Op" for n in range(others))]
-    before = {
-        "a.h": "".join(f"struct {name} {{}};\n" for name in names),
-        "a.md": "`ShiftRowsLeft`\n",
-    }
-    assert [f.severity for f in lint(before, {"a.h": "\n"}).findings] == [severity]
+def test_a_removed_word_needs_the_qualifier_of_its_home():
+    docs = {"a.md": "Write `hough`, or hough(),\nor cv.hough,\nor nn.hough.\n"}
+    findings = lint({"nn.py": "def hough(x): ...\n", **docs}, {"nn.py": "\n"}).findings
+    assert [finding.line for finding in findings] == [3]
+
+
+def test_a_removed_local_counts_where_its_function_quotes_it():
+    code = "def f(x):\n    # Fill `row_sums`.\n    # Add row_sums.\nLOCAL    return x\n"
+    code += "\n\ndef g():\n    # Like `row_sums`.\n    pass\n"
+    before, after = (code.replace("LOCAL", line) for line in ("    row_sums = x.sum()\n", ""))
+    findings = lint({"a.py": before, "a.md": "`row_sums`\n"}, {"a.py": after}).findings
+    assert [(f.path, f.line, f.fix) for f in findings] == [("a.py", 2, None)]
+
+
+def test_a_removed_parameter_counts_in_its_function():
+    code = "// Skips row_gap.\nvoid f(int a PARAMETER) {}\n\n// Finds row_gap.\nvoid g() {}\n"
+    before, after = (code.replace(" PARAMETER", text) for text in (", int row_gap", ""))
+    assert [f.line for f in lint({"a.cc": before}, {"a.cc": after}).findings] == [1]
+
+
+@pytest.mark.parametrize(
+    ("path", "kept", "removed", "sign"),
+    [
+        ("conf/train.yaml", "rate: 1\n", "max_depth: 3\n", "train.yaml"),
+        ("train.toml", "rate = 1\n", "max_depth = 3\n", "train.toml"),
+        ("a.py", 'f(cfg["leaf_size"])\n', 'f(cfg["max_depth"])\n', "leaf_size"),
+        ("a.py", 'f(self.config.get("leaf_size"))\n', 'f(config.get("max_depth"))\n', "leaf_size"),
+        (
+            "a.cc",
+            'int a = options.at("leaf_size");\n',
+            'int b = options["max_depth"];\n',
+            "leaf_size",
+        ),
+    ],
+)
+def test_a_removed_key_counts_beside_its_file_or_its_fellows(path, kept, removed, sign):
+    docs = {"a.md": f"See {sign}.\n\nSet `max_depth`:\n\n```yaml\nmax_depth: 2\n```\n"}
+    docs["b.md"] = "A forest has `max_depth`.\n"
+    findings = lint({path: kept + removed, **docs}, {path: kept}).findings
+    assert [(f.path, f.line) for f in findings] == [("a.md", 3), ("a.md", 6)]
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("struct RowInfo {};\nint f(RowInfo a, int b);\n", "int f(lib::RowsInfo a, int b);\n"),
+        (
+            "struct RowInfo {};\nstruct ColInfo {};\nint f(RowInfo a, int b);\n",
+            "struct ColInfo {};\nint f(ColInfo a, int b);\n",
+        ),
+    ],
+)
+def test_what_callers_went_over_to_is_no_new_name(before, after):
+    assert found({"a.h": before, "a.md": "`RowInfo`\n"}, {"a.h": after}) == [("RowInfo", None)]
+
+
+def test_a_variable_that_gains_a_word_is_still_called_so_in_prose():
+    code = "/// Updates cell_state.\n/// @param cell_state The input.\nvoid f(int NAME);\n"
+    assert len(renaming("a.h", code, "cell_state", "cell_state_in", {})) == 1
+    assert len(renaming("a.h", code, "cell_state", "cell_value", {})) == 2
+
+
+def test_a_short_field_counts_in_other_sources_beside_its_class():
+    docs = {"b.cc": "// Holds a row_index.\n", "c.cc": "// The row_index of a Pool.\n"}
+    code = "struct Pool { int NAME; };\n"
+    assert len(renaming("a.h", code, "row_index", "row_number", docs)) == 1
 
 
 def test_a_parameter_counts_elsewhere_only_if_its_function_stays():
@@ -391,16 +455,6 @@ def test_a_name_that_other_code_keeps_counts_in_the_file_that_renamed_it():
     others = {"b.h": "// AddOp\nclass AddOp {};\n"}
     assert renaming("a.h", code, "AddOp", "SumOp", others) == [("AddOp", "SumOp")]
     assert renaming("tests/a.h", code, "AddOp", "SumOp", others) == []
-
-
-def test_a_file_that_follows_a_rename_meant_the_renamed_one():
-    codes = {"a.py": "class NAME: ...\n", "tests/test_a.py": '"""Tests RunDriver."""\nNAME(1, 2)\n'}
-    before, after = (
-        {path: code.replace("NAME", name) for path, code in codes.items()}
-        for name in ("RunDriver", "LinkDriver")
-    )
-    before["b.cc"] = "// RunDriver\nclass RunDriver {};\n"
-    assert [finding.path for finding in lint(before, after).findings] == ["tests/test_a.py"]
 
 
 def test_a_member_whose_name_lives_on_needs_its_class():

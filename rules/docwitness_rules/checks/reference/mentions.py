@@ -25,12 +25,15 @@ if TYPE_CHECKING:
     from docwitness_rules.evidence import Evidence
 
 CONTEXT_CHARACTERS = 200
+# A member is told of up to about ten lines below the name of its class or function.
+NEAR_ITS_OWNER = 800
 IN_ADDRESS = lazy_regex(r"(?:://|www\.)[^\s<>()`\"']*\Z")
 # Files have a rule of their own.
 PART_OF_PATH = lazy_regex(r"/|\.(?:c|cc|cpp|cu|h|hpp|py|md|rst|txt|td|mlir|json|sh|png|html)\b")
 QUALIFIER = lazy_regex(r"(\w++)(?:::|\.)\Z")
 PLACEHOLDER = lazy_regex(r"(?<![\w`])(?<!` )<\Z")
 QUALIFIERS = lazy_regex(r"(?<![\w.:])(?>\w++(?:::|\.))++\Z")
+SHORT_PATH = lazy_regex(r"[a-z_\d]++\.")
 LIBRARIES = frozenset("boost cub cv2 jax jnp llvm np numpy scipy std tf thrust torch".split())
 # The text of a link to a file as it was at one commit.
 PERMALINK = lazy_regex(r"[`()]*+\]\(\S*?/blob/[\da-f]{40}/")
@@ -48,9 +51,12 @@ PAST_MARK = lazy_regex(
     r"(?:\.\. |\{|[@\\])(?:deprecated|version(?:changed|removed))\b(?!(?s:.*)\n\s*\n {0,4}\S)"
 )
 NAMING_COMMAND = lazy_regex(r"(?:[@\\](?:p|a|c|ref|see|sa)|\.\. auto\w++::|\bimport)\s++\Z")
+# A doc entry, in the styles of Doxygen and Sphinx, and in those of NumPy and Google.
+ENTRY_COMMAND = lazy_regex(r"(?:\b(?:t?param|arg|type|var|retval)(?:\[[a-z, ]*+\])?)\s++\Z")
+ENTRY_COLON = lazy_regex(r"(?: \([^()]*+\))? ?:(?!:)")
 # A line of code that was commented out: of C, of MLIR, and of Python.
 STATEMENT = lazy_regex(
-    r"[;{]\s*+(?://.*)?\Z|%\w++ = | = \d++ : [su]?[if]\d"
+    r"[;{]\s*+(?://.*)?\Z|#define |%\w++ = | = \d++ : [su]?[if]\d"
     r"|\A\W*+(?:[\w.\[\], ]++=\s*+(?:[\w.]++\(|\w++\.[a-z_]|['\"\[{])"
     r"|(?:return |(?:def|class) )?[\w.]++\(.*\):?\s*+\Z)"
 )
@@ -87,6 +93,14 @@ def _is_foreign(removal: Removal, before: str) -> bool:
     return (
         removal.role != "used" and root in LIBRARIES and {root, *rest}.isdisjoint({*words, "ops"})
     )
+
+
+def _is_quoted(before: str, after: str) -> bool:
+    return before.endswith("`") and after.startswith("`")
+
+
+def _is_comment(before: str) -> bool:
+    return "# " in before or "// " in before.lstrip(" /")
 
 
 def _within(offset: int, spans: Sequence[Span]) -> bool:
@@ -158,8 +172,7 @@ class Docs:
                 return False
             is_dead = self._is_dead(removal.qualified_in, before, removal.name)
             return is_dead and self._is_about_today(start, end, f"{before}{removal.name}{after}")
-        is_plainly_code = is_coined(removal.name) and not removal.needs_markup
-        if not (is_plainly_code or self._is_marked(removal, start, before, after)):
+        if not self._is_a_name(removal, start, before, after):
             return False
         if removal.left and not self._is_this_files(removal, before):
             return False
@@ -175,23 +188,66 @@ class Docs:
                 return not command.isdisjoint(removal.owners)
         # A renamed flag of several words, quoted by itself, is not one that many programs have.
         is_quoted_flag = removal.role == "flag" and self._text.endswith("`--", 0, start)
-        return bool(is_quoted_flag and removal.new) or not self._words.isdisjoint(removal.owners)
+        if is_quoted_flag and removal.new:
+            return True
+        if removal.role in ("field", "parameter"):
+            near = self._text[max(start - NEAR_ITS_OWNER, 0) : start + CONTEXT_CHARACTERS]
+            return not words_in(near).isdisjoint(removal.owners)
+        if removal.role == "key":
+            return any(owner in self._text for owner in removal.owners if owner != removal.name)
+        return not self._words.isdisjoint(removal.owners)
 
-    def _is_marked(self, removal: Removal, start: int, before: str, after: str) -> bool:
+    def _is_a_name(self, removal: Removal, start: int, before: str, after: str) -> bool:
+        """Whether it is written as a name of code, as far as this removal asks for that."""
+        qualifier = QUALIFIER.search(before)
+        if removal.role == "module" and not (qualifier or after.startswith(".")):
+            return bool(NAMING_COMMAND.search(before)) or _is_quoted(before, after)
+        is_entry = ENTRY_COMMAND.search(before) or (
+            ENTRY_COLON.match(after) and not before.strip(" \t*/-#")
+        )
+        # It is about the function that it documents.
+        if is_entry and removal.is_far and self._document.language not in WITHOUT_CODE:
+            return False
+        if not is_coined(removal.name):
+            return self._is_marked_word(removal, start, before, after)
+        return not removal.needs_markup or bool(
+            (is_entry and removal.role != "local")
+            or qualifier
+            or NAMING_COMMAND.search(before)
+            or after.startswith(("()", "::"))
+            or _is_quoted(before, after)
+            # In a formula or a shape, a variable's name stands for a quantity.
+            or (before.count("`") % 2 and removal.role in ("definition", "module", "key"))
+            or before.endswith(("--", "-D"))
+            or (self._in_example(start) and not _is_comment(before))
+        )
+
+    def _is_marked_word(self, removal: Removal, start: int, before: str, after: str) -> bool:
         """Whether an ordinary word is written as a name of code."""
         if removal.name.startswith("--") or (DASHES.search(before) and not removal.name.isupper()):
             return removal.role != "used" or bool(removal.new)
-        is_own = removal.role == "definition" or (removal.new and removal.role != "used")
+        is_own = removal.role in ("definition", "module") or (
+            removal.new and removal.role != "used"
+        )
         if not is_own or (removal.left and removal.role != "definition"):
             return False
         is_called = after.startswith("()") or (after.startswith("(") and self._in_example(start))
-        is_quoted = before.endswith("`") and after.startswith("`")
-        return bool(
-            is_called or is_quoted or QUALIFIER.search(before) or NAMING_COMMAND.search(before)
+        qualifier = QUALIFIER.search(before)
+        if removal.is_far and not removal.new:
+            # Many things are called so, and only a qualifier tells which one is meant.
+            homes = re.split(r"[/.]", removal.witness.path)
+            return bool(qualifier[1] in homes if qualifier else NAMING_COMMAND.search(before))
+        # Another source may well have a variable of that name.
+        is_quoted = _is_quoted(before, after) and (
+            self._document.language in WITHOUT_CODE or self._document.path == removal.witness.path
         )
+        return bool(is_called or is_quoted or qualifier or NAMING_COMMAND.search(before))
 
     def _is_dead(self, language: str, before: str, name: str) -> bool:
         if not (owner := QUALIFIERS.search(before)):
+            return False
+        # `arith.add` may as well be an op, or a member of some variable.
+        if language == "python" and not is_coined(name) and SHORT_PATH.fullmatch(owner[0]):
             return False
         lookup = look_up_own_symbol(self._evidence, language, self._document.path, owner[0] + name)
         return bool(lookup and lookup.dead and lookup.target == name)

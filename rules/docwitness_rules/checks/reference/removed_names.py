@@ -15,6 +15,7 @@ from docwitness_rules.checks.reference.context import (
 from docwitness_rules.checks.reference.mentions import DASHES, Docs
 from docwitness_rules.languages import PAGES, is_data
 from docwitness_rules.lazy_regex import lazy_regex
+from docwitness_rules.pathnames import bare_name_of
 from docwitness_rules.records import HEAD_CHARACTERS, is_record
 from docwitness_rules.verdicts import Contradicted, Verdict
 
@@ -34,6 +35,7 @@ def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
     if (
         is_record(document)
         or _is_marked_outdated(document)
+        or bare_name_of(document.path).lower() == "todo"
         or is_vendored(document.path)
         or is_data(document.path)
         or _is_list_of_names(document)
@@ -86,5 +88,4 @@ def _finding(removal: Removal, start: int, document: Document) -> Contradicted:
         witness=removal.witness,
         cause=removal.cause,
         removed_line=removal.line,
-        severity=None if removal.is_certain else "note",
     )
