@@ -69,3 +69,10 @@ def test_declarations_are_the_same_in_whatever_order_they_are_asked_for(path, so
     assert read.declarations_where(lambda text: "Replaced" in text) == []
     assert [one.name for one in read.declarations_where(lambda text: "Second" in text)] == ["g"]
     assert read.declarations == document(path, source).declarations
+
+
+def test_a_misread_declaration_hides_the_next_from_no_rule():
+    source = "/// First.\nint a = b {}\n/// Second.\nvoid g();\n"
+    alone = document("a.h", source).declarations_where(lambda text: "Second" in text)
+    assert [one.name for one in alone] == ["g"]
+    assert document("a.h", source).declarations == alone

@@ -99,7 +99,9 @@ class _Scanner:
             stop = source.head_end(start, end)
             position = source.after(stop)
             if wanted < position and stop - start <= MAX_HEAD_CHARACTERS:
-                position = self._declaration((start, stop), end, scope, depth)
+                after = self._declaration((start, stop), end, scope, depth)
+                # What it finds at one offset must not depend on which others are wanted.
+                position = after if self.wanted is None else position
 
     def _lone_macro(self, match: re.Match[str], end: int, scope: Scope) -> int | None:
         """A macro that needs no semicolon. One that is no more than an attribute is not lone."""
