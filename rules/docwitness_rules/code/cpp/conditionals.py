@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from docwitness_rules.code.cpp.preprocessor import COMMENT, NOT_STRUCTURE
+from docwitness_rules.code.cpp.preprocessor import NOT_STRUCTURE
 from docwitness_rules.lazy_regex import lazy_regex
+from docwitness_rules.text.slash_comments import COMMENT
 
 BRANCH = lazy_regex(r"#[ \t]*+(if|el|endif)(?:n?def|se|if(?:n?def)?)?\b((?>[^\n\\]++|\\\n?)*+)")
 COMMENTS = lazy_regex(COMMENT)

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 # Its result may have brackets too, as `std::function<int(T)>` does.
 FUNCTION = lazy_regex(
-    r'\n[ \t]*+(?>extern "C")?+((?>[\w:<>,*&~ \t]++|\([^()\n]*+\)>)++)\([^;{}]{0,4000}+\{'
+    r'\n[ \t]*+(?>extern "C")?+((?>[\w:<>,*&~ \t]++|\([^(){\n]*+\)>)++)\([^;{}]{0,4000}+\{'
 )
 # `DEFINE_API(Status, name, (int x)) {`: a macro writes the head of a function.
 BY_MACRO = lazy_regex(
@@ -64,7 +64,10 @@ def candidates(document: Document) -> set[str]:
 
 
 def _block_heads(text: str) -> str:
-    """Only what stands between a `{` and the `;` or brace before it: a fifth of the text."""
+    """Only what stands between a `{` and the `;` or brace before it: a fifth of the text.
+
+    They are in no order, so a pattern must not read past a `{`.
+    """
     *parts, _ = text.replace("}", ";").split("{")
     return "{".join({part.rpartition(";")[2] for part in parts}) + "{" * bool(parts)
 

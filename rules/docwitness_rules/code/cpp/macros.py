@@ -8,9 +8,10 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
 from docwitness_rules.code.brackets import split_list
-from docwitness_rules.code.cpp.preprocessor import COMMENT, DEFINE, NOT_STRUCTURE, STRING
+from docwitness_rules.code.cpp.preprocessor import DEFINE, NOT_STRUCTURE, STRING
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.questions import Fact
+from docwitness_rules.text.slash_comments import COMMENT
 
 if TYPE_CHECKING:
     from docwitness_rules.document import Document

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from docwitness_rules.code.symbols import Parameter, Symbol
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.text.cpp_strings import CHARACTER
+from docwitness_rules.text.slash_comments import COMMENT
 
-COMMENT = r"//[^\n]*+|/\*(?>[^*]++|\*(?!/))*+(?:\*/)?"
 _RAW_STRING = r'"(?<=R")(?P<end>[^()\s\\"]{0,16}+)\((?s:.*?)(?:\)(?P=end)"|\Z)'
 STRING = r'"(?>[^"\\\n]++|\\(?s:.))*+"?'
 # It runs on over escaped line breaks, and over comments that have line breaks.
