@@ -158,7 +158,7 @@ def _launch(
     options: dict[str, Any],
 ) -> "subprocess.Popen[bytes]":
     """GitPython starts what reaches a remote, and all on Windows, where it sees to it that no
-    `git.exe` in the checkout runs. Other reads skip it, as its import is a tenth of a warm run.
+    `git.exe` in the checkout runs. Other reads skip it, as its import is a sixth of a warm run.
     """
     command, pipe = [EXECUTABLE, *arguments], subprocess.PIPE
     if not (online or sys.platform == "win32"):

@@ -61,10 +61,11 @@ def marked_edits(change: Change, config: Config, new_vendored: tuple[str, ...]) 
         if not (after := _documents(change.after, path)):
             continue
         before = _documents(change.before, old_path)
-        was_ours = not is_foreign(before)
-        is_moved = was_ours and old_path != path
+        is_moved = old_path != path and not is_foreign(before)
         is_moved_away = is_moved and is_checked(old_path) and is_checked_less(old_path, path)
-        is_disowned = (was_ours and is_foreign(after)) or path.startswith(new_vendored)
+        is_disowned = (is_foreign(after) and not is_foreign(before)) or path.startswith(
+            new_vendored
+        )
         edit = Edit(old_path, path, before, after, is_disowned and not is_moved_away, is_moved_away)
         if is_disowned or is_moved_away or edit.has_directives or edit.hides_text:
             edits.append(edit)
