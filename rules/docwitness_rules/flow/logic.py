@@ -226,17 +226,26 @@ class Logic:
             return negation(self.compare("==", left, right))
         if left is UNKNOWN and (right is UNKNOWN or type(right) is Constant):
             return MAYBE
-        if isinstance(left, Choice):
-            return self.each(left, lambda one: self.compare(symbol, one, right))
-        if isinstance(right, Choice):
+        if type(left) is Choice:
+            return self._compare_choice(symbol, left, right)
+        if type(right) is Choice:
             return self.each(right, lambda one: self.compare(symbol, left, one))
-        if isinstance(left, Argument):
+        if type(left) is Argument:
             return self._compare_argument(symbol, left, right)
-        if isinstance(right, Argument):
+        if type(right) is Argument:
             return self._compare_argument(MIRRORED[symbol], right, left)
         if self.sampling and (truth := self._compare_sample(self.sampling, symbol, left, right)):
             return truth
         return self._compare_fixed(left, right) if symbol == "==" else self._unknown(left, right)
+
+    def _compare_choice(self, symbol: str, choice: Choice, other: Value) -> Truth:
+        """Every function tests the rank of a shape against the same few numbers."""
+        is_number = type(other) is Constant and type(other.value) is int
+        if not (is_number and (truth := choice.tests.get((symbol, other)))):
+            truth = self.each(choice, lambda one: self.compare(symbol, one, other))
+            if is_number:
+                choice.tests[symbol, other] = truth
+        return truth
 
     def _compare_sample(
         self, sampling: Sampling, symbol: str, left: Value, right: Value

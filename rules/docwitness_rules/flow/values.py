@@ -129,8 +129,9 @@ class Choice(_Value):
         options = [option for _, option in self.alternatives]
         self._sum_up(options)
         self.has_type = True in [option.has_type for option in options]
-        # What `folding.taken_from` has made of it.
+        # What has been taken from it, and how it has compared with numbers.
         self.results: dict[object, Value] = {}
+        self.tests: dict[tuple[str, Value], Truth] = {}
 
 
 @dataclass(unsafe_hash=True)
