@@ -172,8 +172,10 @@ def _original(suspect: Suspect, path: str, document: Document, evidence: Evidenc
     text, at = doc.text, start - doc.start
     line = (text[:at].rpartition("\n")[2] + text[at:].partition("\n")[0]).strip()
     other = evidence.document(path) if line.count(" ") >= MIN_WORDS else None
+    if not other or all(line not in passage.text for passage in other.passages):
+        return None
     # A line that names both speaks of both.
-    if not other or set(words_of(line)) & (set(words_of(name)) - set(words_of(twin))):
+    if set(words_of(line)) & (set(words_of(name)) - set(words_of(twin))):
         return None
     if all(own.start != doc.start for own in document.derived(_docs).get(name, ())):
         return None
