@@ -44,3 +44,11 @@ def test_it_returns_when_the_name_goes_again(repo, stored, renamed):
     stored.sync(since="main~3")
     events = [("introduced", renamed), ("fixed", back), ("returned", again)]
     assert stored.events() == {("a.md", "max_pool"): events}
+
+
+def test_an_option_that_is_set_with_a_d_stays_open(repo, stored):
+    repo.commit({"CMakeLists.txt": 'option(NN_WERROR "" OFF)\n', "a.md": "`-DNN_WERROR=ON`\n"})
+    repo.commit({"CMakeLists.txt": 'option(NN_STRICT "" OFF)\n'})
+    repo.commit({"a.md": "Build it.\n\n`-DNN_WERROR=ON`\n"})
+    stored.sync(since="main~2")
+    assert [(f["state"], f["line"]) for f in stored.findings()] == [("open", 3)]

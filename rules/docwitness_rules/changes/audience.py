@@ -7,11 +7,14 @@ that nobody else would coin, by writing it as code, or by naming what it belonge
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import cached_property
 
 from docwitness_rules.changes.declared import DECLARED_ROLES, Declared
 from docwitness_rules.changes.edits import WITHOUT_CODE
 from docwitness_rules.changes.removal import Removal
+from docwitness_rules.changes.renames import are_alike
 from docwitness_rules.changes.words import is_coined, is_unique, may_be_a_term, parts_of
+from docwitness_rules.code.cpp.index import HEADERS
 from docwitness_rules.languages import language_of
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.pathnames import ancestors, bare_name_of, folder_of, name_of
@@ -46,6 +49,7 @@ class Audience:
         is_own = role in (*DECLARED_ROLES, "setting", "key")
         return self._removal if is_own or (self._removal.new and role != "text") else None
 
+    @cached_property
     def in_pages(self) -> Removal | None:
         removal = self._removal
         role, path = removal.role, removal.witness.path
@@ -68,24 +72,31 @@ class Audience:
         if role == "key" and not removal.new:
             owners = self._declared.owners
             return removal._replace(owners=owners, needs_markup=True) if owners else None
-        # A variable that several files had is one that a module exports.
-        if role == "global" and self._users > 1 and is_coined(removal.name):
+        # A variable that a header or several files had is one that others can name.
+        is_exported = self._users > 1 or (removal.new and path.endswith(HEADERS))
+        if role == "global" and is_exported and is_coined(removal.name):
             return self._as_code()
         is_key = role == "key" and is_coined(removal.name)
         return self._as_code() if is_key or (role == "string" and self._is_renamed) else None
 
-    def in_sources(self, paths: Sequence[str]) -> Removal | None:
-        """They have variables of their own, and notions that their comments share."""
-        removal = self._removal
-        is_notion = self._users == 1 and len(paths) > MANY_SOURCES
+    def in_source(self, path: str, sources: int) -> Removal | None:
+        """Sources have variables of their own, and notions. `sources` have this in their docs."""
+        removal, home = self._removal, self._removal.witness.path
+        is_notion = self._users == 1 and sources > MANY_SOURCES
         if not removal.new and (is_notion or removal.role in ("field", "parameter", "key")):
             return None
-        found = self.in_pages()
+        found = self.in_pages
         if not found or _is_distinct(removal.name):
             return found
         if removal.role == "field":
             return self._naming(self._declared.owners)
-        return found if removal.new else found._replace(needs_markup=True)
+        if not may_be_a_term(removal.name):
+            return found if removal.new else found._replace(needs_markup=True)
+        # Many components have a `Builder`. A header's folder is most often called as its sources'.
+        is_neighbour = name_of(folder_of(home)) in ("", *path.split("/"))
+        if not is_neighbour and language_of(home) == "cpp" and not home.endswith(HEADERS):
+            return None
+        return found._replace(needs_markup=not (removal.new and is_neighbour))
 
     def _naming(self, owners: Sequence[str]) -> Removal | None:
         return self._removal._replace(owners=tuple(owners)) if owners else None
@@ -99,7 +110,8 @@ class Audience:
     def _is_renamed(self) -> bool:
         """To a like name. Else the code may only have gone over to another thing."""
         name, new = self._removal.name, self._removal.new or ""
-        return is_coined(name) and not set(parts_of(name)).isdisjoint(parts_of(new))
+        shares_word = not set(parts_of(name)).isdisjoint(parts_of(new))
+        return is_coined(name) and bool(new) and (shares_word or are_alike(name, new))
 
     @property
     def _has_our_prefix(self) -> bool:

@@ -13,7 +13,7 @@ from docwitness_rules.changes.removal import Removal
 from docwitness_rules.changes.renames import Swaps, are_alike, has_longer_form
 from docwitness_rules.changes.survival import Generators, Survivors, code_of, is_module, module_of
 from docwitness_rules.changes.within_file import VARIABLES, EditedFile
-from docwitness_rules.changes.words import files_with, parts_of
+from docwitness_rules.changes.words import files_with, is_coined, parts_of
 from docwitness_rules.code.adapters import CODE_LANGUAGES
 from docwitness_rules.errors import UnreadableError
 from docwitness_rules.languages import language_of
@@ -129,7 +129,7 @@ class Search:
 
     def _may_be_mentioned(self, name: str, edits: list[Edit]) -> bool:
         is_in_own_docs = any(name in edit.after.doc_words for edit in edits)
-        return is_in_own_docs or bool(self._removal(name, edits)[1].in_pages())
+        return is_in_own_docs or bool(self._removal(name, edits)[1].in_pages)
 
     def _removal(self, name: str, edits: list[Edit]) -> tuple[Removal, Audience]:
         declared, edit = min(
@@ -173,7 +173,11 @@ class Search:
             is_declared = any(file.newly_declares(new, declared) for file in files)
             return new if is_declared else None
         swaps = sum(len(self._swaps.of(name, edit)) for edit in edits)
-        is_clear = declared.role != "used" or are_alike(name, new) or swaps >= MANY_SWAPS
+        is_clear = (
+            declared.role != "used"
+            or are_alike(name, new)
+            or (swaps >= MANY_SWAPS and is_coined(new))
+        )
         return new if is_clear and self._swaps.is_plain(name, new, edits) else None
 
     def from_repository(self, name: str, edits: list[Edit], paths: Iterable[str]) -> Found:
@@ -188,15 +192,16 @@ class Search:
         is_variable = removal.role in (*VARIABLES, "field", "global")
         is_notion = is_variable and any(has_longer_form(e, name, new) for e in edits)
         paths = list(paths)
-        sources = [path for path in paths if is_source(path)]
-        in_pages, in_sources = audience.in_pages(), audience.in_sources(sources)
+        sources = sum(map(is_source, paths))
         # A header and its source speak of the same things.
         stems = set(map(bare_name_of, users)) if new and removal.role == "field" else set()
         for path in paths:
             if (path in users or bare_name_of(path) in stems) and (found := audience.in_users()):
                 if removal.role in VARIABLES and not new:
                     found = found._replace(spans=self._files[users[path]].scopes_left_by(name))
-            elif found := in_sources if is_source(path) else in_pages:
+            elif (
+                found := audience.in_source(path, sources) if is_source(path) else audience.in_pages
+            ):
                 found = found._replace(is_far=path not in users)
             if found:
                 yield path, found._replace(needs_markup=found.needs_markup or is_notion)

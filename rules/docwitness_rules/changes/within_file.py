@@ -14,7 +14,7 @@ from docwitness_rules.changes.declared import DECLARED_ROLES, Declared, Roles, d
 from docwitness_rules.changes.edits import Code, Edit, words_in
 from docwitness_rules.changes.removal import Removal, merged
 from docwitness_rules.changes.renames import Swaps, are_alike, has_longer_form, most_common
-from docwitness_rules.changes.words import is_coined, may_be_a_term
+from docwitness_rules.changes.words import is_coined
 from docwitness_rules.code.symbols import Span, Symbol
 
 # Where no outline shows its scope, a comment up to this many lines above a variable is about it.
@@ -94,7 +94,7 @@ class EditedFile:
             return self.newly_declares(new, declared)
         # A local's name is often that of a notion, which outlives the variable.
         swaps = sum(swap.new == new for swap in self._swaps.of(name, self._edit))
-        return (swaps > 1 or are_alike(name, new)) and not may_be_a_term(name)
+        return swaps > 1 or are_alike(name, new)
 
     def _removal(
         self, name: str, new: str, declared: Declared, spans: tuple[Span, ...] | None

@@ -85,7 +85,8 @@ def mentions(finding: Finding, document: Document) -> Iterator[Finding]:
     """The finding as it would stand at each place where the document has its text."""
     if not finding.text or finding.text not in document.text:
         return
-    whole = re.finditer(rf"(?<!\w){re.escape(finding.text)}(?!\w)", document.text)
+    # A build option or a macro is set as `-DNAME`.
+    whole = re.finditer(rf"(?:(?<!\w)|(?<=-D)){re.escape(finding.text)}(?!\w)", document.text)
     for found in islice(whole, MOST_MENTIONS):
         (line, column), (end_line, end_column) = map(document.position, found.span())
         yield finding._replace(

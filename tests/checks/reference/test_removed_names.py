@@ -39,6 +39,7 @@ def renaming(path, code, old, new, docs):
         ("a.h", "enum Mode { NAME, kSlow };\n", "kFastPath", "kQuick"),
         ("a.h", "#define NAME(x) (x)\n", "NN_CHECK", "NN_REQUIRE"),
         ("a.h", "class Pool {\n  int NAME;\n};\n", "row_count_", "height_"),
+        ("a.hpp", 'static constexpr Property<bool> NAME{"P"};\n', "enable_mmap", "use_mmap"),
         ("A.java", "class A { void NAME() {} }\n", "readRows", "load"),
         ("a.rs", "pub fn NAME(x: u8) {}\n", "read_rows", "load"),
         ("a.go", "func NAME(x int) {}\n", "ReadRows", "Load"),
@@ -80,6 +81,7 @@ def test_each_kind_of_name(path, code, old, new):
         ("a.md", "```python\ny = nn.max_pool(x)\n```\n"),
         ("a.md", "It is max_pool-based.\n"),
         ("a.rst", ".. autofunction:: max_pool\n"),
+        ("a.py", '"""Pools.\n\nSee Also\n--------\nmax_pool : Keeps the largest.\n"""\n'),
         ("a.cc", "//===----===//\n// max_pool\n//===----===//\n"),
         ("a.py", '"""Pools.\n\n>>> max_pool(x)\n"""\n'),
         ("a.ipynb", '{"cells": [{"cell_type": "code", "source": ["max_pool(x)"]}], "nbformat": 4}'),
@@ -280,6 +282,14 @@ def test_a_name_that_may_be_a_term_needs_markup():
     docs = {"a.md": "A ShiftLeft doubles.\nSee `ShiftLeft`,\nand ShiftRowsLeft.\n"}
     findings = lint({"a.h": code, **docs}, {"a.h": "\n"}).findings
     assert [(f.line, f.severity) for f in findings] == [(2, "warning"), (3, "warning")]
+
+
+def test_a_name_that_may_be_a_term_counts_unmarked_in_its_own_component():
+    docs = {"lib/sv/a.cc": "// CaseOp\n", "lib/hw/a.cc": "// CaseOp\n// `CaseOp`\n"}
+    before = {"include/sv/ops.h": "class CaseOp {};\n", **docs}
+    findings = lint(before, {"include/sv/ops.h": "class CasesOp {};\n"}).findings
+    assert [(f.path, f.line) for f in findings] == [("lib/hw/a.cc", 2), ("lib/sv/a.cc", 1)]
+    assert len(renaming("lib/sv/ops.cc", "class NAME {};\n", "CaseOp", "CasesOp", docs)) == 1
 
 
 def test_a_removed_word_needs_the_qualifier_of_its_home():

@@ -205,8 +205,10 @@ class Docs:
         is_entry = ENTRY_COMMAND.search(before) or (
             ENTRY_COLON.match(after) and not before.strip(" \t*/-#")
         )
-        # It is about the function that it documents.
-        if is_entry and removal.is_far and self._document.language not in WITHOUT_CODE:
+        # In a source that never had the name, it is about a parameter of that source's own.
+        is_successor_known = removal.new and removal.role == "definition"
+        is_source = self._document.language not in WITHOUT_CODE
+        if is_entry and removal.is_far and is_source and not is_successor_known:
             return False
         if not is_coined(removal.name):
             return self._is_marked_word(removal, start, before, after)
@@ -219,7 +221,7 @@ class Docs:
             # In a formula or a shape, a variable's name stands for a quantity.
             or (before.count("`") % 2 and removal.role in ("definition", "module", "key"))
             or before.endswith(("--", "-D"))
-            or (self._in_example(start) and not _is_comment(before))
+            or (self._in_example(start) and not _is_comment(before) and not before.endswith('"'))
         )
 
     def _is_marked_word(self, removal: Removal, start: int, before: str, after: str) -> bool:
@@ -237,10 +239,7 @@ class Docs:
             # Many things are called so, and only a qualifier tells which one is meant.
             homes = re.split(r"[/.]", removal.witness.path)
             return bool(qualifier[1] in homes if qualifier else NAMING_COMMAND.search(before))
-        # Another source may well have a variable of that name.
-        is_quoted = _is_quoted(before, after) and (
-            self._document.language in WITHOUT_CODE or self._document.path == removal.witness.path
-        )
+        is_quoted = _is_quoted(before, after)
         return bool(is_called or is_quoted or qualifier or NAMING_COMMAND.search(before))
 
     def _is_dead(self, language: str, before: str, name: str) -> bool:
