@@ -1,4 +1,7 @@
-"""Runs the numbered parts of one job in worker processes, and gives their results in order."""
+"""Processes that each hold one job, and run it on the parts that they are sent.
+
+`multiprocessing` would run the caller's main script again, and import from the current folder.
+"""
 
 import gc
 import os
@@ -6,123 +9,126 @@ import pickle
 import signal
 import subprocess
 import sys
-import threading
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, suppress
-from queue import SimpleQueue
-from typing import Any, TypeVar
+from collections.abc import Callable
+from contextlib import suppress
+from typing import IO, Any
 
-R = TypeVar("R")
+Job = Callable[[Any], Any]
 KILLED = "a worker process was killed, perhaps for want of memory; nothing is reported"
-
-_inherited_job: Callable[[int], Any]
-
-
-def forked(job: Callable[[int], R], parts: int, processes: int) -> Iterator[R]:
-    """Workers inherit the job with all that it refers to, so only results are copied."""
-    from concurrent.futures import ProcessPoolExecutor
-    from concurrent.futures.process import BrokenProcessPool
-    from multiprocessing import get_context
-
-    def inherit() -> None:
-        global _inherited_job
-        _inherited_job = job
-        signal.signal(signal.SIGINT, signal.SIG_IGN)
-        threading.Thread(target=_end_with_parent, daemon=True).start()
-        gc.freeze()
-
-    pool = ProcessPoolExecutor(processes, get_context("fork"), initializer=inherit)
-    try:
-        yield from pool.map(_run_inherited, range(parts))
-    except BrokenProcessPool as error:
-        raise ChildProcessError(KILLED) from error
-    finally:
-        pool.shutdown(cancel_futures=True)
+# Holds most results whole, so that a worker goes on before they are read.
+PIPE_BYTES = 2**20
 
 
-def _end_with_parent() -> None:
-    """A parent that is terminated or killed cannot stop its workers, so they watch it."""
-    from multiprocessing import parent_process
+class Worker:
+    """It also ends when its parent does, once its part is done."""
 
-    if parent := parent_process():
-        parent.join()
-        os._exit(1)
+    def __init__(
+        self, requests: IO[bytes], answers: IO[bytes], kill: Callable[[], None], unsent: bytes = b""
+    ) -> None:
+        self._requests, self._answers, self._unsent = requests, answers, unsent
+        self.kill = kill
+
+    def send(self, part: Any) -> None:
+        # If it has ended, `receive` says so.
+        with suppress(OSError):
+            self._requests.write(self._unsent + pickle.dumps(part))
+            self._requests.flush()
+        self._unsent = b""
+
+    def receive(self) -> Any:
+        """For the oldest part: gives what the job gave, or raises what it raised."""
+        try:
+            result, error = pickle.load(self._answers)
+        except (EOFError, OSError, pickle.UnpicklingError) as lost:
+            raise ChildProcessError(KILLED) from lost
+        if error:
+            raise error
+        return result
+
+    def close(self) -> None:
+        """After `kill`."""
+        with suppress(OSError), self._answers, self._requests:
+            pass
 
 
-def _run_inherited(part: int) -> Any:
-    return _inherited_job(part)
+def forked(job: Job, count: int) -> list[Worker]:
+    """They inherit the job with all that it refers to, so only results are copied."""
+    return [_fork(job) for _ in range(count)]
 
 
-def spawned(job: Callable[[int], R], parts: int, processes: int) -> Iterator[R]:
-    """Each worker is a new interpreter with a copy of the job. It ends when its input does.
+def _fork(job: Job) -> Worker:
+    requests, answers = _pipe(), _pipe()
+    if not (child := os.fork()):
+        try:
+            requests[1].close()
+            answers[0].close()
+            gc.freeze()
+            _serve(job, requests[0], answers[1])
+        finally:
+            os._exit(0)
+    requests[0].close()
+    answers[1].close()
 
-    `multiprocessing` would run the caller's main script again, and import from the current folder.
-    """
-    from concurrent.futures import ThreadPoolExecutor
+    def kill() -> None:
+        with suppress(ProcessLookupError, ChildProcessError):
+            os.kill(child, signal.SIGKILL)
+            os.waitpid(child, 0)
 
+    return Worker(requests[1], answers[0], kill)
+
+
+def _pipe() -> tuple[IO[bytes], IO[bytes]]:
+    reading, writing = os.pipe()
+    if sys.platform == "linux":
+        import fcntl
+
+        # A user's pipes have a quota.
+        with suppress(PermissionError):
+            fcntl.fcntl(writing, fcntl.F_SETPIPE_SZ, PIPE_BYTES)
+    return os.fdopen(reading, "rb"), os.fdopen(writing, "wb")
+
+
+def spawned(job: Job, count: int) -> list[Worker]:
+    """Each is a new interpreter, which gets a copy of the job with its first part."""
     import cloudpickle
 
     greeting = cloudpickle.dumps((gc.get_threshold(), job))
-    idle: SimpleQueue[tuple[subprocess.Popen[bytes], bytes]] = SimpleQueue()
-
-    def run(part: int) -> R:
-        worker, unsent = idle.get()
-        assert worker.stdin
-        assert worker.stdout
-        try:
-            worker.stdin.write(unsent + pickle.dumps(part))
-            worker.stdin.flush()
-            result, error = pickle.load(worker.stdout)
-        except (EOFError, OSError, pickle.UnpicklingError) as lost:
-            raise ChildProcessError(KILLED) from lost
-        finally:
-            idle.put((worker, b""))
-        if error:
-            raise error
-        typed: R = result
-        return typed
-
-    with ExitStack() as stack:
-        workers = [_start() for _ in range(processes)]
-        for worker in workers:
-            stack.callback(_close, worker)
-            idle.put((worker, greeting))
-        threads = ThreadPoolExecutor(processes)
-        stack.callback(threads.shutdown, cancel_futures=True)
-        for worker in workers:
-            stack.callback(worker.kill)
-        yield from threads.map(run, range(parts))
+    return [_spawn(greeting) for _ in range(count)]
 
 
-def _start() -> "subprocess.Popen[bytes]":
+def _spawn(greeting: bytes) -> Worker:
     environment = os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
-    command = [sys.executable, "-P", "-m", __name__]
-    return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment)
+    command, pipe = [sys.executable, "-P", "-m", __name__], subprocess.PIPE
+    child = subprocess.Popen(command, stdin=pipe, stdout=pipe, env=environment)
+    assert child.stdin
+    assert child.stdout
+
+    def kill() -> None:
+        child.kill()
+        child.wait()
+
+    return Worker(child.stdin, child.stdout, kill, greeting)
 
 
-def _close(worker: "subprocess.Popen[bytes]") -> None:
-    with suppress(OSError), worker:
-        pass
-
-
-def _serve() -> None:
+def _serve(job: Job | None, requests: IO[bytes], answers: IO[bytes]) -> None:
+    """Without a job, the first request brings it."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    # What a plug-in prints must not be taken for a result.
-    results = os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)
     with suppress(EOFError, BrokenPipeError):
-        thresholds, job = pickle.load(sys.stdin.buffer)
-        gc.set_threshold(*thresholds)
+        if job is None:
+            thresholds, job = pickle.load(requests)
+            gc.set_threshold(*thresholds)
         while True:
-            part = pickle.load(sys.stdin.buffer)
-            answer: tuple[Any, BaseException | None]
+            part = pickle.load(requests)
             try:
-                answer = job(part), None
+                answer = pickle.dumps((job(part), None))
             except BaseException as error:  # noqa: BLE001 - the parent raises it
-                answer = None, error
-            pickle.dump(answer, results)
-            results.flush()
+                answer = pickle.dumps((None, error))
+            answers.write(answer)
+            answers.flush()
 
 
 if __name__ == "__main__":
-    _serve()
+    # What a plug-in prints must not be taken for a result.
+    results = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)
+    _serve(None, sys.stdin.buffer, results)

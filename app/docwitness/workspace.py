@@ -4,7 +4,8 @@ import gc
 import os
 import sys
 import threading
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from itertools import chain
 from typing import TYPE_CHECKING, Any, Self
 
 from docwitness.home import home_folder
@@ -20,9 +21,6 @@ MIN_BATCHES_TO_FORK, MIN_BATCHES_TO_SPAWN = 4, 12
 # Checks build many objects and few cycles, so the collector's default pace wastes a fifth of a run.
 ALLOCATIONS_BETWEEN_COLLECTIONS = 1_000_000
 MAX_PROCESSES = 8
-# Batches shrink as the work runs out, so that no process waits long for another's last one.
-# Neighbouring files are alike, so a batch may take several times as long as its size suggests.
-BATCHES_LEFT_PER_PROCESS = 4
 # Most are shards of some tens of kilobytes.
 MAX_REMEMBERED_SUMMARIES = 1024
 
@@ -40,6 +38,8 @@ class LocalWorkspace(Workspace):
         self._home = home_folder()
         self._cache = _open_cache(self._home) if repository else None
         self._progress = progress
+        # All cores are then busy, so a pass within a pass starts no more workers.
+        self._is_sharing = False
 
     def __enter__(self) -> Self:
         self._thresholds = gc.get_threshold()
@@ -82,31 +82,45 @@ class LocalWorkspace(Workspace):
         parts, done = batches(items), 0
         # Starting workers must take less time than they save.
         is_large = len(parts) >= (MIN_BATCHES_TO_FORK if _may_fork() else MIN_BATCHES_TO_SPAWN)
-        if is_large and not self.in_worker and _processes() > 1:
-            parts = batches(items, BATCHES_LEFT_PER_PROCESS * _processes())
-            results = self._in_workers(work, parts)
+        if self._is_sharing:
+            yield from super().map(work, items)
+        elif is_large and _processes() > 1:
+            yield from chain.from_iterable(self._shared(work, items, len(parts[0])))
         else:
-            results = map(work, parts)
-        for result, part in zip(results, parts, strict=True):
-            yield from result
-            if self._progress and not self.in_worker:
-                self._progress(done := done + len(part), len(items))
+            for part in parts:
+                yield from work(part)
+                self._report(done := done + len(part), len(items))
 
-    def _in_workers(
-        self, work: Callable[[Sequence[T]], list[R]], parts: list[Sequence[T]]
-    ) -> Iterable[list[R]]:
+    def _shared(
+        self, work: Callable[[Sequence[T]], list[R]], items: Sequence[T], largest_batch: int
+    ) -> list[list[R]]:
+        from docwitness.sharing import share
         from docwitness.workers import forked, spawned
 
-        def job(number: int) -> list[R]:
-            self.in_worker = True
-            result = work(parts[number])
+        parent = os.getpid()
+
+        def job(batch: range) -> list[R]:
+            self.in_worker = os.getpid() != parent
+            result = work(items[batch.start : batch.stop])
             if self._cache:
                 self._cache.flush()
             return result
 
+        def report(done: int) -> None:
+            self._report(done, len(items))
+
         if self._cache:
             self._cache.close()
-        return (forked if _may_fork() else spawned)(job, len(parts), _processes())
+        self._is_sharing = True
+        try:
+            workers = (forked if _may_fork() else spawned)(job, _processes() - 1)
+            return share(job, workers, len(items), largest_batch, report)
+        finally:
+            self._is_sharing = False
+
+    def _report(self, done: int, total: int) -> None:
+        if self._progress:
+            self._progress(done, total)
 
     def __getstate__(self) -> dict[str, Any]:
         return self.__dict__ | {"_progress": None}
@@ -120,10 +134,8 @@ def _open_cache(home: str) -> "Cache":
 
 
 def _may_fork() -> bool:
-    """Forking is unsafe on macOS and beside other threads, and refused in a `Pool`'s worker."""
-    library = sys.modules.get("multiprocessing")
-    is_daemon = library and library.current_process().daemon
-    return sys.platform == "linux" and threading.active_count() == 1 and not is_daemon
+    """Forking is unsafe on macOS and beside other threads."""
+    return sys.platform == "linux" and threading.active_count() == 1
 
 
 def _processes() -> int:

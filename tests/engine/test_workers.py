@@ -3,11 +3,12 @@ import os
 import signal
 import subprocess
 import sys
+import threading
 
 import pytest
 
 import docwitness
-from docwitness import workers, workspace
+from docwitness import sharing, workers, workspace
 from docwitness_rules.engine import ledger
 from docwitness_rules.engine import workspace as engine_workspace
 from docwitness_rules.errors import InputError
@@ -15,13 +16,18 @@ from support import header, source
 
 WAYS = ["forked", "spawned"] if sys.platform == "linux" else ["spawned"]
 WAIT = """
-import sys, time
-from docwitness import workers
-def wait(part):
-    print("working", file=sys.stderr, flush=True)
-    time.sleep(60 if sys.argv[1] == "forked" else 0.2)
-list(getattr(workers, sys.argv[1])(wait, 1000, 2))
+import os, sys, time
+from docwitness import sharing, workers
+def wait(batch, parent=os.getpid()):
+    if os.getpid() != parent:
+        print("working", file=sys.stderr, flush=True)
+    time.sleep(0.2)
+sharing.share(wait, getattr(workers, sys.argv[1])(wait, 2), 1000, 1, int)
 """
+
+
+def share(way, job, items, largest_batch=1, progress=int):
+    return sharing.share(job, getattr(workers, way)(job, 2), items, largest_batch, progress)
 
 
 @pytest.fixture(params=WAYS)
@@ -40,26 +46,49 @@ def test_workers_end_with_their_parent(number, way):
 
 
 def test_a_killed_worker_is_an_error_of_one_line(way):
+    parent = os.getpid()
     with pytest.raises(OSError, match="a worker process was killed"):
-        list(getattr(workers, way)(lambda _: os.kill(os.getpid(), signal.SIGKILL), 9, 2))
+        share(way, lambda _: os.getpid() == parent or os.kill(os.getpid(), signal.SIGKILL), 9)
 
 
-def test_results_come_in_order_and_an_error_as_it_was(way):
-    def square(part):
+@pytest.mark.parametrize("items", [0, 1, 2, 3, 500])
+def test_each_item_is_done_once_and_results_come_in_order(way, items):
+    def listed(batch):
         print("noise")
-        if part == 7:
-            raise InputError("seven")
-        return part * part
+        return list(batch), bytes(3 * workers.PIPE_BYTES * (items - 1 in batch))
 
-    assert list(getattr(workers, way)(square, 6, 2)) == [0, 1, 4, 9, 16, 25]
-    with pytest.raises(InputError, match="seven"):
-        list(getattr(workers, way)(square, 50, 2))
+    done = []
+    batches = [batch for batch, _ in share(way, listed, items, 16, done.append)]
+    assert [item for batch in batches for item in batch] == list(range(items))
+    assert all(len(batch) <= 16 for batch in batches)
+    assert done == sorted(done)
+    assert done[-1] == items
+
+
+def test_this_process_starts_at_the_front_and_workers_at_the_back(way):
+    first, *_, last = share(way, lambda _: os.getpid(), 20)
+    assert first == os.getpid() != last
+
+
+@pytest.mark.parametrize("failing", [0, 49])
+def test_an_error_comes_as_it_was_and_leaves_no_worker_or_thread(way, failing):
+    def fail(batch):
+        if failing in batch:
+            raise InputError("bad item")
+
+    threads, started = threading.active_count(), getattr(workers, way)(fail, 2)
+    with pytest.raises(InputError, match="bad item"):
+        sharing.share(fail, started, 50, 1, int)
+    assert threading.active_count() == threads
+    for worker in started:
+        with pytest.raises(ValueError, match="closed file"):
+            worker.receive()
 
 
 def test_a_spawned_worker_imports_nothing_from_the_current_folder(tmp_path, monkeypatch):
-    (tmp_path / "queue.py").write_text("raise SystemExit('linted text was run')\n")
+    (tmp_path / "pickle.py").write_text("raise SystemExit('linted text was run')\n")
     monkeypatch.chdir(tmp_path)
-    assert list(workers.spawned(abs, 2, 1)) == [0, 1]
+    assert share("spawned", len, 3) == [1, 1, 1]
 
 
 @pytest.mark.parametrize("call", ["folder", "commit", "commits", "staged", "work tree", "patch"])
@@ -93,6 +122,9 @@ def test_spawned_workers_give_the_same_report(call, repo, tmp_path, monkeypatch)
     assert starts
 
 
-def test_a_pools_worker_may_call_us():
+def test_a_pools_worker_may_call_us(tmp_path):
+    for number in range(workspace.MIN_BATCHES_TO_FORK * engine_workspace.BATCH_FILES):
+        (tmp_path / f"{number}.txt").write_text("We recieve it.\n" * (number == 7))
     with multiprocessing.get_context("spawn").Pool(1) as pool:
-        assert not pool.apply(workspace._may_fork)
+        report = pool.apply(docwitness.scan, [tmp_path], {"select": ["spelling"]})
+    assert [finding.path for finding in report.findings] == ["7.txt"]

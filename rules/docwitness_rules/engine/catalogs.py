@@ -65,8 +65,8 @@ def read_keys(
     """In one pass over the files, with the history beside them."""
 
     def read(paths: Sequence[str]) -> list[tuple[str, str, str | Failure | None]]:
-        if history and paths[0] == unread[0]:
-            # One worker leaves it in the cache while the others read files.
+        if history and paths[-1] == unread[-1]:
+            # A worker starts here, and leaves it in the cache while the others read files.
             tree.snapshot.former_paths()
         tree.snapshot.prefetch(paths)
         return [

@@ -56,14 +56,8 @@ class Workspace:
         return [result for batch in batches(items) for result in work(batch)]
 
 
-def batches(items: Sequence[T], share: int = 1) -> list[Sequence[T]]:
-    """None takes more than one in `share` of the items that are left, but for a last single one."""
-    parts, start = [], 0
-    while start < len(items):
-        size = max(1, min(BATCH_FILES, (len(items) - start) // share))
-        parts.append(items[start : start + size])
-        start += size
-    return parts
+def batches(items: Sequence[T]) -> list[Sequence[T]]:
+    return [items[start : start + BATCH_FILES] for start in range(0, len(items), BATCH_FILES)]
 
 
 @functools.cache

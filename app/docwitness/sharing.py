@@ -1,0 +1,83 @@
+"""Divides a row of items between this process and its workers.
+
+This process starts at the front and the workers at the back. So in a second pass over the same
+files, it meets those that it still has open.
+"""
+
+import threading
+from collections import deque
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from typing import TypeVar
+
+from docwitness.workers import Worker
+
+R = TypeVar("R")
+# Batches shrink as the work runs out, so that no process waits long for another's last one.
+# Neighbouring files are alike, so a batch may take several times as long as its size suggests.
+BATCHES_LEFT_PER_PROCESS = 4
+
+
+class _Remaining:
+    def __init__(self, items: int, largest_batch: int, processes: int) -> None:
+        self._items, self._largest = range(items), largest_batch
+        self._batches = BATCHES_LEFT_PER_PROCESS * processes
+        self._lock = threading.Lock()
+
+    def take(self, *, from_back: bool) -> range:
+        with self._lock:
+            items = self._items
+            size = max(1, min(self._largest, len(items) // self._batches))
+            self._items = items[:-size] if from_back else items[size:]
+            return items[-size:] if from_back else items[:size]
+
+    def drop(self) -> None:
+        with self._lock:
+            self._items = range(0)
+
+
+def share(
+    job: Callable[[range], R],
+    workers: Sequence[Worker],
+    items: int,
+    largest_batch: int,
+    progress: Callable[[int], None],
+) -> list[R]:
+    """The job's result for each batch, in order. It ends the workers, which hold the same job."""
+    remaining = _Remaining(items, largest_batch, len(workers) + 1)
+    results: dict[range, R] = {}
+    errors: list[BaseException] = []
+    finished = threading.Semaphore(0)
+
+    def feed(worker: Worker, first: range) -> None:
+        try:
+            worker.send(first)
+            sent = deque([first])
+            while sent:
+                # One batch ahead, as this thread may have to wait for its turn.
+                if batch := remaining.take(from_back=True):
+                    worker.send(batch)
+                    sent.append(batch)
+                results[sent.popleft()] = worker.receive()
+        except BaseException as error:  # noqa: BLE001 - raised below, in the caller's thread
+            errors.append(error)
+            remaining.drop()
+        finally:
+            finished.release()
+
+    with ExitStack() as stack:
+        for worker in workers:
+            thread = threading.Thread(target=feed, args=(worker, remaining.take(from_back=True)))
+            stack.callback(worker.close)
+            thread.start()
+            stack.callback(thread.join)
+            stack.callback(worker.kill)
+        while batch := remaining.take(from_back=False):
+            results[batch] = job(batch)
+            progress(sum(map(len, list(results))))
+        for _ in workers:
+            finished.acquire()
+    if errors:
+        raise errors[0]
+    progress(items)
+    return [results[batch] for batch in sorted(results, key=lambda batch: batch.start)]
