@@ -96,7 +96,8 @@ class Audience:
         is_neighbour = name_of(folder_of(home)) in ("", *path.split("/"))
         if not is_neighbour and language_of(home) == "cpp" and not home.endswith(HEADERS):
             return None
-        return found._replace(needs_markup=not (removal.new and is_neighbour))
+        is_near = is_neighbour or language_of(home) == language_of(path) == "python"
+        return found._replace(needs_markup=not (removal.new and is_near))
 
     def _naming(self, owners: Sequence[str]) -> Removal | None:
         return self._removal._replace(owners=tuple(owners)) if owners else None

@@ -93,7 +93,9 @@ class Search:
                 if is_complete or is_shown:
                     yield edit.path, removal
         if is_complete:
-            yield from self._from_owners({name: left[name] for name in sorted(left.keys() - gone)})
+            living = {name: left[name] for name in sorted(left.keys() - gone)}
+            yield from self._from_users(living)
+            yield from self._from_owners(living)
 
     @cached_property
     def _arrivals(self) -> set[str]:
@@ -220,6 +222,19 @@ class Search:
             and not is_record(after.document)
             for before, after in self._all_edits
         )
+
+    def _from_users(self, names: dict[str, list[Edit]]) -> Found:
+        """A file that follows the rename of a definition meant that one, and not its namesakes."""
+        for name, edits in names.items():
+            users = [e for e in edits if name in e.before.doc_words and name in e.after.doc_words]
+            if not users or len(edits) == 1 or not is_coined(name) or name in self._arrivals:
+                continue
+            removal = self._removal(name, edits)[0]
+            # What gains a word, as a base class does, leaves the old name true enough.
+            if removal.role == "definition" and removal.new and name not in removal.new:
+                for edit in users:
+                    if any(swap.new == removal.new for swap in self._swaps.of(name, edit)):
+                        yield edit.path, removal._replace(left=edit.path)
 
     def _from_owners(self, names: dict[str, list[Edit]]) -> Found:
         """Members and functions whose names live on elsewhere, as `run` does after `Pool::run`."""

@@ -42,9 +42,11 @@ class EditedFile:
             ):
                 continue
             declared = self.roles.of(name)
-            if declared.role in VARIABLES and name in self._scopes:
+            is_scoped = declared.role in VARIABLES and name in self._scopes
+            if is_scoped:
                 yield from self._from_functions(name, declared)
-            elif name not in after.words:
+            # A parameter is also told of in its class's doc, and in those of its callers.
+            if name not in after.words and (declared.role == "parameter" or not is_scoped):
                 yield from self._from_file(name, declared)
 
     def newly_declares(self, new: str, old: Declared) -> bool:
@@ -67,7 +69,7 @@ class EditedFile:
         if new == f"_{name}" and declared.role == "definition":
             return
         spans = None
-        if declared.role != "definition":
+        if declared.role not in ("definition", "parameter"):
             after = self._edit.after.document
             lines = (after.first_line + s.row_after for s in self._swaps.of(name, self._edit))
             around = ((after.offset_of(n - NEARBY_LINES), after.offset_of(n + 2)) for n in lines)

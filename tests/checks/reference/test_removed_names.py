@@ -120,6 +120,7 @@ def test_each_kind_of_mention(path, text):
         ("a.py", 'def f():\n    """\n    Returns\n    -------\n    max_pool : int\n    """\n'),
         ("a.cc", "/*\ny =\n  max_pool(\n    x,\n    z);\nrun(y);\n*/\n"),
         ("TODO.txt", "- Drop `max_pool` in 2.0.\n"),
+        ("a.py", "# if isinstance(x, nn.max_pool):\n"),
         ("a.h", "// #define max_pool\n"),
         ("skipped.txt", "avg_pool\nmax_pool\n"),
         ("a.mlir", "// COM: CHECK: max_pool\n"),
@@ -465,6 +466,24 @@ def test_a_name_that_other_code_keeps_counts_in_the_file_that_renamed_it():
     others = {"b.h": "// AddOp\nclass AddOp {};\n"}
     assert renaming("a.h", code, "AddOp", "SumOp", others) == [("AddOp", "SumOp")]
     assert renaming("tests/a.h", code, "AddOp", "SumOp", others) == []
+
+
+@pytest.mark.parametrize(
+    ("new", "paths"), [("LinkDriver", ["tests/test_a.py"]), ("RunDriverBase", [])]
+)
+def test_a_file_that_follows_a_rename_meant_the_renamed_one(new, paths):
+    codes = {"a.py": "class NAME: ...\n", "tests/test_a.py": '"""Tests RunDriver."""\nNAME(1, 2)\n'}
+    before, after = (
+        {path: code.replace("NAME", name) for path, code in codes.items()}
+        for name in ("RunDriver", new)
+    )
+    before["b.cc"] = "// RunDriver\nclass RunDriver {};\n"
+    assert [finding.path for finding in lint(before, after).findings] == paths
+
+
+def test_a_constructors_parameter_counts_in_the_doc_of_its_class():
+    code = 'class A:\n    """Has row_gap."""\n\n    def __init__(self, NAME):\n        f(NAME)\n'
+    assert len(renaming("a.py", code, "row_gap", "line_gap", {"b.py": "row_gap = 1\n"})) == 1
 
 
 def test_a_member_whose_name_lives_on_needs_its_class():
