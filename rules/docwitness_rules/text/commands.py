@@ -10,7 +10,7 @@ from docwitness_rules.text.parts import Block, Prose
 
 SCRIPT_TAGS = frozenset({"sh", "bash", "zsh", "shell"})
 SHELL_TAGS = SCRIPT_TAGS | {"", "console", "shell-session", "text", "txt", "none"}
-SHELL_TAGS |= {"bat", "cmd", "powershell"}
+SHELL_TAGS |= {"bat", "cmd", "powershell", "commandline", "terminal"}
 # With the lines that continue it. A docstring doubles the backslash.
 _LINE = r"(?>[^\n\\]++|\\{1,2}+ *+\n|\\)++"
 LINE = lazy_regex(rf"(?m)^{_LINE}")
@@ -34,6 +34,8 @@ COMPILER = lazy_regex(_COMPILER)
 # What is a command even in running text, or in an indented block.
 _PLAINLY = rf"python[\d.]*+ |\./|\S+\.(?:py|sh) -|(?:bash|export|bazel|cmake|cd|{_COMPILER}) "
 PLAIN_COMMAND = lazy_regex(rf"(?m)^(?<!\\\n)(?=(?>{_PROMPT})(?:{_PLAINLY})){_LINE}")
+# The words inside are another command's.
+SUBSTITUTION = lazy_regex(r"[$<]\([^()]*+\)|(?<=[ =])`[^`]*+`")
 NEEDS_LEXER = lazy_regex(r"[\"';&|#]")
 ASSIGNMENT = lazy_regex(r"[A-Za-z_]\w*+=")
 WRAPPERS = frozenset({"sudo", "time", "env", "export", "nohup", "exec"})
@@ -110,6 +112,7 @@ def _commands(
 def _split(offset: int, line: str) -> list[list[Word]]:
     """The simple commands of a line; none if a quote is left open."""
     line = CONTINUATION.sub(lambda match: " " * len(match[0]), line)
+    line = SUBSTITUTION.sub(lambda match: "$".ljust(len(match[0]), "_"), line)
     commands: list[list[Word]] = [[]]
     cursor = 0
     try:

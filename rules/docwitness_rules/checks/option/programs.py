@@ -34,6 +34,8 @@ COMMON_SCRIPTS = frozenset(
     for stem in "app build demo eval example main run script test train".split()
     for suffix in ("py", "sh")
 )
+# What follows is for another program, in a shell, for `mpirun` or in a sentence.
+ENDS_ARGUMENTS = "--", ":", "and", "then"
 SOURCES = ".cpp", ".cc", ".cu"
 # A parser that passes through more files is not followed.
 MAX_HELPERS = 12
@@ -120,8 +122,7 @@ def run_of(context: Context, command: Command) -> Run | None:
     # Parsing is slow, and nothing here is about its arguments.
     if not path or not (words or command.has_prompt or context.says("--")):
         return None
-    # What follows `--` is for another program.
-    own = tuple(takewhile(lambda word: word.text != "--", words))
+    own = tuple(takewhile(lambda word: word.text not in ENDS_ARGUMENTS, words))
     return Run(command, path, context.evidence.shared(whole_program, path), own)
 
 

@@ -13,14 +13,21 @@ from docwitness_rules.questions import Fact
 if TYPE_CHECKING:
     from docwitness_rules.document import Document
 
-# A branch of a `case`.
+# A branch of a `case`, or the end of a test.
 SHELL_FLAG = lazy_regex(
-    r"(?<![\w-])(--\w[\w-]*+|-[A-Za-z])[\"']?(?=(?:=?\*)?(?> *+\| *+-[\w=*-]++){0,9}+ *+\))"
+    r"(?<![\w-])(--\w[\w-]*+|-[A-Za-z])[\"']?"
+    r"(?=(?:=?\*)?(?> *+\|[\s\\]*+[\w=*\"'-]++){0,9}+ *+\)| ++\])"
 )
+GETOPTS = lazy_regex(r"\bgetopts ++[\"']?([\w:]++)[\"' ]")
 REJECTS_OTHERS = lazy_regex(
-    r"(?is)\s-{0,2}\*\s*+\)(?>(?!;;).){0,200}?(?:unknown|unrecogni|invalid|usage|exit [1-9])"
+    r"(?is)\s(?:-{0,2}\*|\\\?)\s*+\)"
+    r"(?>(?!;;).){0,200}?(?:unknown|unrecogni|invalid|usage|exit [1-9])"
 )
-PASSES_ON = lazy_regex(r"(?m)(?<! in )(?<! in \")\$\{?[@*]|\s--?[\w-]*\*\s*\)(?<!=\*\))|\bgetopts ")
+# It hands its arguments on, or has a branch with a wildcard.
+PASSES_ON = lazy_regex(
+    r"(?m)(?<! in )(?<! in \")\$\{?[@*]|\s--?[\w-]*(?:\*|[?\[][\w\]-]*+)\s*\)(?<!=\*\))"
+    r"|\bgetopts \S*-"
+)
 # Of gflags and Abseil, and of LLVM.
 CPP_FLAG = lazy_regex(
     r"(?:\bDEFINE_[a-z]\w++\(\s*+|\bABSL_FLAG\([^,]{1,80}+,\s*+)(\w++)(?:,\s*+([^,()]++),)?"
@@ -68,9 +75,15 @@ def program(document: Document) -> Program:
 
 def _shell(document: Document) -> Program:
     text = document.text
-    flags = tuple(Option(m[1], document.line_of(m.start())) for m in SHELL_FLAG.finditer(text))
-    is_closed = flags and REJECTS_OTHERS.search(text) and not PASSES_ON.search(text)
-    return Program(flags, "nobody" if is_closed else "unknown", abbreviates="getopt" in text)
+    found = [(match.start(), match[1]) for match in SHELL_FLAG.finditer(text)]
+    found += [(m.start(), f"-{c}") for m in GETOPTS.finditer(text) for c in m[1] if c != ":"]
+    if not found:
+        return Program()
+    # Only the `case` that has the flags can refuse others.
+    last_case = text[max(found)[0] :].partition("esac")[0]
+    is_closed = REJECTS_OTHERS.search(last_case) and not PASSES_ON.search(text)
+    flags = tuple(Option(name, document.line_of(start)) for start, name in found)
+    return Program(flags, "nobody" if is_closed else "unknown", abbreviates="getopt " in text)
 
 
 def _cpp(document: Document) -> Program:

@@ -30,6 +30,10 @@ QUOTED = [
     lazy_regex(rb"%b(?>-D|--)?+([A-Z][A-Z\d]*+_\w*+|(?<=--)[a-z][\w-]*+)" % quote)
     for quote in (b'"', b"'")
 ]
+# LLVM's flags, the values of its enums and the names of passes have no dashes in front.
+DASHED = lazy_regex(rb'"([a-z][a-z\d]*+-[\w-]++)"')
+# `process.env.NN_LOG` and `envs.NN_LOG`.
+AS_ATTRIBUTE = lazy_regex(rb"envs?\.([A-Z]\w++)")
 # Of `f"{prefix}_CACHE"`.
 NAME_END = lazy_regex(rb"""_(?<=["'}s]_)[A-Z][A-Z\d_]++""")
 # Spelled by code that has a library make a variable of each of its settings.
@@ -37,9 +41,15 @@ ANY_VARIABLE = "any variable"
 DEFINED_FLAG = lazy_regex(rb"DEFINE_\w++\(\s*+[\"']?(\w++)")
 QUOTED_FLAG = lazy_regex(r"""--(?<=["']--)[a-z][\w-]*+(?=["'/])""")
 SUBCOMMAND = lazy_regex(rb"""command\((?:\s*+name=|[\w.]++, *+(?:name=)?)?\s*+["']([\w-]++)""")
+SPELLINGS = {
+    "python": [*QUOTED, AS_ATTRIBUTE, DEFINED_FLAG, SUBCOMMAND],
+    "cpp": [QUOTED[0], DASHED],
+    "tablegen": [QUOTED[0], DASHED],
+}
 # Scripts and settings in which we read no documentation.
 OTHER_SCRIPT = lazy_regex(
     r"(?:^|/)\.?[\w-]++$|\.(?:bat|cmd|ps1|env|nix|just|fish|in)$|Presets\.json$"
+    r"|\.(?:def|inc|jl|lua|pl|rb|R)$"
 )
 # More files without an extension than this are data.
 MAX_OTHER_SCRIPTS = 300
@@ -54,7 +64,7 @@ def spelled(document: Document) -> set[str]:
             # Only CMake can put the name of one of its options together.
             names |= {f"cmake {name}" for name in names if "_" in (name[:1], name[-1:])}
         return names
-    patterns = [*QUOTED, DEFINED_FLAG, SUBCOMMAND] if document.language == "python" else QUOTED[:1]
+    patterns = SPELLINGS.get(document.language, [*QUOTED, AS_ATTRIBUTE])
     names = {name.decode() for pattern in patterns for name in pattern.findall(document.data)}
     if document.language == "cpp" and not document.triggers.isdisjoint(CPP_FLAG_MARKS):
         names.update(match[1] or match[3] for match in CPP_FLAG.finditer(document.text))

@@ -23,6 +23,7 @@ MAKES_PARSER = MAKES_PROGRAM | MAKES_GROUP | {"add_parser"}
 TAKES_MORE = lazy_regex(
     r"REMAINDER|ignore_unknown_options|allow_extra_args|help_option_names|token_normalize_func"
     r"|sys\.argv(?!\[0\]|\[1:\]|\))|ArgumentParser\):|prefix_chars"
+    r"|\.add_argument\b(?! *+\()|click\.Option\("
 )
 # An imported function that reads the command line for a script which has no parser.
 READER = lazy_regex(r"main|cli|parse_(?:arg|opt)\w*+|get_args|\w*parser")
@@ -109,14 +110,17 @@ class PythonProgram:
         names, command = strings(call.args), self._command_of.get(call)
         default, text = keywords.get("default"), keywords.get("help")
         line = call.args[0].lineno if call.args else call.lineno
+        # How many of its arguments name it.
+        named = len(call.args)
         if callee(call).startswith("DEFINE_"):
-            names = [f"--{name}" for name in strings(call.args[:1])]
+            named, names = 1, [f"--{name}" for name in strings(call.args[:1])]
             if len(call.args) > 2:
                 default, text = call.args[1], text or call.args[-1]
-        if not all(isinstance(argument, ast.Constant) for argument in call.args[:1]):
+        if not all(isinstance(argument, ast.Constant) for argument in call.args[:named]):
             yield Option(COMPUTED, line, command=command)
         action = keywords.get("action")
-        if action is not None and "BooleanOptional" in callee(action):
+        # A class, such as `BooleanOptionalAction`, may add the opposite.
+        if action is not None and callee(action):
             names += [f"--no-{name[2:]}" for name in names]
         # The default of a switch belongs to its variable, which may mean the opposite.
         value = literal(default) if action is None else None

@@ -12,6 +12,7 @@ from docwitness_rules.changes.audience import is_private
 from docwitness_rules.checks.option.context import Context
 from docwitness_rules.code.options.flags import program
 from docwitness_rules.code.options.index import declaring
+from docwitness_rules.code.options.manifests import PACKAGE_FILES
 from docwitness_rules.code.options.records import Option
 from docwitness_rules.code.options.settings import settings
 from docwitness_rules.document import Document
@@ -56,7 +57,13 @@ OWN_DEFAULT = lazy_regex(
     r"|defaults to `*+[\w./+-]*\w`*+(?=[,;.]? (?:and )?`*+\Z|\.?$))"
 )
 # "With `USE_X`, logging is on by default."
-AS_CONDITION = lazy_regex(r"(?i)\b(?:with|without|when|if|under|unless)\b")
+AS_CONDITION = lazy_regex(r"(?i)\b(?:with|without|when|if|under|unless)\b|^(?:in|on|for)\b")
+# "..., and the decay defaults to 3", or "for ImageNet, the default is 90".
+OF_ANOTHER = lazy_regex(
+    r"(?:(?:[.;:,]|\band) (?i:the|its) (?!option|flag|value|setting|variable|param|arg)"
+    r"[\w']++(?: \w++)? (?=is \S++ by default|defaults )"
+    r"|(?:^|[.;:] |[\"'])(?i:for|in|on|with) [^.;:()]{1,40}?(?:, | the )(?=default))"
+)
 CELL = lazy_regex(rf"\s*+{_VALUE}\s*+")
 LINE = lazy_regex(r"(?im)^.*default.*$")
 # The keyword argument is no statement.
@@ -91,7 +98,9 @@ def check_help(document: Document, evidence: Evidence) -> Iterator[Verdict]:
     if document.fragment or not _may_state(document.text):
         return
     for option in {option.help: option for option in program.read(document).flags}.values():
-        if option.help and len(said := list(STATED[0].finditer(document.text, *option.help))) == 1:
+        start, end = option.help or (0, 0)
+        said = list(STATED[0].finditer(document.text, start, end))
+        if len(said) == 1 and not OF_ANOTHER.search(document.text[start:end]):
             yield _compare(said[0].start("value"), said[0]["value"], document.path, option)
 
 
@@ -121,7 +130,7 @@ def _claims(document: Document) -> Iterator[tuple[int, tuple[str, str]]]:
         name = NAME.search(text)
         # `-DX=OFF` turns off something that is "enabled by default" and is not called X.
         if name and len(said) == 1 and name.end() < said[0].start():
-            if AS_CONDITION.search(text, 0, name.start()):
+            if AS_CONDITION.search(text, 0, name.start()) or OF_ANOTHER.search(text):
                 continue
             is_switch = said[0]["value"].lower() in SWITCH
             if not (is_switch and any(no in name[1].lower() for no in ("no-", "no_", "disable"))):
@@ -162,9 +171,9 @@ def _declarations(context: Context, name: str, start: int) -> Iterator[tuple[str
 
 def _is_overridden(context: Context, name: str, stated: str) -> bool:
     """Whether a build file sets it to the stated value, on some platform or for some command."""
-    setting = re.compile(rf"(?:(?i:set)\(\s*+{name}\s++|{name}[\"'], *+)[\"']?(\w++)")
+    setting = re.compile(rf"(?:(?i:set)\(\s*+{name}\s++|{name}[\"']? *+[,=] *+)[\"']?(\w++)")
     paths = (path for path in context.evidence.ask(declaring, name) if not is_private(path))
-    texts = (file.text for file in map(context.evidence.document, paths) if file)
+    texts = (file.text for file in map(context.evidence.document, (*paths, *PACKAGE_FILES)) if file)
     return any(_meaning(v) == _meaning(stated) for text in texts for v in setting.findall(text))
 
 

@@ -35,7 +35,7 @@ VERSION = lazy_regex(rf"\.(?<=\d\.)\d++(?:\.\d++)?(?:(?P<later>{_OR_LATER})|(?P<
 STATED = lazy_regex(
     rf"(?i)(?<![\w/.-])(?!(?:versions?|least|minimum)\b)(?P<tool>[a-z][\w-]*+)"
     rf"(?:\]\([^()\s]*+\)| <[^<>\s]*+>)?{_GAP}"
-    rf"(?:versions?{_GAP})?(?P<bound>{_AT_LEAST})?{_GAP}(?:version |v)?(?P<major>\d++)\Z"
+    rf"(?:versions?(?: is)?{_GAP})?(?P<bound>{_AT_LEAST})?{_GAP}(?:version |v)?(?P<major>\d++)\Z"
 )
 # On a line of its own: a sentence may only quote such a command.
 MAKES_ENVIRONMENT = lazy_regex(
@@ -48,12 +48,18 @@ INSTALLS_CHECKOUT = lazy_regex(
 ALIASES = {"pytorch": "torch", "python3": "python", "sklearn": "scikitlearn"}
 LEADS_TO_MINIMUM = lazy_regex(r"(?i)(?:at least|minimum(?: required| supported)?(?: of)?)\W*+$")
 # It is a requirement if it opens a list item or a cell, or if its sentence says so.
-REQUIRED = lazy_regex(
-    r"(?i)^\s*+(?:[-*+|]|\d++\.)[\W_]*+$|\b(?:requir|need|prerequisite|must|install|depend|support)"
+OPENS_ITEM = lazy_regex(r"^\s*+(?:[-*+|]|\d++\.)[\W_]*+$")
+REQUIRES = lazy_regex(r"(?i)\b(?:requir|need|prerequisite|must|install|depend|support)")
+_MORE_VERSIONS = rf"(?>{_OR_LATER}|{_UP_TO}[\d.]*+)*+[`*]*+"
+IS_REQUIRED = lazy_regex(rf"{_MORE_VERSIONS} (?:is|are) (?:required|needed|supported)(?:\.|$)")
+# "- Python 3.7 and 3.8 reached their end of life" is no list of requirements.
+GOES_ON = lazy_regex(
+    rf"{_MORE_VERSIONS} (?!(?:(?:is|are) (?:req|need|sup)\w++|and|or|with|for|to|installed)\b)[a-z]"
 )
 # Then the version is that of a feature, a case or another product.
 CONDITION = lazy_regex(
     r"(?i)\b(?:for|on|in|with|since|from|if|when|under|using|of)\W*+$|\b(?:if|when|only|until|your)\b"
+    r"|downstream|consum"
 )
 DISOWNED = lazy_regex(r"(?i)\b(?:not|unsupported|deprecated|dropped|use|install|legacy)\b")
 OF_THE_PROJECT = lazy_regex(r"(?i)(?:docs?|documentation|\.github)(?:/|$)|$")
@@ -94,20 +100,20 @@ def _claims(context: Context) -> Iterator[Claim]:
             after = text[end : end + CONTEXT_CHARACTERS].partition("\n")[0]
             if version["range"] and DISOWNED.search(after):
                 continue
-            if is_minimum and _is_requirement(context, before):
+            if is_minimum and _is_requirement(context, before, after):
                 tool = squeezed(match["tool"])
                 yield Claim(ALIASES.get(tool, tool), dot - len(match["major"]), end)
 
 
-def _is_requirement(context: Context, before: str) -> bool:
+def _is_requirement(context: Context, before: str, after: str) -> bool:
     subject = SUBJECT.search(before)
     if subject and squeezed(subject[1]) not in THE_PROJECT | context.projects:
         return False
-    return (
-        bool(REQUIRED.search(before))
-        and not CONDITION.search(before)
-        and "pip install" not in before
-    )
+    if CONDITION.search(before) or "pip install" in before:
+        return False
+    if OPENS_ITEM.match(before):
+        return not GOES_ON.match(after)
+    return bool(REQUIRES.search(before) or IS_REQUIRED.match(after))
 
 
 def _minima(context: Context, tool: str) -> Iterator[tuple[str, Option]]:

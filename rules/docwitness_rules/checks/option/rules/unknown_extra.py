@@ -28,7 +28,7 @@ RULE = Rule(
         Example({**_PACKAGE, "README.md": "Run `pip install -e .[docs] jax[cuda]`.\n"}),
     ),
 )
-REQUIREMENT = lazy_regex(r"(\.|[\w-]++)\[([\w, -]++)\]")
+REQUIREMENT = lazy_regex(r"(\.|[\w-]++)\\?\[([\w, -]++)\\?\]")
 EXTRA = lazy_regex(r"[\w-]++")
 ABOUT_CHECKOUT = lazy_regex(r"(?i)readme|contribut|install|develop|build")
 # Extras have short names, in which one letter counts for much.

@@ -37,12 +37,18 @@ RULE = Rule(
     ),
 )
 FLAG = lazy_regex(r"\[?(--[A-Za-z][\w-]*+)(?:[=\]]|$)")
+# LLVM, gflags and Abseil take long flags with one dash too.
+CPP_FLAG = lazy_regex(r"\[?(--?[A-Za-z][\w-]++)(?:[=\]]|$)")
 SHORT_FLAG = lazy_regex(r"-[A-Za-z]")
 # Its paragraph may give the flag to another tool, or say that there is none such.
 OTHER_TOOL = lazy_regex(
     r"(?i)\b(?:pip3?|git|docker|conda|cmake|make|bazel|pytest|uv|slurm|sbatch|compiler|server|cli)\b"
     r"|\.(?:py|sh)\b|`[a-z][\w-]*+ -|\b(?:to|of|for|with) (?:the )?`++[a-z]|https?:|\bnot\b|n't"
 )
+GIVES_FLAG = lazy_regex(
+    r"(?i)\b(?:add|pass|us|specify|sett?|append|includ|giv|provid|with|via|by|the)(?:e|ing)?\s++`*+\Z"
+)
+LEAD_CHARACTERS = 20
 # A longer one speaks of many things.
 MAX_PARAGRAPH = 1000
 BUILT_IN = "--help", "-h", "--install-completion", "--show-completion"
@@ -62,7 +68,10 @@ def judge(context: Context) -> Iterator[Verdict]:
             continue
         declared = run.program._replace(flags=tuple(run.flags))
         for word in run.arguments:
-            if match := FLAG.match(word.text):
+            # In quotes, it is the value of the flag before it.
+            if context.document.text.endswith(("'", '"'), 0, word.start):
+                continue
+            if match := (CPP_FLAG if run.path.endswith(SOURCES) else FLAG).match(word.text):
                 yield _judge(context, match[1], word.start + match.start(1), run.path, declared)
             elif SHORT_FLAG.fullmatch(word.text) and declared.others == "nobody":
                 yield _judge(context, word.text, word.start, run.path, declared)
@@ -101,12 +110,11 @@ def _in_prose(context: Context) -> Iterator[Verdict]:
         at = bisect(page.paragraphs, span.start, key=lambda paragraph: paragraph.start)
         if not at or len(around := page.paragraphs[at - 1].text) > MAX_PARAGRAPH:
             continue
-        around = around.replace(name_of(path), "")
-        # An entry that no list has claimed is another program's.
+        lead = max(span.start - LEAD_CHARACTERS, 0)
         if (
             span.content not in around
-            or around.lstrip("`*").startswith("-")
-            or OTHER_TOOL.search(around)
+            or not GIVES_FLAG.search(context.document.text, lead, span.start)
+            or OTHER_TOOL.search(around.replace(name_of(path), ""))
         ):
             continue
         declared = context.programs[path]
@@ -114,7 +122,8 @@ def _in_prose(context: Context) -> Iterator[Verdict]:
             yield _judge(context, match[1], span.start + match.start(1), path, declared)
 
 
-def _judge(context: Context, flag: str, start: int, path: str, declared: Program) -> Verdict:
+def _judge(context: Context, written: str, start: int, path: str, declared: Program) -> Verdict:
+    flag = written if SHORT_FLAG.fullmatch(written) else f"--{written.lstrip('-')}"
     names, subject = {option.name for option in declared.flags}, f"{path} {flag}"
     if flag in names or flag in BUILT_IN:
         return Holds(subject)
@@ -139,8 +148,9 @@ def _judge(context: Context, flag: str, start: int, path: str, declared: Program
         if not is_absent or f"--{positive}" in names or any(map(context.is_spelled, spellings)):
             return Undecided(start, f"{path} may get `{flag}` from other code", subject)
     nearby = sorted(declared.flags or declared.commands, key=lambda option: option.name != fix)
-    message = f"{path} has no flag `{flag}`"
+    message = f"{path} has no flag `{written}`"
+    fix = fix and fix[len(flag) - len(written) :]
     witness = Place(nearby[0].path or path, nearby[0].line) if nearby else Place(path, 1)
     return Contradicted(
-        RULE.id, start, start + len(flag), message, fix, subject, witness, cause=subject
+        RULE.id, start, start + len(written), message, fix, subject, witness, cause=subject
     )

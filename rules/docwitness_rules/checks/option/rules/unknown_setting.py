@@ -53,7 +53,9 @@ SETTING_AFTER = lazy_regex(
 OPENS_ENTRY = lazy_regex(rf"(?m)^ *+(?:[-*+|](?: -)?|\d++\.|\.\. envvar::) ++{_MARKUP}*+\Z")
 LEAD_CHARACTERS = 40
 WORD_PAIR = lazy_regex(r"\b(\w++)[-/ ](?=(\w++))")
-EXPANDED = lazy_regex(r"(?:\$\{?|%|\$(?i:env)[:{]|(?:getenv|environ\.get)\(.)(\w++)")
+EXPANDED = lazy_regex(
+    r"(?:\$\{?|%|\$(?i:env)[:{]|(?:getenv|environ\.get)\(.|= ?os\.environ\[.|secrets\.)(\w++)"
+)
 # `find_package` reads these, and people name their own folders so.
 LOCATION = lazy_regex(
     r"_(?:DIRS?|ROOT|HOME|VERSION|FOUND|LIBRARIES|LIBRARY)$|^[^_]++_(?:INSTALL_|SRC_|SOURCE_|BUILD_)?PATH$"
@@ -169,6 +171,11 @@ def _judge(context: Context, mention: Mention, *, is_ours: bool) -> Verdict:
     parts = [name[: cut + 1] for cut in _cuts(name)] + [name[cut:] for cut in _cuts(name)[:2]]
     maker = "cmake " if form == "option" else ""
     is_pieced = not fix and any(evidence.ask(spelled, maker + part) for part in parts)
+    # `NN_${backend}`, in a loop that names the backend.
+    is_pieced |= any(
+        evidence.ask(spelled, maker + name[: cut + 1]) and evidence.ask(spelled, name[cut + 1 :])
+        for cut in _cuts(name)
+    )
     # A table of settings may have their names without the prefix.
     rests = [name[cut + 1 :] for cut in _cuts(name)[:-1]] if form != "option" else []
     rests += [ANY_VARIABLE] if form != "option" else []

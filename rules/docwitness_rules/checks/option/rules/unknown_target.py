@@ -36,7 +36,7 @@ RULE = Rule(
     ),
 )
 MAKE_TARGET = lazy_regex(r"[a-z][\w-]*+")
-MAKE_SETTING = lazy_regex(r"-j\d*+|\d++|\w++=.*")
+MAKE_SETTING = lazy_regex(r"-j\S*+|\d++|\$_++|\w++=.*")
 QUOTED_LABEL = lazy_regex(r'"//([\w/-]++):([\w+./-]++)"')
 GENERATORS = "CMakeLists.txt", "configure", "configure.ac"
 WORKSPACES = "WORKSPACE", "WORKSPACE.bazel", "MODULE.bazel"
@@ -124,7 +124,8 @@ def _make(context: Context, command: Command) -> Iterator[Verdict]:
         return
     inner = context.within_checkout(folder) or "."
     path = context.nearest(f"{folder}/Makefile") or context.nearest(f"{inner}/Makefile")
-    if path is None:
+    # make prefers a file of that name.
+    if path is None or _lies_beside(context, path, "GNUmakefile"):
         return
     evidence = context.evidence
     own = _targets(context, path) or (COMPUTED,)
@@ -198,7 +199,7 @@ def _bazel(
     evidence, subject = context.evidence, word.text
     is_ours = evidence.ask(exists, package.partition("/")[0]) and not context.is_elsewhere(command)
     workspace = next(filter(None, map(context.nearest, WORKSPACES)))
-    if not is_ours or "/" in workspace or name == "all":
+    if not is_ours or "/" in workspace or name in ("all", "all-targets"):
         return
     for file in BUILD_FILES:
         path = f"{package}/{file}".lstrip("/")
