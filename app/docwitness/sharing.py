@@ -11,6 +11,7 @@ from contextlib import ExitStack
 from typing import TypeVar
 
 from docwitness.workers import Worker
+from docwitness_rules.engine.workspace import BATCH_FILES
 
 R = TypeVar("R")
 # Batches shrink as the work runs out, so that no process waits long for another's last one.
@@ -19,15 +20,15 @@ BATCHES_LEFT_PER_PROCESS = 4
 
 
 class _Remaining:
-    def __init__(self, items: int, largest_batch: int, processes: int) -> None:
-        self._items, self._largest = range(items), largest_batch
+    def __init__(self, items: range, processes: int) -> None:
+        self._items = items
         self._batches = BATCHES_LEFT_PER_PROCESS * processes
         self._lock = threading.Lock()
 
     def take(self, *, from_back: bool) -> range:
         with self._lock:
             items = self._items
-            size = max(1, min(self._largest, len(items) // self._batches))
+            size = max(1, min(BATCH_FILES, len(items) // self._batches))
             self._items = items[:-size] if from_back else items[size:]
             return items[-size:] if from_back else items[:size]
 
@@ -39,12 +40,11 @@ class _Remaining:
 def share(
     job: Callable[[range], R],
     workers: Sequence[Worker],
-    items: int,
-    largest_batch: int,
+    items: range,
     progress: Callable[[int], None],
 ) -> list[R]:
     """The job's result for each batch, in order. It ends the workers, which hold the same job."""
-    remaining = _Remaining(items, largest_batch, len(workers) + 1)
+    remaining = _Remaining(items, len(workers) + 1)
     results: dict[range, R] = {}
     errors: list[BaseException] = []
     finished = threading.Semaphore(0)
@@ -79,5 +79,5 @@ def share(
             finished.acquire()
     if errors:
         raise errors[0]
-    progress(items)
+    progress(len(items))
     return [results[batch] for batch in sorted(results, key=lambda batch: batch.start)]

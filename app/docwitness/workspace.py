@@ -4,20 +4,24 @@ import gc
 import os
 import sys
 import threading
+import time
 from collections.abc import Callable, Iterator, Sequence
 from itertools import chain
 from typing import TYPE_CHECKING, Any, Self
 
 from docwitness.home import home_folder
-from docwitness_rules.engine.workspace import R, T, Workspace, batches
+from docwitness_rules.engine.workspace import BATCH_FILES, R, T, Workspace
 from docwitness_rules.limits import limit
 
 if TYPE_CHECKING:
     from docwitness.cache import Cache
 
 Progress = Callable[[int, int], None]  # files done, and files in all, in the current pass
-# A fork costs about as much as checking one batch, and a new interpreter as much as three.
-MIN_BATCHES_TO_FORK, MIN_BATCHES_TO_SPAWN = 4, 12
+# A fork costs about as much as checking 50 common files, and a new interpreter as much as 200.
+MIN_FILES_TO_FORK, MIN_FILES_TO_SPAWN = 200, 750
+# Fewer files may be slow too, such as pseudocode to run or guards to follow.
+MIN_SECONDS_TO_FORK = 0.15
+FILES_FOR_AN_ESTIMATE = 16
 # Checks build many objects and few cycles, so the collector's default pace wastes a fifth of a run.
 ALLOCATIONS_BETWEEN_COLLECTIONS = 1_000_000
 MAX_PROCESSES = 8
@@ -79,20 +83,20 @@ class LocalWorkspace(Workspace):
                     del _summaries[next(iter(_summaries))]
 
     def map(self, work: Callable[[Sequence[T]], list[R]], items: Sequence[T]) -> Iterator[R]:
-        parts, done = batches(items), 0
-        # Starting workers must take less time than they save.
-        is_large = len(parts) >= (MIN_BATCHES_TO_FORK if _may_fork() else MIN_BATCHES_TO_SPAWN)
         if self._is_sharing:
             yield from super().map(work, items)
-        elif is_large and _processes() > 1:
-            yield from chain.from_iterable(self._shared(work, items, len(parts[0])))
-        else:
-            for part in parts:
-                yield from work(part)
-                self._report(done := done + len(part), len(items))
+            return
+        done, start = 0, time.perf_counter()
+        while done < len(items):
+            if _is_worth_sharing(done, len(items) - done, time.perf_counter() - start):
+                yield from chain.from_iterable(self._shared(work, items, done))
+                return
+            part = items[done : done + min(max(done, FILES_FOR_AN_ESTIMATE), BATCH_FILES)]
+            yield from work(part)
+            self._report(done := done + len(part), len(items))
 
     def _shared(
-        self, work: Callable[[Sequence[T]], list[R]], items: Sequence[T], largest_batch: int
+        self, work: Callable[[Sequence[T]], list[R]], items: Sequence[T], first: int
     ) -> list[list[R]]:
         from docwitness.sharing import share
         from docwitness.workers import forked, spawned
@@ -107,14 +111,14 @@ class LocalWorkspace(Workspace):
             return result
 
         def report(done: int) -> None:
-            self._report(done, len(items))
+            self._report(first + done, len(items))
 
         if self._cache:
             self._cache.close()
         self._is_sharing = True
         try:
             workers = (forked if _may_fork() else spawned)(job, _processes() - 1)
-            return share(job, workers, len(items), largest_batch, report)
+            return share(job, workers, range(first, len(items)), report)
         finally:
             self._is_sharing = False
 
@@ -131,6 +135,15 @@ def _open_cache(home: str) -> "Cache":
     from docwitness.cache import Cache
 
     return Cache(os.path.join(home, "cache"), limit("MAX_CACHE_BYTES"))
+
+
+def _is_worth_sharing(done: int, left: int, seconds: float) -> bool:
+    """Starting workers must take less time than they save."""
+    if left < 2 or _processes() < 2:
+        return False
+    if not _may_fork():
+        return left >= MIN_FILES_TO_SPAWN
+    return left >= MIN_FILES_TO_FORK or (done > 0 and seconds / done * left > MIN_SECONDS_TO_FORK)
 
 
 def _may_fork() -> bool:

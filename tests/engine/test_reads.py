@@ -246,7 +246,7 @@ def forking(monkeypatch):
         pytest.skip("only Linux forks workers")
     monkeypatch.setattr(workspace, "BATCH_FILES", 2)
     monkeypatch.setattr(ledger, "BATCH_FILES", 2)
-    monkeypatch.setattr(local, "MIN_BATCHES_TO_FORK", 2)
+    monkeypatch.setattr(local, "MIN_FILES_TO_FORK", 3)
     monkeypatch.setattr(local, "_processes", lambda: 2)
     # The idle thread of pytest-xdist would rule it out.
     monkeypatch.setattr(local, "_may_fork", lambda: True)

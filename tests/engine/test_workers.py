@@ -10,7 +10,6 @@ import pytest
 import docwitness
 from docwitness import sharing, workers, workspace
 from docwitness_rules.engine import ledger
-from docwitness_rules.engine import workspace as engine_workspace
 from docwitness_rules.errors import InputError
 from support import header, source
 
@@ -22,12 +21,12 @@ def wait(batch, parent=os.getpid()):
     if os.getpid() != parent:
         print("working", file=sys.stderr, flush=True)
     time.sleep(0.2)
-sharing.share(wait, getattr(workers, sys.argv[1])(wait, 2), 1000, 1, int)
+sharing.share(wait, getattr(workers, sys.argv[1])(wait, 2), range(10**4), int)
 """
 
 
-def share(way, job, items, largest_batch=1, progress=int):
-    return sharing.share(job, getattr(workers, way)(job, 2), items, largest_batch, progress)
+def share(way, job, items, progress=int):
+    return sharing.share(job, getattr(workers, way)(job, 2), range(items), progress)
 
 
 @pytest.fixture(params=WAYS)
@@ -51,16 +50,16 @@ def test_a_killed_worker_is_an_error_of_one_line(way):
         share(way, lambda _: os.getpid() == parent or os.kill(os.getpid(), signal.SIGKILL), 9)
 
 
-@pytest.mark.parametrize("items", [0, 1, 2, 3, 500])
+@pytest.mark.parametrize("items", [0, 1, 2, 3, 2000])
 def test_each_item_is_done_once_and_results_come_in_order(way, items):
     def listed(batch):
         print("noise")
         return list(batch), bytes(3 * workers.PIPE_BYTES * (items - 1 in batch))
 
     done = []
-    batches = [batch for batch, _ in share(way, listed, items, 16, done.append)]
+    batches = [batch for batch, _ in share(way, listed, items, done.append)]
     assert [item for batch in batches for item in batch] == list(range(items))
-    assert all(len(batch) <= 16 for batch in batches)
+    assert all(len(batch) <= sharing.BATCH_FILES for batch in batches)
     assert done == sorted(done)
     assert done[-1] == items
 
@@ -78,7 +77,7 @@ def test_an_error_comes_as_it_was_and_leaves_no_worker_or_thread(way, failing):
 
     threads, started = threading.active_count(), getattr(workers, way)(fail, 2)
     with pytest.raises(InputError, match="bad item"):
-        sharing.share(fail, started, 50, 1, int)
+        sharing.share(fail, started, range(50), int)
     assert threading.active_count() == threads
     for worker in started:
         with pytest.raises(ValueError, match="closed file"):
@@ -111,9 +110,8 @@ def test_spawned_workers_give_the_same_report(call, repo, tmp_path, monkeypatch)
         )
 
     expected, spawned, starts = report("alone"), workers.spawned, []
-    for module in ledger, engine_workspace:
-        monkeypatch.setattr(module, "BATCH_FILES", 2)
-    monkeypatch.setattr(workspace, "MIN_BATCHES_TO_SPAWN", 2)
+    monkeypatch.setattr(ledger, "BATCH_FILES", 2)
+    monkeypatch.setattr(workspace, "MIN_FILES_TO_SPAWN", 3)
     monkeypatch.setattr(workspace, "_may_fork", lambda: False)
     monkeypatch.setattr(workspace, "_processes", lambda: 2)
     monkeypatch.setattr(workers, "spawned", lambda *a: starts.append(a) or spawned(*a))
@@ -122,8 +120,23 @@ def test_spawned_workers_give_the_same_report(call, repo, tmp_path, monkeypatch)
     assert starts
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks")
+@pytest.mark.parametrize(("seconds", "processes"), [(0, 2), (10**6, 1)])
+def test_a_few_files_are_shared_once_they_prove_slow(monkeypatch, seconds, processes):
+    monkeypatch.setattr(workspace, "MIN_SECONDS_TO_FORK", seconds)
+    monkeypatch.setattr(workspace, "_may_fork", lambda: True)
+    monkeypatch.setattr(workspace, "_processes", lambda: 2)
+    shown = []
+    local = workspace.LocalWorkspace(None, lambda done, total: shown.append((done, total)))
+    results = list(local.map(lambda batch: [(item, os.getpid()) for item in batch], range(40)))
+    assert [item for item, _ in results] == list(range(40))
+    assert len({process for _, process in results}) == processes
+    assert shown == sorted(shown)
+    assert shown[-1] == (40, 40)
+
+
 def test_a_pools_worker_may_call_us(tmp_path):
-    for number in range(workspace.MIN_BATCHES_TO_FORK * engine_workspace.BATCH_FILES):
+    for number in range(workspace.MIN_FILES_TO_FORK):
         (tmp_path / f"{number}.txt").write_text("We recieve it.\n" * (number == 7))
     with multiprocessing.get_context("spawn").Pool(1) as pool:
         report = pool.apply(docwitness.scan, [tmp_path], {"select": ["spelling"]})

@@ -53,11 +53,8 @@ class Workspace:
 
     def map(self, work: Callable[[Sequence[T]], list[R]], items: Sequence[T]) -> Iterable[R]:
         """The results of `work` on batches of the items, in order."""
-        return [result for batch in batches(items) for result in work(batch)]
-
-
-def batches(items: Sequence[T]) -> list[Sequence[T]]:
-    return [items[start : start + BATCH_FILES] for start in range(0, len(items), BATCH_FILES)]
+        starts = range(0, len(items), BATCH_FILES)
+        return [result for start in starts for result in work(items[start : start + BATCH_FILES])]
 
 
 @functools.cache
