@@ -24,7 +24,7 @@ from docwitness_rules.checks.reference.paths.mention_targets import (
     mentioned_path,
     run_path,
 )
-from docwitness_rules.checks.reference.paths.mentions import CLUE, mentions
+from docwitness_rules.checks.reference.paths.mentions import may_have_paths, mentions
 from docwitness_rules.checks.reference.sites import SITE_CONFIGURATION
 from docwitness_rules.document import Document
 from docwitness_rules.evidence import Evidence
@@ -74,7 +74,7 @@ def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
     may_draw = not document.triggers.isdisjoint(BRANCH_MARKS)
     for passage in document.passages:
         is_drawing = may_draw and any(branch in passage.text for branch in BRANCHES)
-        if not (is_drawing or CLUE.search(passage.text)):
+        if not (is_drawing or may_have_paths(passage.text)):
             continue
         verdicts = [*_mention_verdicts(passage, document, evidence, bounds, hypothetical)]
         yield from verdicts

@@ -9,8 +9,9 @@ EXTENSIONS = frozenset(
     "c h cc cpp cxx hh hpp hxx inl cu cuh cl mm py pyi pyx ipynb td mlir rs go java js ts proto "
     "sh bat cmake bzl mk md rst adoc dox txt toml yaml yml json xml cfg ini".split()
 )
+EXTENSION = lazy_regex(rf"\.(?:{'|'.join(sorted(EXTENSIONS))})\b")
 # Starting from the rare character and widening is far faster than trying every word.
-CLUE = lazy_regex(rf"/[\w.]|\.(?:{'|'.join(sorted(EXTENSIONS))})\b")
+CLUE = lazy_regex(rf"/[\w.]|{EXTENSION.pattern}")
 PATH_CHARACTERS = lazy_regex(r"[\w./+-]*+")
 REST_OF_WORD = lazy_regex(r"\S*+")
 # Such as `and/or` and `F16/F32/S8`, but not `src/ops`.
@@ -28,6 +29,11 @@ ROOT = lazy_regex(
     r"[\w -]*(?:root|repo|_home|source|src|project)[\w-]*+[}>]?\Z"
 )
 MAX_ROOT_CHARACTERS = 40
+
+
+def may_have_paths(text: str) -> bool:
+    """Three times quicker than `CLUE`, which starts with either of two characters."""
+    return "/" in text or bool(EXTENSION.search(text))
 
 
 def mentions(text: str) -> Iterator[tuple[int, str]]:
