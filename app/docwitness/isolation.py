@@ -23,6 +23,7 @@ R = TypeVar("R")
 # Native parsers and caches hold on to memory, so a child retires after this many jobs.
 JOBS_PER_CHILD = 2000
 JOBS_BETWEEN_FULL_COLLECTIONS = 200
+ANSWERING_SECONDS = 0.003
 
 
 class JobError(Exception):
@@ -137,7 +138,8 @@ def _serve_jobs(pipe: Connection) -> None:
     with contextlib.suppress(EOFError, ConnectionError):
         for job in itertools.count(1):
             pipe.send(_attempt(*pipe.recv()))
-            # After the answer, so that nobody waits for it.
+            # Once the answer is on its way to the client, so that nobody waits for it.
+            pipe.poll(ANSWERING_SECONDS)
             gc.collect(1 if job % JOBS_BETWEEN_FULL_COLLECTIONS else 2)
 
 

@@ -75,7 +75,8 @@ class Check(NamedTuple):
 
     @property
     def default_rules(self) -> tuple[str, ...]:
-        return tuple(rule for rule in self.rules if self.default and rule not in self.opt_in)
+        rules = self.rules if self.default else ()
+        return tuple(rule for rule in rules if rule not in self.opt_in) if self.opt_in else rules
 
     def rule(self, rule_id: str) -> Rule:
         rule: Rule = resolve(f"{self.package}.{rule_id.partition('/')[2].replace('-', '_')}:RULE")

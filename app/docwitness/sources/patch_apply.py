@@ -2,7 +2,6 @@
 
 import io
 from bisect import bisect_right
-from itertools import groupby
 
 from docwitness.sources.patch_parse import FileEdit, Hunk
 from docwitness_rules.errors import InputError, UnreadableError
@@ -169,6 +168,9 @@ def _mismatch(path: str, number: int) -> InputError:
 
 
 def _fragments(lines: dict[int, bytes]) -> tuple[Fragment, ...]:
-    runs = groupby(enumerate(sorted(lines)), lambda pair: pair[1] - pair[0])
-    numbered = ([number for _, number in run] for _, run in runs)
-    return tuple(Fragment(run[0] + 1, b"".join(lines[n] for n in run)) for run in numbered)
+    starts = sorted([number for number in lines if number - 1 not in lines])
+    ends = sorted([number + 1 for number in lines if number + 1 not in lines])
+    return tuple(
+        Fragment(start + 1, b"".join([lines[number] for number in range(start, end)]))
+        for start, end in zip(starts, ends, strict=True)
+    )

@@ -181,7 +181,7 @@ def _hunks(body: str, path: str) -> list[Hunk]:
         raise InputError(f"the patch of {path!r} is cut short or damaged: {cause}") from error
     last = max((line.diff_line_no or 0 for hunk in parsed[-1:] for line in hunk), default=2) - 2
     leftover = "".join(lines.split("\n")[last:]).strip()
-    changes = sum(hunk.added + hunk.removed for hunk in parsed)
+    changes = len([line for hunk in parsed for line in hunk if line.line_type in ("+", "-")])
     shown = lines.count("\n+") + lines.count("\n-") - (leftover == "--")
     if (
         changes != shown

@@ -37,7 +37,8 @@ def add_aftermath(
     """
     covered: dict[tuple[str, int, int, str], Finding] = {}
     settled: set[str] = set()
-    for check in selection.checks if tree.change or tree.past is not None else ():
+    resting = [check for check in selection.checks if check.reach]
+    for check in resting if tree.change or tree.past is not None else ():
         reach = _reach(tree, check)
         settled |= reach.settled
         for path in sorted(filter(wanted, reach.paths)):
@@ -61,14 +62,13 @@ def add_aftermath(
 
 def _reach(tree: Tree, check: Check) -> Reach:
     try:
-        if check.reach:
-            reach: Reach = resolve(check.reach)(tree)
-            return reach
+        reach: Reach = resolve(check.reach)(tree)
     except (InputError, MemoryError):
         raise
     except Exception as error:  # noqa: BLE001 - one check must not cost the others their results
         tree.failures.add(Failure.of(check.family, ".", check.reach, error))
-    return Reach(frozenset(), frozenset())
+        return Reach(frozenset(), frozenset())
+    return reach
 
 
 def _rivals(

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from docwitness_rules.engine.answers import Answers, Readers, take_edges
 from docwitness_rules.engine.catalogs import Reading
-from docwitness_rules.engine.checking import Outcome, Result, check_files
+from docwitness_rules.engine.checking import NOTHING, Outcome, Result, check_files
 from docwitness_rules.engine.reads import Node
 from docwitness_rules.engine.shards import ShardedMap
 from docwitness_rules.engine.tree import Tree
@@ -182,10 +182,11 @@ class Ledger:
         self._record(results)
         unfinished = frozenset(result.path for result in results if not result.is_final)
         for refreshed, scope in work.scopes:
-            for name in (check.run for check in refreshed):
-                if scope is None:
-                    self.backlogs[name] = unfinished
-                elif name in self.backlogs:
+            names = [check.run for check in refreshed]
+            if scope is None:
+                self.backlogs |= dict.fromkeys(names, unfinished)
+            else:
+                for name in self.backlogs.keys() & names:
                     self.backlogs[name] = self.backlogs[name].difference(scope) | unfinished
         self.answers.learn(tree, self.askers, readers)
 
@@ -208,24 +209,24 @@ class Ledger:
         blob, row = tree.snapshot.files[path], self.rows.get(path, NO_ROW)
         row = row if row.blob == blob else NO_ROW
         outcomes = dict(self.outcomes.get(path, {})) if row.blob else {}
-        done, asked, holds, is_final = set(row.checks), dict(row.asked), dict(row.holds), True
-        for name, result in results.items():
-            asked.pop(name, None)
-            outcomes.pop(name, None)
-            holds.pop(name, None)
+        asked, holds = dict(row.asked), dict(row.holds)
+        for kept in asked, holds, outcomes:
+            for name in kept.keys() & results.keys():
+                del kept[name]
+        unfinished = set()
+        # Most checks are not triggered.
+        for name, result in (item for item in results.items() if item[1] is not NOTHING):
             if outcome := result.outcome:
                 if outcome.holds:
                     holds[name], outcome = outcome.holds, outcome._replace(holds=())
                 if any(outcome):
                     outcomes[name] = outcome
-            if result.cacheable:
-                done.add(name)
-                if result.asked:
-                    asked[name] = result.asked
-            else:
-                done.discard(name)
-                is_final = False
-        return _Checked(path, Row(blob, _shared(frozenset(done)), asked, holds), outcomes, is_final)
+            if not result.cacheable:
+                unfinished.add(name)
+            elif result.asked:
+                asked[name] = result.asked
+        done = _shared(row.checks.union(results) - unfinished)
+        return _Checked(path, Row(blob, done, asked, holds), outcomes, not unfinished)
 
     def _record(self, results: list[_Checked]) -> None:
         toggled: dict[Node, list[str]] = {}
