@@ -307,3 +307,17 @@ def test_a_method_that_is_only_tried_does_not_bound_the_function():
         files[f"{name}.cpp"] = source.replace("Op::", f"{name}::")
     files = {path: text.replace("Op", "Pick") for path, text in files.items()}
     assert outcome(files) == [("undecided", "a")]
+
+
+@pytest.mark.parametrize(
+    ("own", "shared", "expected"),
+    [
+        ("ALLOW(a, $U8);", "$U8, $F32", ("undecided", "b")),
+        ("", "$U8", ("wrong-same-as", "b", "U8/F32")),
+    ],
+)
+def test_a_helper_for_more_types_than_its_caller_does_not_refute_same_as(own, shared, expected):
+    helper = arm(f"ALLOW(a, {shared}); ALLOW(b, $U8, $F32);", a=None, b=None)["Op.cpp"]
+    helper = helper.replace("Op::validate", "validate_both")
+    files = arm(f"{own} TRY(validate_both(a, b));", helper, a="U8", b="same as @p a")
+    assert outcome(files) == [expected]

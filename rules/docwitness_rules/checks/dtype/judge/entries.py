@@ -175,6 +175,10 @@ class Judge:
         # A helper that never sees the other parameter says nothing about how the two relate.
         files = {guard.function.path for guard in code.guards_of(other)}
         beside = [guard for guard in self.guards if guard.function.path in files]
+        # Nor does one whose caller has narrowed the other already: it is written for more types.
+        idle = [g.function for g in code.guards_of(other) if g.before == g.after]
+        active = [g.function for g in code.guards_of(other) if g.before != g.after]
+        beside = [g for g in beside if g.function in active or g.function not in idle]
         guard = admitting(beside, extra & ~self.doubted)
         # A type that no line names came by a tie to an inner tensor, on a path that may not exist.
         guard = guard if guard and spelling(extra, guard, code) else None
