@@ -45,6 +45,8 @@ NUMPY = lazy_regex(rf"{_NAMES}[ \t]*+(?::(?![:/])[ \t]*+(?P<type>[^\n]*+)|(?=\n)
 # Where a parameter has its name, a result or an exception has its type.
 GOOGLE_RESULT = lazy_regex(rf"{_NAMES}{_BRACKETED_TYPE}{_COLON}"), lazy_regex(_TYPE + _COLON)
 NUMPY_RESULT = lazy_regex(rf"{_NAMES}{_COLON}[ \t]*+(?P<type>[^\n]*+)"), lazy_regex(r"(?P<type>.+)")
+# A long description of one parameter.
+ENTRY_CHARACTERS = 1000
 
 
 def read_headed(doc: Prose) -> Iterator[Section]:
@@ -60,8 +62,16 @@ def read_headed(doc: Prose) -> Iterator[Section]:
 
 def headed_parameters(doc: Prose) -> Iterator[Entry]:
     for heading in _headings(doc.text, BEFORE_PARAMETERS):
-        if KINDS.get(heading["title"].lower()) == "parameters":
+        if KINDS.get(heading["title"].lower()) == "parameters" and not _is_in_an_entry(heading):
             yield from _entries(doc, heading, "parameters")[0]
+
+
+def _is_in_an_entry(heading: re.Match[str]) -> bool:
+    """The description of a callback may list the callback's own parameters."""
+    text, end = heading.string, heading.start()
+    above = reversed(list(LINE.finditer(text, max(end - ENTRY_CHARACTERS, 0), end)))
+    parent = next((line for line in above if len(line[1]) < len(heading["indent"])), None)
+    return bool(parent and text[parent.end()].islower() and GOOGLE.match(text, parent.end()))
 
 
 def _headings(text: str, before: re.Pattern[str]) -> list[re.Match[str]]:

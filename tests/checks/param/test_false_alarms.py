@@ -184,3 +184,22 @@ def test_a_parameter_of_another_type_is_not_offered_as_the_new_name(annotation, 
 )
 def test_what_the_code_around_a_declaration_accounts_for(text, findings):
     assert [finding.text for finding in scan_files({"a.h": text}, "param").findings] == findings
+
+
+@pytest.mark.parametrize(
+    ("lead", "wrong"), [("The keys of ``tuning`` are:", []), ("The rest are:", [("rate", None)])]
+)
+def test_a_sentence_may_announce_the_keys_of_a_parameter(lead, wrong):
+    entries = (
+        "Parameters\n----------\ntuning : dict\n    How.\nclip : bool\n    Whether.\n\n"
+        f"Other Parameters\n----------------\n{lead}\n\nrate : float\n    How fast."
+    )
+    assert found("tuning, clip", entries) == wrong
+
+
+def test_a_callback_may_list_its_own_parameters():
+    entries = (
+        "Args:\n    rows: What.\n    step: A function.\n        Args:\n"
+        "            rows: Some.\n            state: Its state.\n    mask: Which."
+    )
+    assert found("rows, step", entries) == [("mask", None)]

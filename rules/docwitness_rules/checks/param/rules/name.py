@@ -51,6 +51,7 @@ NOT_A_NAME = frozenset(
 TYPE_ENTRY = lazy_regex(r"[@\\](?:tparam[ \t]++|param[ \t]++<(?=\w++>))(\w++)")
 MAPPING = lazy_regex(r"(?i)dict|mapping|\bkeys\b")
 KEYWORDS = lazy_regex(r"(?m)^[ \t]*+Keyword [Aa]rg")
+KEYS_OF = lazy_regex(r"(?m)\bkeys (?:of|in|for) [`*]*+(\w++)[^.\n]{0,80}:$")
 # Pairing names costs their product. Real functions stay far below this.
 MAX_COMPARISONS = 2000
 
@@ -132,6 +133,9 @@ def _may_be_a_key(entry: Entry, signature: Signature) -> bool:
     if entry.name in signature.keys:
         return True
     doc = signature.declaration.doc
+    announced = KEYS_OF.findall(doc.text, 0, entry.name_start - doc.start)
+    if not signature.parameters.keys().isdisjoint(announced):
+        return True
     owner = signature.entry_above.get(entry.name_start)
     if not owner:
         return False
