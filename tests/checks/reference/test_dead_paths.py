@@ -194,3 +194,18 @@ def test_the_folder_that_a_command_enters():
 def test_a_script_of_the_folder_that_was_entered():
     page = "```sh\ncd tests/unit\npython test_cnov.py\npython test_conv.py\n```\n"
     assert found({"README.md": page}) == [("test_cnov.py", "test_conv.py")]
+
+
+def test_a_page_of_the_site_may_have_the_name_of_a_folder_that_is_gone():
+    files = {"utils/a.py": "", "docs/faq.md": "[a](/utils/#pad)\n", "README.md": "[a](/utils/)\n"}
+    assert after_removing(["utils/a.py"], files) == [("/utils/", None)]
+
+
+@pytest.mark.parametrize(("page", "dead"), [("pads.md", []), ("other.md", [("pads.md", None)])])
+def test_a_template_may_link_to_a_page_that_is_now_generated(page, dead):
+    files = {
+        "docs/templates/pads.md": "",
+        "docs/templates/faq.md": "[a](pads.md)\n",
+        "docs/make.py": f"write('{page}')\n",
+    }
+    assert after_removing(["docs/templates/pads.md"], files) == dead

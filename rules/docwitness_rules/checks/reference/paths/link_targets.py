@@ -59,6 +59,13 @@ def linked_path(view: View, folder: str, written: str, kind: str) -> Lookup:
         if not why_unseen(layout, source) and (not new or new.endswith((".md", ".rst"))):
             fix = new and _as_written(new.rpartition(".")[0] + ".html", base, written, kind)
             return Lookup("gone", f"was built from {source}, which is gone", fix, target=source)
+    # A folder at the root may once have had the name of a page at the site's root.
+    if (
+        kind == "link"
+        and written[0] == written[-1] == "/"
+        and (site or DOCS_FOLDER.search(folder + "/"))
+    ):
+        return ROUTE
     if former:
         return _gone(layout, former, base, written, kind)
     return _exemption(layout, path, written, kind, site) or _absent(

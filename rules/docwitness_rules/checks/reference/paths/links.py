@@ -13,6 +13,7 @@ from docwitness_rules.checks.reference.paths.generated import (
     MADE_BY_THE_BUILD,
     is_built_page,
     is_made_by_a_script,
+    script_words,
 )
 from docwitness_rules.checks.reference.paths.link_targets import (
     ROUTE,
@@ -103,7 +104,9 @@ def _exemption(
     if is_doxygen_image and evidence.ask(has_file_named, name_of(path)):
         return undecided("may be on Doxygen's image path")
     if lookup.state == "gone":
-        return None
+        # A page that was written by hand may now be generated beside the filled-in template.
+        is_filled_in = TEMPLATE.search(document.path) and evidence.ask(script_words, name_of(path))
+        return MADE_BY_THE_BUILD if is_filled_in else None
     # MyST and Doxygen take a label where a path would stand.
     if "/" not in path and is_defined(evidence, path):
         return HOLDS
