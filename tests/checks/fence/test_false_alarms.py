@@ -26,3 +26,12 @@ def test_pages_for_doxygen_and_for_github_keep_their_own_delimiters(doxygen, git
         "README.md": "```py\nimport tiles\n```\n\n" * github,
     }
     assert scan_files(files, "fence").findings == []
+
+
+def test_doxygen_takes_a_file_extension_whatever_the_other_pages_write():
+    files = {
+        "README.md": "```c++\nint a;\n```\n\n" * 9,
+        "manual.md": "~~~{.cpp}\nint a;\n~~~\n",
+        "guide.md": "```cpp\nint a;\n```\n",
+    }
+    assert [finding.path for finding in scan_files(files, "fence").findings] == ["guide.md"]

@@ -37,13 +37,16 @@ CLEAR_USES = 6
 
 
 def judge(block: Block, tag: Tag, document: Document, evidence: Evidence) -> Iterator[Contradicted]:
+    # In Doxygen's `~~~{.cpp}` the tag is a file extension, for which no alias will do.
+    if not is_free_to_choose_delimiter(block, document):
+        return
     if (usual := _usual_tag(block, tag, evidence)) != tag.name:
         message = f"this repository writes `{usual}`, not `{tag.name}`"
         yield Contradicted(RULE.id, *tag.span, message, usual, cause=tag.name, safe=True)
     own = block.delimiter[0]
     other = OTHER_DELIMITER.get(own)
     # A block that quotes the usual delimiter needs another.
-    if other and other * 3 not in block.text and is_free_to_choose_delimiter(block, document):
+    if other and other * 3 not in block.text:
         count = delimiter_uses(evidence, other)
         if _is_clear(count, delimiter_uses(evidence, own)):
             start = block.opening if own in "`~" else block.start - len(block.delimiter)
