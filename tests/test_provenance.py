@@ -87,7 +87,15 @@ def test_our_own(path, text):
 
 @pytest.mark.parametrize(
     "path",
-    ["3rdparty/a.h", "src/Third-Party/x/a.h", "lib/_vendor/a.py", "extern/x/a.h", "a/deps/x/a.c"],
+    [
+        "3rdparty/a.h",
+        "src/Third-Party/x/a.h",
+        "lib/_vendor/a.py",
+        "extern/x/a.h",
+        "a/deps/x/a.c",
+        "include/CL/cl2.hpp",
+        "src/stb_image.h",
+    ],
 )
 def test_vendored(path):
     assert skipped({path: ""}) == {path: "vendored"}

@@ -32,7 +32,11 @@ GLUE = lazy_regex(
 )
 # The manual's own pages about other projects.
 ABOUT_OTHERS = lazy_regex(r"(?i)docs?/(?:source/)?[^/]+/[^/]+\.(?:md|rst)")
-COPIED_TOOLS = lazy_regex(r"(?:versioneer\.py|ez_setup\.py|jquery(?:-[\d.]+)?\.js)$")
+# Tools and libraries that are released as one file, to be copied.
+COPIED_TOOLS = lazy_regex(
+    r"(?:versioneer\.py|ez_setup\.py|jquery(?:-[\d.]+)?\.js"
+    r"|cl2\.hpp|khrplatform\.h|stb_(?:image\w*|truetype)\.h|doctest\.h|catch\.hpp)$"
+)
 # A JavaScript library as it is released opens with its name and version.
 RELEASE_BANNER = lazy_regex(
     rb"\s*/\*[!*]?[\s*!]*(?:@license )?"

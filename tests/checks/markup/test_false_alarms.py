@@ -121,3 +121,8 @@ def test_a_projects_own_way_to_write_a_parameter(entry):
 @pytest.mark.parametrize(("path", "count"), [("a.h", 1), ("a.cpp", 0)])
 def test_only_a_header_is_in_the_manual(path, count):
     assert len(found({"Doxyfile": "", path: "int rows; //< Of the input.\n"})) == count
+
+
+@pytest.mark.parametrize(("words", "count"), [("AS IS", 0), ("as it is", 1)])
+def test_the_quotes_of_a_licence_are_left_alone(words, count):
+    assert len(found({**SPHINX, "docs/a.rst": f"It is provided ``{words}'' by us.\n"})) == count

@@ -29,6 +29,8 @@ MENTIONED = lazy_regex(
 )
 # The quotes of TeX, and of GNU's messages.
 QUOTED = lazy_regex(r"``[^`'\n]++''|`[^`'\n]{1,40}+'(?!\w)")
+# The wording of the BSD licence is not the project's to change.
+LICENCE = "``AS IS''"
 # It lies within one paragraph or cell, and so its backticks pair.
 SIMPLE_SPAN = lazy_regex(r"`(?<![`\\]`)[^`\n|]++`(?!`)")
 WORD = lazy_regex(r"\S{0,60}+")
@@ -39,7 +41,7 @@ def in_rst(text: Rst) -> Findings:
     if "`" not in text.unexplained:
         return
     for (start, end), inlines in text.inlines.items():
-        if text.text.startswith((">>", "```"), start):
+        if text.text.startswith((">>", "```"), start) or LICENCE in text.text[start:end]:
             continue
         for inline in (*inlines, Inline("literal", end, end)):
             if stray := _stray(text.text, start, inline.start):
