@@ -188,3 +188,13 @@ def cell(code, *tags):
 def test_a_cell_that_is_marked_as_failing(path, text):
     report = scan_files({"nn/__init__.py": OPS, path: text}, "example")
     assert [finding.text for finding in report.findings] == ["value"]
+
+
+def test_a_name_that_was_made_private_is_no_fix():
+    files = {
+        "nn/__init__.py": "def _load_image(path): ...\n",
+        "README.md": "```python\nimport nn\nnn.load_image('a')\n```\n",
+    }
+    assert [(f.text, f.fix) for f in scan_files(files, "example").findings] == [
+        ("load_image", None)
+    ]

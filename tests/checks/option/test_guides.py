@@ -129,3 +129,9 @@ def test_any_language_may_read_a_variable(path, text, wrong):
 def test_targets(text, more, wrong):
     files = {"Makefile": "lint:\n\truff\n", "WORKSPACE": "", "nn/BUILD": 'cc_library(name="core")'}
     assert found(text, files | more) == wrong
+
+
+@pytest.mark.parametrize(("more", "fix"), [("", "--epochs"), (" --epochs 2", None)])
+def test_a_flag_that_the_command_has_already_is_no_fix(more, fix):
+    files = {**FILES, "README.md": f"`python fit.py --nepochs 1{more}`"}
+    assert [each.fix for each in scan_files(files, "option").findings] == [fix]

@@ -129,6 +129,8 @@ def missing(
     renamed = evidence.ask(renamed_symbol, name)
     if renamed and owners and resolver.member(owners[0], renamed).state != "found":
         renamed = None
+    # A name that was made private is not for the reader to use.
     fix = renamed or nearest(name, known - {name}, MISSPELT)
+    fix = None if fix == f"_{name}" else fix
     end = start + len(name)
     return Contradicted(RULE.id, start, end, message, fix, written, witness, cause=name)

@@ -7,7 +7,7 @@ counts if most of it is one program's.
 """
 
 from bisect import bisect
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 
 from docwitness_rules.checks.option.context import Context
 from docwitness_rules.checks.option.programs import LAUNCHERS, SOURCES
@@ -67,12 +67,15 @@ def judge(context: Context) -> Iterator[Verdict]:
         if not run.program.flags:
             continue
         declared = run.program._replace(flags=tuple(run.flags))
+        given = {word.text.partition("=")[0] for word in run.arguments}
         for word in run.arguments:
             # In quotes, it is the value of the flag before it.
             if context.document.text.endswith(("'", '"'), 0, word.start):
                 continue
             if match := (CPP_FLAG if run.path.endswith(SOURCES) else FLAG).match(word.text):
-                yield _judge(context, match[1], word.start + match.start(1), run.path, declared)
+                yield _judge(
+                    context, match[1], word.start + match.start(1), run.path, declared, given
+                )
             elif SHORT_FLAG.fullmatch(word.text) and declared.others == "nobody":
                 yield _judge(context, word.text, word.start, run.path, declared)
     if context.document.language in PAGES:
@@ -122,14 +125,22 @@ def _in_prose(context: Context) -> Iterator[Verdict]:
             yield _judge(context, match[1], span.start + match.start(1), path, declared)
 
 
-def _judge(context: Context, written: str, start: int, path: str, declared: Program) -> Verdict:
+def _judge(
+    context: Context,
+    written: str,
+    start: int,
+    path: str,
+    declared: Program,
+    given: Set[str] = frozenset(),
+) -> Verdict:
+    """`given` are the flags of the same command, none of which can be meant."""
     flag = written if SHORT_FLAG.fullmatch(written) else f"--{written.lstrip('-')}"
     names, subject = {option.name for option in declared.flags}, f"{path} {flag}"
     if flag in names or flag in BUILT_IN:
         return Holds(subject)
     if declared.abbreviates and any(name.startswith(flag) for name in names):
         return Holds(subject)
-    fix = nearest(flag, names, FIX_SIMILARITY)
+    fix = nearest(flag, names - given, FIX_SIMILARITY)
     if declared.others != "nobody" or COMPUTED in names:
         positive = flag[2:].removeprefix("no").lstrip("-")
         is_near = (
