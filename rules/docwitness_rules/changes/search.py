@@ -75,7 +75,11 @@ class Search:
         return "" if path in self._change.after.files else module_of(path)
 
     def in_linted_change(self) -> Found:
-        left, gone, is_complete = self.names(), set(), self._view.snapshot.complete
+        gone, is_complete = set[str](), self._view.snapshot.complete
+        # A bare patch can leave a name behind only within a hunk, and few do.
+        if not (is_complete or any(any(file.removals(gone)) for file in self._files.values())):
+            return
+        left = self.names()
         if left:
             self._survivors.note(self._words_of_result())
         lost = sorted(name for name in left if name not in self._survivors) if is_complete else []

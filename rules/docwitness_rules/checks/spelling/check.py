@@ -28,6 +28,9 @@ def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
     if is_data(document.path):
         return
     words = Words(document, _watched())
+    # Many hunks are all code.
+    if not words.passages:
+        return
     doubted = [
         *nonwords(words, evidence),
         *repeats(words),
