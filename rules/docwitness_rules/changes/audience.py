@@ -13,7 +13,7 @@ from docwitness_rules.changes.declared import DECLARED_ROLES, Declared
 from docwitness_rules.changes.edits import WITHOUT_CODE
 from docwitness_rules.changes.removal import Removal
 from docwitness_rules.changes.renames import are_alike
-from docwitness_rules.changes.words import is_coined, is_unique, may_be_a_term, parts_of
+from docwitness_rules.changes.words import is_coined, is_unique, may_be_a_term, share_a_word
 from docwitness_rules.code.cpp.index import HEADERS
 from docwitness_rules.languages import language_of
 from docwitness_rules.lazy_regex import lazy_regex
@@ -55,13 +55,15 @@ class Audience:
         role, path = removal.role, removal.witness.path
         if role == "flag":
             return removal if is_unique(removal.name) else self._naming(_program_names(path))
-        if is_private(path) and not (removal.name.lower().startswith("test") or role == "module"):
+        is_moved = role == "module" and removal.new
+        if is_private(path) and not (removal.name.lower().startswith("test") or is_moved):
             return self._naming([bare_name_of(path)]) if role == "definition" else None
         if role in ("definition", "module"):
             # A whole component had many helpers, whose names others use in their own sense.
             gone = [f for f in ancestors(folder_of(path)) if f and f not in self._view.folders]
             if gone and not removal.new:
-                return self._naming([bare_name_of(path), name_of(gone[-1])])
+                homes = bare_name_of(path), name_of(gone[-1])
+                return self._naming(homes[1:] if role == "module" else homes)
             return self._as_code()
         if role == "setting":
             return removal if self._is_renamed or self._has_our_prefix else None
@@ -111,8 +113,7 @@ class Audience:
     def _is_renamed(self) -> bool:
         """To a like name. Else the code may only have gone over to another thing."""
         name, new = self._removal.name, self._removal.new or ""
-        shares_word = not set(parts_of(name)).isdisjoint(parts_of(new))
-        return is_coined(name) and bool(new) and (shares_word or are_alike(name, new))
+        return is_coined(name) and bool(new) and (share_a_word(name, new) or are_alike(name, new))
 
     @property
     def _has_our_prefix(self) -> bool:

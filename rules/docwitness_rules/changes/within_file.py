@@ -14,7 +14,7 @@ from docwitness_rules.changes.declared import DECLARED_ROLES, Declared, Roles, d
 from docwitness_rules.changes.edits import Code, Edit, words_in
 from docwitness_rules.changes.removal import Removal, merged
 from docwitness_rules.changes.renames import Swaps, are_alike, has_longer_form, most_common
-from docwitness_rules.changes.words import is_coined
+from docwitness_rules.changes.words import is_coined, share_a_word
 from docwitness_rules.code.symbols import Span, Symbol
 
 # Where no outline shows its scope, a comment up to this many lines above a variable is about it.
@@ -102,7 +102,9 @@ class EditedFile:
         self, name: str, new: str, declared: Declared, spans: tuple[Span, ...] | None
     ) -> Removal:
         removal = Removal.of(name, new, declared, self._edit)
-        is_notion = declared.role == "field" or has_longer_form(self._edit, name, new)
+        # The name lives on elsewhere, so prose may mean that, unless the new one is much the same.
+        is_unlike = not (share_a_word(name, new) or are_alike(name, new))
+        is_notion = is_unlike or declared.role == "field" or has_longer_form(self._edit, name, new)
         return removal._replace(left=self._edit.path, spans=spans, needs_markup=is_notion)
 
     def _with_doc(self, symbol: Symbol) -> Span:

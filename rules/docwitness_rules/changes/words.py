@@ -53,6 +53,11 @@ def may_be_a_term(name: str) -> bool:
     return name[0].isupper() and "_" not in name and not is_unique(name)
 
 
+def share_a_word(one: str, other: str) -> bool:
+    first, second = ({part.removesuffix("s") for part in parts_of(name)} for name in (one, other))
+    return not first.isdisjoint(second)
+
+
 def parts_of(name: str) -> list[str]:
     return [part.lower() for part in PART.findall(name)]
 

@@ -121,6 +121,9 @@ def test_each_kind_of_mention(path, text):
         ("a.cc", "/*\ny =\n  max_pool(\n    x,\n    z);\nrun(y);\n*/\n"),
         ("TODO.txt", "- Drop `max_pool` in 2.0.\n"),
         ("a.py", "# if isinstance(x, nn.max_pool):\n"),
+        ("a.py", "# max_pool = other\n"),
+        ("a.md", "```mlir\nhw.module @max_pool()\n```\n"),
+        ("a.md", "Use snake case, as in max_pool.\n"),
         ("a.h", "// #define max_pool\n"),
         ("skipped.txt", "avg_pool\nmax_pool\n"),
         ("a.mlir", "// COM: CHECK: max_pool\n"),
@@ -237,8 +240,14 @@ def test_a_setting_that_is_now_built_from_a_prefix_is_not_renamed():
 
 
 def test_a_module_is_a_name():
-    before = {"nn/row_cache.py": "x = 1\n", "a.md": "Import nn.row_cache for that.\n"}
-    assert found(before, {"nn/row_cache.py": None}) == [("row_cache", None)]
+    before = {"net/row_cache.py": "x = 1\n", "a.md": "Import net.row_cache for that.\n"}
+    before["b.md"] = "The device has `row_cache.flush`.\n"
+    assert found(before, {"net/row_cache.py": None}) == [("row_cache", None)]
+
+
+def test_a_docstring_may_call_its_result_after_a_former_local():
+    code = 'def f():\n    """\n    row_sums : int\n    """\n    NAME = 1\n    return NAME\n'
+    assert renaming("a.py", code, "row_sums", "sums_of_rows", {}) == []
 
 
 def test_a_module_that_git_saw_renamed_has_its_new_name(repo):
@@ -484,6 +493,25 @@ def test_a_file_that_follows_a_rename_meant_the_renamed_one(new, paths):
 def test_a_constructors_parameter_counts_in_the_doc_of_its_class():
     code = 'class A:\n    """Has row_gap."""\n\n    def __init__(self, NAME):\n        f(NAME)\n'
     assert len(renaming("a.py", code, "row_gap", "line_gap", {"b.py": "row_gap = 1\n"})) == 1
+
+
+def test_a_to_do_may_name_what_was_removed():
+    before = POOL | {"a.py": "# TODO: support `max_pool`.\n"}
+    assert found(before, {"nn/pool.py": ""}) == []
+    assert found(before, RENAMED) == [("max_pool", "pool_max")]
+
+
+def test_an_examples_module_is_not_what_pages_mean():
+    before = {"examples/max_pool.py": "x = 1\n", "a.md": "Call `max_pool`.\n"}
+    assert found(before, {"examples/max_pool.py": None}) == []
+
+
+def test_a_name_that_lives_on_needs_markup_if_its_new_name_is_unlike():
+    code = (
+        "// An InvalidValue operand.\n// See `InvalidValue`.\nenum Kind { Unknown, NAME, Full };\n"
+    )
+    others = {"b.h": "class InvalidValue {};\n"}
+    assert len(renaming("a.h", code, "InvalidValue", "Unwritten", others)) == 1
 
 
 def test_a_member_whose_name_lives_on_needs_its_class():

@@ -39,6 +39,9 @@ LIBRARIES = frozenset("boost cub cv2 jax jnp llvm np numpy scipy std tf thrust t
 PERMALINK = lazy_regex(r"[`()]*+\]\(\S*?/blob/[\da-f]{40}/")
 # What follows the name of a parameter that is declared without one: `int /* rows */,`.
 UNNAMED = lazy_regex(r" ?\*/ ?[,)]")
+TODO = lazy_regex(r"\b(?:TODO|FIXME)\b")
+# Any name will do to show how names are spelled.
+STYLE = lazy_regex(r"(?i)\b(?:camel|snake|pascal|kebab)[ _-]?case\b")
 LABEL = lazy_regex(r"\A\s*+\.\. \Z")
 # A docstring chooses a name for its result.
 RESULT = lazy_regex(r"Returns\n *+-++\n *+\Z")
@@ -57,7 +60,7 @@ ENTRY_COLON = lazy_regex(r"(?: \([^()]*+\))? ?:(?!:)")
 # A line of code that was commented out: of C, of MLIR, and of Python.
 STATEMENT = lazy_regex(
     r"[;{]\s*+(?://.*)?\Z|#define |%\w++ = | = \d++ : [su]?[if]\d"
-    r"|\A\W*+(?:[\w.\[\], ]++=\s*+(?:[\w.]++\(|\w++\.[a-z_]|['\"\[{])"
+    r"|\A\W*+\w++ = \w++\Z|\A\W*+(?:[\w.\[\], ]++=\s*+(?:[\w.]++\(|\w++\.[a-z_]|['\"\[{])"
     r"|(?:return |(?:def|class|if|elif|while) )?[\w.]++\(.*\):?\s*+\Z)"
 )
 BLOCK = lazy_regex(r"\}\s*+\Z|\A\s*+(?:assert |(?:with|if|for) .*:\Z|\w++ = )")
@@ -68,7 +71,7 @@ OUTPUT = lazy_regex(
 DASHES = lazy_regex(r"(?<![\w-])--\Z")
 # In an example: `def name`, `name = ...`, `for name in`, `as name`.
 BINDS_BEFORE = lazy_regex(
-    r"\b(?:def|as|for|auto|let|var|func\.func)\s++[&@]?\Z|\b(?:add_\w++|project)\(\Z"
+    r"\b(?:def|as|for|auto|let|var|module|func\.func)\s++[&@]?\Z|\b(?:add_\w++|project)\(\Z"
 )
 OPENS_CLASS = lazy_regex(r"[\s*/#'\"]*+(?:class|struct) (?:[A-Z_]++ )?")
 AFTER_CLASS = lazy_regex(r" ?[:({]")
@@ -153,7 +156,12 @@ class Docs:
         before, after = self._line_around(start, end)
         if IN_ADDRESS.search(before) or before.endswith("/") or PART_OF_PATH.match(after):
             return False
-        if PERMALINK.match(after) or LABEL.search(before) or _is_foreign(removal, before):
+        if (
+            STYLE.search(before)
+            or PERMALINK.match(after)
+            or LABEL.search(before)
+            or _is_foreign(removal, before)
+        ):
             return False
         if (
             (PLACEHOLDER.search(before) and after.startswith(">"))
@@ -175,6 +183,9 @@ class Docs:
         if not self._is_a_name(removal, start, before, after):
             return False
         if removal.left and not self._is_this_files(removal, before):
+            return False
+        # What is still to be done may well bring the name back.
+        if not removal.new and TODO.search(before):
             return False
         if removal.new and removal.new in re.findall(WORD, f"{before} {after}"):
             return False
@@ -205,6 +216,10 @@ class Docs:
         is_entry = ENTRY_COMMAND.search(before) or (
             ENTRY_COLON.match(after) and not before.strip(" \t*/-#")
         )
+        # A docstring chooses a name for its result, and often that of a local.
+        is_docstring = self._document.language == "python" and "#" not in before
+        if is_entry and removal.role == "local" and is_docstring:
+            return False
         # In a source that never had the name, it is about a parameter of that source's own.
         is_successor_known = removal.new and removal.role == "definition"
         is_source = self._document.language not in WITHOUT_CODE
