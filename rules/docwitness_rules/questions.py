@@ -25,7 +25,7 @@ class View(Hashable, Protocol):
     """What a question's function may read of one snapshot. It must change none of it.
 
     The answer is kept until something that it read changes, so look up keys rather than walk a
-    mapping. One that reads `base`, `change` or `past` is worked out again in every run.
+    mapping. One that reads `base`, `change` or `past` is worked out again in every lint.
     """
 
     @property

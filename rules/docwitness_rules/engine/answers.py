@@ -5,7 +5,7 @@ from collections.abc import Container, Iterable, Mapping
 from typing import Any, cast
 
 from docwitness_rules.engine.catalogs import CatalogState
-from docwitness_rules.engine.reads import HISTORY, ITEMS, KEYS, VOLATILE, Node, changed_by
+from docwitness_rules.engine.reads import CHANGE, HISTORY, ITEMS, KEYS, VOLATILE, Node, changed_by
 from docwitness_rules.engine.shards import ShardedMap, stable_hash
 from docwitness_rules.engine.tree import Recall, Tree
 from docwitness_rules.engine.workspace import digest
@@ -38,6 +38,7 @@ class Answers:
         dependents: ShardedMap[Number, tuple[Number, ...]],
         catalogs: dict[str, CatalogState],
         history: str | None,
+        saw_change: bool,
     ) -> None:
         self.stored = stored
         # For each node, those that have ever read it. One too many only costs a question.
@@ -45,6 +46,8 @@ class Answers:
         # The catalogs and a digest of the history, as they were when answers read them.
         self.catalogs = catalogs
         self.history = history
+        # Whether they were last used for anything but a plain scan.
+        self.saw_change = saw_change
 
     def recall_as_now(self) -> Recall:
         """For a tree that the answers are about to leave behind."""
@@ -61,10 +64,14 @@ class Answers:
         self, tree: Tree, changed: Iterable[str], before: Mapping[str, str]
     ) -> dict[Node, Any]:
         """Take out the answers that may differ in the tree, whose `changed` files were `before`."""
+        saw_change = self.saw_change
+        self.saw_change = bool(tree.head or tree.base or tree.past is not None)
         if not (self.dependents.shards or self.dependents.changes):
             return {}
         nodes = changed_by(changed, before, tree.snapshot.files)
         nodes.update([VOLATILE], self._changed_keys(tree))
+        if saw_change or self.saw_change:
+            nodes.add(CHANGE)
         if self.history and self.history != (history := _history(tree)):
             self.history = history
             nodes.add(HISTORY)

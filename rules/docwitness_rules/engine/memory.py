@@ -70,11 +70,11 @@ class Memory:
     def _open_ledger(self, tree: Tree, with_answers: bool) -> Ledger:
         """Rows check themselves, so without the answers all are merely looked at again."""
         store, backlogs = self._store, {}
-        answers = Answers(ShardedMap(tree.workspace), ShardedMap(tree.workspace), {}, None)
+        answers = Answers(ShardedMap(tree.workspace), ShardedMap(tree.workspace), {}, None, False)
         if with_answers:
-            backlogs, read, history = store.metadata["ledger"]
+            backlogs, read, *rest = store.metadata["ledger"]
             catalogs = {name: tree.stored_catalogs[name] for name in read}
-            answers = Answers(store.open("answers"), store.open("dependents"), catalogs, history)
+            answers = Answers(store.open("answers"), store.open("dependents"), catalogs, *rest)
         maps = {name: store.open(f"{name} {self._configurations[0]}") for name in LEDGER_MAPS}
         return Ledger(**maps, backlogs=dict(backlogs), answers=answers)
 
@@ -133,7 +133,7 @@ class Memory:
                 "catalogs": catalogs,
                 "commit": tree.snapshot.commit,
                 "configurations": self._configurations,
-                "ledger": (backlogs, sorted(answers.catalogs), answers.history),
+                "ledger": (backlogs, sorted(answers.catalogs), answers.history, answers.saw_change),
             },
         )
 

@@ -39,7 +39,9 @@ LISTED = "listed"
 KEYS, ITEMS = 0, 1
 HISTORY: Node = ("history", "")
 SUBMODULES: Node = ("submodules", "")
-# Differs in every run: the change that is being linted, and whether a file can be had.
+# What is being linted, or the past that a scan was given. It is the same only in plain scans.
+CHANGE: Node = ("change", "")
+# May differ in every run: whether a file can be had.
 VOLATILE: Node = ("volatile", "")
 
 
@@ -117,17 +119,17 @@ class RecordingView:
 
     @property
     def base(self) -> View | None:
-        self.record(VOLATILE)
+        self.record(CHANGE)
         return self._tree.base
 
     @property
     def change(self) -> Change | None:
-        self.record(VOLATILE)
+        self.record(CHANGE)
         return self._tree.change
 
     @property
     def past(self) -> Iterable[Change] | None:
-        self.record(VOLATILE)
+        self.record(CHANGE)
         return self._tree.past
 
     def files_in(self, languages: frozenset[str] | None) -> Mapping[str, str]:
