@@ -42,8 +42,11 @@ class Audience:
 
     def in_users(self) -> Removal | None:
         """A file may go on speaking of a thing that it only used, unless another took its place."""
-        role = self._removal.role
-        if role == "local" and not self._removal.new:
+        name, role = self._removal.name, self._removal.role
+        is_variable = role in ("local", "parameter") or (
+            role == "field" and name == name.strip("_")
+        )
+        if is_variable and not self._removal.new:
             # What it held is most often still there, and prose calls it as before.
             return self._removal._replace(needs_markup=True)
         is_own = role in (*DECLARED_ROLES, "setting", "key")

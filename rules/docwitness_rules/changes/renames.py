@@ -117,13 +117,12 @@ def are_alike(old: str, new: str) -> bool:
     return max(similarity(old.lower(), new.lower()), similarity(*in_order)) >= LIKE_ITS_OLD_NAME
 
 
-def has_longer_form(edit: Edit, name: str, new: str | None) -> bool:
+def has_longer_form(edit: Edit, name: str) -> bool:
     """What was `cell_state` may go on as `cell_state_in`, and prose may well call it as before."""
     if name != name.strip("_"):
         return False
     whole = f" {' '.join(parts_of(name))} "
-    # If it has a new name, those that stood beside it are other things.
-    words = edit.after.words - edit.before.words if new else edit.after.words
+    words = edit.after.words - edit.before.words
     others = (f" {' '.join(parts_of(word))} " for word in words)
     return any(whole in other and whole != other for other in others)
 

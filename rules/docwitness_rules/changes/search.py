@@ -196,7 +196,7 @@ class Search:
         if removal.role not in DECLARED_ROLES and self._is_still_written(name, new):
             return
         is_variable = removal.role in (*VARIABLES, "field", "global")
-        is_notion = is_variable and any(has_longer_form(e, name, new) for e in edits)
+        is_notion = is_variable and any(has_longer_form(e, name) for e in edits)
         paths = list(paths)
         sources = sum(map(is_source, paths))
         # A header and its source speak of the same things.

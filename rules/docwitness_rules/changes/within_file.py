@@ -103,8 +103,8 @@ class EditedFile:
     ) -> Removal:
         removal = Removal.of(name, new, declared, self._edit)
         # The name lives on elsewhere, so prose may mean that, unless the new one is much the same.
-        is_unlike = not (share_a_word(name, new) or are_alike(name, new))
-        is_notion = is_unlike or declared.role == "field" or has_longer_form(self._edit, name, new)
+        is_unlike = declared.role == "definition" and not share_a_word(name, new)
+        is_notion = is_unlike or declared.role == "field" or has_longer_form(self._edit, name)
         return removal._replace(left=self._edit.path, spans=spans, needs_markup=is_notion)
 
     def _with_doc(self, symbol: Symbol) -> Span:

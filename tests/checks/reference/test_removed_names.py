@@ -274,13 +274,6 @@ def test_what_one_file_used_and_many_speak_of_is_a_notion():
     assert found({"a.h": "#define out_row_stride 4\n", **docs}, {"a.h": "\n"}) == []
 
 
-def test_a_value_that_goes_on_under_a_longer_name_is_not_removed():
-    before = {"a.cc": "void f(int page_rows) {\n  // Copy page_rows.\n}\n"}
-    after = "int page_rows_host;\n\nvoid f() {\n  // Copy page_rows.\n}\n"
-    assert found(before, {"a.cc": after}) == []
-    assert len(found(before, {"a.cc": after.replace("page_rows_host", "tile")})) == 1
-
-
 def test_the_helpers_of_a_deleted_folder_count_where_it_is_named():
     docs = {"spec.md": "Holds if is_complex(x).\n", "a.md": "The runner has is_complex.\n"}
     report = lint({"runner/util.h": "bool is_complex();\n", **docs}, {"runner/util.h": None})
@@ -317,7 +310,7 @@ def test_a_removed_local_counts_where_its_function_quotes_it():
 
 
 def test_a_removed_parameter_counts_in_its_function():
-    code = "// Skips row_gap.\nvoid f(int a PARAMETER) {}\n\n// Finds row_gap.\nvoid g() {}\n"
+    code = "// `row_gap`, row_gap.\nvoid f(int a PARAMETER) {}\n\n// `row_gap`\nvoid g() {}\n"
     before, after = (code.replace(" PARAMETER", text) for text in (", int row_gap", ""))
     assert [f.line for f in lint({"a.cc": before}, {"a.cc": after}).findings] == [1]
 
