@@ -58,6 +58,7 @@ def test_commands(command, wrong):
         ("In the wheels, `NN_CUDA` is on by default.", []),
         ("`NN_ROCM` is on by default.", []),
         ("The minimum required CMake version is 3.16.", ["3.16"]),
+        ("You need CMake\xa03.16 or newer.", ["3.16"]),
         ("Python 3.8+ is required.", ["3.8"]),
         ("- Python 3.7 and 3.8 reached their end of life.", []),
         ("Downstream projects need CMake 3.12 or newer.", []),

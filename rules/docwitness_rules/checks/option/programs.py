@@ -177,8 +177,9 @@ def _script(context: Context, name: str, command: Command) -> str | None:
     evidence, tail = context.evidence, LEADING.sub("", name)
     if tail == "setup.py" or ("/" not in tail and context.is_elsewhere(command)):
         return None
-    if tail == name_of(context.document.path):
-        return context.document.path
+    own = context.document.path
+    if tail == name_of(own):
+        return own
     if command.folders and (path := context.nearest(f"{command.folders[-1]}/{tail}")):
         return path
     beside = joined(context.folders[0], name)
@@ -188,7 +189,7 @@ def _script(context: Context, name: str, command: Command) -> str | None:
         return path if "/" in tail or _only(evidence, tail) else None
     if not (path := _only(evidence, tail)):
         # A script that has moved still shows its own usage.
-        return context.document.path if name_of(tail) == name_of(context.document.path) else None
+        return own if name_of(tail) == name_of(own) else None
     # Readers call their own scripts so too.
     return None if tail in COMMON_SCRIPTS and not is_near(context, path) else path
 

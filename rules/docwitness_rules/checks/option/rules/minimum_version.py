@@ -80,7 +80,8 @@ class Claim(NamedTuple):
 
 
 def _claims(context: Context) -> Iterator[Claim]:
-    text = context.document.text
+    # Editors keep a name and its version together with a no-break space.
+    text = context.document.text.replace("\xa0", " ")
     for version in VERSION.finditer(text):
         dot = version.start()
         end = version.start(version.lastgroup) if version.lastgroup else version.end()

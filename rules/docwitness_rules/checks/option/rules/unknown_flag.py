@@ -80,16 +80,21 @@ def judge(context: Context) -> Iterator[Verdict]:
                 yield _judge(context, word.text, word.start, run.path, declared)
     if context.document.language in PAGES:
         yield from _listed(context)
-        yield from _in_prose(context) if context.runs else ()
+        if context.runs and not _is_launched(context):
+            yield from _in_prose(context)
+
+
+def _is_launched(context: Context) -> bool:
+    """A launcher's flags are then described beside the program's."""
+    return any(map(context.says, LAUNCHERS))
 
 
 def _listed(context: Context) -> Iterator[Verdict]:
     for listed in context.flag_lists:
         names = {option.name for option in listed.program.flags}
-        is_launched = any(map(context.says, LAUNCHERS))
         for start, flag in listed.entries:
             # Any other program's flag may stand in the same list.
-            if flag in names or not (is_launched or context.is_spelled(flag[2:])):
+            if flag in names or not (_is_launched(context) or context.is_spelled(flag[2:])):
                 yield _judge(context, flag, start, listed.path, listed.program)
 
 
@@ -104,8 +109,7 @@ def _in_prose(context: Context) -> Iterator[Verdict]:
                 paths.get(command)
             )
     listed = {entry.start for each in context.flag_lists for entry in each.entries}
-    is_launched = any(map(context.says, LAUNCHERS))
-    for span in () if is_launched else page.spans:
+    for span in page.spans:
         match = FLAG.match(span.content.partition(" ")[0])
         found = ran.get(context.section_at(span.start), set())
         if not match or span.start in listed or len(found) != 1 or not (path := next(iter(found))):

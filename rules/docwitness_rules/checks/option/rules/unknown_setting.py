@@ -10,7 +10,7 @@ from bisect import bisect
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from docwitness_rules.checks.option.context import Context
+from docwitness_rules.checks.option.context import MAX_PROJECT_WORDS, Context
 from docwitness_rules.code.cpp.index import words
 from docwitness_rules.code.options.index import ANY_VARIABLE, declaring, spelled
 from docwitness_rules.code.options.settings import settings
@@ -141,8 +141,23 @@ def _prefix(name: str) -> str:
     return f"{name.partition('_')[0]}_"
 
 
-def _cuts(name: str) -> list[int]:
-    return [match.start() for match in re.finditer("_", name)]
+def _may_be_pieced(evidence: Evidence, mention: Mention, *, has_near_miss: bool) -> bool:
+    name, is_option = mention.name, mention.form == "option"
+    halves = [(name[: cut.end()], name[cut.end() :]) for cut in re.finditer("_", name)]
+    maker = "cmake " if is_option else ""
+    # `"NN_" + name`. Beside a near miss, the code must have the rest too.
+    if any(
+        evidence.ask(spelled, maker + head) and (not has_near_miss or evidence.ask(spelled, rest))
+        for head, rest in halves
+    ):
+        return True
+    # `${PROJECT_NAME}_TESTS`.
+    tails = (f"{maker}_{rest}" for _, rest in halves[:MAX_PROJECT_WORDS])
+    if not has_near_miss and any(evidence.ask(spelled, tail) for tail in tails):
+        return True
+    # A table of settings may have their names without the prefix.
+    rests = *(rest for _, rest in halves[:-1]), ANY_VARIABLE
+    return not is_option and any(evidence.ask(spelled, rest) for rest in rests)
 
 
 def _is_no_plugins(name: str, context: Context) -> bool:
@@ -167,23 +182,10 @@ def _judge(context: Context, mention: Mention, *, is_ours: bool) -> Verdict:
     is_named = is_ours and context.is_named_after_project(name)
     if not fix and not (known and is_ours and (not is_named or _is_no_plugins(name, context))):
         return Undecided(start, f"another project may read `{name}`", name)
-    # `"NN_" + name`, or `${PROJECT_NAME}_TESTS`.
-    parts = [name[: cut + 1] for cut in _cuts(name)] + [name[cut:] for cut in _cuts(name)[:2]]
-    maker = "cmake " if form == "option" else ""
-    is_pieced = not fix and any(evidence.ask(spelled, maker + part) for part in parts)
-    # `NN_${backend}`, in a loop that names the backend.
-    is_pieced |= any(
-        evidence.ask(spelled, maker + name[: cut + 1]) and evidence.ask(spelled, name[cut + 1 :])
-        for cut in _cuts(name)
-    )
-    # A table of settings may have their names without the prefix.
-    rests = [name[cut + 1 :] for cut in _cuts(name)[:-1]] if form != "option" else []
-    rests += [ANY_VARIABLE] if form != "option" else []
-    if is_pieced or any(evidence.ask(spelled, rest) for rest in rests):
+    if _may_be_pieced(evidence, mention, has_near_miss=bool(fix)):
         return Undecided(start, f"code may put `{name}` together from parts", name)
     if evidence.ask(words, name) or (form != "option" and evidence.ask(candidates, name)):
         return Undecided(start, f"`{name}` may be a macro or a constant", name)
-    message = (
-        f"nothing in the repository reads the {'build option' if maker else 'setting'} `{name}`"
-    )
+    kind = "build option" if form == "option" else "setting"
+    message = f"nothing in the repository reads the {kind} `{name}`"
     return Contradicted(RULE.id, start, start + len(name), message, fix, name, cause=name)
