@@ -211,3 +211,13 @@ def test_a_bare_patch_decides_only_the_listings_that_it_shows_whole():
     added = "".join(f"+{line}\n" for line in LISTING.splitlines()[:-1])
     whole = f"--- /dev/null\n+++ b/ADD.tosac\n@@ -0,0 +1,3 @@\n{added}"
     assert rules(docwitness.lint(whole, select=["kernel"]).to_dict()) == ["pseudocode-syntax"]
+
+
+def test_a_table_without_shapes_declares_no_word_of_its_descriptions():
+    chapter = (
+        "==== LOOP\n\n|===\n|Argument|Type|Name|Description\n\n"
+        "|Input|list_t|inputs|List of tensors\n|Output|list_t|outputs|Results\n|===\n\n"
+        "[source,c++]\n----\noutputs = list[0];\n----\n"
+    )
+    report = scan_files({"helpers.adoc": LIBRARY, "ops.adoc": CHAPTER + chapter}, "kernel")
+    assert [(finding.text, finding.fix) for finding in report.findings] == [("list", None)]

@@ -79,7 +79,7 @@ def _operator(name: str, tables: list[list[Row]], start: int) -> OpSchema | None
     for lines in tables:
         header = lines[0][0] if lines else []
         if header[1:3] == ["Type", "Name"]:
-            arguments += [_argument(cells) for cells, _, _ in lines[1:] if len(cells) > 2]
+            arguments += [_argument(cells, header) for cells, _, _ in lines[1:] if len(cells) > 2]
         elif header[:2] == ["Profile", "Mode"] and not columns:
             columns = header[2:]
             rows = [_type_row(columns, row) for row in lines[1:] if len(row[0]) > 2]
@@ -90,7 +90,10 @@ def _operator(name: str, tables: list[list[Row]], start: int) -> OpSchema | None
     )
 
 
-def _argument(cells: list[str]) -> Member:
+def _argument(cells: list[str], header: list[str]) -> Member:
+    # A table of graphs and lists has no shapes.
+    if header[3:] == ["Description"]:
+        cells = [*cells[:3], "", *cells[3:]]
     category, type_, name, shape, description = (*cells, "", "")[:5]
     if sized := SIZED_NAME.fullmatch(name):
         name, shape = sized.groups()
