@@ -58,8 +58,7 @@ class Audience:
         role, path = removal.role, removal.witness.path
         if role == "flag":
             return removal if is_unique(removal.name) else self._naming(_program_names(path))
-        is_moved = role == "module" and removal.new
-        if is_private(path) and not (removal.name.lower().startswith("test") or is_moved):
+        if is_private(path) and not removal.name.lower().startswith("test"):
             return self._naming([bare_name_of(path)]) if role == "definition" else None
         if role in ("definition", "module"):
             # A whole component had many helpers, whose names others use in their own sense.

@@ -124,6 +124,7 @@ def test_each_kind_of_mention(path, text):
         ("a.py", "# max_pool = other\n"),
         ("a.md", "```mlir\nhw.module @max_pool()\n```\n"),
         ("a.md", "Use snake case, as in max_pool.\n"),
+        ("a.py", "# raise Error(max_pool)\n"),
         ("a.h", "// #define max_pool\n"),
         ("skipped.txt", "avg_pool\nmax_pool\n"),
         ("a.mlir", "// COM: CHECK: max_pool\n"),

@@ -61,7 +61,7 @@ ENTRY_COLON = lazy_regex(r"(?: \([^()]*+\))? ?:(?!:)")
 STATEMENT = lazy_regex(
     r"[;{]\s*+(?://.*)?\Z|#define |%\w++ = | = \d++ : [su]?[if]\d"
     r"|\A\W*+\w++ = \w++\Z|\A\W*+(?:[\w.\[\], ]++=\s*+(?:[\w.]++\(|\w++\.[a-z_]|['\"\[{])"
-    r"|(?:return |(?:def|class|if|elif|while) )?[\w.]++\(.*\):?\s*+\Z)"
+    r"|(?:return |(?:def|class|if|elif|while|raise) )?[\w.]++\(.*\):?\s*+\Z)"
 )
 BLOCK = lazy_regex(r"\}\s*+\Z|\A\s*+(?:assert |(?:with|if|for) .*:\Z|\w++ = )")
 # What a program once printed: a frame of a traceback, or a message.
