@@ -16,7 +16,7 @@ from docwitness_rules.flow import folding, known_calls
 from docwitness_rules.flow.expressions import Expressions
 from docwitness_rules.flow.following import Follower, Summarise
 from docwitness_rules.flow.frame import Frame
-from docwitness_rules.flow.sampled_calls import demand_rank, on_value
+from docwitness_rules.flow.sampled_calls import demand_rank, demand_subscripts, on_value
 from docwitness_rules.flow.type_calls import on_types
 from docwitness_rules.flow.type_tests import by_name
 from docwitness_rules.flow.values import (
@@ -159,7 +159,11 @@ class Calls:
             keeps_shape = role == "copy" or self.conventions.is_cast(name)
             return first if keeps_shape and "ndmin" not in call.keywords else None
         if not self.is_python:
-            return None
+            # `x.sizes().size()` is the rank.
+            is_length = name == "size" and len(values) == 1 and type(first) is Choice
+            return folding.taken_from(logic, folding.length, first) if is_length else None
+        if name == "einsum":
+            demand_subscripts(self.expressions, values)
         if name == "isinstance" and len(values) == 2:
             return folding.is_instance(logic, first, _class_names(call.arguments[1]))
         if call.keywords:

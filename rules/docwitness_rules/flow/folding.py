@@ -1,6 +1,7 @@
 """Works out what the language's own operations and functions make of samples."""
 
 import functools
+import math
 import operator
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -40,6 +41,9 @@ ARITHMETIC: dict[str, Callable[..., Any]] = {
     "/": operator.truediv,
     "//": operator.floordiv,
     "%": operator.mod,
+    # In floats, which overflow at once where integers would grow without end.
+    "**": math.pow,
+    "<<": math.ldexp,
     "negative": operator.neg,
 }
 NUMBER_FUNCTIONS: dict[str, Callable[..., Any]] = {"abs": abs, "min": min, "max": max}
@@ -138,7 +142,7 @@ def _on_numbers(function: Callable[..., Any], operands: Sequence[Value]) -> Valu
     ]
     try:
         result = function(*numbers) if len(numbers) == len(operands) else None
-    except (ArithmeticError, TypeError):
+    except (ArithmeticError, TypeError, ValueError):
         return None
     return Constant(result) if result is not None and abs(result) < MAX_NUMBER else None
 

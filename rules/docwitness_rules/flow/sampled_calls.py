@@ -62,7 +62,7 @@ def _literals(expressions: Expressions, alias: str) -> Value:
 
 def demand_rank(expressions: Expressions, call: Call, name: str, values: Sequence[Value]) -> None:
     """A call that names each axis of a tensor takes no other rank."""
-    logic, rank = expressions.logic, None
+    rank = None
     is_method = isinstance(call.callee, Member) and len(values) > len(call.arguments)
     match name, values[1:]:
         case "permute", [Items(axes)] | [*axes] if is_method and not call.keywords:
@@ -71,6 +71,20 @@ def demand_rank(expressions: Expressions, call: Call, name: str, values: Sequenc
             rank = len(AXIS.findall(pattern.partition("->")[0]))
         case "assert_rank" | "assert_has_rank", [Constant(int(count))]:
             rank = count
-    if rank and values[0].is_tensor:
-        actual = folding.read_property(logic, "rank", values[0])
+    _require_rank(expressions, values[0], rank)
+
+
+def demand_subscripts(expressions: Expressions, values: Sequence[Value]) -> None:
+    """`einsum("btd,de->bte", x, w)` has a letter for each axis of each operand."""
+    match values:
+        case [Constant(str(equation)), *operands]:
+            terms = equation.partition("->")[0].replace(" ", "").split(",")
+            for term, operand in zip(terms, operands, strict=False):
+                _require_rank(expressions, operand, len(term) if term.isalpha() else None)
+
+
+def _require_rank(expressions: Expressions, tensor: Value, rank: int | None) -> None:
+    if rank and tensor.is_tensor:
+        logic = expressions.logic
+        actual = folding.read_property(logic, "rank", tensor)
         expressions.frame.require(logic.compare("==", actual, Constant(rank)), returns=False)

@@ -34,6 +34,7 @@ from docwitness_rules.code.cpp.variables import (
     declared_name,
     holds_one_value,
     map_keys,
+    numbers_changed_by,
     unsteady_in,
 )
 from docwitness_rules.code.grammars import children, parse
@@ -84,8 +85,12 @@ class _Lowering:
         self._constants: set[str] = set()
 
     @functools.cached_property
+    def _source(self) -> str:
+        return text_of(self._top)
+
+    @functools.cached_property
     def _unsteady(self) -> set[str]:
-        return unsteady_in(text_of(self._top))
+        return unsteady_in(self._source)
 
     def block(self, node: Node | None, depth: int) -> Block:
         return tuple(self._statements(node, depth + 1)) if node else ()
@@ -95,6 +100,8 @@ class _Lowering:
         if depth > MAX_NESTING or kind == "ERROR":
             yield bodies.Unreadable(line)
         elif kind == "expression_statement":
+            for name in numbers_changed_by(text_of(node), self._source):
+                yield bodies.Assign(line, name, OPAQUE)
             for child in children(node):
                 yield from self._effects(unwrapped(child), line, depth)
         elif kind == "declaration":

@@ -1,5 +1,7 @@
 """Reads what a C++ declaration inside a function declares, and which variables may change."""
 
+import re
+
 from tree_sitter import Node
 
 from docwitness_rules.code.bodies import Expression, Operation
@@ -14,11 +16,20 @@ MAY_CHANGE = lazy_regex(
     r"[(,]\s*+(\w++)\s*+(?=[,)])|(?:(?<!&)&|\+\+|--|>>\s*+)(\w++)|\b(\w++)(?:\+\+|--)"
 )
 TESTED = lazy_regex(r"\b(?:if|while|switch)\s*+\(")
+STEPPED = lazy_regex(r"\A(?:\+\+|--)(\w++);|\A(\w++)(?:\+\+|--);|[(,]\s*+&(\w++)(?=\s*+[,)])")
 
 
 def unsteady_in(source: str) -> set[str]:
     """The variables that may change other than by an assignment."""
     return {name for groups in MAY_CHANGE.findall(TESTED.sub("", source)) for name in groups}
+
+
+def numbers_changed_by(statement: str, body: str) -> list[str]:
+    """As by `++count` or `get_device(&id)`. What the body compares with a number is one."""
+    if not ("&" in statement or "++" in statement or "--" in statement):
+        return []
+    names = (name for groups in STEPPED.findall(statement) for name in groups if name)
+    return [name for name in names if re.search(rf"\b{name}\s*+(?:[<>]=?|[=!]=)\s*+-?\d", body)]
 
 
 def declared_name(node: Node | None) -> str:

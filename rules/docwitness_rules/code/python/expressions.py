@@ -25,7 +25,7 @@ SEQUENCES = frozenset(
 )
 COMPREHENSIONS = frozenset(("generator_expression", "list_comprehension", "set_comprehension"))
 # To join sets is, for our purposes, to add lists.
-ARITHMETIC = {"+": "+", "|": "+", "-": "-", "*": "*", "/": "/", "//": "//", "%": "%"}
+ARITHMETIC = {"+": "+", "|": "+"} | {symbol: symbol for symbol in "- * / // % ** <<".split()}
 NAMED_ARGUMENTS = frozenset(("keyword_argument", "dictionary_splat"))
 # The prefixes of strings that are bytes, or have fields.
 NOT_PLAIN = frozenset("bftBFT")
@@ -46,6 +46,15 @@ def _number(text: str) -> Expression:
 def _is_on_class(callee: Expression) -> bool:
     owner = callee.owner if isinstance(callee, Member) else None
     return isinstance(owner, Name) and owner.name.lstrip("_")[:1].isupper()
+
+
+def _membership(pair: tuple[Expression, ...]) -> Expression:
+    """To be in a `range` is to be between its ends, however many numbers it has."""
+    match pair:
+        case value, Call(Name("range"), [_] | [_, _] as ends, ()):
+            low, high = (Literal(0), *ends)[-2:]
+            return Operation("and", (Operation(">=", (value, low)), Operation("<", (value, high))))
+    return Operation("in", pair)
 
 
 def first_of(node: Node | None) -> Node | None:
@@ -121,6 +130,8 @@ class Expressions(NodeReader):
             return self.arithmetic(node, depth)
         if kind == "boolean_operator":
             return self._chain(node, depth)
+        if kind == "named_expression":
+            return self.expression(field_of(node, "value"), depth)
         if kind == "slice":
             return self._slice(node, depth)
         subnodes = children(node)
@@ -183,11 +194,13 @@ class Expressions(NodeReader):
         return Operation(operator, self._expressions((left, *reversed(operands)), depth))
 
     def _comparison(self, node: Node, operands: tuple[Expression, ...]) -> Expression:
-        parts = []
+        parts: list[Expression] = []
         for number, sign in enumerate(node.children_by_field_name("operators")):
             pair = operands[number : number + 2]
             if sign.type == "not in":
-                parts.append(Operation("not", (Operation("in", pair),)))
+                parts.append(Operation("not", (_membership(pair),)))
+            elif sign.type == "in":
+                parts.append(_membership(pair))
             else:
                 parts.append(Operation(COMPARISONS.get(sign.type, sign.type), pair))
         return Operation("and", tuple(parts))

@@ -95,7 +95,9 @@ class _Lowering(Expressions):
         if kind in ("for_statement", "while_statement"):
             return (self._loop(node, self.block(field("body"), depth)),)
         if kind == "with_statement":
-            return self.block(field("body"), depth)
+            body = self.block(field("body"), depth)
+            is_tried = "suppress(" in self.text_of(first_of(node))
+            return (bodies.If(line, bodies.TRY, body, ()),) if is_tried else body
         if kind == "try_statement":
             return self._try(node, depth)
         if kind == "match_statement":
