@@ -8,7 +8,7 @@ NEGATION = lazy_regex(
 )
 DEFAULT = lazy_regex(r"(?i)\bdef[au]{2}lt(?:s|ed)?\b")
 _EXAMPLE = (
-    r"\b(?:e\.g|i\.e|such\s++as|for\s++(?:example|instance)|like|usual(?:ly)?|typical(?:ly)?"
+    r"\b(?:e\.?g|i\.e|ex(?=[:.])|as\s++in|say|prefer\w++|such\s++as|for\s++(?:example|instance)|like|usual(?:ly)?|typical(?:ly)?"
     r"|common(?:ly)?|often|recommend\w*+|suggest\w*+|reasonable|ideally|examples?)\b"
 )
 _AND_MORE = r"\b(?:etc|so\s++on|others?|any)\b|\.\.\."

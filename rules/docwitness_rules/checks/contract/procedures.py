@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from docwitness_rules.checks.contract.claims.results import EFFECT
+from docwitness_rules.checks.contract.claims.results import tells_effect
 from docwitness_rules.code.declarations import Declaration
 from docwitness_rules.document import Document
 from docwitness_rules.lazy_regex import lazy_regex
@@ -27,7 +27,7 @@ def judge_procedures(document: Document, rule: str) -> Iterator[Contradicted]:
     for declaration in filter(_is_procedure, document.declarations_where(RETURN.search)):
         for section in read_sections(declaration.doc):
             said = document.text[section.body_start : section.end]
-            is_empty = NOTHING.match(said) or EFFECT.search(said)
+            is_empty = NOTHING.match(said) or tells_effect(said, declaration)
             if section.title in ("return", "returns") and not is_empty:
                 name, span = declaration.name, (section.start, section.body_start)
                 message = f"`{name}` is documented with a result, but returns void"

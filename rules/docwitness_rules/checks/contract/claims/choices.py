@@ -33,6 +33,24 @@ CUE = lazy_regex(rf"(?i)(?:\b(?:{_CUES})(?:\s++(?:are|is|in))?[\s:]*+[\[({{]?|\{
 CHOOSES = lazy_regex(rf"(?i)\b(?:{_CHOOSING})\b")
 HALF_OPEN = "[)", "(]", "[["
 ALL_BUT = lazy_regex(r"(?:[Aa]ny\w*+|[Aa]ll|[Ee]very\w*+)(?: \w++)? (?:but|other than)\s*+\Z")
+# The words are what a value is made of, or what another value leads to.
+PARTS = lazy_regex(
+    r"(?i)(?:\b(?:combination|permutation|mix|ordering|sequence|made|composed|consisting)s?"
+    r"\s++(?:of|from)"
+    r"|\b(?:start|end|begin)\w*+\s++(?:with|in)|(?:pre|suf)fix\w*+(?:\s++(?:with|by))?"
+    r"""|['"]`*+\s++(?:\w++(?<=s)(?<! is)(?<! as)|will\s++\w++)"""
+    r"(?:\s++(?:to|between|among))?)\s++\Z"
+)
+# What may stand right before a whole list, and what makes it one for some cases only.
+ANNOUNCES = lazy_regex(
+    r"(?i)(?:\A|[,:(\[{=-]|\b(?:be|is|are|supports?|accepts?|only|from|between|of|in|str(?:ing)?))[\s`]*+\Z"
+)
+LIMITED = lazy_regex(
+    r"(?is)\s*+(?:for|on|in|with|under|during)\s[^,]*+,|.*(?:\bor|\blist\s++of|\balso\s++\w++)\s*+\Z"
+)
+ONLY_THEN = lazy_regex(r"\s++(?:if|when|unless|for|on|during)\b(?!\s++(?:given|provided|now))")
+# The quoted words name something else.
+NAMES = lazy_regex(r"-[a-z]|\s++(?:arg(?:ument)?|param(?:eter)?|attribute|column|key|field)s\b")
 CUE_SCREEN = Screen(cue=[CUE])
 OR = lazy_regex(r"\bor\b|[|/]")
 FOR = lazy_regex(r"(?i)\bfor\s*+\Z")
@@ -118,7 +136,7 @@ def _listed(description: Description, run: list[re.Match[str]]) -> Listed | None
     is_hedged = "condition" in hedges or "negation" in hedges
     if (is_hedged and not is_cued) or description.names_another(lead) or KEYS.search(lead):
         return None
-    if ALL_BUT.search(lead):
+    if NAMES.match(text, end) or ALL_BUT.search(lead) or (not is_cued and PARTS.search(lead)):
         return None
     is_ended = style != "word" or ENDS.match(text[end : end + 40])
     is_aside = ("default" in hedges and not is_cued) or FOR.search(lead)
@@ -129,6 +147,7 @@ def _listed(description: Description, run: list[re.Match[str]]) -> Listed | None
     is_guess = is_guess or (is_pair and not CHOOSES.search(lead))
     is_open = bool("example" in hedges or AND_MORE.match(text, end) or GOES_ON.match(text, end))
     is_part = bool("condition" in hedges or EXPLAINS.match(text, end) or not lead.strip())
+    is_open = is_open or not _is_whole(description, lead, start, end)
     items = tuple(item for match in run if (item := _item(match, description.start)))
     if len(items) < 2:
         return None
@@ -136,6 +155,16 @@ def _listed(description: Description, run: list[re.Match[str]]) -> Listed | None
     return Listed(
         description.parameter, "value", items, is_open or is_guess or not is_whole, is_guess
     )
+
+
+def _is_whole(description: Description, lead: str, start: int, end: int) -> bool:
+    """Whether nothing around a list may limit it to some cases, as "for speed, use" does."""
+    text = description.text
+    ends_opening = not description.clause_start(start) and ENDS.match(text, end)
+    is_announced = ends_opening or _is_cued(lead) or ANNOUNCES.search(lead)
+    is_limited = LIMITED.match(lead) or ONLY_THEN.match(text, end)
+    is_plain = description.is_plain_at(start) or lead.rstrip(" :").endswith(("one of", "either"))
+    return description.is_type or bool(is_announced and is_plain and not is_limited)
 
 
 def _is_cued(lead: str) -> bool:
@@ -182,7 +211,8 @@ def _single_values(description: Description) -> Iterator[Listed]:
     text = description.text
     items: list[Item] = []
     for match in VALUE.finditer(text):
-        if not (match["quote"] and (item := _item(match, description.start))):
+        item = _item(match, description.start) if match["quote"] else None
+        if not item or NAMES.match(text, match.end()):
             continue
         lead = description.lead(match.start())
         is_only = ONLY.search(lead) and AFTER_ONLY.match(text, match.end())

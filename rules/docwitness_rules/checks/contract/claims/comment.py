@@ -25,7 +25,7 @@ MAY_LIST = lazy_regex(
 IN_DESCRIPTION = Screen(
     list=[MAY_LIST],
     bound=ranges.WORDINGS.values(),
-    shape=[shapes.TUPLE, shapes.LETTERS, shapes.RANK],
+    shape=[shapes.TUPLE, shapes.LETTERS, shapes.LAST_AXIS, shapes.RANK],
 )
 FIELDS = lazy_regex("Attributes:")
 IN_COMMENT = Screen(
@@ -42,7 +42,7 @@ _CONTAINERS = "list|tuple|sequence|dict|mapping|iterable|set|callable"
 CONTAINER = lazy_regex(rf"(?i)\W*+(?:Optional\W++)?(?:\w++\.)?(?:{_CONTAINERS})\b")
 SINGLE = lazy_regex(r"(?i)(?:\bor|\|)\s++(?!None)")
 # What gets the inputs of a layer, whose class documents them.
-CALLS = "forward", "call", "__call__"
+CALLS = "forward", "call", "__call__", "construct"
 
 
 class Promises(NamedTuple):

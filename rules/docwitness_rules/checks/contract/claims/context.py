@@ -8,6 +8,7 @@ from typing import NamedTuple
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.screens import Screen
 from docwitness_rules.text.hedges import DEFAULT, EXAMPLE, NEGATION
+from docwitness_rules.text.subjects import STEM, is_plain_lead
 
 _NO_ABBREVIATION = r"(?<!\be\.g.)(?<!\bi\.e.)(?<!\.\..)"
 # After a colon, the sentence goes on.
@@ -44,8 +45,6 @@ OWN_WORDS = (
     "it its this they these value tensor array matrix shape size dimension rank range input data"
     " layout format parameter argument number note"
 )
-# A word without its plural's ending.
-NOUN = lazy_regex(r"(?<![a-z])[a-z]+?(?=s?(?![a-z]))")
 # Claims stand early in a description, and no clause is longer than this.
 MAX_CHARACTERS = 3000
 MAX_CLAUSE = 300
@@ -96,14 +95,19 @@ class Description(NamedTuple):
         lead = self.lead(start)
         return not (hedges_in(lead) or self.names_another(lead) or self._changes_subject(start))
 
+    def is_plain_at(self, at: int) -> bool:
+        """Whether a phrase is in the first sentence, or in one that only goes on from that."""
+        start = self.clause_start(at)
+        return not start or is_plain_lead(self.lead(at), f"{self.parameter} {self.text[:start]}")
+
     def _changes_subject(self, at: int) -> bool:
         """As the second sentence does in "The number of classes. Labels are in [0, n)"."""
         start = self.clause_start(at)
         subject = SUBJECT.match(self.text, start) if start else None
         if not subject or subject.end(1) > at:
             return False
-        known = NOUN.findall(f"{OWN_WORDS} {self.parameter} {self.text[:start]}".lower())
-        return (set(NOUN.findall(subject[1].lower())) - {"the", "a", "an"}).isdisjoint(known)
+        known = STEM.findall(f"{OWN_WORDS} {self.parameter} {self.text[:start]}".lower())
+        return (set(STEM.findall(subject[1].lower())) - {"the", "a", "an"}).isdisjoint(known)
 
     def clause(self, start: int, end: int) -> str:
         """The clause around a phrase, without the phrase."""

@@ -25,7 +25,8 @@ INTERVAL = lazy_regex(
 SPAN = lazy_regex(
     r"(?i)(?:\b(?P<cue>between|within|range[sd]?(?:\s++(?:of|from|is))?:?|(?:be|values?)\s++(?:from|are))"
     rf"|\bfrom|,(?!\d{{3}}\b)|\(){_MARKS}"
-    rf"(?P<claim>(?P<low>{_NUMBER})`*+(?P<first>\s*+\((?:in|ex)clusive\))?{_MARKS}(?:and|to|-|\.\.)"
+    rf"(?P<claim>(?P<low>{_NUMBER})`*+"
+    rf"(?:(?P<first>\s*+\((?:in|ex)clusive\))|\s++\([\w ]++\))?{_MARKS}(?:and|to|-|\.\.)"
     rf"{_MARKS}(?P<high>{_NUMBER}){_WHOLE})`*+(?P<second>,?\s*+\(?(?:both\s++)?(?:in|ex)clusive)?"
 )
 _BELOW = r"<=?|≤|\\leq?\b"
@@ -45,7 +46,7 @@ RELATIONS = (
         False,
     ),
     (
-        rf"<=|≤|\\leq?\b|at\s++most|{_LESS}{_OR_EQUAL}|{_NOT}(?:{_MORE}\s++than|exceed)|max{_EXTREME}",
+        rf"<=|≤|\\leq?\b|at\s++most|up\s++to|{_LESS}{_OR_EQUAL}|{_NOT}(?:{_MORE}\s++than|exceed)|max{_EXTREME}",
         "high",
         False,
     ),
@@ -65,7 +66,7 @@ SIGN = lazy_regex(
 DEMAND = lazy_regex(
     r"(?i)(?:\b(?:must|should|shall|has\s++to|needs?\s++to|required\s++to|expected\s++to)\s++be"
     r"(?>\s++(?:an?|strictly|float|int|integer|number|value|and|odd|positive))*+"
-    r"|(?:\A|[,(])\W*+(?>(?:an?|the|float|int|integer|number|scalar|optional|python|\w*parameter|only|strictly)\W++)*+"
+    r"|(?:\A|[,(])\W*+(?>(?:an?|the|float|int|integer|number|scalar|optional|python|\w*parameter|only|strictly|small)\W++)*+"
     r"|\d`*+\s++and)[\s`$]*+(?::math:`)?\Z"
 )
 # "Positive values shift right" tells what a sign means, and demands none.
@@ -85,8 +86,19 @@ PLURAL = lazy_regex(
     r"(?i)\b(?:for|of\s++the|\w+ing|\w+s\s++the)\s++(?!values)(?:\w++\s++)?\w+[^\Wsiu]s"
     r"(?:,?\s++(?:which|that)\s++are)?\s++(?:in\s++(?:the\s++)?)?\Z"
 )
+OF_EACH = lazy_regex(r"(?i)\b(?:each|all)\s++of\s++(?:which|them)\b")
 # Words that take an end out of an interval, whatever its brackets say.
 EXCLUDES = lazy_regex(r"(?i)\b(?:exclu[ds]|open\b|except\b|non-?zero|not\s++`*+-?\d)")
+# Only words of a range stand between it and a demand, a comma or the start of its sentence.
+STANDS_ALONE = lazy_regex(
+    r"(?i)(?:\A|[,:(]|\\in\b"
+    r"|\b(?:be|lies?|(?<!which )is|values?|float|int|integer|number|scalar)\b)"
+    r"(?>\W*+(?:an?|the|in|within|between|from|of|valid|allowed|closed|open|range[sd]?|interval"
+    r"|math)\b)*+\W*+\Z"
+)
+# "> 0 for sampling" tells what some of the values do.
+PURPOSE = lazy_regex(r"[\s`]*+(?:for|to)\s++[a-z]")
+MUST = lazy_regex(r"(?i)\b(?:must|should|shall|ha(?:s|ve)\s++to|needs?\s++to)\b")
 FURTHER_VERB = lazy_regex(r"(?i)[\s`]*+(?:means?|will|indicates?|enables?|disables?|uses?)")
 WORDINGS = {
     "interval": INTERVAL,
@@ -111,21 +123,29 @@ def read_range(description: Description) -> Iterator[Bounded]:
         start, end = match.span("claim")
         lead = description.lead(match.start())
         is_other = context.OTHER_THING.search(lead[-40:]) or ALTERNATIVE.match(text, end)
-        is_other = is_other or PLURAL.search(lead[-60:])
+        is_other = is_other or PLURAL.search(lead[-60:]) or OF_EACH.search(lead)
         # "- 1 < p < 2: Poisson" explains some values.
         is_case = not lead.strip(" \n`*-") and text[match.end() :].lstrip("` ").startswith(":")
-        if is_other or is_case or FURTHER_VERB.match(text, match.end()):
+        is_purpose = not (low and high) and PURPOSE.match(text, end) and not MUST.search(lead)
+        if is_other or is_case or is_purpose or FURTHER_VERB.match(text, match.end()):
             continue
         if (low or high) and description.states(match.start(), match.end()):
             is_guess = "cue" in match.re.groupindex and not match["cue"]
             span = description.start + start, description.start + end
-            yield Bounded(name, *span, low, high, is_guess)
+            yield Bounded(name, *span, low, high, is_guess, _is_attached(description, match))
     for match in matches["special"]:
         if description.leads_up_to(match.start()):
             only, (start, end) = Bound(float(match["claim"]), False), match.span("claim")
             yield Bounded(
                 name, description.start + start, description.start + end, only, only, True
             )
+
+
+def _is_attached(description: Description, match: re.Match[str]) -> bool:
+    # A bound on one side is read only after a demand.
+    if "low" not in match.re.groupindex:
+        return False
+    return not STANDS_ALONE.search(description.lead(match.start("claim")))
 
 
 Reading = tuple[re.Match[str], Bound | None, Bound | None]

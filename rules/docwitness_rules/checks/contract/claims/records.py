@@ -60,6 +60,8 @@ class Bounded(NamedTuple):
     high: Bound | None
     # Nothing says that it bounds the parameter, or it is one value with a meaning of its own.
     is_guess: bool = False
+    # It follows a noun that may be another thing, as in "the number of bins in [0, 1]".
+    is_attached: bool = False
 
 
 # The extent of each axis, or None where it has only a name.
@@ -83,6 +85,8 @@ class Shaped(NamedTuple):
     forms: tuple[Form, ...]
     # Nothing says that the parameter is a tensor.
     is_guess: bool = False
+    # It goes with a noun that may be another thing, as in "the rows of a matrix of shape (M, N)".
+    is_attached: bool = False
 
     @property
     def start(self) -> int:

@@ -4,6 +4,7 @@ import re
 from itertools import pairwise
 from typing import NamedTuple
 
+from docwitness_rules.code.declarations import Declaration
 from docwitness_rules.code.python.annotations import tuple_length
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.text.sections import Section
@@ -42,7 +43,18 @@ EFFECT = lazy_regex(
     r"(?i)\A\W*+(?:(?:it|th\w++ (?:function|method)) )?"
     r"(?:raise|throw|write|print|save|update|set|store|fill)s\s(?!of)"
     r"|\b(?:is|are|be) (?:updated|written|stored|saved|modified|filled)\b"
+    r"|\A\W*+(?:(?:modifie|mutate|overwrite|populate|append)s|when|once|after|immediately)\b"
 )
+# A parameter that takes the result: "the sums, written to `out`", or "`out` holds the sums".
+_MARKED = r"(?:[@\\]p\s++|[`*]*+)"
+DESTINATION = lazy_regex(
+    rf"\b(?:(?:written|stored|placed|saved|copied|returned|[Oo]utputs?|[Rr]esults?)\s++(?:in|into|to)"
+    rf"|via|through)\s++(?:the\s++)?{_MARKED}(\w++)"
+    rf"|\A\W*?{_MARKED}(\w++)`*+\s++(?:holds|contains|receives|will|now)\b"
+)
+# Names that only the extents of a tensor have.
+EXTENT = lazy_regex(r"[(, ][A-Z][,)]|\((?:batch(?:_size)?|num_tokens|n_samples|seq_?len)\w*+,")
+REMARKS = frozenset("Example Examples Note Notes Warning Shape Shapes Layout Dtype Device".split())
 SOMETIMES = lazy_regex(r"(?i)\b(?:if|when|only|optional\w*+|otherwise|unless|depending)\b")
 
 
@@ -54,6 +66,13 @@ class Count(NamedTuple):
     is_upper_bound: bool = False
 
 
+def tells_effect(said: str, declaration: Declaration) -> bool:
+    """Whether a section on the result says what the function does, or where the result goes."""
+    names = {parameter.name for parameter in declaration.parameters or ()}
+    places = (match[1] or match[2] for match in DESTINATION.finditer(said))
+    return bool(EFFECT.search(said)) or not names.isdisjoint(places)
+
+
 def read_count(section: Section, text: str) -> Count | None:
     """`text` is the document's."""
     body, first = text[section.body_start : section.end], section.entries[0]
@@ -63,7 +82,7 @@ def read_count(section: Section, text: str) -> Count | None:
         return Count(first.type_start, first.type_start + len(first.type or ""), count)
     at = first.start if re.search(r"(?i)\Atuple\Z", first.type or "") else section.body_start
     if match := NAMED.match(text, at, section.end):
-        is_shape = re.search(r"[(, ][A-Z][,)]", match["claim"]) and not match["before"]
+        is_shape = EXTENT.search(match["claim"]) and not match["before"]
         is_part = PART.match(text, match.end(), section.end)
         return (
             None
@@ -100,7 +119,7 @@ def _listed(section: Section, text: str) -> Count | None:
     ]
     # A line of prose has no name, and nothing indented below it.
     is_unclear = any(not entry.name and not entry.text.strip() for entry in entries)
-    is_unclear = is_unclear or any((e.name or e.type) in ("Example", "Note") for e in entries)
+    is_unclear = is_unclear or any((e.name or e.type) in REMARKS for e in entries)
     # One line may list several values, and one type may run over several lines.
     is_unclear = is_unclear or any(UNEVEN.fullmatch(entry.type or "") for entry in entries)
     # `t, p : tuple` is one value with two names.

@@ -4,6 +4,7 @@ import functools
 import re
 from collections.abc import Callable, Iterator
 
+from docwitness_rules.checks.contract.claims.attachment import is_about_head
 from docwitness_rules.checks.contract.claims.context import Description
 from docwitness_rules.checks.contract.claims.records import Form, Shaped
 from docwitness_rules.lazy_regex import lazy_regex
@@ -31,7 +32,7 @@ _CASE = r"(?:(?:for|if|when)\s[^.,;()]{1,50}?(?=,|\sor\b))?"
 OR = lazy_regex(rf"(?i){_MARKS}{_CASE}{_MARKS}(?:,|,?\s*+or\b|\|){_MARKS}")
 # Names that only the axes of a tensor have, so a tuple with one needs no word before it.
 AXIS_NAME = lazy_regex(
-    r"[BN]|#?(?i:batch(?:[_ ]?size)?|bsz|n_samples|(?:in_|n_|num_)?channels?|seq_len\w*+)"
+    r"[BN]|#?(?i:batch(?:[_ ]?size)?|bsz|(?:n|num|total)_\w++|(?:in_)?channels?|seq_?len\w*+)"
 )
 # The brackets after such a name hold its value, and not its shape.
 SIZE_NAME = lazy_regex(r"(?i)size|shape|dims?$|axes|layout|format|strides?|pad|tile|block|perm")
@@ -40,7 +41,7 @@ CONTAINER = lazy_regex(
     r"(?i)\b(?:lists?|tuples?|sequences?|dict\w*+|iterable|pairs?|each|function|callable)\b"
 )
 WILDCARD = lazy_regex(
-    r"\\?\*++\w*+|\.\.\.|…|\\[lc]?dots|etc\.?|\w++\.\.\.|.*\.\.\..*|\w+_(?:shape|dims|axes)"
+    r"\\?\*++\w*+|\.\.\.|…|\\[lc]?dots|etc\.?|\w++\.\.\.|.*\.\.\..*|\w+_(?:shape|dims|axes)|spatial"
 )
 # These leave axes out, unless the shape has its batch.
 PARTIAL = lazy_regex(
@@ -49,12 +50,29 @@ PARTIAL = lazy_regex(
 )
 BATCH = lazy_regex(r"[BN*]|(?i:.*batch.*|bsz?|b|n_samples)")
 # The brackets hold what one element has, are one term of a sum, or tell of another state.
-ELEMENTS = lazy_regex(r"`*+\s++(?:rows|coord\w++|pairs|points|tuples|triple\w++|values|indices)\b")
-COMPONENTS = lazy_regex(r"(?>[xyzw](?:\d|_?min|_?max)?,?){2,}|(?i:r,g,b(?:,a)?)")
+ELEMENTS = lazy_regex(
+    r"`*+\s++(?:rows|coord\w++|pairs|points|tuples|triple\w++|values|indices|are)\b"
+)
+COMPONENTS = lazy_regex(r"(?:\w++,)?(?>[xyzw](?:\d|_?min|_?max)?,?){2,}|(?i:r,g,b(?:,a)?)")
 NOT_ITS_SHAPE = lazy_regex(
     r"(?i)\b(?:will|returns?|reshaped?|broadcast\w*+)\b|\binto\b[^,]*+\Z|(?:flattened|\+)\W*+\Z"
     r"|(?<!pointer )(?<!reference )\b(?:for|to)\s++(?:the|an?)\s++(?:tensor|array|input)\s++of\b"
 )
+# It had that shape before it was given.
+REARRANGED = lazy_regex(
+    r"(?i)[`$]*+(?:\s++\w++)?[\s,(]++(?:but\s++)?(?:flattened|raveled|unrolled|reshaped|packed|stored|viewed)"
+    r"\s++(?:to|into|as)\b"
+)
+WHOLE_BATCH = lazy_regex(r"[B*]|(?i:.*batch.*|bsz?)")
+LOW_RANK = lazy_regex(r"(?i)\b([12])-?D\s++(?:tensor|array)")
+SAYS_SHAPE = lazy_regex(
+    rf"(?i)\b(?:shape[sd]?|size[sd]?|(?:of|with)\s++dim\w++)\b[\w :=]{{0,12}}?{_MARKS}\Z"
+)
+AXIS_LIKE = lazy_regex(
+    r"\A[A-Z*]|\A[a-z]\d?\Z|\A\d++\Z|_|(?i:batch|chan|height|width|depth|row|col|time|dim|len|size|num"
+    r"|seq|head|feature|sample|token|class|frame|point|\An[a-z])"
+)
+REMARK = lazy_regex(r"\A-|\b(?:see|the|major)\b|(?:int|float|fp|bf)\d")
 AXES = lazy_regex(r",|\A[A-Z]\[|\An_\w+\Z")
 CAPITAL = lazy_regex(r"[(\[,] ?[A-Z*][,)\]]")
 OPENING = lazy_regex(r":math:`\Z|\A[\s`]*+\Z")
@@ -83,9 +101,14 @@ RANK = lazy_regex(
     rf"|\b(?:tensor|array)\s++(?:of|with)\s++(?P<counted>{_RANK})\s++(?:dim|ax[ie]s)"
     rf"|\bndim ?= ?(?P<ndim>[1-6])\b"
 )
-SCREEN = Screen(letters=[LETTERS], rank=[RANK])
+LAST_AXIS = lazy_regex(
+    r"(?i)\blast\s++(?:dim(?:ension)?|axis)\s++(?:(?:must|should)\s++be|is)\s++"
+    r"(?:(?:of\s++)?size\s++)?(?P<extent>[1-9]\d{0,3})(?=\.(?!\d)|\s*+\Z)"
+)
+SCREEN = Screen(letters=[LETTERS], last=[LAST_AXIS], rank=[RANK])
 # "A 2D image tensor" has two axes of space, and maybe a batch and channels.
 SPATIAL = lazy_regex(r"(?i)\s++(?:image|volume|conv|flow|grid|feature)")
+WITH_BATCH = lazy_regex(r"(?i)\b(?:with|plus)\s++(?:an?\s++)?(?:leading\s++)?(?:batch|channel)")
 MAX_SPATIAL_AXES = 3
 AT_LEAST = lazy_regex(r"(?i)at\s++(?:least|most)|or\s++(?:more|higher|greater)|up\s++to|>|\bN-?D\b")
 # A wildcard is tried with up to this many axes.
@@ -95,9 +118,25 @@ MAX_AXES = 8
 
 def read_shapes(description: Description, *, is_tensor: bool) -> Iterator[Shaped]:
     if forms := _tuples(description, _is_shape) or _without_brackets(description):
-        yield Shaped(description.parameter, tuple(forms))
-    elif not SIZE_NAME.search(description.parameter) and (forms := _tuples(description, _has_axes)):
-        yield Shaped(description.parameter, tuple(forms), is_guess=not is_tensor)
+        is_guess = False
+    else:
+        forms = [] if SIZE_NAME.search(description.parameter) else _tuples(description, _has_axes)
+        is_guess = not is_tensor
+    if forms:
+        yield Shaped(
+            description.parameter, tuple(forms), is_guess, _is_attached(description, forms)
+        )
+
+
+def _is_attached(description: Description, forms: list[Form]) -> bool:
+    at = forms[0].start - description.start
+    lead, axes = description.lead(at), forms[0].axes
+    is_batched = bool(axes and WHOLE_BATCH.fullmatch(axes[0]))
+    if not (description.is_plain_at(at) and is_about_head(lead, description.parameter, is_batched)):
+        return True
+    # "A 1-D tensor with the shape (N, C, H, W)" has those numbers as its values.
+    rank = LOW_RANK.search(lead)
+    return bool(rank and axes and int(rank[1]) < len(axes) and "*" not in axes)
 
 
 def read_form(match: re.Match[str], offset: int) -> Form | None:
@@ -120,7 +159,7 @@ def _tuples(
         end = match.end()
         gap = OR.match(text, match.end())
         match = TUPLE.match(text, gap.end()) if gap else None
-    if not (forms and _is_own(description, start)):
+    if not (forms and _is_own(description, start)) or REARRANGED.match(text, end):
         return []
     has_batch = any(BATCH.fullmatch(axis) for form in forms for axis in form.axes)
     if not has_batch and PARTIAL.search(description.clause(start, end)):
@@ -155,9 +194,17 @@ def _is_shape(description: Description, match: re.Match[str]) -> bool:
     is_remark = not (is_listed or (is_single and len(inside) == 1))
     if is_matrix or is_remark or not _forms(match, 0):
         return False
+    # Only the word "shape" makes axes of `(cuda, contiguous)` or of `[-1, 1]`.
+    if not (SAYS_SHAPE.search(before) or _looks_like_axes(_forms(match, 0)[-1].axes)):
+        return False
     # A formula, or a list of capitals, at the very start or end is a shape without saying so.
     is_bare = CAPITAL.search(match[0]) and OPENING.search(before)
     return bool(is_bare or BEFORE_SHAPE.search(before) or BEFORE_TENSOR.match(text, match.end()))
+
+
+def _looks_like_axes(axes: tuple[str, ...]) -> bool:
+    is_wordy = any(REMARK.search(axis) for axis in axes)
+    return not is_wordy and any(AXIS_LIKE.search(axis) for axis in axes)
 
 
 def _has_axes(description: Description, match: re.Match[str]) -> bool:
@@ -210,7 +257,15 @@ def _form(text: str, start: int, end: int) -> Form:
 def _without_brackets(description: Description) -> list[Form]:
     kinds = SCREEN.passing(description.text)
     forms = _letters(description) if "letters" in kinds else []
+    forms = forms or (_last_axis(description) if "last" in kinds else [])
     return forms or (_ranks(description) if "rank" in kinds else [])
+
+
+def _last_axis(description: Description) -> list[Form]:
+    match = LAST_AXIS.search(description.text)
+    if not (match and description.states(*match.span())) or RANK.search(description.text):
+        return []
+    return [_form(f"*,{match['extent']}", *(description.start + at for at in match.span()))]
 
 
 def _letters(description: Description) -> list[Form]:
@@ -240,9 +295,8 @@ def _ranks(description: Description) -> list[Form]:
     group = next(name for name, text in match.groupdict().items() if text)
     span = description.start + match.start(group), description.start + match.end(group)
     ranks = [RANKS.get(word) or int(word) for word in re.findall(_RANK, match[group].lower())]
-    further = (
-        2 if max(ranks) <= MAX_SPATIAL_AXES and SPATIAL.match(description.text, match.end()) else 0
-    )
+    is_part = SPATIAL.match(description.text, match.end()) or WITH_BATCH.search(description.text)
+    further = 2 if max(ranks) <= MAX_SPATIAL_AXES and is_part else 0
     return [
         Form(*span, tuple((None,) * n for n in range(rank, rank + further + 1))) for rank in ranks
     ]

@@ -14,7 +14,8 @@ OUTPUT = lazy_regex(r"(?m)^[ \t]*+[-*] [Oo]utput:(?P<said>.*+)")
 # "(B, 2), (B) and (B)" are the shapes of three inputs.
 SEVERAL = lazy_regex(r"\)`?(?:,| and)\s++(?::math:)?`?\(")
 ITEM = lazy_regex(
-    r"(?m)^[ \t]*+(?:[-*][ \t]++)?[`*]*+(?P<name>\w++)[`*]*+(?: \([^()\n]*+\))?[ \t]*+:(?!\w++:)"
+    r"(?m)^[ \t]*+(?:[-*][ \t]++)?[`*]*+(?P<name>\w++)[`*]*+(?: \([^()\n]*+\))?"
+    r"(?:[ \t]*+:(?!\w++:)|(?<=\)) - )"
 )
 
 

@@ -46,6 +46,8 @@ def judge_order(claim: Shaped, case: Case) -> Contradicted | None:
     form, trials = claim.forms[0], case.trials
     is_read = f"{claim.parameter}.shape" in case.code or f"{claim.parameter}.size(" in case.code
     is_plain = len(claim.forms) == 1 and "*" not in form.axes and len(form.axes) > 1
+    if claim.is_attached or "transposed" in case.description:
+        return None
     if not (is_read and is_plain and case.document.language == "python"):
         return None
     for function in trials.program.implementations(trials.path, trials.declaration):

@@ -54,7 +54,14 @@ ABOUT_SHAPE = lazy_regex(
     r"(?i)shape|dimension|\b\d-?D\b|\brank|ndim|length|\bsizes?\b|empty"
     r"|number of|more than|channels"
 )
-ABOUT_TYPE = lazy_regex(r"(?i)type\b|instance|\b(?:not|neither) an? |callable")
+ABOUT_TYPE = lazy_regex(
+    r"(?i)type\b|instance|callable"
+    r"|\b(?:not|neither) an? (?!valid|known|supported|recogni|legal|power|multiple|member|key)"
+)
+# The entry tells of work that goes wrong, which no guard need foresee.
+FAILS = lazy_regex(
+    r"(?i)\bfail|\b(?:cannot|can't|could not|unable to) (?:be \w+(?:ed|cast)|(?!be)\w+)\b"
+)
 ABOUT_BOUND = lazy_regex(r"(?i)positive|negative|(?:greater|less|smaller|larger) than|one of")
 # These come from what a function calls, whatever its own guards say.
 ENVIRONMENT = lazy_regex(
@@ -209,7 +216,9 @@ def _matching(name: str, text: str, refusals: list[Refusal], firsts: list[int]) 
     found = found if len(tested) >= len(wanted) else []
     # Anything may be asked of a value. `KeyError` and its like come of using it, with no guard.
     is_refusal = name in ("ValueError", "invalid_argument") or ABOUT_BOUND.search(text)
-    if topic == "value" and not is_refusal:
+    if FAILS.search(text):
+        found = []
+    elif topic == "value" and not is_refusal:
         found = [one for one in found if _shared(text, one.raised)]
     found = found or [one for one in refusals if _says_the_same(text, one.raised)]
     return sorted(found, key=lambda one: len(one.raised.calls))

@@ -34,6 +34,10 @@ RULE = Rule(
 REAL = lazy_regex(r"(?i)float|double|real|scalar|number(?! of)")
 NUMBER = lazy_regex(r"(?<![\w.])-?\d++(?:\.\d++)?(?:e-?\d++)?")
 ADVICE = lazy_regex(r"(?i)\b(?:best|well|better|practice|sensible|useful|try)\b")
+# Only then does a range deny what lies outside it, as "> 1 to have an effect" does not.
+ENDS_CLAUSE = lazy_regex(
+    r"""[`$ \t]*+(?:[.,;)\n"]|\*/|(?:and|range|\(?(?:in|ex)clusive|\(?[Dd]efault)\b|\Z)"""
+)
 LISTS = lazy_regex(r"\bin [\[({]")
 # A range may come with a demand that leaves gaps in it, and a guard that tests for those.
 STEPS = lazy_regex(r"(?i)\b(?:multiples?|divisible|odd|even)\b")
@@ -57,16 +61,29 @@ def judge_range(claim: Bounded, case: Case) -> Verdict:
     passed = {n for n in numbers if trial.accepts(Constant(n))}
     if not passed:
         return case.undecided(f"{claim.parameter} may not be a single number")
+    if claim.is_attached and not _resembles(numbers, passed, ends):
+        return case.undecided(f"the range may not be that of {claim.parameter}")
     for sign, bound in sides:
         # From this end inwards.
         ordered = sorted(inside, reverse=sign > 0)
         count = next((at for at, number in enumerate(ordered) if number in passed), len(ordered))
         found = _refused(claim, case, trial, ordered[:count], ordered[count : count + 1])
         outside = sorted((n for n in numbers if sign * (n - bound.number) > 0), reverse=sign < 0)
-        found = found or _admitted(claim, case, trial, bound, outside)
-        if found := found or _widened(claim, case, trial, outside):
+        if not found and ENDS_CLAUSE.match(case.document.text, claim.end):
+            found = _admitted(claim, case, trial, bound, outside)
+            found = found or _widened(claim, case, trial, outside)
+        if found:
             return found
     return case.holds() if len(passed) < len(numbers) else case.unguarded(trial)
+
+
+def _resembles(numbers: list[float], passed: set[float], ends: list[float]) -> bool:
+    """Whether the code takes all of the range, or has two ends of its own and shares one."""
+    ordered = sorted(numbers)
+    edges = {n for pair in pairwise(ordered) if len(passed.intersection(pair)) == 1 for n in pair}
+    is_bounded = passed.isdisjoint((ordered[0], ordered[-1]))
+    takes_all = all(n in passed for n in numbers if min(ends) <= n <= max(ends))
+    return takes_all or (is_bounded and not edges.isdisjoint(ends))
 
 
 def _run(claim: Bounded, case: Case, thresholds: list[float]) -> Trial | str:

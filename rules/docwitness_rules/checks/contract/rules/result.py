@@ -8,7 +8,7 @@ documented type. Stubs are not judged.
 import re
 from collections.abc import Iterator
 
-from docwitness_rules.checks.contract.claims.results import EFFECT, Count, read_count
+from docwitness_rules.checks.contract.claims.results import Count, read_count, tells_effect
 from docwitness_rules.checks.contract.procedures import judge_procedures
 from docwitness_rules.code import bodies
 from docwitness_rules.code.bodies import Block, Expression, Operation
@@ -97,6 +97,7 @@ class _Result:
     def __init__(self, section: Section, declaration: Declaration, document: Document) -> None:
         self.section = section
         self.document = document
+        self.declaration = declaration
         self.name = declaration.name
         self.symbol = symbol = declaration.symbol
         self.end = (symbol.body or symbol.head)[1]
@@ -152,7 +153,7 @@ class _Result:
         # Constructors often document the instance.
         is_special = self.name.startswith("__") and self.name != "__call__"
         said = text[self.section.body_start : self.section.end]
-        if is_special or NOTHING.search(said) or EFFECT.search(said):
+        if is_special or NOTHING.search(said) or tells_effect(said, self.declaration):
             return None
         if not all(map(PLAIN_DECORATOR.search, self.symbol.modifiers)):
             return self._undecided("a decorator may give it a result")

@@ -42,7 +42,8 @@ def judge_shape(claim: Shaped, case: Case) -> Verdict:
     moved = _moved(claim.forms[0]) if len(claim.forms) == 1 else []
     vectors = [(len(form.axes),) for form in claim.forms if _may_list_values(form)]
     tried = [*shapes, *STRANGERS, *(map(_filled, shapes) if moved else ()), *moved, *vectors]
-    trial = case.trials.run(claim.parameter, "shape", list(map(_sample, tried)))
+    ranks = [(None,) * len(shape) for shape in shapes] if claim.is_attached else []
+    trial = case.trials.run(claim.parameter, "shape", list(map(_sample, tried + ranks)))
     if isinstance(trial, str):
         return case.undecided(trial)
     for form in claim.forms:
@@ -58,6 +59,9 @@ def judge_shape(claim: Shaped, case: Case) -> Verdict:
             return case.undecided("a shape may be refused only on some paths")
         if any(trial.accepts(_sample(vector)) for vector in vectors):
             return case.undecided(f"the brackets may list the values of {claim.parameter}")
+        # Another thing's shape seldom has the very rank that the code asks for.
+        if ranks and not any(trial.accepts(_sample((None,) * len(one))) for one in form.shapes):
+            return case.undecided(f"the shape may not be that of {claim.parameter}")
         if _is_reshaped(claim.parameter, case):
             return case.undecided(f"the guard may see {claim.parameter} with other axes")
         variants = sum(other[:2] == form[:2] for other in claim.forms)

@@ -14,6 +14,7 @@ from docwitness_rules.checks.dtype.claims.mentions import (
     read_runs,
     unquoted,
 )
+from docwitness_rules.checks.dtype.claims.subjects import own_lists
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.packs.vocabulary import Vocabulary, union
 from docwitness_rules.screens import Screen
@@ -56,6 +57,8 @@ class Claim(NamedTuple):
     runs: tuple[Run, ...] = ()
     # Every type that the entry allows for, however loosely.
     covered: int = 0
+    # Those that it names outside its lists, as the int32 of "float16 pairs packed in int32".
+    asides: tuple[Run, ...] = ()
     same_as: SameAs | None = None
     everything: tuple[int, int] | None = None
     cases: tuple[Case, ...] = ()
@@ -70,6 +73,10 @@ class Claim(NamedTuple):
     @property
     def mentions(self) -> list[Mention]:
         return [mention for run in self.runs for mention in run]
+
+    @property
+    def mentions_aside(self) -> list[Mention]:
+        return [mention for run in self.asides for mention in run]
 
     @property
     def span(self) -> tuple[int, int]:
@@ -133,11 +140,12 @@ def _with_sentence(
     if any(phrases.DENIES.match(text, run[-1].end) for run in found[:1]):
         return claim
     runs = [run for run in found if _is_list(run, text, claim, vocabulary)]
-    if not (runs or claim.runs) and len(found) == 1 and _stands_apart(found[0], text):
-        runs, claim = found, claim._replace(is_bare=True)
+    if not (runs or claim.runs) and found and _is_bare(found[0], text, claim.entry):
+        runs, asides = found[:1], tuple(found[1:])
+        claim = claim._replace(is_bare=True, asides=asides, is_open=claim.is_open or bool(asides))
     if runs:
         if not phrases.ANY_HEADING.search(text):
-            runs = [_stored(run, vocabulary) for run in runs]
+            runs = [_stored(run, text, vocabulary) for run in runs]
         covered = claim.covered | union(mention.mask for run in runs for mention in run)
         return _with_lists(claim._replace(covered=covered), text, runs, names)
     return claim._replace(is_open=True) if phrases.ADDITION.search(text) else claim
@@ -156,14 +164,31 @@ def _with_lists(claim: Claim, text: str, runs: list[Run], names: Collection[str]
         return claim._replace(is_conditional=True)
     negation = phrases.NEGATED.search(plain, runs[0][-1].end)
     end = negation.start() if negation else len(plain)
-    stated = [run for run in runs if run[0].start < end and plain[run[0].start] != " "]
+    outright = [run for run in runs if run[0].start < end and plain[run[0].start] != " "]
+    stated = list(own_lists(outright, text, claim.entry))
+    # "float32 if `y` is int8" leaves the other cases untold.
+    is_partial = not heading and any(match.start() == runs[0][-1].end + 1 for match in conditions)
+    is_open = is_partial or OPEN_ENDED.search(plain, start) or _goes_on(stated, text)
     cases = filter(None, (_case(match, runs, names) for match in conditions))
     return claim._replace(
         runs=(*claim.runs, *stated),
+        asides=(*claim.asides, *(run for run in outright if run not in stated)),
         cases=(*claim.cases, *cases),
         is_conditional=claim.is_conditional or bool(conditions),
-        is_open=claim.is_open or bool(OPEN_ENDED.search(plain, start)),
+        is_open=claim.is_open or bool(is_open),
         varies_by_device=claim.varies_by_device or bool(phrases.DEVICE.search(text, start)),
+    )
+
+
+def _goes_on(runs: list[Run], text: str) -> bool:
+    """Whether an alternative is in words that we cannot read, as in "int32 or wider"."""
+    if not runs:
+        return False
+    is_unknown = any(not m.mask and phrases.NARROW_FORMAT.match(text, m.start) for m in runs[0])
+    return is_unknown or bool(
+        phrases.OR_MORE.match(text, runs[-1][-1].end)
+        or phrases.MORE_ALLOWED.search(text, runs[-1][-1].end)
+        or phrases.ONE_OF_MORE.search(text, 0, runs[0][0].outer_start)
     )
 
 
@@ -191,17 +216,26 @@ def _is_list(run: Run, text: str, claim: Claim, vocabulary: Vocabulary) -> bool:
     return bool(phrases.ENDS_IN_HEADING.search(text, max(run[0].start - 120, 0), run[0].start))
 
 
-def _stands_apart(run: Run, text: str) -> bool:
+def _is_bare(run: Run, text: str, entry: Entry) -> bool:
+    """It stands apart, or is an exact name in the opening words, such as "int32 offsets"."""
     lead = text[: run[0].outer_start].lstrip()
-    is_exact = all(m.mask and (m.is_exact or "bit" in text[m.start : m.end]) for m in run)
-    return is_exact and bool(
-        phrases.SETS_OFF.search(lead) and phrases.ENDS_APART.match(text, run[-1].end)
-    )
+    is_exact = any(m.is_exact or "bit" in text[m.start : m.end] for m in run)
+    if not (is_exact and all(m.mask for m in run)) or phrases.CHANGED.search(text, run[-1].end):
+        return False
+    is_opening = run[0].is_exact and phrases.OPENING.fullmatch(entry.text, 0, run[0].outer_start)
+    is_apart = phrases.SETS_OFF.search(lead) and phrases.ENDS_APART.match(text, run[-1].end)
+    return bool(is_opening or is_apart)
 
 
-def _stored(run: Run, vocabulary: Vocabulary) -> Run:
+def _stored(run: Run, text: str, vocabulary: Vocabulary) -> Run:
     """In "a tensor of int4 values", the type is packed into one that the library has."""
     narrow = vocabulary.rare | vocabulary.union(("int4", "uint4"))
+    # PyTorch long had no wide unsigned types, so the signed one holds their bits.
+    for name in ("int32", "int64"):
+        signed, unsigned = vocabulary.union([name]), vocabulary.union([f"u{name}"])
+        run = [m._replace(mask=m.mask | signed) if m.mask == unsigned else m for m in run]
+    if phrases.PACKED.search(text, 0, run[0].outer_start):
+        narrow |= vocabulary.union(("bool", "8-bit", "16-bit"))
     words = vocabulary.union(("uint8", "int8", "uint32", "int32"))
     return [m._replace(mask=m.mask | words) if m.mask and not m.mask & ~narrow else m for m in run]
 

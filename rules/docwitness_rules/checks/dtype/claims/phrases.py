@@ -56,12 +56,36 @@ CONDITION = lazy_regex(
 ON_PARAMETER = lazy_regex(rf"(?i)(?:if|when){NAMED}\s++is\s++")
 # A further type, in a spelling that we do not know.
 ADDITION = lazy_regex(r"(?i)\d[^.]{0,40}?\b(?:also\s++(?:accept|support|allow|work)|works?\s++too)")
+NARROW_FORMAT = lazy_regex(r"(?i)(?:mx|nv)?(?:fp|float|nf|bf)[468](?!\d)")
+OR_MORE = lazy_regex(
+    r"(?i)[`'\"]*+(?:\s++(?:tensor|array)s?)?,?\s++(?:or\s++(?!\W*(?:None|null|empty))|and\s++(?:up|above)\b)"
+    r"|[`'\"]*+\s*+(?:to|through|\.\.++)\s*+[`'\"]*+\w+\d"
+)
+ONE_OF_MORE = lazy_regex(
+    r"(?i)(?:\bat\s++(?:least|most)|\bup\s++to|\bprefer\w++"
+    r"|\b(?:possibly|optionally|also\s++be|(?<=, )may\s++be)"
+    r"|[(\[][ub][)\]]|\bbool\w*+[\w ]*+,?\s++or(?:\s++an?)?)"
+    r"[\s`'\"]*+\Z"
+)
+MORE_ALLOWED = lazy_regex(
+    r"(?i)\b(?:half|other|integer|float\w*+)\s++types\s++are\s++(?:also\s++)?(?:allowed|accepted|supported)"
+)
+# It had that type before it was given.
+CHANGED = lazy_regex(
+    r"(?<![,;] )(?<!is )(?<!are )(?<!be )\b(?:converted|cast|(?:re)?scaled|divided)\b"
+)
+PACKED = lazy_regex(r"(?i)\bpacked\s++\Z")
+# A shape, an article, or a short name and "in": "[E] float32 bias", "Expert ids in int32".
+OPENING = lazy_regex(
+    r"(?i)[\s`]*+(?:[(\[][^()\[\]]*+[)\]][\s`]*+)?"
+    r"(?:an?\s++|(?:pre-?allocated|contiguous|optional)\s++|(?:\w++\s++){1,2}in\s++)?`*+"
+)
 DEVICE = lazy_regex(r"\b(?:[A-Z]PUs?|CUDA)\b")
 # "Any type but bool" takes one away.
 NEGATED = lazy_regex(rf"{NEGATION.pattern}|\bbut\b|\bother\s++than\b")
 # The types that follow these belong to the result, a step on the way, or another tensor.
 ELSEWHERE = lazy_regex(
-    r"(?i)\b(?:output|result|return|convert|cast|promot|comput|accumulat|internal)"
+    r"(?i)\b(?:output|result|return|convert|cast|promot|comput|accumulat|internal|dequantized|fake)"
     r"|\bto\s++(?:be\s++)?quanti[sz]ed?\s++(?:in)?to\b"
     r"|\b(?:ind(?:ex|ices)|masks?|scales?|zero[ -]points?)\s++(?:for|into|of)\s++(?:the|an?)\s++\Z"
 )

@@ -30,10 +30,11 @@ _WORD = r"[\w.:`]*[\w`]"
 # "Raises TypeError if `x` is not of type float32 or float64."
 REFUSED = lazy_regex(
     r"(?i)\bif\s++(?:the\s++)?(?:(?:data ?|d)?type\s++of\s++)?(?:[@\\]p\s++)?`*+(?P<name>\w++)`*+"
-    r"(?:\.dtype`*+|'s\s++(?:data ?|d)?type)?\s++(?:is\s++not|isn't|does\s++not\s++have)\s++"
-    r"(?>(?:of|an?|one|either|data|d?type)\s++)*+"
+    r"(?:\.dtype`*+|'s\s++(?:data ?|d)?type)?\s++"
+    r"(?:is\s++(?:not|neither)|isn't|does\s++not\s++have)\s++"
+    r"(?>(?:of|in|an?|one|either|data|d?type)\s++)*+[\[({]?"
     rf"(?P<claim>(?:floating[- ]point|{_WORD})(?:(?:,?\s++n?or\s++|,\s*+|/){_WORD})*)"
-    r"(?:\s++(?:tensor|array|d?type))?[ \t]*+(?:\.(?!\w)|\n[ \t]*+(?:[@\\\n]|\w++:)|\s*+\Z)"
+    r"[\])}]?(?:\s++(?:tensor|array|d?type))?[ \t]*+(?:\.(?!\w)|\n[ \t]*+(?:[@\\\n]|\w++:)|\s*+\Z)"
 )
 TYPE_COLUMN = lazy_regex(r"(?i)(?:supported )?(?:data[ _-]?|d)types?")
 HEADING = "dtype: "
@@ -77,4 +78,4 @@ def read_rows(tables: Sequence[Table], names: Collection[str]) -> Iterator[Entry
 
 
 def _as_entry(name: str, start: int, types: str) -> Entry:
-    return Entry(name, start, start - len(HEADING), HEADING + types)
+    return Entry(name, start, start - len(HEADING), HEADING + types.replace(" nor ", "  or "))

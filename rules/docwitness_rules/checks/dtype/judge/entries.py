@@ -68,6 +68,9 @@ class Judge:
         guard = rejecting(self.guards, union(mention.mask for mention in mentions))
         if not guard or self.claim.varies_by_device:
             return self._undecided("a type may be refused only on some devices or paths")
+        is_doubtful = any(mention.mask & self.accepted for mention in self.claim.mentions_aside)
+        if is_doubtful and len(mentions) == len(self.claim.mentions):
+            return self._undecided("another type of the description may be the one that is meant")
         words = dict.fromkeys(self.claim.wording((m.start, m.end)) for m in mentions)
         fault, extra = f"rejects {'/'.join(words)}", self._extra()
         if extra:

@@ -20,7 +20,7 @@ RULE = Rule(
 
 def misspellings(claim: Claim) -> Iterator[Contradicted]:
     entry = claim.entry
-    for mention in claim.mentions:
+    for mention in claim.mentions + claim.mentions_aside:
         if mention.meant:
             word = entry.text[mention.start : mention.end]
             span = entry.start + mention.start, entry.start + mention.end

@@ -1,0 +1,61 @@
+"""Tells whether a shape goes with the first noun of a description, which is the parameter."""
+
+import functools
+
+from docwitness_rules.lazy_regex import lazy_regex
+
+_MARKS = r"(?>:\w++:(?=`)|\W)*+"
+# The words that announce a shape, and the one before them.
+ANNOUNCED = lazy_regex(
+    r"(?i)(?:\b(?P<link>[\w'-]++)[`*]*+\s++(?:(?:the|an?)\s++)?)?\b(?:shape|size|dimension|dim)s?\b"
+    rf"(?>\s++(?:of|is|as|like|must|should|be))*+{_MARKS}\Z"
+)
+# What may stand before "shape". Any other word makes it another one, such as a "block size".
+LINKS = frozenset(
+    "of with has have having and its it's the a whose in be is expected expects input tensor array"
+    " matrix image data this must following".split()
+)
+PHRASE_START = lazy_regex(r"[,:(]\s")
+# After one of these, the phrase has moved on to another noun. "A batch of images" has not.
+MOVES_ON = lazy_regex(
+    r"(?i)\b(?:for|from|to|into|on|over|by|against|with|in(?!\s++(?:the\s++)?(?:form|layout|order)))"
+    r"\s++\w|(?<!form )\bof\s++an?\s"
+)
+# "The image to blur" has no second noun.
+PURPOSE = lazy_regex(r"\bto\s++(?:be\s++)?\w++(?<!s)(?:\s++to\s++\w++(?<!s))?\s*+\Z")
+# The shape may be that of each.
+SEVERAL = lazy_regex(r"(?is)\A(?!.*batch).*\b(?:tensors|matrices|arrays|vectors|images)\s++\Z")
+# A last noun that is only what the parameter is kept in.
+KEPT_IN = lazy_regex(
+    r"(?i)\b(?:as|is|be|(?:pointer|reference)\s++to)\s++(?:an?|the)\s++[^\s,]*+(?:\s++\S++){0,2}\s*+\Z"
+)
+# The shape stands before a later noun, as in "added to the (B, T) scores".
+BEFORE_LATER_NOUN = lazy_regex(
+    r"(?i)\w\s++(?<!pointer )(?<!reference )(?<!form )"
+    r"(?:of|for|from|to|into|in|on|over|by)\s++(?:the|an?)\s++"
+    rf"(?:(?!form|shape|layout|order)[\w-]++\s++)?{_MARKS}\Z"
+)
+# It is that of a part, or of another time.
+ASIDE = lazy_regex(
+    r"(?i)\b(?:where|such\s++that|formerly|previously|originally|internally)\b[^,]*+\Z"
+    r"|\b(?:one|by)\W++\Z"
+)
+COMPARED = lazy_regex(r"(?i)\b(?:compatible|consistent|used|aligned)\s++\Z")
+
+
+@functools.lru_cache(2**12)
+def is_about_head(lead: str, parameter: str, is_batched: bool) -> bool:
+    """`lead` is the clause up to the shape."""
+    if ASIDE.search(lead):
+        return False
+    announced = ANNOUNCED.search(lead)
+    if not announced:
+        return not BEFORE_LATER_NOUN.search(lead)
+    link, before = (announced["link"] or "the").lower(), lead[: announced.start()]
+    if link == "of":
+        phrase = PHRASE_START.split(before)[-1]
+        is_of_each = not is_batched and SEVERAL.search(phrase)
+        is_other = is_of_each or MOVES_ON.search(PURPOSE.sub("", phrase))
+        return not is_other or bool(KEPT_IN.search(phrase))
+    is_own = link in LINKS or link.removesuffix("'s") in parameter.lower()
+    return is_own and not COMPARED.search(before)
