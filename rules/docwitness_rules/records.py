@@ -12,6 +12,8 @@ RECORD = lazy_regex(
     r"(?i)(?:^|[/_-])(?:change[_-]?logs?|changes|history|news|release[_-]?notes?|releases"
     r"|whats[_-]?new|errata|migration|rfcs?|adrs?|proposals|roadmap|deprecations"
     r"|blog|_posts)(?:/|[\w-]*+(?:\.(?:md|rst|txt|dox|adoc))?$)"
+    # The docs of an earlier release.
+    r"|(?:^|/)(?:versioned_docs|docs?/(?:archived?|v\d++\.[\d.x]++))/"
     r"|(?:^|/)release[/_-][\w.-]*\d[\w.-]*\.(?:md|rst|txt)$"
 )
 # The head of an enhancement proposal or of a decision record, whatever its folder is called.

@@ -54,7 +54,9 @@ def read_entries(doc: Prose) -> tuple[Entry, ...]:
 
 def _parameters(doc: Prose) -> tuple[Entry, ...]:
     if doc.markup == "docstring":
-        return (*field_parameters(doc), *headed_parameters(doc))
+        # Epydoc's, or Doxygen's.
+        commanded = commanded_parameters(doc) if "@param" in doc.text else ()
+        return (*field_parameters(doc), *headed_parameters(doc)) or tuple(commanded)
     return tuple(commanded_parameters(doc))
 
 

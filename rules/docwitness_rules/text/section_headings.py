@@ -36,11 +36,12 @@ NEXT_HEADING = lazy_regex(
     r"|references?|warnings?|see also|shape)[ \t]*+:?[ \t]*+\n"
     r"|(?:Args|Arguments|Parameters|Params|Keyword [Aa]rg(?:ument)?s|Other Parameters) *+: *+\n"
 )
-_NAMES = r"[\\*`]*+(?P<names>[A-Za-z_]\w*+(?>, ?[\\*]*+[A-Za-z_]\w*+)*+)`?"
+_NAMES = r"[\\*`]*+(?P<names>[A-Za-z_]\w*+(?>, ?[\\*]*+[A-Za-z_]\w*+)*+)(?:`|\*\*)?"
 _COLON = r"[ \t]*+:(?![:/])"
 _BRACKETED_TYPE = r"[ \t]*+\((?P<type>(?>[^()]|\([^()]*+\))*+)\)"
 _TYPE = r"`*+(?P<type>[\w.]++(?:\[[^\n:]*\])?(?> (?:or|of|\|) [\w.]++(?:\[[^\n:]*\])?)*+)`*+"
 GOOGLE = lazy_regex(rf"{_NAMES}(?:{_BRACKETED_TYPE})?{_COLON}")
+BULLETED = lazy_regex(rf"[-*] {GOOGLE.pattern}")
 NUMPY = lazy_regex(rf"{_NAMES}[ \t]*+(?::(?![:/])[ \t]*+(?P<type>[^\n]*+)|(?=\n))")
 # Where a parameter has its name, a result or an exception has its type.
 GOOGLE_RESULT = lazy_regex(rf"{_NAMES}{_BRACKETED_TYPE}{_COLON}"), lazy_regex(_TYPE + _COLON)
@@ -84,6 +85,9 @@ def _entries(doc: Prose, heading: re.Match[str], kind: Kind) -> tuple[list[Entry
     text, entries = doc.text, []
     starts, end = _items(text, heading)
     forms: tuple[re.Pattern[str], ...] = (NUMPY if heading["rule"] else GOOGLE,)
+    # Below a plain entry, a bullet is one of its values.
+    if kind == "parameters" and starts and BULLETED.match(text, starts[0]):
+        forms = (BULLETED,)
     if kind in ("returns", "raises"):
         forms = NUMPY_RESULT if heading["rule"] else GOOGLE_RESULT
     for start, stop in pairwise([*starts, end]):

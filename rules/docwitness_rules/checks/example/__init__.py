@@ -9,7 +9,6 @@ _SIGNATURES = b"function::", b"method::", b"class::"
 _PYTHON = b">>>", b"::\n", b"::\r", b"import ", b"Example:", b"Examples:", b"sage:", b"In [1]"
 # Each file of Python has `import`. A library needs one of these as well.
 DOCSTRING_MARKS = b">>>", b"```", b"::", b"Example", b"sage:"
-EXPORT_MARK = b"_export("
 
 CHECKS = (
     Check(
@@ -27,7 +26,7 @@ CHECKS = (
         triggers=(*_BLOCKS, *_PYTHON, *_SIGNATURES),
         drifts=True,
         tables=(f"{__name__}.python.conventions:imports", *tables_of(["python"])),
-        marks=(*DOCSTRING_MARKS, EXPORT_MARK),
+        marks=DOCSTRING_MARKS,
     ),
     # The docstrings that C++ gives to Python.
     Check(

@@ -23,6 +23,12 @@ _WRONG = (
 )
 _IMAGINED = r"pseudo-?\s?code|hypothetical\w*|imagin\w+|propos\w+|future|sketch|roughly|not yet"
 NOT_MEANT_TO_WORK = lazy_regex(rf"(?im)\b(?:{_PAST}|{_WRONG}|{_IMAGINED})\b|[❌✗✘🚫]")
+_LIBRARY = r"(?:PyTorch|NumPy|SciPy|TensorFlow|JAX|pandas)"
+# A guide shows the same thing in another library, whose modules have the same short names.
+COMPARED = lazy_regex(
+    rf"(?im)\b(?:same|equivalent|corresponding|compare\w*+|plain|vanilla)\b.{{0,30}}\b{_LIBRARY}\b"
+    rf"|\b{_LIBRARY} (?:equivalent|counterpart|version)\W*+$|^\W*+(?:in )?{_LIBRARY}\W*+$"
+)
 ANY_ENDING = lazy_regex(r"_(?:xyz|xxx++)$")
 # A guide for contributors quotes the code for its style, not for its API.
 STYLE_GUIDE = lazy_regex(
@@ -87,6 +93,8 @@ def _excuse(verdict: Contradicted, document: Document, snippet: Snippet | None) 
     said = NOT_MEANT_TO_WORK.search(comments) or MARKED_LINE.search(comments)
     if said or NOT_MEANT_TO_WORK.search(_lead(snippet)):
         return "it is not shown as code that works today"
+    if verdict.witness and "import " not in snippet.code and COMPARED.search(_lead(snippet)):
+        return "it may show another library"
     return None
 
 

@@ -14,7 +14,12 @@ from docwitness_rules.verdicts import Holds, Undecided, Verdict
 
 STRING = lazy_regex(r'"(?>[^"\\\n]++|\\.)*+"')
 # Ellipses, placeholders, templates and the marks of a diff.
-PARTIAL = lazy_regex(r"(?m)\.\.|…|<[^<>\n]++>|\{\{|\{%|\$[\w{(]|^\+|^--8<--|\betc\b")
+PARTIAL = lazy_regex(r"(?m)\.\.|…|<[^<>\n]++>|\{\{|\{%|\$[\w{(]|^\+|^--8<--|\betc\b|@\w++@")
+# A reference that gives types or alternatives where the values would stand.
+SCHEMA = lazy_regex(
+    r"(?m)[:=] (?:(?:int|integer|float|str|string|bool|boolean)\b"
+    r"|[\[(](?i:required|optional)|\S++ \| )"
+)
 # Comments and bare words make it a sketch, and Python's literals make it a printed dictionary.
 NOT_JSON = lazy_regex(r"//|/\*|#|\||\b(?!true\b|false\b|null\b)[A-Za-z_]")
 TOML_START = lazy_regex(r"""(?>#.*+\s++)*+(?:\[|[\w."-]++ *+=)""")
@@ -52,6 +57,9 @@ def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
             continue
         rows = snippet.code.split("\n")
         row = min(fault[0], len(rows) - 1)
+        if SCHEMA.search(rows[row]):
+            yield Undecided(snippet.start, f"the block is not {name}, but may be a schema")
+            continue
         finding = at_line(
             snippet.lines[row], rows[row], f"the block is not valid {name}: {fault[1]}"
         )

@@ -26,7 +26,7 @@ def verdicts_on(
 ) -> Iterator[Verdict]:
     examples = parse_all(snippets)
     for parsed in examples:
-        for verdict in syntax.check_python(parsed, evidence):
+        for verdict in syntax.check_python(parsed, document.path, evidence):
             yield in_context(verdict, document, parsed.snippet)
     if not evidence.complete:
         return

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from docwitness_rules.checks.param.fields import with_fields
 from docwitness_rules.checks.param.rules import default, duplicate, missing, name, order, reference
 from docwitness_rules.checks.param.rules import type as type_rule
 from docwitness_rules.checks.param.signature import Signature
@@ -16,7 +17,8 @@ MAY_CLAIM = lazy_regex(rf"{LISTS_PARAMETERS.pattern}|@(?:tparam|p\b)|\\(?:tparam
 
 
 def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
-    for declaration in document.declarations_where(MAY_CLAIM.search):
+    for found in document.declarations_where(MAY_CLAIM.search):
+        declaration = with_fields(found, document) if found.parameters is None else found
         signature = Signature(declaration, document)
         yield from name.judge_type_parameters(signature)
         if declaration.parameters is None:

@@ -9,6 +9,7 @@ from docwitness_rules.code.declarations import Declaration
 from docwitness_rules.code.symbols import Symbol
 from docwitness_rules.document import Document
 from docwitness_rules.lazy_regex import lazy_regex
+from docwitness_rules.similarity import one_edit_apart
 from docwitness_rules.text.parts import Entry
 from docwitness_rules.verdicts import Contradicted, Place
 
@@ -24,6 +25,9 @@ RECEIVERS = "self", "cls"
 # The methods that get the arguments when a class, or an instance of it, is called.
 CALL_METHODS = "__new__", "__call__", "forward"
 BLANK_LINE = lazy_regex(r"\n[ \t]*+\n")
+GROUP = lazy_regex(r"[@\\]\{\W*+\Z")
+# Room for the signs that end one comment and open the next.
+GROUP_CHARACTERS = 40
 # No comment is meant for more overloads than this.
 MAX_OVERLOADS = 50
 
@@ -81,6 +85,21 @@ class Signature:
             last = entry if entry.name in self.parameters else last
         return above
 
+    def between(self, first: Entry, second: Entry) -> str:
+        """The doc's text from the end of one entry to the name of a later one."""
+        doc = self.declaration.doc
+        return doc.text[first.start + len(first.text) - doc.start : second.name_start - doc.start]
+
+    @cached_property
+    def decorators(self) -> str:
+        """As written, with their arguments."""
+        return self.document.text[self.symbol.head[0] : self.symbol.start]
+
+    @cached_property
+    def before_head(self) -> str:
+        """What stands between a comment and its declaration."""
+        return self.document.text[self.declaration.doc.end : self.symbol.head[0]]
+
     @cached_property
     def keys(self) -> set[str]:
         """The strings that the body looks up in a documented parameter."""
@@ -101,21 +120,28 @@ class Signature:
         owners = (symbol for name in self.symbol.scope for symbol in by_name.get(name, ()))
         return {name for owner in owners for name in owner.type_parameters}
 
-    @cached_property
-    def overload_parameters(self) -> set[str | None]:
-        """Those of the undocumented overloads right below, which share the comment."""
-        names: set[str | None] = set()
+    def is_taken_below(self, name: str) -> bool:
+        """By an undocumented overload or variant right below, which shares the comment."""
         # Look before outlining all of the file.
         after = (self.symbol.body or self.symbol.head)[1]
-        following = BLANK_LINE.split(self.document.text[after : after + BODY_CHARACTERS], 1)[0]
-        if self.symbol.name not in following.partition("/**")[0].partition("/*!")[0]:
-            return names
+        following = self.document.text[after : after + BODY_CHARACTERS]
+        uncommented = following.partition("/**")[0].partition("/*!")[0]
+        return name in uncommented and name in self._parameters_below
+
+    @cached_property
+    def _parameters_below(self) -> set[str | None]:
+        names: set[str | None] = set()
+        start = self.declaration.doc.start
+        # The members of a Doxygen group share its first comment, however they are spaced.
+        in_group = GROUP.search(self.document.text, max(start - GROUP_CHARACTERS, 0), start)
         symbols = self.document.outline.symbols
         first = bisect_right(symbols, self.symbol.start, key=lambda symbol: symbol.start)
         last = self.symbol
         for symbol in symbols[first : first + MAX_OVERLOADS]:
             gap = self.document.text[(last.body or last.head)[1] : symbol.head[0]]
-            if symbol.name != last.name or symbol.doc is not None or BLANK_LINE.search(gap):
+            is_variant = symbol.name == last.name or one_edit_apart(symbol.name, last.name)
+            belongs = "}" not in gap if in_group else is_variant and not BLANK_LINE.search(gap)
+            if symbol.doc is not None or not belongs:
                 break
             names.update(parameter.name for parameter in symbol.parameters or ())
             last = symbol

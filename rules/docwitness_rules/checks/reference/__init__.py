@@ -13,7 +13,7 @@ FILE_COMMANDS = frozenset(
 )
 FILE_COMMAND_MARKS = tuple(f"{sign}{name}".encode() for sign in "@\\" for name in FILE_COMMANDS)
 PICTURE_MARKS = b"![", b"<img", b"image::", b"figure::"
-_DEFINE_LABELS = b"sub section paragraph page anchor defgroup addtogroup weakgroup".split()
+_DEFINE_LABELS = b"sub section paragraph page anchor def concept addtogroup weakgroup".split()
 # A file of code that defines a label has one of these.
 LABEL_MARKS = b".. _", b".. [", b")=", *(s + name for s in (b"@", b"\\") for name in _DEFINE_LABELS)
 # Of a drawing of folders.
@@ -87,6 +87,15 @@ CHECKS = (
         triggers=(b".. auto", b"{auto", b"\n:::", b"::: ", b"[autodoc]", b" -m "),
         drifts=True,
         tables=tables_of(["python"]),
+    ),
+    Check(
+        f"{__name__}.breathe:check",
+        RULES,
+        ("reference/dead-symbol", "reference/dead-anchor"),
+        languages=frozenset({"rst", "markdown"}),
+        triggers=(b".. doxygen", b"{doxygen"),
+        drifts=True,
+        tables=(_LABELS, *tables_of(["cpp"])),
     ),
     Check(
         f"{__name__}.see_also:check",

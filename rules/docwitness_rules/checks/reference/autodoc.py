@@ -14,7 +14,9 @@ from docwitness_rules.text.directive_bodies import body_of, sphinx_directives
 from docwitness_rules.text.elements import Cell, Directive
 from docwitness_rules.verdicts import Verdict
 
-AUTODOC = lazy_regex(r"auto(?:module|class|function|method|exception|data|attribute|decorator)")
+AUTODOC = lazy_regex(
+    r"auto(?:module|modapi|class|function|method|exception|data|attribute|decorator)"
+)
 SETS_THE_MODULE = lazy_regex(r"(?:py:)?(?:current)?module|automodule")
 # A tilde only shortens what is shown, and a signature or a summary may follow.
 TARGET = lazy_regex(r"~?([A-Za-z_]\w*+(?>\.\w++){0,20}+)(?:[ (]|$)")
@@ -51,12 +53,15 @@ def _of_sphinx(document: Document) -> Iterator[Import]:
             for line in body_of(directive, document.passages).lines:
                 yield from _import(line, module, _is_nested(directive, document))
         elif AUTODOC.fullmatch(directive.name):
-            owner = "" if directive.name == "automodule" else module
+            owner = "" if directive.name.startswith("automod") else module
             argument = Cell(directive.argument_start, directive.argument)
             for imported in _import(argument, owner, _is_nested(directive, document)):
                 yield imported
                 yield from _members(directive, imported, document)
-        if SETS_THE_MODULE.fullmatch(directive.name):
+        # The included text may set another module.
+        if directive.name == "include":
+            module = ""
+        elif SETS_THE_MODULE.fullmatch(directive.name):
             module = directive.argument if TARGET.fullmatch(directive.argument) else ""
 
 

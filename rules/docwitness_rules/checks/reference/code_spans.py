@@ -15,7 +15,8 @@ from docwitness_rules.checks.reference.lookups import Lookup, undecided
 from docwitness_rules.checks.reference.paths.mentions import has_extension
 from docwitness_rules.checks.reference.symbols import look_up_own_symbol
 from docwitness_rules.code.adapters import ADAPTERS
-from docwitness_rules.code.python.modules import packages
+from docwitness_rules.code.other_languages import other_words
+from docwitness_rules.code.python.modules import COMMON_NOUNS, has_module_like, packages
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.questions import Question, View
 from docwitness_rules.records import is_record
@@ -59,16 +60,27 @@ def _qualified(evidence: Evidence, path: str, name: str, *, is_call: bool) -> Lo
     if "::" in name or has_extension(name) or not evidence.ask(packages, name.partition(".")[0]):
         return None
     lookup = look_up_own_symbol(evidence, "python", path, name)
-    is_bare = name.count(".") == 1 and not is_call
-    if lookup and lookup.dead and (is_bare or _is_registered(evidence, name)):
-        return undecided("may be an operation or a key that is named after the package")
+    if lookup and lookup.dead and _may_be_no_python(evidence, name, lookup, is_call=is_call):
+        return undecided("may be an operation, a key or an address that is named after the package")
     return lookup
 
 
-def _is_registered(evidence: Evidence, name: str) -> bool:
-    """Whether Python gives the name to a registry, or C++ may."""
+def _may_be_no_python(evidence: Evidence, name: str, lookup: Lookup, *, is_call: bool) -> bool:
+    package, second, *rest = name.split(".")
+    last = name.rpartition(".")[2]
     in_python, in_cpp = (resolve(ADAPTERS[language].names) for language in ("python", "cpp"))
-    return bool(evidence.ask(in_python, name) or evidence.ask(in_cpp, name.rpartition(".")[2]))
+    # Python gives the name to a registry, or C++ may.
+    if not (rest or is_call) or evidence.ask(in_python, name) or evidence.ask(in_cpp, last):
+        return True
+    if lookup.target != second or lookup.state == "gone":
+        return False
+    folders = evidence.ask(packages, package)
+    if any(evidence.ask(has_module_like, folder, second) for folder in folders):
+        return False
+    # Nothing but the package's name is known, as in `nn.log.level`. So it must look like code.
+    is_like_code = is_call or not last.islower() or ("_" in last and evidence.ask(in_python, last))
+    is_foreign = not evidence.ask(in_python, last) and evidence.ask(other_words, last)
+    return package in COMMON_NOUNS or not is_like_code or last.isdigit() or bool(is_foreign)
 
 
 @Question

@@ -4,16 +4,25 @@ import re
 from collections.abc import Iterator
 
 from docwitness_rules.checks.reference.anchors.cross_references import dead_label, sphinx_features
-from docwitness_rules.checks.reference.anchors.labels import is_defined, labels, renamed_label
+from docwitness_rules.checks.reference.anchors.labels import (
+    OBJECT,
+    is_defined,
+    labels,
+    renamed_label,
+)
 from docwitness_rules.checks.reference.context import in_context, is_vendored
 from docwitness_rules.checks.reference.lookups import HOLDS, NO_REPOSITORY, Lookup, undecided
 from docwitness_rules.checks.reference.paths.mentions import has_extension
 from docwitness_rules.checks.reference.symbols import commanded_language, look_up_symbol
+from docwitness_rules.code.other_languages import other_words
+from docwitness_rules.code.python.index import candidates
 from docwitness_rules.document import Document
+from docwitness_rules.errors import UnreadableError
 from docwitness_rules.evidence import Evidence
+from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.questions import Question, View
 from docwitness_rules.records import is_record
-from docwitness_rules.site_settings import has_doxyfile
+from docwitness_rules.site_settings import DOXYFILE, has_doxyfile, settings_named
 from docwitness_rules.text.page import Page
 from docwitness_rules.verdicts import Verdict
 
@@ -27,6 +36,16 @@ CODE_LIKE = re.compile(r"[a-z\d][A-Z]|[A-Z]{2}[a-z]|_|::|[(#]")
 # What follows shows a pattern, an address or a template, of which the name is only the start.
 INCOMPLETE = *"*{$<[/@", ":/", "::"
 LABEL_LIKE = re.compile(r"[a-z\d]++(?>[_-]\w++)++")
+# In "@see NumPy documentation" the name only describes the next word. After these it stands alone.
+DESCRIBES_A_WORD = lazy_regex(
+    r" (?!(?:for|and|or|in|to|on|of|if|is|as|at|with|which|that|where|when|above|below|instead"
+    r"|also|function|method|class|struct|enum|macro|type|member|field)\b)[a-z]{2}"
+)
+# The pages that Doxygen makes itself, and its ids for Markdown files.
+BUILT_IN = lazy_regex(r"index|todo|bug|test|deprecated|citelist|md_\w++|autotoc_md\d++")
+# It reads another project's index, or defines commands that make labels.
+MORE_LABELS = lazy_regex(r"(?m)^TAGFILES *+\+?= *+[^\s#]|^ALIASES.*(?:\\\n.*)*?[@\\]anchor")
+PASTED = lazy_regex(r"(\w{3,100}+) *+##")
 MAX_NAME_CHARACTERS = 200
 # Fewer than this are a library's own groups and sections.
 LABELS_OF_A_MANUAL = 50
@@ -38,6 +57,15 @@ def is_part_of_a_manual(view: View) -> bool:
     if has_doxyfile(view):
         return False
     return len(view.catalog(labels)) >= LABELS_OF_A_MANUAL and view.ask(sphinx_features, ()) is None
+
+
+@Question
+def has_more_labels(view: View) -> bool:
+    names = filter(DOXYFILE.fullmatch, view.paths.by_name)
+    try:
+        return any(map(MORE_LABELS.search, settings_named(view, *names)))
+    except UnreadableError:
+        return True
 
 
 def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
@@ -54,7 +82,7 @@ def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
             if has_extension(name) or "/" in name or len(name) > MAX_NAME_CHARACTERS:
                 continue
             is_label = command.name == "subpage" or "-" in name
-            lookup = _lookup(evidence, document, name, is_label)
+            lookup = look_up_for_doxygen(evidence, document, name, is_label)
             # Doxygen warns of a dead `@ref` in a changelog as anywhere else.
             if not (
                 command.name == "ref" and document.language == "doxygen" and is_record(document)
@@ -73,7 +101,7 @@ def check_hashes(document: Document, evidence: Evidence) -> Iterator[Verdict]:
         return
     for prose in document.prose:
         for match in HASHED.finditer(prose.text) if prose.kind != "comment" else ():
-            lookup = _lookup(evidence, document, match[1], is_label=False)
+            lookup = look_up_for_doxygen(evidence, document, match[1], is_label=False)
             lookup = in_context(lookup, document, prose, *match.span(1))
             yield lookup.verdict("dead-symbol", prose.start + match.start(1), match[1])
 
@@ -87,6 +115,10 @@ def _names(command: str, text: str, position: int) -> list[re.Match[str]]:
         if not CODE_LIKE.search(name[0]) or "-" in name[1]:
             alone = not names and name[1].istitle() and LIST_END.match(text, name.end())
             return [name] if alone else names
+        if name[0].isidentifier() and DESCRIBES_A_WORD.match(text, name.end()):
+            following = NAME.match(text, name.end() + 1)
+            if following and not CODE_LIKE.search(following[0]):
+                return names
         names.append(name)
         if not (separator := LIST_SEPARATOR.match(text, name.end())):
             break
@@ -94,7 +126,22 @@ def _names(command: str, text: str, position: int) -> list[re.Match[str]]:
     return names
 
 
-def _lookup(evidence: Evidence, document: Document, name: str, is_label: bool) -> Lookup:
+def _why_elsewhere(evidence: Evidence, document: Document, name: str) -> str | None:
+    """For a name that the code lacks: what else Doxygen, or the reader, may know by it."""
+    if BUILT_IN.fullmatch(name) or evidence.ask(labels, OBJECT + name):
+        return "is a page or a name that only the docs have"
+    if "##" in document.text and name.startswith(tuple(PASTED.findall(document.text))):
+        return "may be put together by a macro"
+    if not name.isidentifier():
+        return None
+    if "_" in name and (evidence.ask(candidates, name) or evidence.ask(other_words, name)):
+        return "is a name of the code in another language"
+    return "may come from a tag file or an alias" if evidence.ask(has_more_labels) else None
+
+
+def look_up_for_doxygen(
+    evidence: Evidence, document: Document, name: str, is_label: bool
+) -> Lookup:
     if not evidence.complete:
         return NO_REPOSITORY
     if is_label:
@@ -103,6 +150,8 @@ def _lookup(evidence: Evidence, document: Document, name: str, is_label: bool) -
         lookup = look_up_symbol(evidence, commanded_language(document), document.path, name)
     if lookup.state == "holds" or is_defined(evidence, name):
         return HOLDS
+    if lookup.state == "absent" and (reason := _why_elsewhere(evidence, document, name)):
+        return undecided(reason)
     if lookup.dead and is_vendored(document.path):
         return undecided("may be another project's")
     if lookup.dead and LABEL_LIKE.fullmatch(name) and evidence.ask(is_part_of_a_manual):

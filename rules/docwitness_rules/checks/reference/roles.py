@@ -1,5 +1,6 @@
 """Holds the roles of Sphinx and MyST against labels and code."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -8,6 +9,7 @@ from docwitness_rules.checks.reference.anchors.labels import OBJECT, labels
 from docwitness_rules.checks.reference.context import in_context, is_vendored
 from docwitness_rules.checks.reference.lookups import NO_REPOSITORY, Lookup, undecided
 from docwitness_rules.checks.reference.symbols import look_up_own_symbol, look_up_symbol
+from docwitness_rules.code.resolution import FOREIGN, Origin, resolver_for
 from docwitness_rules.document import Document
 from docwitness_rules.evidence import Evidence
 from docwitness_rules.lazy_regex import lazy_regex
@@ -37,11 +39,33 @@ def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
         if lookup := _lookup(mention, document.path, evidence):
             if lookup.dead and is_vendored(document.path):
                 lookup = undecided("may be another project's")
+            elif lookup.state == "absent" and _is_local(mention, document, evidence):
+                lookup = undecided("may be a parameter, inherited, or a name of an example")
             prose = document.page.prose_at(mention.start)
             start = mention.start - prose.start
             lookup = in_context(lookup, document, prose, start, start + len(mention.name))
             rule = "dead-anchor" if mention.role in LABEL_ROLES else "dead-symbol"
             yield lookup.verdict(rule, mention.start, mention.name)
+
+
+def _is_local(mention: Mention, document: Document, evidence: Evidence) -> bool:
+    """Whether a short name may have a meaning at this place that no index has."""
+    if "." in mention.name or mention.role in LABEL_ROLES:
+        return False
+    name = re.escape(mention.name)
+    if re.search(rf"""\b(?:def|class) {name}\b|["']{name}["']""", document.text):
+        return True
+    doc = document.page.prose_at(mention.start).start
+    symbols = document.outline.symbols if document.language == "python" else ()
+    if not (documented := next((symbol for symbol in symbols if symbol.doc == doc), None)):
+        return False
+    if any(parameter.name == mention.name for parameter in documented.parameters or ()):
+        return True
+    owner = documented.inner_scope if documented.kind == "class" else documented.scope
+    if mention.role != "meth" or not owner:
+        return False
+    member = ".".join((*owner, mention.name))
+    return resolver_for("python", evidence).resolve(member, Origin(document.path)).reason == FOREIGN
 
 
 def _mentions(page: Page) -> Iterator[Mention]:
@@ -56,7 +80,9 @@ def _lookup(mention: Mention, path: str, evidence: Evidence) -> Lookup | None:
     """None for a role that is no reference to the repository, such as `:math:`."""
     role, name = mention.role, mention.name
     is_label = role in LABEL_ROLES
-    is_cpp = mention.domain in ("c", "cpp") and CPP_NAME.fullmatch(name)
+    # A page may make C++ its default domain.
+    is_scoped = not mention.domain and role in DEFINITION_ROLES and "::" in name
+    is_cpp = (mention.domain in ("c", "cpp") or is_scoped) and CPP_NAME.fullmatch(name)
     names_code = role in DEFINITION_ROLES or (role in LOOSE_ROLES and "." in name)
     is_python = names_code and mention.domain not in ("c", "cpp") and PYTHON_NAME.fullmatch(name)
     if not (is_label or is_cpp or is_python):
@@ -65,11 +91,12 @@ def _lookup(mention: Mention, path: str, evidence: Evidence) -> Lookup | None:
         return NO_REPOSITORY
     if is_label:
         return sphinx_label(evidence, name)
-    if is_cpp:
-        return look_up_symbol(evidence, "cpp", path, name)
-    look_up = look_up_symbol if role in DEFINITION_ROLES else look_up_own_symbol
-    lookup = look_up(evidence, "python", path, name) or undecided("may be another project's")
-    is_described = evidence.ask(labels, OBJECT + name.rpartition(".")[2])
-    if lookup.state == "absent" and is_described:
+    look_up = look_up_symbol if is_cpp or role in DEFINITION_ROLES else look_up_own_symbol
+    lookup = look_up(evidence, "cpp" if is_cpp else "python", path, name)
+    if (
+        lookup
+        and lookup.state == "absent"
+        and evidence.ask(labels, OBJECT + name.rpartition(".")[2])
+    ):
         return undecided("is described by a directive of the docs")
-    return lookup
+    return lookup or undecided("may be another project's")

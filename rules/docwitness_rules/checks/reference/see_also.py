@@ -17,6 +17,8 @@ SECTION = lazy_regex(
 )
 _NAME = r"[A-Za-z_]\w*+(?>\.\w++)*+"
 NAME = lazy_regex(_NAME)
+WORD = lazy_regex(r"[A-Z]?[a-z]++|[A-Z]++")
+DESCRIBED = lazy_regex(r" *+:")
 # Names between commas, and perhaps what is said of them. A deeper line goes on with that.
 ENTRY = lazy_regex(
     rf"(?m)^(?P<indent> *+)(?P<names>{_NAME}(?>, *+{_NAME})*+),?(?: *+:(?: |$)| *+$)"
@@ -26,7 +28,11 @@ ENTRY = lazy_regex(
 def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
     for passage in document.passages if not is_vendored(document.path) else ():
         for name in _names(passage.text) if passage.markup == "docstring" else ():
-            lookup = _lookup(name[0], document.path, evidence)
+            # With a description after it, even a plain word is meant as a name.
+            is_word = bool(WORD.fullmatch(name[0])) and not DESCRIBED.match(
+                passage.text, name.end()
+            )
+            lookup = _lookup(name[0], document.path, evidence, is_word=is_word)
             lookup = in_context(lookup, document, passage, *name.span())
             yield lookup.verdict("dead-symbol", passage.start + name.start(), name[0])
 
@@ -38,9 +44,10 @@ def _names(docstring: str) -> Iterator[re.Match[str]]:
                 yield from NAME.finditer(docstring, *entry.span("names"))
 
 
-def _lookup(name: str, path: str, evidence: Evidence) -> Lookup:
+def _lookup(name: str, path: str, evidence: Evidence, *, is_word: bool) -> Lookup:
     if not evidence.complete:
         return NO_REPOSITORY
     # Sphinx looks for a short name near the object, so that is the project's own.
     look_up = look_up_own_symbol if "." in name else look_up_symbol
-    return look_up(evidence, "python", path, name) or undecided("may be another project's")
+    lookup = look_up(evidence, "python", path, name) or undecided("may be another project's")
+    return undecided("may be a topic") if lookup.state == "absent" and is_word else lookup

@@ -34,6 +34,8 @@ NAMED = (
     ("class", lazy_regex(r"using (\w++)\s*+=")),
     ("class", lazy_regex(r"typedef [^;{}()]{0,300}?(\w++);")),
     ("class", lazy_regex(r"\n\} *+(\w++);")),
+    ("module", lazy_regex(r"_MODULE\((\w++)")),
+    ("module", lazy_regex(r"PyInit_(\w++)")),
     ("macro", lazy_regex(r"define[ \t]++(\w++)")),
 )
 NAMESPACE = lazy_regex(r"namespace(?<!using namespace)\s++([\w:]++)")
@@ -45,16 +47,20 @@ WORD = lazy_regex(r"\w+")
 LEFTOVERS = lazy_regex(rb"#include[^\n]*+"), lazy_regex(rb"\n(?:class|struct) \w++;")
 # TableGen and the schemas of messages generate C++ types.
 GENERATED_TYPE = lazy_regex(r'(?:<\s*+"|\n(?:enum|message|table|[ \t]++class) )([A-Z]\w++)')
+# `def Tile_PadOp` becomes `PadOp`.
+RECORD = lazy_regex(r"\ndef (?:[A-Za-z\d]++_)?([A-Z]\w++)")
 HEADERS = ".h", ".hh", ".hpp", ".hxx", ".cuh", ".inl"
 
 
 @index("cpp", "tablegen", "protobuf", "flatbuffers")
 def candidates(document: Document) -> set[str]:
     """The keys are `name` or `Owner::name` for a function with a body, `class Name` for any type,
-    `extends Base`, `namespace name`, `macro NAME`, `export name` and `generated Name`."""
+    `extends Base`, `namespace name`, `macro NAME`, `export name`, `generated Name`, and
+    `module name` for an extension of Python."""
     text = "\n" + without_comments(document.data).decode("utf-8-sig", "replace")
     if document.language != "cpp":
-        return {f"generated {name}" for name in GENERATED_TYPE.findall(text)}
+        names = *GENERATED_TYPE.findall(text), *RECORD.findall(text)
+        return {f"generated {name}" for name in names}
     keys = {f"{kind} {name}" for kind, pattern in NAMED for name in pattern.findall(text)}
     keys.update(f"namespace {name}" for name in WORD.findall(" ".join(NAMESPACE.findall(text))))
     keys.update(f"export {name}" for name, _ in exports_in(document))

@@ -21,10 +21,13 @@ from docwitness_rules.code.resolution import (
     unknown,
 )
 from docwitness_rules.code.symbols import Definition, Scope, Symbol
+from docwitness_rules.lazy_regex import lazy_regex
 
 UNSEEN = "is in the code, but its definition was not found"
 # A name that more files define cannot be told apart without a build.
 MAX_FILES = 50
+SOURCES = ".cc", ".cpp", ".cxx", ".cu"
+MADE_OF_A_RECORD = lazy_regex(r"\A(?:create|register)|(?:Adaptor|Options)\Z")
 TYPES = "class", "enum", "alias"
 
 
@@ -33,12 +36,24 @@ class CppResolver(Resolver):
         result = self._in_what_was_read(re.findall(r"\w+", written))
         if result.state == "absent" and (header := self.evidence.ask(unread_header)):
             return unknown(result.missing, f"may be in {header}, which could not be read")
+        # TableGen makes classes and functions of a record, such as a pass's `createFuse`.
+        record = MADE_OF_A_RECORD.sub("", result.missing)
+        is_free = result.state == "absent" and result.reason == NOT_IN_CODE
+        if is_free and self._is_scope(record, "generated"):
+            return unknown(result.missing, "may be generated")
         return result
 
     def anchored_mention(self, written: str, origin: Origin) -> Resolution | None:
         *owners, name = written.split("::")
         member = self._class_member(owners[-1], name) if owners else None
-        return self.mention(written, origin) if member and member.state != "unknown" else None
+        if not member or member.state == "unknown":
+            return None
+        # A class that another source file keeps to itself is not the one that is meant here.
+        paths = {definition.path for definition in member.definitions}
+        is_hidden = origin.path not in paths and all(path.endswith(SOURCES) for path in paths)
+        if member.state == "absent" and is_hidden and self.evidence.ask(words, name):
+            return None
+        return self.mention(written, origin)
 
     def _in_what_was_read(self, parts: list[str]) -> Resolution:
         """Macros define more than an outline shows, so only a class's members are held to one."""

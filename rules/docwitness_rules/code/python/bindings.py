@@ -13,7 +13,8 @@ from docwitness_rules.screens import Screen
 # Ways in which a module makes names that its text does not show.
 DYNAMIC = (
     lazy_regex(r"globals\(\)(?!(?<=return globals\(\))\[)"),
-    lazy_regex(r"locals\(\)\[|sys\.modules\[|__path__"),
+    lazy_regex(r"(?:locals|vars)\(\)(?:\[|\.update)|sys\.modules\[|__path__"),
+    lazy_regex(r"exec\((?<![\w.]exec\()"),
     lazy_regex(r", __name__\b"),
     lazy_regex(r"setattr\((?!self)"),
     # A registry of compiled functions fills the module, as with `_init_api("nn.ops")`.

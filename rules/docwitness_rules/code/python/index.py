@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import re
+from itertools import pairwise
+from string import ascii_letters, digits
 from typing import TYPE_CHECKING
 
 from docwitness_rules.code.unread import READ, first_unread
@@ -16,12 +18,17 @@ if TYPE_CHECKING:
 DEFINED = (
     lazy_regex(rb"def (?!test_)(\w++)"),
     lazy_regex(rb"class (\w++)"),
+    lazy_regex(rb"cpdef [^(\n]*?(\w++)\("),
     # A variable, or a member that is attached from outside its class: `Tensor.flip = flip`.
     lazy_regex(rb"\n(?=\w)(?:(?=\w++(?: =|: ))|(?>[a-z_]\w*+\.)*+(?=[A-Z]\w*+\.\w++ = ))([\w.]++)"),
     # A name given to a registry, as in `register("nn.ops.conv")`.
     lazy_regex(rb'\("(\w++\.[\w.]++)"'),
 )
-SET_ON = lazy_regex(rb"setattr\((?>[a-z_]\w*+\.)*+([A-Z]\w*+),")
+SET_ON = lazy_regex(rb"setattr\((?>[a-z_]\w*+\.)*+(?!self,|cls,)(\w++),")
+# A decorator such as `@nn_export("nn.ops.pad")` has the build put a name there.
+EXPORT = lazy_regex(rb"_export\(([^()]{1,1000}+)\)")
+QUOTED = lazy_regex(rb"""["']([\w.]++)["']""")
+EXPORTED = "@"
 IMPORTS = [
     lazy_regex(rf"{start}import (\([^()]*+\)|[\w, ]++)") for start in (r"from \w[\w.]*+ ", r"\n")
 ]
@@ -33,11 +40,15 @@ MAX_NAMESAKES = 50
 
 @index("python")
 def candidates(document: Document) -> set[str]:
-    """The keys are names, `Class.member`, and `Class.*` for a class that `setattr` adds to."""
+    """The keys are names, `Class.member`, `owner.*` for what `setattr` adds to, and `@owner.name`
+    for each step of an export's path."""
     data = b"\n" + document.data
     names = [name for pattern in DEFINED for name in pattern.findall(data)]
     names += (name + b".*" for name in SET_ON.findall(data))
-    return {READ, *b" ".join(names).decode().split()}
+    paths = QUOTED.findall(b" ".join(EXPORT.findall(data)))
+    steps = (step for path in paths for step in pairwise(["", *path.decode().split(".")]))
+    exports = (f"{EXPORTED}{owner}.{name}" for owner, name in steps)
+    return {READ, *b" ".join(names).decode().split(), *exports}
 
 
 @presence("python")
@@ -55,6 +66,13 @@ def members(document: Document) -> list[str]:
     Numbers and the attributes of `self` are left out.
     """
     return b" ".join(set(MEMBER.findall(document.data))).decode().split()
+
+
+@Question
+def is_member(view: View, name: str) -> bool:
+    """Whether any text of Python takes it from something, as it does `torch.Tensor`."""
+    keys = view.catalog(members)
+    return any(keys.get(f"{last}.{name}") for last in f"{ascii_letters}{digits}_")
 
 
 @Question

@@ -5,10 +5,17 @@ import posixpath
 from collections.abc import Iterator
 
 from docwitness_rules.code.cpp.index import unread_header, words
+from docwitness_rules.code.other_languages import other_words
 from docwitness_rules.code.python.hooks import serves_listed_names
-from docwitness_rules.code.python.index import MAX_NAMESAKES, candidates, imported, unread_module
+from docwitness_rules.code.python.index import (
+    MAX_NAMESAKES,
+    candidates,
+    imported,
+    is_member,
+    unread_module,
+)
 from docwitness_rules.code.python.modules import module_files, packages, stem_of
-from docwitness_rules.code.python.uses import files_writing, qualifiers
+from docwitness_rules.code.python.unseen import why_unseen
 from docwitness_rules.code.resolution import (
     FOREIGN,
     NOT_IN_CODE,
@@ -23,7 +30,6 @@ from docwitness_rules.code.resolution import (
 from docwitness_rules.code.symbols import Definition, Outline, Scope, Symbol
 
 DYNAMIC = "may be made at run time"
-USED = "is used by the code too, so it may be made at run time"
 # These add no member that documentation would name.
 PLAIN_BASES = frozenset(("object", "ABC", "Generic", "Protocol"))
 PLAIN_DECORATORS = "dataclass", "final", "runtime_checkable", "total_ordering"
@@ -37,7 +43,7 @@ class PythonResolver(Resolver):
     def mention(self, written: str, origin: Origin) -> Resolution:
         first, *rest = written.strip(".").split(".")
         evidence = self.evidence
-        is_foreign = hasattr(builtins, first) or first.startswith("test_")
+        is_foreign = hasattr(builtins, first) or first.startswith(("test_", "__"))
         is_defined = not is_foreign and bool(evidence.ask(candidates, first))
         if is_defined and not rest:
             return found(())
@@ -46,10 +52,10 @@ class PythonResolver(Resolver):
         if is_foreign:
             return unknown(first, FOREIGN)
         if is_defined:
-            return self._in_namesakes(first, rest)
+            return self._in_namesakes(first, rest, origin)
         # A compiled extension may define it.
         is_used = evidence.ask(words, first) or evidence.ask(imported, first)
-        if rest or is_used:
+        if rest or is_used or evidence.ask(is_member, first) or evidence.ask(other_words, first):
             return unknown(first, FOREIGN)
         if unread := evidence.ask(unread_module) or evidence.ask(unread_header):
             return unknown(first, f"may be in {unread}, which could not be read")
@@ -66,40 +72,21 @@ class PythonResolver(Resolver):
             results += [self.descend(own, rest)] if own.state == "found" else []
         if not results:
             return None
-        return self.unless_used(_furthest(results, rest, "is not in that module or class"), written)
+        result = _furthest(results, rest, "is not in that module or class")
+        return self.confirmed(result, written, origin)
 
-    def unless_used(self, result: Resolution, written: str) -> Resolution:
-        """What the repository's code takes from the same owner is not absent, however it is made.
+    def confirmed(self, result: Resolution, written: str, origin: Origin) -> Resolution:
+        """An absent name becomes unknown if the repository shows how it may get there."""
+        reason = result.state == "absent" and why_unseen(self, result, written, origin.path)
+        return unknown(result.missing, reason) if reason else result
 
-        This reads more files, so ask it last, before a finding.
-        """
-        if result.state != "absent":
-            return result
-        name, owners = result.missing, {(d.path, d.symbol.name) for d in result.definitions}
-        alias = f"{written}.".partition(f".{name}.")[0].rpartition(".")[2]
-        for owner in sorted({alias, *(owner for _, owner in owners)}) if owners else ():
-            for path in self.evidence.ask(files_writing, owner, name):
-                if not owners.isdisjoint(self._owners_in(path, owner, name)):
-                    return unknown(name, USED)
-        return result
-
-    def _owners_in(self, path: str, owner: str, name: str) -> Iterator[tuple[str, str]]:
-        """The path and the name of what a file's code means by `owner` in `owner.name`."""
-        for qualifier, is_quoted in self.evidence.ask(qualifiers, path, owner, name):
-            # Short of the package's name, a string is more likely the key of a registry.
-            if is_quoted and not self.evidence.ask(packages, qualifier.partition(".")[0]):
-                continue
-            meant = self.resolve(qualifier, Origin(path))
-            if meant.state == "found":
-                yield from ((d.path, d.symbol.name) for d in meant.definitions)
-
-    def _in_namesakes(self, first: str, rest: list[str]) -> Resolution:
+    def _in_namesakes(self, first: str, rest: list[str], origin: Origin) -> Resolution:
         result = self.descend(self.anywhere(first), rest)
         # A lower-case first name is more likely a module, which may be anybody's.
         if result.state == "absent" and first.islower():
             return unknown(first, FOREIGN)
         names = [first, *rest]
-        return self.unless_used(_furthest([result], names, NOT_IN_CODE), ".".join(names))
+        return self.confirmed(_furthest([result], names, NOT_IN_CODE), ".".join(names), origin)
 
     def anywhere(self, name: str) -> Resolution:
         paths = self.evidence.ask(candidates, name)

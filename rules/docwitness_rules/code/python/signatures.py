@@ -2,6 +2,7 @@
 
 import functools
 import re
+from itertools import islice
 from typing import Literal, NamedTuple
 
 from docwitness_rules.code.python.index import candidates
@@ -28,6 +29,7 @@ REPLACING = "command", "group", "fixture", "task", "remote", "vectorize", "dispa
 TORCH_MODULE = ("nn.Module",), ("torch.nn.Module",)
 NEW_OBJECT = lazy_regex(r"\b(\w++) = super\([\w, ]*+\)\.__new__\(cls\b")
 TOUCHES = lazy_regex(r"\b(?:args|kwargs|kwds|kw)\b|\b(?:exec|eval|compile|partial)\(")
+SETS_CONSTRUCTOR = lazy_regex(r"\.__init__ = |\b(?:make_)?dataclass\(")
 
 
 class Signature(NamedTuple):
@@ -52,7 +54,7 @@ def _signatures(
     decorators = _decorators(resolver, definition)
     if symbol.kind == "class":
         own = _constructors(resolver, definition, 0)
-        if own is None:
+        if own is None or _is_rebuilt(resolver, definition):
             return None
         return [s._replace(decorators=s.decorators + (decorators or "")) for s in own]
     if symbol.kind != "function" or symbol.parameters is None or decorators is None:
@@ -64,6 +66,30 @@ def _signatures(
     if takes_owner and parameters and not parameters[0].variadic:
         parameters = parameters[1:]
     return [Signature(definition, parameters, decorators)]
+
+
+def _is_rebuilt(resolver: PythonResolver, owner: Definition, depth: int = 0) -> bool:
+    """Whether a decorator, or a base's hook or metaclass, gives the class another constructor."""
+    path, symbol = owner
+    outline = resolver.outline(path)
+    if outline is None or depth > MAX_DEPTH:
+        return True
+    if depth:
+        own = outline.find(symbol.inner_scope, "__init_subclass__")
+        hooks = [Definition(path, hook) for hook in own]
+        calls = outline.by_name.get("__call__", ()) if symbol.open else ()
+        if any(call.parameters and call.parameters[0].name == "cls" for call in calls):
+            return True
+    else:
+        results = (resolver.resolve(name, Origin(path)) for name in symbol.modifiers)
+        hooks = [d for result in results for d in result.definitions if d.symbol.kind == "function"]
+    sources = (resolver.source(hook.path, hook.symbol.body) for hook in hooks)
+    # One that only wraps the constructor is read as any decorator is.
+    if any(SETS_CONSTRUCTOR.search(text) and "wraps(" not in text for text in sources):
+        return True
+    bases = (d for base in resolver.bases(owner) if base.state == "found" for d in base.definitions)
+    classes = (base for base in bases if base.symbol.kind == "class" and base != owner)
+    return any(_is_rebuilt(resolver, base, depth + 1) for base in islice(classes, 1))
 
 
 def is_property(definition: Definition) -> bool:

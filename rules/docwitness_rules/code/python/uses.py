@@ -6,7 +6,7 @@ import ast
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
-from itertools import islice
+from itertools import accumulate, islice
 from typing import TYPE_CHECKING, NamedTuple
 
 from docwitness_rules.code.options.calls import parse_python
@@ -75,6 +75,15 @@ def _pieces_with(pattern: re.Pattern[str], document: Document) -> Iterator[str]:
         yield text[cuts[number - 1] : cuts[number]] + "\nclass Next: ..."
 
 
+def _modules_on_the_way(node: ast.Import | ast.ImportFrom) -> Iterator[str]:
+    """`a`, `a.b` and `a.b.c` for `import a.b.c`."""
+    modules = [alias.name for alias in node.names]
+    if isinstance(node, ast.ImportFrom):
+        modules = [node.module] if node.module and not node.level else []
+    for module in modules:
+        yield from accumulate(module.split("."), "{}.{}".format)
+
+
 def _dotted_names(tree: ast.Module) -> Iterator[tuple[str, bool]]:
     pending: list[ast.AST] = [tree]
     while pending:
@@ -85,6 +94,8 @@ def _dotted_names(tree: ast.Module) -> Iterator[tuple[str, bool]]:
         if isinstance(node, ast.Constant) and isinstance(node.value, str):
             if DOTTED.fullmatch(node.value):
                 yield node.value, True
+        elif isinstance(node, ast.Import | ast.ImportFrom):
+            yield from ((module, False) for module in _modules_on_the_way(node))
         elif isinstance(node, ast.Attribute):
             names, inner = [node.attr], node.value
             while isinstance(inner, ast.Attribute):

@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 import re
-from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from docwitness_rules.checks.example import EXPORT_MARK
 from docwitness_rules.errors import UnreadableError
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.questions import Question, View, index
@@ -19,10 +17,6 @@ if TYPE_CHECKING:
 FROM = lazy_regex(rb"from ([A-Za-z_][\w.]*+) import (\([^()]*+\)|[\w, ]++)")
 IMPORT = lazy_regex(rb"import ([\w.]++)(?: as (\w++))?(?=[ \t]*+(?:[\r\n#]|\Z))")
 NAMES = lazy_regex(rb"(\w++)(?: as (\w++))?")
-EXPORT = lazy_regex(rb"_export\(([^()]{1,1000}+)\)")
-QUOTED = lazy_regex(rb"""["']([\w.]++)["']""")
-# Stands for the name in the key of an export.
-EXPORTED = "@"
 # Marks the key of an import that a doctest shows.
 SHOWN = ">"
 # A reader would not think of an import that is rarer than this.
@@ -38,6 +32,8 @@ GIVES = lazy_regex(
     r"""|\b\w++(?=(?>, \w++){0,9}+ ?=)|["']\w++["']"""
 )
 RUNS = lazy_regex(r"--doctest-(?:modules|plus)|doctest_plus|--with-doctest")
+RUNS_COMMAND = lazy_regex(r"pytest .*--doctest-")
+TEST_PATHS = lazy_regex(r"(?m)^testpaths *+= *+(\[[^\]]*+|.*+(?>\n[ \t].*+)*+)")
 
 
 @index("python", "markdown", "rst")
@@ -55,19 +51,7 @@ def imports(document: Document) -> set[str]:
         if not line.strip(b"> \t"):
             module = match[1] if match[2] else match[1].partition(b".")[0]
             keys.add((b"%s %s" % (match[2] or module, module)).decode())
-    for match in EXPORT.finditer(data) if EXPORT_MARK in document.triggers else ():
-        for dotted in QUOTED.findall(match[1]):
-            pairs = pairwise(["", *dotted.decode().split(".")])
-            keys.update(f"{EXPORTED} {module}:{name}" for module, name in pairs)
     return keys
-
-
-@Question
-def exported(view: View, module: str, name: str) -> bool:
-    """Whether a decorator such as `@nn_export("nn.ops.pad")` has the build put it there."""
-    keys = view.catalog(imports)
-    # The package's own name may be left out.
-    return any(keys.get(f"{EXPORTED} {owner}:{name}") for owner in (module, ""))
 
 
 @Question
@@ -107,10 +91,22 @@ def _set_up_words(view: View) -> set[str]:
 
 
 @Question
-def runs_doctests(view: View) -> bool:
-    """With the standard library's runner. xdoctest is more lenient about prompts."""
+def runs_doctests(view: View, path: str) -> bool:
+    """Those of this file, with the standard library's runner. xdoctest is more lenient."""
     texts = view.derived(_settings).values()
-    return any(map(RUNS.search, texts)) and not any("xdoctest" in text for text in texts)
+    if any("xdoctest" in text for text in texts):
+        return False
+    return any(RUNS.search(text) and _collects(text, path) for text in texts)
+
+
+def _collects(settings: str, path: str) -> bool:
+    """pytest looks only in its `testpaths`, unless a command names others."""
+    listed = TEST_PATHS.search(settings)
+    if not listed or RUNS_COMMAND.search(settings):
+        return True
+    return any(
+        f"/{folder.strip('./')}" in f"/{path}" for folder in re.findall(r"[\w./-]++", listed[1])
+    )
 
 
 def _settings(view: View) -> dict[str, str]:

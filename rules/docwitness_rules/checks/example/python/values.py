@@ -7,6 +7,7 @@ from typing import NamedTuple
 from docwitness_rules.checks.example.python.conventions import usual_imports
 from docwitness_rules.code.cpp.index import words
 from docwitness_rules.code.python.index import candidates
+from docwitness_rules.code.python.modules import COMMON_NOUNS
 from docwitness_rules.code.python.resolver import DYNAMIC, PythonResolver
 from docwitness_rules.code.python.results import returned
 from docwitness_rules.code.python.signatures import (
@@ -173,7 +174,8 @@ def imported(resolver: PythonResolver, target: str, path: str) -> Resolution:
 def assumed(resolver: PythonResolver, name: str) -> Value | None:
     """What a name stands for if the example leaves out the import that is usual here."""
     if own := value_of(resolver.module(name, "__init__.py")):
-        return own._replace(assumed=not TOP_LEVEL.fullmatch(own.definitions[0].path))
+        is_main = TOP_LEVEL.fullmatch(own.definitions[0].path) and name not in COMMON_NOUNS
+        return own._replace(assumed=not is_main)
     targets = resolver.evidence.ask(usual_imports, name)
     results = [imported(resolver, target, "__init__.py") for target in targets]
     if any(result.state == "unknown" for result in results):

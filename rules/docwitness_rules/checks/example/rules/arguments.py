@@ -160,6 +160,8 @@ def _faults(call: Call, signature: Signature) -> list[Fault]:
         if keyword.arg in passed and keyword.arg in by_keyword:
             return [Fault(f"gets {keyword.arg} twice: by position and by keyword", keyword)]
     required = [p.name or "" for p in parameters if p.default is None and not p.variadic]
+    # A compiler or a decorator passes the private ones, such as `_builder`.
+    required = [name for name in required if not name.startswith("_")]
     if lacking := [name for name in required if name not in passed and name not in given]:
         return [Fault(f"{LACKING} {', '.join(lacking)}, which it requires")]
     return list(_other_kinds(node, signature))

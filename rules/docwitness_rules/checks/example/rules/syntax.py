@@ -56,16 +56,18 @@ F_STRING = lazy_regex(r"""(?i)\b(?:f|rf|fr)["'].*\{""")
 NOT_A_STATEMENT = lazy_regex(
     r"(?m)^(?![ \t]*+(?:async )?def |[ \t]*+\))[^\n=]*->|^[\w.]++\(\s*+\w++: |^class \w++\."
     r"|^[ \t]*+(?:(?:In|Out) ?\[|//|%|(?:\w++\()?\[++ *+[\d-][\d.]*+ ++[\d-])|;$|[\w)] \{$"
-    r"|^(?:pip3?|python3?|conda|cd|git|export) "
+    r"|^[\w.]++\(.*\) -> |^(?:pip3?|python3?|conda|cd|git|export) "
 )
+# A line that is only a list, with two words side by side: `pad(Tensor x)` or `(batch, seq len)`.
+SKETCH = lazy_regex(r"""[\w.]*+[(\[][^"'#]*?\b[A-Za-z]\w*+ [A-Za-z]""")
 
 
-def check_python(parsed: Parsed, evidence: Evidence) -> Iterator[Verdict]:
+def check_python(parsed: Parsed, path: str, evidence: Evidence) -> Iterator[Verdict]:
     snippet, error = parsed.snippet, parsed.error
     if not snippet.language:
         return
     if error is None:
-        yield _prompt(parsed, evidence) or _repeated_name(parsed) or Holds()
+        yield _prompt(parsed, path, evidence) or _repeated_name(parsed) or Holds()
         return
     if not _is_fault(parsed, error):
         yield Undecided(snippet.start, "the example does not parse, but may be a fragment")
@@ -98,6 +100,8 @@ def _is_fault(parsed: Parsed, error: SyntaxError) -> bool:
     if "\\" in text and snippet.passage and snippet.passage.kind != "page":
         return False
     if NOT_A_STATEMENT.search(code) or any(map(is_bare_sentence, code.split("\n"))):
+        return False
+    if "forgot a comma" in error.msg and SKETCH.match(parsed.rows[(error.lineno or 1) - 1]):
         return False
     # An excerpt may stop in the middle of a list.
     if "was never closed" in error.msg and code.rstrip().endswith((",", "(", "[", "{")):
@@ -137,9 +141,14 @@ def _repeated_name(parsed: Parsed) -> Contradicted | None:
     return None
 
 
-def _prompt(parsed: Parsed, evidence: Evidence) -> Contradicted | None:
+def _prompt(parsed: Parsed, path: str, evidence: Evidence) -> Contradicted | None:
     start, passage = parsed.wrong_prompt, parsed.snippet.passage
-    if start is None or not passage or passage.kind != "doc" or not evidence.ask(runs_doctests):
+    if (
+        start is None
+        or not passage
+        or passage.kind != "doc"
+        or not evidence.ask(runs_doctests, path)
+    ):
         return None
     if "+SKIP" in parsed.snippet.code:
         return None

@@ -32,7 +32,10 @@ RULE = Rule(
     ),
 )
 # These bring in code that the file does not show.
-INCLUDES = lazy_regex(r"literalinclude|include::|\{include\}|--8<--|\{\{#include")
+INCLUDES = lazy_regex(
+    r"literalinclude|include::|\{include\}|--8<--|\{\{#include"
+    r"|<!--\s*+(?:```|invisible-code-block|>>>)"
+)
 # These of IPython may define any name. Others define only those on their line.
 DEFINING_MAGIC = r"%(?:run|pylab|load|store)\b|%%(?!bash|sh|time|writefile)"
 SKIPPED = lazy_regex(r"(?i)doctest: *\+(?:SKIP|REQUIRES)")
@@ -158,7 +161,9 @@ def _must_be_defined(name: Name, session: Session, is_alone: bool) -> bool:
     is_doctest = snippet.kind == "doctest"
     if session.in_module and is_doctest:
         has_output = any(parsed.snippet.output for parsed in session.examples)
-        is_run = evidence.ask(runs_doctests) and not SKIPPED.search(snippet.passage.text)
+        is_run = evidence.ask(runs_doctests, document.path) and not SKIPPED.search(
+            snippet.passage.text
+        )
         if is_run and (has_output or name.name in session.bound):
             return True
     # Docstrings leave out what a project always imports, even beside another import.

@@ -6,17 +6,17 @@ included headers are looked up. Other projects' names, and names that a build or
 make, stay undecided.
 """
 
-import posixpath
 import re
 from collections.abc import Iterator
 
 from docwitness_rules.changes.renames import renamed_symbol
 from docwitness_rules.checks.example.context import place_of
-from docwitness_rules.checks.example.python.conventions import exported, imported_by_code
+from docwitness_rules.checks.example.python.conventions import imported_by_code
 from docwitness_rules.checks.example.python.parsing import Parsed
 from docwitness_rules.checks.example.python.session import Session, Use
 from docwitness_rules.code.cpp.index import words
-from docwitness_rules.code.resolution import Resolver
+from docwitness_rules.code.python.modules import is_package
+from docwitness_rules.code.resolution import Origin, Resolver
 from docwitness_rules.code.symbols import Definition
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.rule import Example, Rule
@@ -34,8 +34,6 @@ RULE = Rule(
         Example({**PACKAGE, "README.md": PAGE.format("fit")}),
     ),
 )
-# Modules that a build writes into a package.
-BUILT = "_pb2", "_pb2_grpc", "_pb", "_gen", "version", "_ext", "_lib"
 CLASS_NAME = lazy_regex(r"[A-Z]\w*[a-z]\w*")
 # One or two characters off in a name of ordinary length.
 MISSPELT = 0.85
@@ -65,7 +63,7 @@ def check_python(session: Session) -> Iterator[tuple[Parsed, Verdict]]:
         elif reason := (
             use.result.reason
             or _doubt(use, session, confirmed)
-            or session.resolver.unless_used(use.result, use.written).reason
+            or session.resolver.confirmed(use.result, use.written, Origin(session.path)).reason
         ):
             yield use.parsed, Undecided(use.start, f"{use.written} {reason}", use.written)
         else:
@@ -88,12 +86,16 @@ def _doubt(use: Use, session: Session, confirmed: set[str]) -> str | None:
         return "looks like a placeholder"
     if owner.are("module") and any(_is_empty(d, session.resolver) for d in owner.definitions):
         return "may be put into the empty module from outside"
-    if owner.are("module") and evidence.ask(exported, owner.definitions[0].symbol.name, name):
-        return "is put there by the build, as a decorator asks"
-    if not any(posixpath.basename(d.path).startswith("__init__.") for d in owner.definitions):
+    if name in session.bound and session.bound[name].use == "def":
+        return "may be put there by the example, which defines it"
+    if use.is_import and re.search(
+        rf"install .*\b{re.escape(module)}-{name}\b", session.document.text
+    ):
+        return "may come with another distribution"
+    if not any(is_package(definition.path) for definition in owner.definitions):
         return None
     if owner.are("module"):
-        is_built = name.startswith("_") or name.endswith(BUILT)
+        is_built = name.startswith("_")
         is_bound = use.is_import and name.islower() and evidence.ask(words, name)
         if is_built or is_bound or evidence.ask(imported_by_code, name, module, session.path):
             return "may be a module that the build makes"
@@ -108,8 +110,7 @@ def _stands_for_a_new_one(name: str, owner: str) -> bool:
 
 def _is_empty(module: Definition, resolver: Resolver) -> bool:
     outline = resolver.outline(module.path)
-    is_package = posixpath.basename(module.path).startswith("__init__.")
-    return bool(outline and not (is_package or outline.symbols or outline.wildcards))
+    return bool(outline and not (is_package(module.path) or outline.symbols or outline.wildcards))
 
 
 def missing(

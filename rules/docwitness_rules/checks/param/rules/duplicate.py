@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from docwitness_rules.checks.param.signature import Signature
+from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.rule import Example, Rule
 from docwitness_rules.text.parts import Entry
 from docwitness_rules.verdicts import Contradicted, Verdict
@@ -14,6 +15,7 @@ RULE = Rule(
     __doc__,
     (Example({"add.h": ADD % "lhs"}, (("lhs", "rhs"),)), Example({"add.h": ADD % "rhs"})),
 )
+PART = lazy_regex(r"(?:\.|->|\[)\w")
 
 
 def judge(signature: Signature) -> Iterator[Verdict]:
@@ -23,9 +25,15 @@ def judge(signature: Signature) -> Iterator[Verdict]:
     in_place = signature.in_place
     first: dict[str, Entry] = {}
     for entry in declaration.entries:
+        # `desc.rows` and `desc->cols` document its fields.
+        if PART.match(entry.text):
+            continue
         if entry.name not in signature.parameters or first.setdefault(entry.name, entry) is entry:
             continue
         earlier = first[entry.name]
+        if f"{declaration.name}(" in signature.between(earlier, entry):
+            # The doc goes on to another overload.
+            return
         # The wrong one of the two is the one that stands in another parameter's place.
         if in_place.get(entry) == entry.name and in_place.get(earlier) in signature.undocumented:
             wrong, other = earlier, entry

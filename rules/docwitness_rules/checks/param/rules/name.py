@@ -6,6 +6,7 @@ account for it.
 """
 
 import functools
+import keyword
 import re
 from collections.abc import Iterator
 from functools import partial
@@ -44,12 +45,16 @@ HARMLESS = lazy_regex(
     r"method|property|setter|register|cache|context|overrid|_grad|export|jit|only"
 )
 NOT_A_NAME = frozenset(
-    """none None void self cls Note Notes Returns Return Example Examples Default TODO
-    Warning Shape""".split()
+    """none None void self cls this return Note Notes Returns Return Example Examples Default TODO
+    Warning Shape NOTE WARNING Raises Yields Tip See Deprecated""".split()
 )
+LAUNCH_OPTIONS = "num_warps", "num_stages", "num_ctas", "grid"
 # Doxygen's `@tparam T`, or Javadoc's `@param <T>`.
 TYPE_ENTRY = lazy_regex(r"[@\\](?:tparam[ \t]++|param[ \t]++<(?=\w++>))(\w++)")
+MACRO_IN_TEMPLATE = lazy_regex(r"\Atemplate\s*+<(?:[^<>()]*?,)?\s*+[A-Z]++_[A-Z_]++\s*+[,>]")
+HEADING = lazy_regex(r"(?m)^[ \t]*+[A-Z][\w ]*+:?[ \t]*+$")
 MAPPING = lazy_regex(r"(?i)dict|mapping|\bkeys\b")
+ANNOUNCES = lazy_regex(r":\Z|\b(?:following|these)\b")
 KEYWORDS = lazy_regex(r"(?m)^[ \t]*+Keyword [Aa]rg")
 KEYS_OF = lazy_regex(r"(?m)\bkeys (?:of|in|for) [`*]*+(\w++)[^.\n]{0,80}:$")
 # Pairing names costs their product. Real functions stay far below this.
@@ -61,7 +66,7 @@ def judge(signature: Signature) -> Iterator[Verdict]:
     for entry in declaration.entries:
         if entry.name in signature.parameters:
             yield Holds(entry.name)
-        elif entry.name not in NOT_A_NAME and entry.name != "...":
+        elif entry.name not in NOT_A_NAME and entry.name != "..." and entry.text[:2] != "/A":
             stale.append(entry)
     renames = _renames(stale, signature) if stale else {}
     for entry in stale:
@@ -82,12 +87,15 @@ def judge_type_parameters(signature: Signature) -> Iterator[Verdict]:
     if not 0 < len(documented) * len(declared) <= MAX_COMPARISONS:
         return
     words = set(re.findall(r"\w+", signature.head))
+    has_macro = MACRO_IN_TEMPLATE.search(signature.head)
     free = [name for name in declared if name not in documented]
     for name, start in documented.items():
         if name in words:
             yield Holds(name)
         elif name in signature.class_type_parameters:
             yield Undecided(start, f"`{name}` belongs to the class", name)
+        elif has_macro:
+            yield Undecided(start, f"`{name}` may come from a macro", name)
         elif free:
             new = max(free, key=partial(likeness, name))
             sure = len(free) == 1 or likeness(name, new) >= ALIKE
@@ -140,8 +148,29 @@ def _may_be_a_key(entry: Entry, signature: Signature) -> bool:
     if not owner:
         return False
     about = f"{signature.parameters[owner.name].type} {owner.type} {owner.text}"
-    between = doc.text[owner.start + len(owner.text) - doc.start : entry.name_start - doc.start]
-    return bool(MAPPING.search(about) and (owner.text.endswith(":") or KEYWORDS.search(between)))
+    is_announced = owner.text.endswith(":") or KEYWORDS.search(signature.between(owner, entry))
+    return bool(MAPPING.search(about) and is_announced)
+
+
+def _is_part_of_the_entry_above(entry: Entry, signature: Signature) -> bool:
+    """Whether that announces a list, and the body shows this to be a value or a field of it."""
+    owner = signature.entry_above.get(entry.name_start)
+    if not owner or not ANNOUNCES.search(owner.text):
+        return False
+    return bool(
+        re.search(rf"""["']{entry.name}["']|\b{owner.name}\.{entry.name}\b""", signature.body)
+    )
+
+
+def _is_in_another_list(entry: Entry, signature: Signature) -> bool:
+    """One that is nested in a later section, or a class's second one, of its attributes."""
+    above = signature.entry_above.get(entry.name_start)
+    if not above or not HEADING.search(signature.between(above, entry)):
+        return False
+    if signature.symbol.kind == "class" and signature.has_member(entry.name):
+        return True
+    position = signature.document.position
+    return position(entry.name_start)[1] > position(above.name_start)[1]
 
 
 def _doubt(entry: Entry, new: str | None, signature: Signature) -> str | None:
@@ -150,7 +179,9 @@ def _doubt(entry: Entry, new: str | None, signature: Signature) -> str | None:
     if any(p.variadic or not p.name for p in signature.symbol.parameters or ()) and not misspelt:
         return f"`{entry.name}` may be one of the unnamed or variadic parameters"
     if signature.has_docstring:
-        return _docstring_doubt(entry, signature, renamed=bool(new), misspelt=misspelt)
+        # A private parameter is seldom documented, so it took no entry's place.
+        renamed = bool(new) and (misspelt or not f"{new}".startswith("_"))
+        return _docstring_doubt(entry, signature, renamed=renamed, misspelt=misspelt)
     return _comment_doubt(entry.name, signature)
 
 
@@ -166,7 +197,11 @@ def _comment_doubt(name: str, signature: Signature) -> str | None:
     in_head = name in signature.head and re.search(
         rf"\b{re.escape(name)}\b\s*[,)>=#]", signature.head
     )
-    if in_head or name in signature.overload_parameters:
+    if re.search(rf"\b{re.escape(name)}\b", signature.before_head):
+        return "the comment may document a declaration that is commented out"
+    if name.isupper() and len(name) > 1 and re.search(rf"\b{name}\b", signature.body):
+        return f"`{name}` may be a macro that the build defines"
+    if in_head or signature.is_taken_below(name):
         return f"`{name}` is declared nearby"
     return None
 
@@ -178,6 +213,20 @@ def _docstring_doubt(
     decorators = [modifier for modifier in symbol.modifiers if modifier != "async"]
     if not misspelt and _may_be_a_key(entry, signature):
         return f"`{name}` may be a key of a dictionary"
+    if keyword.iskeyword(name) and f"{name}_" in signature.parameters:
+        return f"`{name}` is a keyword, for which the parameter stands"
+    if name in LAUNCH_OPTIONS and any(decorator.endswith("jit") for decorator in decorators):
+        return f"`{name}` is an option of the kernel's launch"
+    if not misspelt and _is_part_of_the_entry_above(entry, signature):
+        return f"`{name}` may be a value or a field of the parameter above"
+    if not misspelt and _is_in_another_list(entry, signature):
+        return f"`{name}` stands in a list of something else"
+    if re.search(
+        rf"""[(,]\s*+(?:\w++=)?["']{name}["']|[(,]\s*+{name}=["']""", signature.decorators
+    ):
+        return f"a decorator names `{name}`, and may accept it"
+    if any(decorator.endswith((".command", ".group")) for decorator in decorators):
+        return "a command's docstring may describe its command line"
     if not renamed and (not all(map(HARMLESS.search, decorators)) or signature.is_wrapped):
         return "a decorator or a wrapper may change the signature"
     if not misspelt and any(decorator.endswith("fixture") for decorator in decorators):

@@ -87,6 +87,8 @@ def _doubt(name: str, reads_as_parameter: bool, signature: Signature) -> str | N
         return f"`{name}` is declared nearby"
     if reads_as_parameter:
         return None
+    if len(name) == 1:
+        return f"`{name}` may be a symbol of a formula"
     if "_" in name or not name.islower() or name in signature.document.derived(_members):
         return f"`{name}` may name a function or a member"
     return None

@@ -11,6 +11,7 @@ from docwitness_rules.checks.reference.anchors.labels import (
     CITED_WORK,
     PARTIAL_ASCIIDOC,
     TITLE,
+    UNREAD_INCLUDE,
     is_defined,
     labels,
     letters,
@@ -38,11 +39,15 @@ if TYPE_CHECKING:
     from docwitness_rules.verdicts import Verdict
 
 # Sphinx and its extensions make these; a prefix names another project or a document.
-GENERATED = lazy_regex(r"genindex$|(?:py-)?modindex$|search$|sphx_glr_|.*[:/]")
+GENERATED = lazy_regex(
+    r"genindex$|(?:py-)?modindex$|search$|sphx_glr_|doxid-|exhale_|file_\S+\.\w+$|.*[:/]"
+)
 CITES = lazy_regex(r"\[(?<![^\s(]\[)([A-Za-z][\w.-]{2,100}+)\]_(?![^\s.,;:)])")
 # A label this much like one of ours is ours misspelt, and not another project's.
 LIKE_A_LABEL = 0.75
 SPHINX_FEATURES = "intersphinx_mapping", "autosectionlabel", "breathe"
+# A conf.py that takes its extensions from elsewhere may have any of them.
+SHARED_SETTINGS = lazy_regex(r"(?m)^from \S++ import \*|rocm_docs|^globals\(\)")
 
 
 def check_asciidoc(document: Document, evidence: Evidence) -> Iterator[Verdict]:
@@ -92,6 +97,8 @@ def sphinx_label(evidence: Evidence, name: str) -> Lookup:
         return HOLDS
     if "intersphinx_mapping" in features and not evidence.ask(resembles_a_label, name):
         return undecided("may be another project's")
+    if evidence.ask(labels, UNREAD_INCLUDE) and not evidence.ask(resembles_a_label, name):
+        return undecided("may be in an included file that is not read")
     if may_be_generated(evidence, name):
         return undecided("may be written by a script")
     return dead_label(evidence, name)
@@ -110,6 +117,8 @@ def sphinx_features(view: View) -> tuple[str, ...] | None:
         texts = settings_named(view, "conf.py")
     except UnreadableError:
         return None
+    if any(map(SHARED_SETTINGS.search, texts)):
+        return SPHINX_FEATURES
     used = tuple(name for name in SPHINX_FEATURES if any(name in text for text in texts))
     return used if texts else None
 

@@ -28,6 +28,8 @@ from docwitness_rules.similarity import nearest
 NAMED = (
     *(lazy_regex(rf"""{key}(?<!\w{key})\s*+=\s*+["']?([^\s"'<>]++)""") for key in ("name", "id")),
     lazy_regex(r"\{:?\s*+#([^\s{}]++)"),
+    # Hugging Face's doc-builder: `## Title[[name]]`.
+    lazy_regex(r"(?m)\[\[([\w.-]++)\]\][ \t]*+$"),
 )
 # What a heading shows is its text without these: images, link targets, tags and emphasis.
 INLINE_MARKUP = lazy_regex(
@@ -36,12 +38,15 @@ INLINE_MARKUP = lazy_regex(
 )
 # As mkdocstrings, MkDocs, Jekyll and MyST write them.
 INCLUDES = lazy_regex(
-    r"\n(?::::|--8<--|\{[%!]|\{\{ ?#include \S+\.md|\[include |`{3,}\{(?:include|eval-rst|auto))"
+    r"\n(?::::|--8<--|\{[%!]|\{\{ ?#include \S+\.md|\[include |\[\[autodoc"
+    r"|`{3,}\{(?:include|eval-rst|auto))"
 )
 MDX_IMPORT = lazy_regex(r"\nimport .* from [\"']")
 PUNCTUATION = lazy_regex(r"[^\w -]")
 # GitHub's own: the top of a page, its lines and its footnotes.
 BUILT_IN = lazy_regex(r"(?i)|top|readme|L\d+(?:C\d+)?(?:-L\d+(?:C\d+)?)?|(?:user-content-)?fn.*")
+# Sphinx and Doxygen take the name of an object for an anchor, and MkDocs numbers its tabs.
+OF_A_SITE = lazy_regex(r"[A-Za-z_]\w*+(?>(?:\.|::)[A-Za-z_]\w*+)++|__\w++")
 # Low, as this only suggests a fix, among the few anchors of one page.
 LIKE_AN_ANCHOR = 0.7
 
@@ -99,7 +104,8 @@ def linked_anchor(evidence: Evidence, page: str, written: str) -> Lookup:
     alike = loose.get(_letters(name))
     # A generator may drop a heading's number, but adds none.
     may_be_alike = alike and (alike[0].isdigit() or not name[0].isdigit())
-    if offered.includes or (may_be_alike and evidence.ask(in_site, folder_of(page))):
+    may_be_made = may_be_alike or OF_A_SITE.fullmatch(name)
+    if offered.includes or (may_be_made and evidence.ask(in_site, folder_of(page))):
         return undecided("may be an anchor of the published site")
     target = f"{page}#{name}"
     if new := evidence.ask(renamed_anchor, page, name.lower()):

@@ -7,7 +7,7 @@ from typing import Literal
 from docwitness_rules.checks.reference import LABEL_MARKS
 from docwitness_rules.document import Document
 from docwitness_rules.evidence import Evidence
-from docwitness_rules.languages import PAGES, Markup
+from docwitness_rules.languages import PAGES, Markup, language_of
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.questions import Question, View, presence
 from docwitness_rules.text.elements import label_key
@@ -26,9 +26,20 @@ MARKUP: dict[str, Markup] = {
     "asciidoc": "asciidoc",
 }
 CODE = "cpp", "objc", "python"
-DESCRIBES = lazy_regex(r"(?:py:)?(?:class|function|method|data|attribute|exception|module)")
+# A directive of reST or MyST, with the name that it describes: the one before its parameters, or
+# the last one.
+DESCRIBES = lazy_regex(
+    r"(?m)(?:\.\. |\{)(?:(?:py|c|cpp):\w++|class|function|method|data|attribute|exception|module)"
+    r"(?:::|\}) [^(\n]{0,200}?(\w++)[ \t]*+(?:[(\[]|$)"
+)
+# Doxygen documents these without any code.
+DECLARES = lazy_regex(r"[@\\](?:def|concept) ++(\w++)")
+INCLUDE = lazy_regex(r"\.\. include:: ++(?!<)(?:\S*/)?(\S++)")
+MARKDOWN_TITLE = lazy_regex(r"\n#++ (.++)")
+# MyST's, or that of a raw cell, at the start of a line of a notebook's JSON.
+IN_NOTEBOOK = lazy_regex(r'"(?:\(|\.\. _)([\w.-]++)(?:\)=|:)')
+EQUATION = lazy_regex(r"\$\$ *+\(([\w:.-]++)\)")
 CITED_WORK = lazy_regex(r"\.\. \[([A-Za-z][\w.-]*+)\]")
-DOTTED_NAME = lazy_regex(r"[\w.]++")
 # A script writes labels that start alike: `f"(op-{name})="`, `".. _op-%s:"`.
 # Each pattern stands under a mark that it needs, which is quicker to look for.
 FORMATTED = {
@@ -39,6 +50,8 @@ FORMATTED = {
 TITLE = "\ttitle "
 OBJECT = "\tobject "
 CITATION = "\tcitation "
+INCLUDED = "\tincluded "
+UNREAD_INCLUDE = "\tincludes what is not read"
 STARTS_WITH = "\tstarts with "
 PARTIAL_ASCIIDOC = "\tincludes what is generated"
 
@@ -52,9 +65,12 @@ def defined_labels(document: Document) -> list[str]:
     return [label.name for label in labels_in([whole])]
 
 
-@presence(*MARKUP)
+@presence(*MARKUP, "notebook")
 def labels(document: Document) -> Iterator[str]:
     if document.language in CODE and document.triggers.isdisjoint(LABEL_MARKS):
+        return
+    if document.language == "notebook":
+        yield from map(label_key, IN_NOTEBOOK.findall(document.text))
         return
     defined = defined_labels(document)
     yield from map(label_key, defined)
@@ -67,10 +83,16 @@ def labels(document: Document) -> Iterator[str]:
             yield PARTIAL_ASCIIDOC
     elif document.language == "rst":
         yield from (TITLE + letters(heading.title) for heading in document.page.headings)
-        for directive in document.page.directives:
-            name = DOTTED_NAME.match(directive.argument)
-            if name and DESCRIBES.fullmatch(directive.name):
-                yield OBJECT + name[0].rpartition(".")[2]
+        yield from (OBJECT + name for name in DESCRIBES.findall(document.text))
+        for name in INCLUDE.findall(document.text):
+            yield INCLUDED + name if language_of(name) else UNREAD_INCLUDE
+    elif document.language == "markdown":
+        yield from (TITLE + letters(t) for t in MARKDOWN_TITLE.findall(f"\n{document.text}"))
+        yield from map(label_key, EQUATION.findall(document.text))
+        if "``{" in document.text:
+            yield from (OBJECT + name for name in DESCRIBES.findall(document.text))
+    elif document.language in ("cpp", "doxygen"):
+        yield from (OBJECT + name for name in DECLARES.findall(document.text))
     elif document.language == "python":
         patterns = (pattern for mark, pattern in FORMATTED.items() if mark in document.text)
         starts = (start for pattern in patterns for start in pattern.findall(document.text))

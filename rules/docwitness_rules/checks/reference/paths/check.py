@@ -56,6 +56,10 @@ RUNS_CHARACTERS = 80
 ENTERS = lazy_regex(r"\bcd ++([\w./-]++)")
 # A few commands.
 ENTERS_CHARACTERS = 300
+CLONES = lazy_regex(r"git clone .*?/([\w.-]+?)(?:\.git)?(?: .*)?\n(?:.*\n){0,2}?\W*+cd \1\b")
+# What a paragraph supposes holds to its end, a few sentences on.
+SUPPOSES = lazy_regex(r"(?i)\b(?:suppos(?:e|ing)|let(?:'s| us) (?:say|assume)|imagine|say you)\b")
+SUPPOSES_CHARACTERS = 400
 FILE_COMMAND = lazy_regex(r"[@\\]file[ \t]++\Z")
 
 
@@ -144,6 +148,13 @@ def _listing_verdicts(passage: Prose, evidence: Evidence, reported: set[int]) ->
             yield lookup.verdict("dead-path", start, name)
 
 
+def _is_in_another_clone(evidence: Evidence, text: str, start: int) -> bool:
+    """Whether the commands just above clone another project, and enter it."""
+    cloned = CLONES.findall(text, max(start - ENTERS_CHARACTERS, 0), start)
+    own = evidence.ask(own_project) if cloned else None
+    return bool(cloned) and not (own or "").endswith(f"/{cloned[-1].lower()}")
+
+
 def _exemption(
     lookup: Lookup, document: Document, evidence: Evidence, text: str, start: int, end: int
 ) -> Lookup | None:
@@ -167,8 +178,10 @@ def _exemption(
         is_far = folder_of(lookup.target or "") != folder_of(document.path)
         is_vague = document.language not in PAGES and COMMON_NAME.fullmatch(text[start:end])
         return undecided("may be another file of that name") if is_far and is_vague else None
-    if is_vendored(document.path):
+    if is_vendored(document.path) or _is_in_another_clone(evidence, text, start):
         return undecided("may be another project's")
+    if SUPPOSES.search(text[max(start - SUPPOSES_CHARACTERS, 0) : start].rpartition("\n\n")[2]):
+        return undecided("may be an example or output")
     included = bool(INCLUDE.search(text, max(start - COMMAND_CHARACTERS, 0), start))
     made = is_made_by_a_script(evidence, text[start:end], included=included)
     return MADE_BY_THE_BUILD if made else None

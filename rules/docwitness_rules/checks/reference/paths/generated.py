@@ -5,6 +5,7 @@ import re
 from docwitness_rules.checks.reference import NAME_ENDINGS
 from docwitness_rules.checks.reference.lookups import undecided
 from docwitness_rules.checks.reference.paths.link_targets import has_file_named
+from docwitness_rules.code.python.modules import packages
 from docwitness_rules.document import Document
 from docwitness_rules.errors import UnreadableError
 from docwitness_rules.evidence import Evidence
@@ -20,6 +21,9 @@ ENDS_A_STRING = lazy_regex("|".join(re.escape(ending.decode()) for ending in NAM
 WRITES_A_FILE = lazy_regex(r" (?:cp|mv|ln|pandoc|>|-o) .*+")
 # They write a page for each module.
 API_GENERATORS = lazy_regex(r"apidoc|autoapi|gen-files|exhale")
+# MLIR's build writes a page for each dialect, and for its passes.
+TABLEGEN_DOCS = "add_mlir_doc", "gen-dialect-doc", "gen-op-doc", "gen-pass-doc"
+TABLEGEN_PAGE = lazy_regex(r"(?i:dialects?|passes)/[A-Z]\w*+\.md$|(?:Dialect|Ops|Passes)\.md$")
 LAST_WORD = lazy_regex(r"[\w.+-]*+")
 MAX_NAME_CHARACTERS = 100
 MADE_BY_THE_BUILD = undecided("is named by a script, which may make or fetch it")
@@ -63,9 +67,19 @@ def is_built_page(evidence: Evidence, path: str) -> bool:
     stem = name.removesuffix(".md").removesuffix(".rst")
     modules = stem.rpartition(".")[2] + ".py", stem.partition(".")[0]
     is_module = any(evidence.ask(has_file_named, module) for module in modules)
+    # Autosummary names a page after its object.
+    if "." in stem and evidence.ask(packages, stem.partition(".")[0]):
+        return True
     may_be_api = is_module or stem in ("modules", "index")
     is_scripted = evidence.ask(script_words, "sphinx-apidoc")
     return bool(may_be_api and (is_scripted or evidence.ask(generates_api_pages)))
+
+
+def is_made_by_tablegen(evidence: Evidence, path: str) -> bool:
+    """For a page that git never held."""
+    return bool(TABLEGEN_PAGE.search(path)) and any(
+        evidence.ask(script_words, word) for word in TABLEGEN_DOCS
+    )
 
 
 @Question

@@ -11,7 +11,7 @@ from docwitness_rules.checks.reference.paths.search import (
     namesake,
     why_unseen,
 )
-from docwitness_rules.checks.reference.sites import DOCS_FOLDER, in_site
+from docwitness_rules.checks.reference.sites import DOCS_FOLDER, has_routes, in_site
 from docwitness_rules.layout import Layout
 from docwitness_rules.pathnames import ancestors, folder_of, joined, name_of, relative_to, unquoted
 from docwitness_rules.questions import Question, View
@@ -68,6 +68,8 @@ def linked_path(view: View, folder: str, written: str, kind: str) -> Lookup:
         return ROUTE
     if former:
         return _gone(layout, former, base, written, kind)
+    if (site and _has_other_source(layout, path)) or _is_routed(layout, folder, written, kind):
+        return ROUTE
     return _exemption(layout, path, written, kind, site) or _absent(
         layout, path, base, written, kind
     )
@@ -90,9 +92,31 @@ def _outside(view: View, base: str, written: str, kind: str) -> Lookup:
 def _base(layout: Layout, folder: str, written: str, kind: str) -> str:
     if not written.startswith("/"):
         return folder
-    # For Sphinx, the root is where conf.py is.
+    if kind == "link":
+        return ""
+    # For Sphinx, the root is where conf.py is, unless that is kept apart from the pages.
     roots = (above for above in ancestors(folder) if joined(above, "conf.py") in layout.files)
-    return "" if kind == "link" else next(roots, "")
+    first = written.split("/")[1]
+    homes = (
+        above for above in ancestors(folder) if first in layout.present.children.get(above, ())
+    )
+    return next(roots, None) or next(homes, "")
+
+
+def _has_other_source(layout: Layout, path: str) -> bool:
+    """A translation, the script from which a notebook is made, or the README that is an index."""
+    stem, _, extension = name_of(path).rpartition(".")
+    source = re.compile(rf"{re.escape(stem)}\.(?:[a-z]{{2}}(?:[-_]\w++)?\.md|qmd)")
+    twins = {"ipynb": (f"{stem}.py", f"{stem}.md"), "md": ("README.md",) * (stem == "index")}
+    siblings = layout.present.children.get(folder_of(path), ()) if extension in twins else ()
+    return any(source.fullmatch(name) or name in twins[extension] for name in siblings)
+
+
+def _is_routed(layout: Layout, folder: str, written: str, kind: str) -> bool:
+    """Whether the target is somewhere, on a site that does not keep to the folders."""
+    if kind != "link" or not layout.view.ask(has_routes, (folder,)):
+        return False
+    return bool(layout.present.ending_with(re.sub(r"^(?:\.{0,2}/)+", "", written)))
 
 
 def page_sources(path: str) -> list[str]:

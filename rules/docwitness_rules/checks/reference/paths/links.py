@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from docwitness_rules.checks.reference.anchors.cross_references import sphinx_features
 from docwitness_rules.checks.reference.anchors.headings import linked_anchor
-from docwitness_rules.checks.reference.anchors.labels import is_defined
+from docwitness_rules.checks.reference.anchors.labels import INCLUDED, is_defined, labels
 from docwitness_rules.checks.reference.anchors.parts import part_verdicts
 from docwitness_rules.checks.reference.context import is_vendored
 from docwitness_rules.checks.reference.lookups import HOLDS, Lookup, undecided
@@ -13,6 +13,7 @@ from docwitness_rules.checks.reference.paths.generated import (
     MADE_BY_THE_BUILD,
     is_built_page,
     is_made_by_a_script,
+    is_made_by_tablegen,
     script_words,
 )
 from docwitness_rules.checks.reference.paths.link_targets import (
@@ -24,9 +25,9 @@ from docwitness_rules.checks.reference.paths.searched import comment_includes, s
 from docwitness_rules.checks.reference.sites import in_site
 from docwitness_rules.document import Document
 from docwitness_rules.evidence import Evidence
-from docwitness_rules.languages import language_of
+from docwitness_rules.languages import is_data, language_of
 from docwitness_rules.lazy_regex import lazy_regex
-from docwitness_rules.pathnames import folder_of, joined, name_of
+from docwitness_rules.pathnames import ancestors, folder_of, joined, name_of
 from docwitness_rules.questions import exists
 from docwitness_rules.text.elements import HOST, Link
 from docwitness_rules.text.includes import Include, read_includes
@@ -37,6 +38,7 @@ from docwitness_rules.verdicts import Verdict
 # links start from there.
 TEMPLATE = lazy_regex(r"(?i)(?:issue|pull_request)_template|(?:^|/)_?templates?/|\{\{")
 DOXYGEN_PAGE = lazy_regex(r"\{#[\w-]++\}|[@\\](?:ref|page|subpage|section|tableofcontents)\b")
+DOTTED = lazy_regex(r"\w++(?>\.\w++)++(?<!\.md)(?<!\.rst)(?<!\.py)")
 IMAGES = ".png", ".jpg", ".jpeg", ".gif", ".svg"
 EXTERNAL = lazy_regex(rf"[A-Za-z][\w+.-]*:|//|[\w.+-]++@[\w-]++\.(?:com|org|net|edu|io)|{HOST}")
 # Templates, commands and wildcards, docutils' own `<includes>`, and formulas such as `f[i](a,b)`.
@@ -117,17 +119,31 @@ def _exemption(
         return None
     if is_made_by_a_script(evidence, path, included=link.kind == "source"):
         return MADE_BY_THE_BUILD
-    if (link.kind == "page" or document.language == "yaml") and is_built_page(evidence, path):
+    # MyST also takes the name of an object.
+    names_page = link.kind == "page" or document.language == "yaml" or DOTTED.fullmatch(path)
+    if names_page and is_built_page(evidence, path):
         return MADE_BY_THE_BUILD
+    if not lookup.fix and is_made_by_tablegen(evidence, lookup.target or path):
+        return MADE_BY_THE_BUILD
+    if _is_found_from_above(evidence, link, path, document):
+        return undecided("may start from the page that includes this text")
     # A generator leaves HTML as it is, so there a path starts from the page's address.
     is_html = document.text.endswith(("='", '="', "="), 0, link.start)
     # That may lie deeper than its source, but never less deep.
     is_short = 0 < path.count("../") < (lookup.fix or "").count("../")
     if is_html and lookup.fix and not is_short and evidence.ask(in_site, folder_of(document.path)):
         return ROUTE
-    if TEMPLATE.search(document.path):
-        return undecided("is in a template")
+    if TEMPLATE.search(document.path) or is_data(document.path):
+        return undecided("is in a template, or in the input of a test")
     return undecided("may be another project's") if is_vendored(document.path) else None
+
+
+def _is_found_from_above(evidence: Evidence, link: Link, path: str, document: Document) -> bool:
+    """The paths of reST that another page includes start from that page."""
+    if document.language != "rst" or not evidence.ask(labels, INCLUDED + name_of(document.path)):
+        return False
+    above = ancestors(folder_of(folder_of(document.path)))
+    return any(evidence.ask(linked_path, f, path, link.kind).state == "holds" for f in above if f)
 
 
 def _may_be_in_another_manual(evidence: Evidence, document: Document, path: str) -> bool:
