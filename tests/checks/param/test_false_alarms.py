@@ -203,9 +203,3 @@ def test_a_callback_may_list_its_own_parameters():
         "            rows: Some.\n            state: Its state.\n    mask: Which."
     )
     assert found("rows, step", entries) == [("mask", None)]
-
-
-@pytest.mark.parametrize(("form", "wrong"), [("size_of(e)", []), ("size_of(a)", ["e"])])
-def test_an_expression_may_introduce_a_name(form, wrong):
-    text = f"/// Folds @p call if it is @p {form} and @p e is fixed.\nint fold(Call call);\n"
-    assert [finding.text for finding in scan_files({"a.h": text}, "param").findings] == wrong

@@ -85,8 +85,6 @@ def _doubt(name: str, reads_as_parameter: bool, signature: Signature) -> str | N
         return f"`{name}` may be a member, or an unnamed parameter"
     if re.search(rf"\b{name}\b", signature.head):
         return f"`{name}` is declared nearby"
-    if re.search(rf"[@\\]p \w++\([\w, ]{{0,80}}\b{name}\b", signature.declaration.doc.text):
-        return f"`{name}` is introduced by an expression in the comment"
     if reads_as_parameter:
         return None
     if len(name) == 1:
