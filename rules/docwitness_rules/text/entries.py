@@ -54,9 +54,9 @@ def read_entries(doc: Prose) -> tuple[Entry, ...]:
 
 def _parameters(doc: Prose) -> tuple[Entry, ...]:
     if doc.markup == "docstring":
-        # Epydoc's, or Doxygen's.
         commanded = commanded_parameters(doc) if "@param" in doc.text else ()
-        return (*field_parameters(doc), *headed_parameters(doc)) or tuple(commanded)
+        epydoc = (entry for entry in commanded if entry.text.startswith(":"))
+        return (*field_parameters(doc), *headed_parameters(doc)) or tuple(epydoc)
     return tuple(commanded_parameters(doc))
 
 

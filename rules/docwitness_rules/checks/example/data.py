@@ -18,7 +18,7 @@ PARTIAL = lazy_regex(r"(?m)\.\.|…|<[^<>\n]++>|\{\{|\{%|\$[\w{(]|^\+|^--8<--|\b
 # A reference that gives types or alternatives where the values would stand.
 SCHEMA = lazy_regex(
     r"(?m)[:=] (?:(?:int|integer|float|str|string|bool|boolean)\b"
-    r"|[\[(](?i:required|optional)|\S++ \| )"
+    r"|[\[(](?i:required|optional)|\S++ \| |[A-Z_]{3,}+ *+(?:[,}]|$))"
 )
 # Comments and bare words make it a sketch, and Python's literals make it a printed dictionary.
 NOT_JSON = lazy_regex(r"//|/\*|#|\||\b(?!true\b|false\b|null\b)[A-Za-z_]")

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from docwitness_rules.checks.reference.context import is_vendored
+from docwitness_rules.checks.reference.context import COMMENTED_OUT, is_commented_out, is_vendored
 from docwitness_rules.checks.reference.lookups import NO_REPOSITORY, Lookup, undecided
 from docwitness_rules.checks.reference.symbols import look_up_own_symbol, look_up_symbol
 from docwitness_rules.document import Document
@@ -43,6 +43,8 @@ def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
         lookup = _lookup(imported, document.path, evidence) if evidence.complete else NO_REPOSITORY
         if lookup.dead and (is_exempt or PLACEHOLDER.search(imported.name)):
             lookup = undecided("is a placeholder, a thing of the past or another project's")
+        elif lookup.dead and is_commented_out(document, imported.start):
+            lookup = COMMENTED_OUT
         yield lookup.verdict("dead-symbol", imported.start, imported.name)
 
 

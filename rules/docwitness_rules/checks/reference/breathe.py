@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
-from docwitness_rules.checks.reference.context import is_vendored
+from docwitness_rules.checks.reference.context import COMMENTED_OUT, is_commented_out, is_vendored
 from docwitness_rules.checks.reference.doxygen import look_up_for_doxygen
 from docwitness_rules.checks.reference.lookups import undecided
+from docwitness_rules.checks.reference.symbols import has_code
 from docwitness_rules.document import Document
 from docwitness_rules.evidence import Evidence
 from docwitness_rules.lazy_regex import lazy_regex
@@ -28,7 +29,11 @@ def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
             continue
         name = target[1]
         lookup = look_up_for_doxygen(evidence, document, name, is_label=bool(kind["label"]))
-        if lookup.dead and (is_exempt or PLACEHOLDER.search(name)):
+        if lookup.dead and not evidence.ask(has_code, "cpp"):
+            lookup = undecided("may be in the code, which another repository has")
+        elif lookup.dead and (is_exempt or PLACEHOLDER.search(name)):
             lookup = undecided("is a placeholder, a thing of the past or another project's")
+        elif lookup.dead and is_commented_out(document, directive.start):
+            lookup = COMMENTED_OUT
         rule = "dead-anchor" if kind["label"] else "dead-symbol"
         yield lookup.verdict(rule, directive.argument_start + target.start(1), name)

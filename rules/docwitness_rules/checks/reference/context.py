@@ -14,9 +14,16 @@ VENDORED = lazy_regex(r"(?i)(?:^|/)(?:(?:3rd|third)[_-]?party|_?vendor(?:ed)?|ex
 DIRECTIVE = lazy_regex(
     r"\W*+(?:(?P<prefix>[A-Za-z][\w-]*+)(?:\{LITERAL\})?:|expected-(?:error|warning|note|remark))"
 )
+ANY_NAME = lazy_regex(r"(?i)\b(?:op|func|function|module|class|method|model|layer)_?name$")
 LIT_PREFIXES = "RUN", "DEFINE", "REDEFINE", "COM", "CHECK"
 OWN_PREFIXES = lazy_regex(r"-check-prefix(?:es)?[= ][\"']?([\w,-]++)")
 MAX_PREFIX_CHARACTERS = 100
+# Two dots that open no directive, label, footnote or substitution.
+RST_COMMENT = lazy_regex(r"\.\.(?: *+\n[ \t]++\S| ++(?![_\[|]|[\w:-]+? ?::)\S)")
+LINE_START = lazy_regex(r"(?m)^[ \t]*+(?=\S)")
+# Longer than what people comment out.
+COMMENT_CHARACTERS = 3000
+COMMENTED_OUT = undecided("is commented out")
 
 
 def in_context(lookup: Lookup, document: Document, prose: Prose, start: int, end: int) -> Lookup:
@@ -25,12 +32,29 @@ def in_context(lookup: Lookup, document: Document, prose: Prose, start: int, end
         return lookup
     if is_record(document):
         return undecided("is named in a record of changes or a proposal")
+    if is_commented_out(document, prose.start + start):
+        return COMMENTED_OUT
     if is_test_directive(document, prose.start + start):
         return undecided("is a test's input or output")
-    if lookup.state == "absent" and PLACEHOLDER.search(prose.text[start:end]):
+    name = prose.text[start:end]
+    if lookup.state == "absent" and (PLACEHOLDER.search(name) or ANY_NAME.search(name)):
         return undecided("looks like a placeholder")
     reason = why_not_current(prose.text, start, end)
     return undecided(reason) if reason else lookup
+
+
+def is_commented_out(document: Document, offset: int) -> bool:
+    """Whether a comment of reST holds this place, on its own line or indented below it."""
+    if document.language != "rst":
+        return False
+    starts = LINE_START.finditer(document.text, max(offset - COMMENT_CHARACTERS, 0), offset + 1)
+    depth = COMMENT_CHARACTERS
+    for line in reversed([*starts]):
+        if len(line[0]) < depth:
+            depth = len(line[0])
+            if RST_COMMENT.match(document.text, line.end()):
+                return True
+    return False
 
 
 def is_vendored(path: str) -> bool:

@@ -22,6 +22,9 @@ DOCS_FOLDER = lazy_regex(r"(?i)(?:^|/)(?:docs?|documentation|g3doc|website|site|
 @Question
 def in_site(view: View, folder: str) -> bool:
     """Whether a site generator may publish the pages of this folder, with rules of its own."""
+    # A wiki's pages link to each other without the extension.
+    if folder.rpartition("/")[2].lower() == "wiki":
+        return True
     children = Layout(view).present.children
     return any(
         SITE_CONFIGURATION.fullmatch(name)

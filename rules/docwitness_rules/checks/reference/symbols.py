@@ -8,6 +8,8 @@ from docwitness_rules.checks.reference.lookups import HOLDS, Lookup, dead_symbol
 from docwitness_rules.code.adapters import DOXYGEN_LANGUAGES
 from docwitness_rules.code.resolution import FOREIGN, Origin, Resolution, resolver_for
 from docwitness_rules.lazy_regex import lazy_regex
+from docwitness_rules.pathnames import name_of
+from docwitness_rules.questions import Question, View
 
 if TYPE_CHECKING:
     from docwitness_rules.document import Document
@@ -16,12 +18,15 @@ if TYPE_CHECKING:
 # The APIs that kernel libraries are compared with, whether or not they call them.
 PLATFORM = lazy_regex(
     r"(?:cu(?:da|blas|dnn|fft|sparse)?|hip|nccl|cl|vk|gl|Py)[A-Z]\w++|(?:MPI|omp|cblas|_mm\d*)_\w++"
+    r"|(?:Eigen|Kokkos|Halide)::.++"
 )
 
 
 def look_up_symbol(evidence: Evidence, language: str, path: str, written: str) -> Lookup:
     """For markup that says that the name is one of the code. `path` is the file that has it."""
     result = resolver_for(language, evidence).mention(written, Origin(path))
+    if result.state == "absent" and not evidence.ask(has_code, language):
+        return undecided("may be in the code, which another repository has")
     lookup = _lookup(evidence, written, result)
     return (
         undecided(FOREIGN) if lookup.state == "absent" and PLATFORM.fullmatch(written) else lookup
@@ -32,6 +37,12 @@ def look_up_own_symbol(evidence: Evidence, language: str, path: str, written: st
     """For markup that may hold any word: None unless it starts from a name of the repository."""
     result = resolver_for(language, evidence).anchored_mention(written, Origin(path))
     return _lookup(evidence, written, result) if result else None
+
+
+@Question
+def has_code(view: View, language: str) -> bool:
+    """Besides the settings of its docs."""
+    return any(name_of(path) != "conf.py" for path in view.files_in(frozenset({language})))
 
 
 def commanded_language(document: Document) -> str:

@@ -88,7 +88,9 @@ class CppResolver(Resolver):
         """Whether the name lies in a namespace that the repository never opens."""
         # If we do have the last name, an inner namespace is more likely ours, and out of date.
         outer = parts[:-1][:1] if self.evidence.ask(words, parts[-1]) else parts[:-1]
-        return any(n.islower() and not self._is_scope(n, "namespace", "class") for n in outer)
+        # A class that the code uses and never defines is another project's too.
+        unopened = (name for name in outer if not self._is_scope(name, "namespace", "class"))
+        return any(name.islower() or self.evidence.ask(words, name) for name in unopened)
 
     def _is_scope(self, name: str, *kinds: str) -> bool:
         return any(self.evidence.ask(candidates, f"{kind} {name}") for kind in kinds)
@@ -141,6 +143,9 @@ class CppResolver(Resolver):
         results = [absent(name, owner), *(self._inside(base, name) for base in self.bases(owner))]
         # A base that is a template's parameter may be any class, whatever else has its name.
         if not set(symbol.bases).isdisjoint(symbol.type_parameters):
+            results.append(unknown(name, FOREIGN_BASE))
+        # The rows of a `.def` file, or what TableGen writes, may have any name.
+        if "#include" in self.source(owner.path, symbol.body):
             results.append(unknown(name, FOREIGN_BASE))
         # The compiler makes constructors, destructors and some operators.
         if symbol.open or name.lstrip("~") in (symbol.name, "operator"):

@@ -13,7 +13,8 @@ SOURCE_FOLDERS = frozenset(("", "src", "source", "lib", "python", "py", "fronten
 # A variable is as likely to have one of these names as a package is.
 COMMON_NOUNS = frozenset(
     """model models data dataset datasets config configs args options env agent trainer optimizer
-    tokenizer pipeline engine client server app graph module net network loss logger""".split()
+    tokenizer pipeline engine client server app graph module net network loss logger
+    utils common""".split()
 )
 PROJECT_FILES = frozenset(("setup.py", "setup.cfg", "pyproject.toml"))
 

@@ -63,6 +63,11 @@ def why_unseen(resolver: PythonResolver, absent: Resolution, written: str, path:
 
 def _of_class(resolver: PythonResolver, owner: Definition, name: str) -> str | None:
     body = resolver.source(owner.path, owner.symbol.body)
+    if owner.path.endswith(".pyx"):
+        # An outline has none of the attributes that `cdef` declares.
+        header = resolver.evidence.document(owner.path.removesuffix("pyx") + "pxd")
+        if re.search(rf"\b{re.escape(name)}\b", body + (header.text if header else "")):
+            return "may be declared in Cython"
     is_listed = re.search(rf"""__slots__[^=]*+=[^=]*?["' ]{re.escape(name)}["' ]""", body)
     return "may be set at run time" if is_listed or SETS_ANY_ATTRIBUTE.search(body) else None
 
@@ -73,7 +78,7 @@ def _of_module(resolver: PythonResolver, owner: Definition, name: str) -> str | 
     if any(evidence.ask(candidates, f"{EXPORTED}{m}.{name}") for m in (owner.symbol.name, "")):
         return "is put there by the build, as a decorator asks"
     document = evidence.document(owner.path)
-    binds = rf"(?m)^[ \t]*+(?:global [\w, ]*?|(?:with|cdef|cpdef|ctypedef) .*?)\b{word}\b"
+    binds = rf"(?m)^[ \t]*+(?:global [\w, ]*?|(?:with|cdef|cpdef|ctypedef) .*?)\b{word}\b|^include [\"']"
     if (document and re.search(binds, document.text)) or _is_filled(resolver, owner):
         return "may be set at run time"
     if not is_package(owner.path):

@@ -7,6 +7,7 @@ standard library.
 """
 
 import ast
+import keyword
 import re
 from collections.abc import Iterator
 
@@ -58,6 +59,7 @@ NOT_A_STATEMENT = lazy_regex(
     r"|^[ \t]*+(?:(?:In|Out) ?\[|//|%|(?:\w++\()?\[++ *+[\d-][\d.]*+ ++[\d-])|;$|[\w)] \{$"
     r"|^[\w.]++\(.*\) -> |^(?:pip3?|python3?|conda|cd|git|export) "
 )
+WORD_PAIR = lazy_regex(r"\b([a-z]++) (?=([a-z]++)\b(?![(.=]))")
 # A line that is only a list, with two words side by side: `pad(Tensor x)` or `(batch, seq len)`.
 SKETCH = lazy_regex(r"""[\w.]*+[(\[][^"'#]*?\b[A-Za-z]\w*+ [A-Za-z]""")
 
@@ -120,8 +122,14 @@ def _is_fault(parsed: Parsed, error: SyntaxError) -> bool:
         return bool(QUOTED_KEYWORD.search(text))
     # What follows a prompt is seldom a fragment.
     if snippet.kind == "doctest" and error.msg == "invalid syntax":
-        return bool(PLAIN_STATEMENT.match(code))
+        return bool(PLAIN_STATEMENT.match(code)) and not _has_prose(code)
     return bool(FAULT.search(error.msg))
+
+
+def _has_prose(code: str) -> bool:
+    """Words side by side, as in `x = tensor of shape (3, 4)`."""
+    pairs = WORD_PAIR.findall(code)
+    return any(not any(map(keyword.iskeyword, pair)) for pair in pairs)
 
 
 def _repeated_name(parsed: Parsed) -> Contradicted | None:

@@ -15,7 +15,7 @@ from docwitness_rules.checks.example.python.conventions import imported_by_code
 from docwitness_rules.checks.example.python.parsing import Parsed
 from docwitness_rules.checks.example.python.session import Session, Use
 from docwitness_rules.code.cpp.index import words
-from docwitness_rules.code.python.modules import is_package
+from docwitness_rules.code.python.modules import COMMON_NOUNS, is_package
 from docwitness_rules.code.resolution import Origin, Resolver
 from docwitness_rules.code.symbols import Definition
 from docwitness_rules.lazy_regex import lazy_regex
@@ -82,6 +82,10 @@ def _doubt(use: Use, session: Session, confirmed: set[str]) -> str | None:
         return "may belong to a variable that the example does not show"
     if owner.assumed and module.startswith("_"):
         return "may belong to another module, as each file has private names of its own"
+    if module.partition(".")[0] in COMMON_NOUNS and "sys.path." in session.document.text:
+        return "may be in another folder of that name, which the example puts on its path"
+    if not owner.exact and not session.document.text.startswith("(", use.start + len(name)):
+        return "may be an attribute of a subclass"
     if _stands_for_a_new_one(name, module.rpartition(".")[2]):
         return "looks like a placeholder"
     if owner.are("module") and any(_is_empty(d, session.resolver) for d in owner.definitions):

@@ -176,7 +176,14 @@ def _is_in_another_list(entry: Entry, signature: Signature) -> bool:
 def _doubt(entry: Entry, new: str | None, signature: Signature) -> str | None:
     """What else could account for an entry that names no parameter."""
     misspelt = new is not None and likeness(entry.name, new) >= MISSPELT
-    if any(p.variadic or not p.name for p in signature.symbol.parameters or ()) and not misspelt:
+    parameters = signature.symbol.parameters or ()
+    if (
+        signature.symbol.kind == "class"
+        and signature.has_docstring
+        and not all(p.name for p in parameters)
+    ):
+        return f"`{entry.name}` may be a field of a base"
+    if any(p.variadic or not p.name for p in parameters) and not misspelt:
         return f"`{entry.name}` may be one of the unnamed or variadic parameters"
     if signature.has_docstring:
         # A private parameter is seldom documented, so it took no entry's place.
@@ -225,7 +232,8 @@ def _docstring_doubt(
         rf"""[(,]\s*+(?:\w++=)?["']{name}["']|[(,]\s*+{name}=["']""", signature.decorators
     ):
         return f"a decorator names `{name}`, and may accept it"
-    if any(decorator.endswith((".command", ".group")) for decorator in decorators):
+    is_command = any(decorator.endswith((".command", ".group")) for decorator in decorators)
+    if is_command or (not signature.parameters and "parse_args(" in signature.body):
         return "a command's docstring may describe its command line"
     if not renamed and (not all(map(HARMLESS.search, decorators)) or signature.is_wrapped):
         return "a decorator or a wrapper may change the signature"

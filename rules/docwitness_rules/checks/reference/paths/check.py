@@ -57,6 +57,7 @@ ENTERS = lazy_regex(r"\bcd ++([\w./-]++)")
 # A few commands.
 ENTERS_CHARACTERS = 300
 CLONES = lazy_regex(r"git clone .*?/([\w.-]+?)(?:\.git)?(?: .*)?\n(?:.*\n){0,2}?\W*+cd \1\b")
+MADE_OR_REMOTE = lazy_regex(r"\b(?:cp|ln -s) (?:-\w++ )?[^\s-]\S*+ ++\Z|\b(?:s?cp|rsync) .*\w:\Z")
 # What a paragraph supposes holds to its end, a few sentences on.
 SUPPOSES = lazy_regex(r"(?i)\b(?:suppos(?:e|ing)|let(?:'s| us) (?:say|assume)|imagine|say you)\b")
 SUPPOSES_CHARACTERS = 400
@@ -180,6 +181,8 @@ def _exemption(
         return undecided("may be another file of that name") if is_far and is_vague else None
     if is_vendored(document.path) or _is_in_another_clone(evidence, text, start):
         return undecided("may be another project's")
+    if MADE_OR_REMOTE.search(text, max(start - RUNS_CHARACTERS, 0), start):
+        return undecided("is the target of a copy, or lies on another machine")
     if SUPPOSES.search(text[max(start - SUPPOSES_CHARACTERS, 0) : start].rpartition("\n\n")[2]):
         return undecided("may be an example or output")
     included = bool(INCLUDE.search(text, max(start - COMMAND_CHARACTERS, 0), start))

@@ -7,7 +7,7 @@ from docwitness_rules.checks.reference.anchors.cross_references import sphinx_fe
 from docwitness_rules.checks.reference.anchors.headings import linked_anchor
 from docwitness_rules.checks.reference.anchors.labels import INCLUDED, is_defined, labels
 from docwitness_rules.checks.reference.anchors.parts import part_verdicts
-from docwitness_rules.checks.reference.context import is_vendored
+from docwitness_rules.checks.reference.context import COMMENTED_OUT, is_commented_out, is_vendored
 from docwitness_rules.checks.reference.lookups import HOLDS, Lookup, undecided
 from docwitness_rules.checks.reference.paths.generated import (
     MADE_BY_THE_BUILD,
@@ -102,6 +102,8 @@ def link_verdicts(
 def _exemption(
     lookup: Lookup, link: Link, path: str, document: Document, evidence: Evidence
 ) -> Lookup | None:
+    if is_commented_out(document, link.start):
+        return COMMENTED_OUT
     is_doxygen_image = path.lower().endswith(IMAGES) and _is_for_doxygen(document)
     if is_doxygen_image and evidence.ask(has_file_named, name_of(path)):
         return undecided("may be on Doxygen's image path")

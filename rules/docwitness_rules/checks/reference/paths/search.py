@@ -7,7 +7,7 @@ from docwitness_rules.snapshot import SUBMODULE, SYMLINK
 
 PLACEHOLDER = lazy_regex(
     r"(?i)(?<![a-z])(?:foo|bar|baz|my\w*|your\w*|xx+|xyz|abc|some\w*|path/to|(?:file)?name|new)"
-    r"(?![a-z])|(?-i:__[A-Z][A-Z_]*__)"
+    r"(?![a-z])|(?-i:__[A-Z][A-Z_]*__|[A-Z]{2}_?NAME\b|[a-z]_N\.)"
 )
 # Many projects have a `model.py`; few share a name of several words.
 DISTINCTIVE = lazy_regex(r"[a-z\d][_-][A-Za-z]|[a-z][A-Z]|[A-Z]{2}[a-z]")
