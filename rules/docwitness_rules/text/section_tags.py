@@ -21,7 +21,8 @@ _COMMANDS = (
 COMMAND = lazy_regex(rf"[@\\](?<![\w`].)(?P<title>{_COMMANDS})\b")
 PARAM = lazy_regex(r"param(?<=[@\\]param)(?<![\w`].param)\b")
 COMMAND_END = lazy_regex(rf"\n[ \t]*+\n|[@\\](?:{_COMMANDS}|(?<!\{{@)code)\b")
-_DIRECTION = r"[ \t]*+(?:\[[^\]\n]*+\])?[ \t]*+"
+# In LAPACK's manner, the name starts the line after its direction.
+_DIRECTION = r"[ \t]*+(?:\[[^\]\n]*+\](?:[ \t]*+\n)?)?[ \t]*+"
 COMMAND_ENTRIES = {
     "param": lazy_regex(rf"{_DIRECTION}(?P<names>[*&]*\w++(?>,\w++)*+|\.\.\.)"),
     "tparam": lazy_regex(r"[ \t]*+<?(?P<names>\w++)>?"),

@@ -89,6 +89,15 @@ CHECKS = (
         tables=tables_of(["python"]),
     ),
     Check(
+        f"{__name__}.autodoc:check_links",
+        RULES,
+        ("reference/dead-symbol",),
+        languages=frozenset({"markdown"}),
+        triggers=(b"][",),
+        drifts=True,
+        tables=tables_of(["python"]),
+    ),
+    Check(
         f"{__name__}.breathe:check",
         RULES,
         ("reference/dead-symbol", "reference/dead-anchor"),

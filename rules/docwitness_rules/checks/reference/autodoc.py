@@ -1,6 +1,6 @@
 """Holds the names that autodoc, mkdocstrings, doc-builder and `python -m` import to the code."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from docwitness_rules.checks.reference.context import COMMENTED_OUT, is_commented_out, is_vendored
@@ -21,8 +21,11 @@ SETS_THE_MODULE = lazy_regex(r"(?:py:)?(?:current)?module|automodule")
 # A tilde only shortens what is shown, and a signature or a summary may follow.
 TARGET = lazy_regex(r"~?([A-Za-z_]\w*+(?>\.\w++){0,20}+)(?:[ (]|$)")
 MEMBER = lazy_regex(r"\w++")
+_DOTTED = r"([A-Za-z_]\w*+(?>\.\w++){1,20}+)"
 # `::: package.Name` and `[text][package.Name]` of mkdocstrings.
-MKDOCSTRINGS = lazy_regex(r"(?m)(?:^::: ?|\]\[)([A-Za-z_]\w*+(?>\.\w++){1,20}+)(?:\]|[ \t]*+$)")
+MKDOCSTRINGS = lazy_regex(rf"(?m)^::: ?{_DOTTED}[ \t]*+$")
+LINK = lazy_regex(rf"\]\[{_DOTTED}\]")
+LINK_DEFINITION = lazy_regex(r"\[([\w.]++)\]:")
 DOC_BUILDER = lazy_regex(r"(?m)^\[\[autodoc\]\] ++([A-Za-z_][\w.]{0,200}+)")
 RUN_MODULE = lazy_regex(r"python[\d.]*+ (?:-u )?-m ([A-Za-z_]\w*+(?>\.\w++){1,20}+)(?![.<{$*\[]\S)")
 FOREIGN = undecided("may be another project's")
@@ -38,8 +41,27 @@ class Import(NamedTuple):
 
 
 def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
+    imports = *_of_sphinx(document), *_of_markdown(document), *_of_commands(document)
+    return _verdicts(imports, document, evidence)
+
+
+def check_links(document: Document, evidence: Evidence) -> Iterator[Verdict]:
+    """mkdocstrings takes the name of an object for the label of a link."""
+    defined = {label.lower() for label in LINK_DEFINITION.findall(document.text)}
+    imports = (
+        Import(prose.start + match.start(1), match[1])
+        for prose in (document.prose if LINK.search(document.text) else ())
+        for match in LINK.finditer(prose.text)
+        if prose.kind == "page" and match[1].lower() not in defined
+    )
+    return _verdicts(imports, document, evidence)
+
+
+def _verdicts(
+    imports: Iterable[Import], document: Document, evidence: Evidence
+) -> Iterator[Verdict]:
     is_exempt = is_record(document) or is_vendored(document.path)
-    for imported in (*_of_sphinx(document), *_of_markdown(document), *_of_commands(document)):
+    for imported in imports:
         lookup = _lookup(imported, document.path, evidence) if evidence.complete else NO_REPOSITORY
         if lookup.dead and (is_exempt or PLACEHOLDER.search(imported.name)):
             lookup = undecided("is a placeholder, a thing of the past or another project's")
@@ -88,8 +110,7 @@ def _of_markdown(document: Document) -> Iterator[Import]:
     for prose in document.prose if document.language == "markdown" else ():
         if prose.kind == "page":
             for match in MKDOCSTRINGS.finditer(prose.text):
-                if match[0][0] == ":" or f"[{match[1]}]:" not in prose.text:
-                    yield Import(prose.start + match.start(1), match[1])
+                yield Import(prose.start + match.start(1), match[1])
             for match in DOC_BUILDER.finditer(prose.text):
                 yield Import(prose.start + match.start(1), match[1], is_loose=True)
 

@@ -87,4 +87,13 @@ def _packages(view: View) -> dict[str, list[str]]:
         # A folder of tests is often named after the library that it tests against.
         if parent not in folders and not {"test", "tests"} & set(folder.split("/")):
             by_name.setdefault(name, []).append(folder)
+            # `python/nn/runtime` is `nn.runtime`, though `nn` has no `__init__.py`.
+            namespace = name_of(parent)
+            is_shared = name_of(folder_of(parent)) in ("python", "src")
+            if (
+                is_shared
+                and namespace not in SOURCE_FOLDERS
+                and parent not in by_name.get(namespace, ())
+            ):
+                by_name.setdefault(namespace, []).append(parent)
     return by_name

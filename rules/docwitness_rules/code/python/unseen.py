@@ -23,12 +23,15 @@ from docwitness_rules.code.resolution import Origin, Resolution
 from docwitness_rules.code.symbols import Definition
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.pathnames import folder_of
+from docwitness_rules.sentences import is_hypothetical
 
 if TYPE_CHECKING:
     from docwitness_rules.code.python.resolver import PythonResolver
 
 # Modules that a build writes into a package.
 BUILT = "_pb2", "_pb2_grpc", "_pb", "_gen", "version", "_ext", "_lib"
+# Statements whose names an outline lacks. Cython may also include any text.
+UNOUTLINED = r"(?:global [\w, ]*?|(?:with|cdef|cpdef|ctypedef) .*?)"
 SETS_ANY_ATTRIBUTE = lazy_regex(
     r"""setattr(?:__)?\((?:self|cls), (?!["'])"""
     r"""|(?:self\.__dict__|vars\(self\))(?:\.update\(| = |\[)"""
@@ -54,6 +57,8 @@ def why_unseen(resolver: PythonResolver, absent: Resolution, written: str, path:
         and resolver.anywhere(name).state == "absent"
     ):
         return "may be put there by C++"
+    if _is_to_be_written(resolver, name, path):
+        return "is a module that the reader is told to write"
     if _is_attached(resolver, owners, name):
         return "may be put there by its decorator"
     if _is_used(resolver, owners, written, name):
@@ -78,7 +83,7 @@ def _of_module(resolver: PythonResolver, owner: Definition, name: str) -> str | 
     if any(evidence.ask(candidates, f"{EXPORTED}{m}.{name}") for m in (owner.symbol.name, "")):
         return "is put there by the build, as a decorator asks"
     document = evidence.document(owner.path)
-    binds = rf"(?m)^[ \t]*+(?:global [\w, ]*?|(?:with|cdef|cpdef|ctypedef) .*?)\b{word}\b|^include [\"']"
+    binds = rf"""(?m)^[ \t]*+{UNOUTLINED}\b{word}\b|^include ["']"""
     if (document and re.search(binds, document.text)) or _is_filled(resolver, owner):
         return "may be set at run time"
     if not is_package(owner.path):
@@ -117,6 +122,12 @@ def _may_be_a_namesake(
     is_inner = bool(resolver.outline(f"{home}/__init__.py"))
     is_inside = is_package(owner.path) and path.startswith(f"{folder_of(owner.path)}/")
     return not (is_beside or is_inner or is_inside or resolver.evidence.ask(is_import_root, home))
+
+
+def _is_to_be_written(resolver: PythonResolver, name: str, path: str) -> bool:
+    document = resolver.evidence.document(path)
+    files = re.finditer(rf"/{re.escape(name)}\.py\b", document.text) if document else ()
+    return any(is_hypothetical(file.string, *file.span()) for file in files)
 
 
 def _is_attached(resolver: PythonResolver, owners: tuple[Definition, ...], name: str) -> bool:

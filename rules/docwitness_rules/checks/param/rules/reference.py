@@ -57,7 +57,9 @@ def judge(signature: Signature) -> Iterator[Verdict]:
             continue
         compared = bool(COMPARISON.search(doc.text[max(mention.start() - 40, 0) : mention.start()]))
         new = _meant(name, start, mentioned, signature)
-        if reason := _doubt(
+        if signature.symbol.name in mentioned and not (new and likeness(name, new) >= ALIKE):
+            yield Undecided(start, "this comment sets any name with `@p`, as it does its own", name)
+        elif reason := _doubt(
             name, compared or bool(new and likeness(name, new) >= ALIKE), signature
         ):
             yield Undecided(start, reason, name)
