@@ -51,8 +51,9 @@ def share(
 
     def feed(worker: Worker, first: range) -> None:
         try:
-            worker.send(first)
-            sent = deque([first])
+            sent = deque([first] if first else [])
+            if first:
+                worker.send(first)
             while sent:
                 # One batch ahead, as this thread may have to wait for its turn.
                 if batch := remaining.take(from_back=True):
@@ -65,6 +66,7 @@ def share(
         finally:
             finished.release()
 
+    batch = remaining.take(from_back=False)
     with ExitStack() as stack:
         for worker in workers:
             thread = threading.Thread(target=feed, args=(worker, remaining.take(from_back=True)))
@@ -72,8 +74,9 @@ def share(
             thread.start()
             stack.callback(thread.join)
             stack.callback(worker.kill)
-        while batch := remaining.take(from_back=False):
+        while batch:
             results[batch] = job(batch)
+            batch = remaining.take(from_back=False)
             progress(sum(map(len, list(results))))
         for _ in workers:
             finished.acquire()

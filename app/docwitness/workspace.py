@@ -117,7 +117,8 @@ class LocalWorkspace(Workspace):
             self._cache.close()
         self._is_sharing = True
         try:
-            workers = (forked if _may_fork() else spawned)(job, _processes() - 1)
+            others = min(_processes(), len(items) - first) - 1
+            workers = (forked if _may_fork() else spawned)(job, others)
             return share(job, workers, range(first, len(items)), report)
         finally:
             self._is_sharing = False

@@ -59,7 +59,7 @@ def test_each_item_is_done_once_and_results_come_in_order(way, items):
     done = []
     batches = [batch for batch, _ in share(way, listed, items, done.append)]
     assert [item for batch in batches for item in batch] == list(range(items))
-    assert all(len(batch) <= sharing.BATCH_FILES for batch in batches)
+    assert all(0 < len(batch) <= sharing.BATCH_FILES for batch in batches)
     assert done == sorted(done)
     assert done[-1] == items
 
