@@ -171,7 +171,7 @@ class Search:
             return new if is_module(self._view, new) else None
         # As when `ScatterInDimOp` is merged into `ScatterOp`.
         if declared.role == "definition" and set(parts_of(new)) < set(parts_of(name)):
-            return new
+            return None if self._files[edit].is_in_other_class(new, declared) else new
         if declared.role in DECLARED_ROLES:
             # Callers may have gone over to another thing, so the new name needs a declaration.
             gained = (e for e in self._edits if new in e.after.words and new not in e.before.words)

@@ -52,7 +52,19 @@ class EditedFile:
     def newly_declares(self, new: str, old: Declared) -> bool:
         """As the same sort of thing as `old`. Another function may have had such a parameter."""
         is_known = old.role == "definition" and self.roles.declares(new, old.role)
-        return self._roles_after.declares(new, old.role) and not is_known
+        is_declared = self._roles_after.declares(new, old.role)
+        return is_declared and not is_known and not self.is_in_other_class(new, old)
+
+    def is_in_other_class(self, new: str, old: Declared) -> bool:
+        """For `createPool`, it does not do to write the `create` of `Pool::create`."""
+        names = self._edit.after.document.outline.by_name
+        owners = {symbol.scope[-1] if symbol.scope else "" for symbol in names.get(new, ())}
+        classes = {o for o in owners if any(s.kind == "class" for s in names.get(o, ()))}
+        if old.role not in ("definition", "field") or not owners or owners != classes:
+            return False
+        # Its own class may have been renamed with it.
+        was_renamed = old.owners and old.owners[-1][0].isupper() and old.owners[-1] not in names
+        return owners.isdisjoint(old.owners) and not was_renamed
 
     def scopes_left_by(self, name: str) -> tuple[Span, ...]:
         """The functions that had the name and no longer do, with their docs."""

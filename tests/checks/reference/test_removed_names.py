@@ -546,3 +546,33 @@ def test_the_word_lists_have_every_name_that_the_pattern_finds(seed):
     text = "".join(rng.choices(pieces, k=3000))
     names = {name for name in words.NAME.findall(text) if len(name) >= words.SHORTEST}
     assert len(names) > 100 and names <= words.words_of(text.encode())
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "fix"),
+    [
+        ("class Pool:\n    pass\ndef make_row_pool(x):\n", "class Pool:\n  def make(x):\n", None),
+        (
+            "class Pool:\n    pass\nclass Maker:\n    def make_row_pool(x):\n",
+            "class Maker:\n    pass\nclass Pool:\n    def make_pool(x):\n",
+            None,
+        ),
+        (
+            "class Maker:\n    def make_row_pool(x):\n",
+            "class Factory:\n    def make_pool(x):\n",
+            "make_pool",
+        ),
+    ],
+)
+def test_a_member_of_another_class_is_no_fix(before, after, fix):
+    def files(code):
+        name = code.rpartition("def ")[2].partition("(")[0]
+        return {"nn/pool.py": f"{code}        return x\n", "nn/use.py": f"rows = nn.{name}(1)\n"}
+
+    page = {"use.md": "Call `make_row_pool` first.\n"}
+    assert found(files(before) | page, files(after)) == [("make_row_pool", fix)]
+
+
+def test_a_section_of_things_to_do_is_quiet():
+    page = {"plan.md": "# Releases\n\n## TODO list\n\n* Drop `max_pool` in 2.0\n"}
+    assert found(POOL | page, RENAMED) == []

@@ -47,7 +47,7 @@ LABEL = lazy_regex(r"\A\s*+\.\. \Z")
 RESULT = lazy_regex(r"Returns\n *+-++\n *+\Z")
 # Under such a heading, or after such a mark in a paragraph, old names are in their place.
 PAST_SECTION = lazy_regex(
-    r"(?i)change ?log|release notes|\bhistory\b|migrat|upgrading|deprecat|what'?s new"
+    r"(?i)change ?log|release notes|\bto-?do\b|\bhistory\b|migrat|upgrading|deprecat|what'?s new"
     r"|(?:api|breaking) changes|^\W*+v?\d++\.\d++\.\d++\W*+(?:$|\d)"
 )
 PAST_MARK = lazy_regex(
