@@ -55,7 +55,7 @@ def found(description="Loads.", comment="", page="", summary="Compares."):
         ("Reads the `weight` tensor.", "Reads the `source` tensor.", "source"),
         ("Reads `source` elements.", "Reads the `source` tensor.", "source"),
         ("Reads the `tile` operand.", "Reads the `row` operand.", "row"),
-        ("Gives `value` and `true`.", "Gives `value` and `valid`.", "valid"),
+        ("Gives `value` and `true`.", "Gives `value` and `isValid`.", "isValid"),
         ("Fails if the `else` region is empty.", "The `body` region is empty.", "body"),
         ("Types are `TypeAttr` attributes.", 'Set the attribute "cacheModel".', "cacheModel"),
         ("A `flow.wait` op precedes this one.", "A `flow.wait` op reads.", "flow.wait"),
@@ -132,7 +132,7 @@ def test_a_fix_is_offered_only_where_one_name_fits(code, fix):
 
 
 @pytest.mark.parametrize(
-    ("formula", "findings"), [("exp2(Inf) = Inf", 0), ("exp2(NaN) = NaN", 0), ("exp2(x) = x", 1)]
+    ("formula", "findings"), [("exp2(Inf) = Inf", 0), ("exp2(NaN) = NaN", 0), ("exp2(x) = x^2", 1)]
 )
 def test_a_special_value_is_no_variable(formula, findings):
     op = f'def E : Flow_Op<"exp2"> {{ let description = [{{\n```\n{formula}.\n```\n}}]; }}'

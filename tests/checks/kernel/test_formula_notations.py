@@ -91,7 +91,7 @@ FORMULAS = [
         "-3",
     ),
     ("description", "expm1", "expm1(x) := exp(x) - 1", "-", "+"),
-    ("description", "GL.InverseSqrt", "Result is 1 / sqrt(x).", "1 / ", "2 * "),
+    ("description", "GL.InverseSqrt", "Result is 1 / sqrt(x).", "1 / ", "2 / "),
     ("description", "GL.FMax", "Result is y if x < y; otherwise result is x.", "<", ">"),
     (
         "description",

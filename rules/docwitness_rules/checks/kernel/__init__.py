@@ -36,6 +36,7 @@ EQUATION_MARKS = (
         b"`loss = ",
     ),
     *(b"`` elementwise", b"` element-wise", b"the expression `", b"otherwise return `", b"` if `x"),
+    *(b"`` for all elements", b"``, element-wise", b"Calculates ``", b"Simply ``"),
 )
 
 CHECKS = (

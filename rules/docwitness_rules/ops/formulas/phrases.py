@@ -19,6 +19,7 @@ FILLER = lazy_regex(
     r"(?i)(?=[:`$\\@]|\b[aceot])(?::math:|[`$]|[\\@]f\$|\\\\[()]|the truth value of\b"
     r"|(?:applied )?(?:element|component)[- ]?wise(?:-applied)?"
     r"|(?<=[)`] )(?:along|across|over) [\w ]++(?=\.))"
+    r"|(?<=` )for (?:all|each|every) element[\w ]++(?=\.)"
 )
 _VERB = r"(?:computes?|returns?|calculates?|appl(?:y|ies)|outputs?|(?:the )?result is)"
 _SUBJECT = r"(?:(?:this|the) \w++\s++|it\s++)?"
@@ -30,6 +31,8 @@ FORMS = (
     rf"{_SUBJECT}{_VERB}\s(?:{_NAME}|[\w\s-]*+,\s*+i\.e\.,?)?{_FORMULA}",
     rf"[\w\s-]*?\b(?:defined (?:as|by)|given by|the (?:expression|formula))\s*+:?{_FORMULA}",
     r"(?P<formula>if\s.*)",
+    rf"(?:simply|(?:(?:this|it) is )?equivalent to)\s{_FORMULA}",
+    rf"the [\w-]++ function is\s{_FORMULA}",
 )
 ARROW = lazy_regex(r"(?m)^ *+(?:x|f\(x\)) *+(?:->|→|↦) *+(?P<formula>\S.*?)\.? *+$")
 # An item of a list of cases.
@@ -44,6 +47,8 @@ CHOICES = (
     rf"(?P<then>.+?)\sif\s(?P<condition>.+?){_OTHERWISE}(?P<other>.+)",
     r"(?P<then>.+?)\sif\s(?P<condition>.+?)[,;]\s(?:and\s)?(?P<other>.+)\sotherwise",
 )
+# It explains a name. One with a number or a sign may set a value or a range.
+GLOSS = lazy_regex(r",\s++where\s[^\d<>=]*+\Z")
 NEIGHBOURS = lazy_regex(r"(?<![\w\\])([A-Za-z]\w*+)(?=\s++([A-Za-z]\w*+))")
 OPERATOR = lazy_regex(r"[-+*/^(<>=|\\]")
 
@@ -63,7 +68,7 @@ def stated_results(text: str, offset: int) -> Iterator[Equation]:
             start, end = (sentence.start() + x for x in match.span("formula"))
             places += [] if RESERVATION.search(blanked, sentence.start(), start) else [(start, end)]
     for start, end in places:
-        written = blanked[start:end].rstrip()
+        written = GLOSS.sub("", blanked[start:end]).rstrip(" \n,")
         if side := read_result(written):
             span = offset + start, offset + start + len(written)
             yield Equation(*span, tree.Name("result"), (side,), implied=True)

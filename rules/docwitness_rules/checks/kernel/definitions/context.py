@@ -37,7 +37,13 @@ PLANS = lazy_regex(
 IMAGINES = lazy_regex(
     r"(?i)\b(?:hypothetical\w*|imagin\w++|in the future|propos\w++|pseudo\w*+"
     r"|notional\w*+|conceptual\w*+|fictional|made.up"
-    r"|suppose|not yet|invalid|illegal|incorrect|previously|used to)\b"
+    r"|suppose|not yet|invalid|illegal|incorrect|previously|used to"
+    r"|(?:is|are) (?:rejected|not (?:allowed|valid|legal))|(?:older|earlier) (?:releases|versions)"
+    r"|(?:old|legacy|former) (?:syntax|form\w*+))\b"
+)
+# A comment beside an op, or just above it, that says it is wrong.
+CONDEMNS = lazy_regex(
+    r"(?i)//\W*+(?:invalid|illegal|incorrect|error|wrong|bad|not (?:ok|allowed))\b"
 )
 # On a page this may introduce a design; in a description, only a use.
 MIGHT = lazy_regex(r"\b(?:could|might|would)\b")
@@ -173,7 +179,10 @@ class Context:
         before = document.text[max(block.opening - INTRODUCTION, 0) : block.opening]
         sentence = re.split(r"[.!?]\s+(?=[A-Z])|```|\[\{", before)[-1]
         designed = document.language != "tablegen" and MIGHT.search(sentence)
-        if designed or IMAGINES.search(sentence) or "expected-error" in block.text:
+        *above, line = document.text[block.start : start].split("\n")
+        line += document.text[start : block.end].partition("\n")[0]
+        condemned = CONDEMNS.search(line) or (above and CONDEMNS.match(above[-1].lstrip()))
+        if designed or condemned or IMAGINES.search(sentence) or "expected-error" in block.text:
             return "stands in an example of what is not so"
         return None
 

@@ -2,6 +2,7 @@
 
 import re
 
+from docwitness_rules.checks.kernel.definitions.attributes import IMPLICIT
 from docwitness_rules.checks.kernel.definitions.description import Description, words_of
 from docwitness_rules.checks.kernel.definitions.mentions import Mention
 from docwitness_rules.lazy_regex import lazy_regex
@@ -18,12 +19,14 @@ TYPE_BEFORE = lazy_regex(r"\btypes?\s++\Z")
 OWNED_BEFORE = lazy_regex(
     r"(?:'s|s'|\btheir|\bwhose|\bwith an?|(?:`|that)\s++has (?:an?|the)|\bno)\s++(?:\w++\s++)?\Z"
 )
-OWNED_AFTER = lazy_regex(r"(?:\s++\w++){0,2}?\s++(?:of|on|in|from)\s++(?!th(?:is|e) op)")
+OWNED_AFTER = lazy_regex(r"(?:\s++\w++){0,2}?\s++(?:of|on|in|inside|from)\s++(?!th(?:is|e) op)")
 OP_CLASS = lazy_regex(r"\b[A-Z]\w+Op\b")
 OTHER_OP = lazy_regex(r"\b[a-z_]\w*+(?>\.\w++)++")
 BUILTIN_TYPES = frozenset({"index", "tensor", "vector", "memref", "tuple", "complex", "none"})
 # Constants, and the words of control flow, which name parts of other ops.
-KEYWORDS = frozenset({"true", "false", "null", "nullptr", "yield", "return", "then", "else"})
+KEYWORDS = frozenset("true false null nullptr yield return then else do while ins outs".split())
+# As in `source_shape`.
+PROPERTIES = frozenset({"shape", "type", "rank", "dtype"})
 _LITERAL = r"\s*+\(?[\[\d\"#-]"
 
 
@@ -50,6 +53,8 @@ def has_other_meaning(doc: Description, name: str) -> bool:
         or normal(name) in normal(op.record + op.name)
         or _is_implicit(doc, name)
         or _is_short_for_member(doc, name)
+        or _is_property_of_member(doc, name)
+        or _has_accessor(doc, name)
         or _is_defined_in_text(doc, name)
         or _is_keyword_or_value(doc, name)
         or (bool(op.record) and _belongs_to_other_op(doc, name))
@@ -66,12 +71,24 @@ def _is_type(doc: Description, name: str) -> bool:
 def _is_implicit(doc: Description, name: str) -> bool:
     """What MLIR calls members that the definition leaves unnamed, or that a trait adds."""
     unnamed = not any(result.name for result in doc.op.results)
-    return name.startswith("sym_") or (unnamed and name in ("result", "results"))
+    return bool(IMPLICIT.fullmatch(name)) or (unnamed and name in ("result", "results"))
 
 
 def _is_short_for_member(doc: Description, name: str) -> bool:
     """As `step` for `staticStep` and `dynamicStep`."""
     return any(words_of(name) < words_of(other) for other in doc.names)
+
+
+def _is_property_of_member(doc: Description, name: str) -> bool:
+    owner, _, last = name.rpartition("_")
+    return last in PROPERTIES and owner in doc.names and not doc.similar(name)
+
+
+def _has_accessor(doc: Description, name: str) -> bool:
+    """The op's own C++ gives the name to a part of a member, or to what it derives."""
+    rest = doc.context.document.text[doc.doc.end :].partition("\ndef ")[0]
+    accessor = rf"(?i)\w[>*& ]++get{re.escape(normal(name))}\(\)"
+    return bool(doc.op.record and not doc.similar(name) and re.search(accessor, rest))
 
 
 def _is_defined_in_text(doc: Description, name: str) -> bool:

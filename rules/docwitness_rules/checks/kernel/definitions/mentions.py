@@ -16,6 +16,7 @@ ENTRY = lazy_regex(
 _TITLES = "inputs?|outputs?|operands?|attributes?|results?|arguments?|args|parameters?|returns"
 HEADING = lazy_regex(rf"(?im)^[ #*]*+(?P<title>{_TITLES})[:* ]*+$")
 SECTION_END = lazy_regex(r"\n\s*\n *+(?![-*\s])|\n *+\w[\w ]*+: *+\n")
+LISTS_VALUES = lazy_regex(r"\b(?:one of|following|either):? *+\n *+\Z")
 MORE_NAMES = lazy_regex(r"(?>[`'\"]?(?:,?\s++(?:and|or)|,)\s++[`'\"][\w.$-]++[`'\"]){0,20}+")
 
 
@@ -47,6 +48,8 @@ def find_mentions(text: str) -> list[Mention]:
         entries = list(ENTRY.finditer(text, heading.end(), done))
         for entry in (x for x in entries if x["indent"] == entries[0]["indent"]):
             start = entry.start("name")
+            if LISTS_VALUES.search(text, heading.end(), entry.start()):
+                break
             found[start] = Mention(entry["name"], start, entry.span(), heading["title"].lower())
     return list(found.values())
 

@@ -28,10 +28,14 @@ def mismatch_fault(
             message = f"the format of `{op.full_name}` goes on with `,` here"
             return Fault(tokens[-1].start, tokens[-1].end, message)
         raise SketchError("the example leaves a part of the op out")
-    if METAVARIABLE.search(outline):
-        raise SketchError("the example has a placeholder")
-
     keywords = [x.strip("`") for x in expected if KEYWORD.fullmatch(x.strip("`"))]
+    # A grammar puts brackets around an optional clause.
+    is_optional = found.bracket in ("[", "(") and found.inner and found.inner[0].text in keywords
+    if METAVARIABLE.search(outline) or is_optional:
+        raise SketchError("the example has a placeholder")
+    if context.document.text.startswith("\\\n", found.start):
+        raise SketchError("the example's line is continued")
+
     wrong_keyword = bool(keywords and KEYWORD.fullmatch(found.text))
     if context.document.language == "cpp" and not wrong_keyword:
         raise SketchError("comments in code shorten an op as they like")

@@ -39,7 +39,7 @@ CALLED_OTHERWISE = lazy_regex(
 OP_BEFORE = lazy_regex(r"\b(?:op|operation)s?\s++[`'\"]\Z")
 NO_OP_BEFORE = lazy_regex(
     r"(?i)(?:\b(?:(?:annotated|marked|tagged)\s++(?:with|as)"
-    r"|attributes?|module|should be an?)\s++|\[)`?\Z"
+    r"|attributes?|module|option|flag|should be an?)\s++|\[)`?\Z"
 )
 LOOK_BACK = 30
 ATTRIBUTE_WORDS = lazy_regex(r"(?i)\b(?:attributes?|attach\w*+|annotat\w++)\b")

@@ -4,6 +4,8 @@ Docs quote many names: of other ops' operands, of attributes that any op may car
 values. So the words around a name are seldom enough, and the definitions must give a second sign.
 """
 
+import re
+
 from docwitness_rules.checks.kernel.definitions.description import COMPOUND, Description, words_of
 from docwitness_rules.checks.kernel.definitions.meanings import has_other_meaning, is_said_of_other
 from docwitness_rules.checks.kernel.definitions.mentions import Mention
@@ -21,16 +23,27 @@ NOUN_AFTER = lazy_regex(
 )
 OPTIONAL_BEFORE = lazy_regex(r"(?i)\b(?:an|the)\s++optional\s++\Z")
 GIVEN_BEFORE = lazy_regex(r"\b(?:specified|given|provided|indicated|identified)\s++by\s++\Z")
-# As the subject of its sentence, or as what the op has.
+_QUALITIES = rf"\s++(?>(?:{_SORTS}|{_ROLES}|named|called)\s++)*+\Z"
+HAS_BEFORE = lazy_regex(rf"\b(?:[Ii]t|op|operation)\s++(?:has|takes|accepts)\s++an?{_QUALITIES}")
+# As the subject of its clause, or as what the op acts on. "A `constant` operand" is any such one.
 INTRODUCED = lazy_regex(
-    r"(?:\b(?:The|An?)|\b(?:[Ii]t|op|operation)\s++(?:has|takes|accepts)\s++an?)"
-    rf"\s++(?>(?:{_SORTS}|{_ROLES}|named|called)\s++)*+\Z"
+    r"(?:\b(?:The|An(?=\s++optional))|[,;]\s++(?:and\s++)?the"
+    rf"|\b(?:(?:[Ii]t|op|operation)\s++|(?=[A-Z]))\w+s\s++(?:its|the)){_QUALITIES}"
 )
 EACH_BEFORE = lazy_regex(r"(?i)\b(?:each|every|per|one|any|first|last|\w+-th)\s++\Z")
 _AND = r"(?:,\s*+|,?\s++and\s++)"
 LISTED_BEFORE = lazy_regex(rf"[`'](\w++)[`']{_AND}\Z")
 LISTED_AFTER = lazy_regex(rf"{_AND}[`'](\w++)[`']")
 QUALIFIED_NAME = lazy_regex(r"`\w++(?:\.|::)\w")
+# What else has operands, attributes or regions.
+OTHER_OWNER = lazy_regex(
+    r"(?i)\b(?:modules?|functions?|parent|enclosing|surrounding|around|consumers?|producers?|users?"
+    r"|(?:result|operand|tensor|memref) types?|attached|discardable|calls?|intrinsic|instruction)\b"
+)
+# One attribute that holds others by name.
+BUNDLE = lazy_regex(r"Dict|AnyAttr|Config|Options|Struct")
+# Names for a list of operands that leave each one to be named by the text.
+PLAIN_LISTS = frozenset({"inputs", "outputs", "operands", "args", "inits", "ins", "outs"})
 SYSTEM_TASKS = lazy_regex(r"(?i)verilog|\bSV\b|system (?:task|function)|shell")
 OPERAND_WORDS = frozenset({"operand", "input", "lhs", "rhs"})
 RESULT_WORDS = frozenset({"result", "output"})
@@ -85,8 +98,14 @@ def _is_one_of_several(doc: Description, mention: Mention) -> bool:
 def _is_in_list_of_members(doc: Description, mention: Mention) -> bool:
     unnamed = any(not x.name for x in doc.members if x.is_result == mention.lists_result)
     # A list that has no member at all is about something else, such as a dictionary's keys.
-    of_members = any(x.listed_under and x.name in doc.names for x in doc.mentions)
+    listed = [x for x in doc.mentions if x.listed_under and x.name in doc.names]
+    # Where members are quoted, a bare word opens a remark.
+    of_members = any(_is_quoted(doc, mention) >= _is_quoted(doc, x) for x in listed)
     return doc.op.kind == "op" and of_members and not unnamed and mention.name.islower()
+
+
+def _is_quoted(doc: Description, mention: Mention) -> bool:
+    return doc.text[mention.start - 1] == "`"
 
 
 def _may_be_value_of_option(doc: Description, mention: Mention) -> bool:
@@ -105,12 +124,29 @@ def _has_role(doc: Description, mention: Mention, role: str) -> bool:
     in_cpp = name if COMPOUND.fullmatch(name) else f"attribute {name}"
     if role == "attribute" and doc.context.in_cpp(in_cpp):
         return False
+    if _may_lack_name(doc, role):
+        return _shares_word(doc, name)
     if _is_beside_member(doc, mention) or any(one_edit_apart(name, x) for x in doc.names):
         return True
-    if QUALIFIED_NAME.search(doc.sentence(mention).replace(doc.op.full_name, "")):
+    sentence = doc.sentence(mention).replace(doc.op.full_name, "")
+    if QUALIFIED_NAME.search(sentence) or OTHER_OWNER.search(sentence):
         return False
-    introduced = bool(INTRODUCED.search(doc.before(mention)))
-    return role == "operand" or introduced or _shares_word(doc, name)
+    # A renamed member leaves its successor unmentioned. `lint` reports one that is removed.
+    has_successor = any(x.role == role and x.name in doc.unmentioned for x in doc.members)
+    before = doc.before(mention)
+    introduced = INTRODUCED.search(before) and (has_successor or role == "region")
+    return bool(introduced or HAS_BEFORE.search(before) or _shares_word(doc, name))
+
+
+def _may_lack_name(doc: Description, role: str) -> bool:
+    """The op has something in this role that only the text can name."""
+    return any(
+        not x.name
+        or (x.variadic and x.name in PLAIN_LISTS)
+        or (role == "attribute" and BUNDLE.search(x.type))
+        for x in doc.members
+        if x.role == role
+    )
 
 
 def _may_be_former_name(doc: Description, mention: Mention) -> bool:
@@ -123,18 +159,25 @@ def _may_be_former_name(doc: Description, mention: Mention) -> bool:
     if doc.op.record and markup != "`":
         return False
     if markup == "`":
-        if OPTIONAL_BEFORE.search(before) or (GIVEN_BEFORE.search(before) and _in_style(doc, name)):
+        if OPTIONAL_BEFORE.search(before) or _is_what_gives(doc, mention):
             return True
         if NOUN_AFTER.match(doc.text, mention.outer[1]):
             alone = len(doc.op.operands) == 1 and doc.op.operands[0].name in doc.unmentioned
             alone = alone and not doc.op.record and name not in RESULT_WORDS
             return alone or _shares_word(doc, name) or _is_member_of_relative(doc, name)
-    # What a region holds has names of its own.
-    if doc.op.having("region"):
-        return False
     # Among a dialect's many members, a name without a noun is found by chance.
-    in_other_version = not doc.op.record and _is_member_of_relative(doc, name)
-    return in_other_version or _is_beside_member(doc, mention)
+    if not doc.op.record and _is_member_of_relative(doc, name):
+        return True
+    # Sizes and values are listed with members too, and so is what a region holds.
+    is_like_member = _in_style(doc, name) or (doc.op.record and _is_member_of_relative(doc, name))
+    return bool(is_like_member) and _is_beside_member(doc, mention) and not doc.op.having("region")
+
+
+def _is_what_gives(doc: Description, mention: Mention) -> bool:
+    """As in "is given by `tile_sizes`", unless the text goes on to say what that is."""
+    is_explained = doc.text.startswith((", the", ", which", ", i.e"), mention.outer[1])
+    is_given = GIVEN_BEFORE.search(doc.before(mention))
+    return bool(is_given) and _in_style(doc, mention.name) and not is_explained
 
 
 def _is_beside_member(doc: Description, mention: Mention) -> bool:
@@ -167,6 +210,10 @@ def _is_dollar_name(doc: Description, mention: Mention) -> bool:
     """`$name` is also how SystemVerilog and shells write names of their own."""
     text, (start, end) = doc.text, mention.outer
     if text[end : end + 1] not in " \n.," or SYSTEM_TASKS.search(text):
+        return False
+    # In pseudocode it may be a variable, and between two dollars it is LaTeX.
+    name = re.escape(mention.name)
+    if re.search(rf"(?i:returns?|data|value) \${name}\b|\${name}[^$\n]*+(?<! )\$(?!\w)", text):
         return False
     opens_sentence = text[:start].rstrip()[-1:] in ("", ".")
     return opens_sentence or any(f"${name}" in text for name in doc.names)

@@ -21,7 +21,7 @@ from docwitness_rules.verdicts import Verdict
 
 def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
     for subject in described_ops(document, evidence):
-        schema, start, text, equations = subject
+        schema, start, text, equations, _ = subject
         if not equations:
             continue
         for equation in equations:

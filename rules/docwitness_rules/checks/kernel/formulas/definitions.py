@@ -64,7 +64,8 @@ def refute(
                         computed = kernel(*columns)[0]
                     except InvalidInputError:
                         continue
-                    yield from _compare(op, given, {**facts, **values}, computed, stated)
+                    if equation.condition or not _has_one_value(computed, stated):
+                        yield from _compare(op, given, {**facts, **values}, computed, stated)
 
     return closest(x for facts in samples.meanings(op, stems) for x in readings(facts))
 
@@ -124,6 +125,14 @@ def _default(op: CommonOp, parameter: str) -> float | None:
     declared = next(x.default for x in declared_by(op.compute) if x.name == parameter)
     value = op.variants.get(parameter, [declared])[0]
     return value if isinstance(value, float) and np.isfinite(value) else None
+
+
+def _has_one_value(computed: Any, stated: Any) -> bool:
+    """`sqrt(-x)` has a value where `sqrt` has one only at zero, which shows nothing."""
+    is_alike = np.shape(stated) == computed.shape and np.asarray(stated).dtype.kind == "f"
+    return (
+        is_alike and computed.size > 1 and (np.isfinite(computed) & np.isfinite(stated)).sum() == 1
+    )
 
 
 def _compare(

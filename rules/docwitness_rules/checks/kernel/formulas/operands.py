@@ -17,6 +17,8 @@ OPERAND = lazy_regex(
 )
 # Names whose order in the alphabet is that of the operands.
 ORDERED = lazy_regex(r"(?i)lhs rhs|a b|(\w+)\d \1\d")
+# Dialects differ about the order of these ops' operands.
+ANY_ORDER = frozenset({"fma", "lerp", "atan2", "power"})
 CONDITION = lazy_regex(r"cond(?:ition)?|pred|mask")
 _TARGET, _PREDICTION = r"y_?true|targets?|labels?", r"y_?(?:pred|hat)|predictions?|input|x"
 TARGET, PREDICTION = lazy_regex(_TARGET, re.I), lazy_regex(_PREDICTION, re.I)
@@ -44,9 +46,9 @@ def orders(
     elif len(listed) >= count and set(listed[:count]) & set(names):
         yield listed[:count]
     elif len(own) == count:
-        yield own
+        yield from permutations(own) if op.name in ANY_ORDER else [own]
     elif len(in_order := _three(names)) == count:
-        yield in_order
+        yield from permutations(in_order) if op.name in ANY_ORDER else [in_order]
     elif equation.name in usual and stem(equation.name) == equation.name:
         raise UndecidedError("it changes a variable, as a program does")
     elif len(usual) == count:

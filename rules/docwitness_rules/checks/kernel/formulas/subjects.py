@@ -6,6 +6,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from docwitness_rules.code.declarations import Declaration
+from docwitness_rules.code.symbols import Symbol
 from docwitness_rules.dialects.definitions import documented_in
 from docwitness_rules.dialects.functions import schema_of
 from docwitness_rules.document import Document
@@ -68,6 +69,8 @@ class Subject(NamedTuple):
     start: int
     text: str
     equations: list[Equation]
+    # The function or class that it documents, with its file.
+    code: tuple[Document, Symbol] | None = None
 
 
 def described_ops(document: Document, evidence: Evidence) -> Iterator[Subject]:
@@ -122,7 +125,15 @@ def documented_functions(document: Document) -> Iterator[Subject]:
         doc = declaration.doc
         text = EXAMPLES.split(doc.text, maxsplit=1)[0]
         formulas = document.plain.page.formulas if "=" in text else []
-        yield _subject(schema_of(declaration), doc.start, text, formulas, shows_code=True)
+        subject = _subject(schema_of(declaration), doc.start, text, formulas, shows_code=True)
+        # What a parameter switches to is no definition.
+        entries = [x for x in declaration.entries if x.name in subject.schema.names]
+        own = [
+            x
+            for x in subject.equations
+            if not any(0 <= x.start - entry.start < len(entry.text) for entry in entries)
+        ]
+        yield subject._replace(equations=own, code=(document, declaration.symbol))
 
 
 def _is_op(declaration: Declaration, language: str) -> bool:

@@ -8,6 +8,7 @@ from itertools import count, islice
 
 from docwitness_rules.checks.kernel.formulas import (
     definitions,
+    doubts,
     indices,
     products,
     samples,
@@ -43,6 +44,8 @@ Judge = Callable[[tree.Node], Refutation | None]
 MAX_SHOWN = 40
 # In one text. The search for a fix runs the formula up to 300 times.
 MAX_REPAIRS = 3
+# In one text. Each is searched for a slip.
+MAX_REFUTED = 10
 IMPLIED = "result = "
 # What the result of some ops is called, besides the usual names.
 LOSS = lazy_regex(r"(?i)loss|l|ell")
@@ -52,10 +55,14 @@ MAX_GAP = 600
 
 
 def judge(subject: Subject) -> Iterator[tuple[Equation, Verdict]]:
-    own, searches = op_for(subject.schema), count()
+    own, searches, refuted = op_for(subject.schema), count(), count()
     for at, equation in enumerate(subject.equations):
         try:
             verdict = _judge(subject, at, own)
+            if isinstance(verdict, Contradicted) and next(refuted) >= MAX_REFUTED:
+                raise UndecidedError("too many formulas of this text disagree")
+            if isinstance(verdict, Contradicted) and (doubt := _doubt(subject, at, own)):
+                raise UndecidedError(doubt)
         except UndecidedError as error:
             verdict = Undecided(equation.start, f"the formula was not run: {error}")
         if isinstance(verdict, Contradicted) and verdict[1:3] == equation[:2]:
@@ -95,6 +102,33 @@ def _judge(subject: Subject, at: int, own: CommonOp | None) -> Verdict | None:
     if (defined := _defined(equation, schema, own)) and (op := samples.op_to_run(defined)):
         return _definition_verdict(subject, at, op, defined.name)
     return None
+
+
+def _doubt(subject: Subject, at: int, own: CommonOp | None) -> str | None:
+    equations, equation = subject.equations, subject.equations[at]
+    if WINDOWED.search(subject.schema.name) and OUTPUT_SIZE.fullmatch(equation.name):
+        return doubts.why_another_size(subject, equation)
+    defined = _defined(equation, subject.schema, own)
+    if not defined or not samples.op_to_run(defined):
+        words = doubts.variant_words(subject, own) if own else ()
+        return f"its description says {words[0]!r}, so it may be a variant" if words else None
+    if (doubt := doubts.why_no_definition(subject, equation)) or defined is not own:
+        return doubt
+
+    def holds(side: tree.Node, op: CommonOp) -> bool:
+        edited = [*equations[:at], equation._replace(sides=(side,)), *equations[at + 1 :]]
+        return _holds(subject._replace(equations=edited), at, op)
+
+    whole = (i for i, x in enumerate(equations) if i != at and not (x.condition or x.otherwise))
+    has_rival = any(_holds(subject, i, own) for i in whole)
+    return doubts.why_another_op(subject, equation, defined, holds, has_rival=has_rival)
+
+
+def _holds(subject: Subject, at: int, own: CommonOp | None) -> bool:
+    try:
+        return isinstance(_judge(subject, at, own), Holds)
+    except UndecidedError:
+        return False
 
 
 def _repair(subject: Subject, at: int, own: CommonOp | None) -> str | None:

@@ -1,6 +1,5 @@
 """The verdict on one worked example."""
 
-import functools
 import math
 import re
 from bisect import bisect
@@ -8,12 +7,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from docwitness_rules.checks.kernel.formulas import namesakes
 from docwitness_rules.checks.kernel.mlir.values import HEADER
 from docwitness_rules.checks.kernel.rules import example_type, example_value
 from docwitness_rules.checks.kernel.worked.causes import other_cause, other_function
 from docwitness_rules.checks.kernel.worked.comparison import Difference, corrected
 from docwitness_rules.checks.kernel.worked.running import differences, holds
 from docwitness_rules.checks.kernel.worked.tensors import declared, declared_shape, misfit
+from docwitness_rules.dialects.functions import schema_of
 from docwitness_rules.document import Document
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.ops.interpreter.limits import UndecidedError
@@ -36,14 +37,6 @@ AMBIGUOUS = frozenset(
 NEED_TYPES = frozenset(
     "count_leading_zeros population_count shift_right shift_right_logical".split()
 )
-# How descriptions say that an op is not the usual one of its name: any elementwise op, and these.
-ARITHMETIC = r"fixed[- ]point|Q\d+\b|saturating"
-VARIANTS = {
-    "log": r"base[- ](?:10|2|ten|two)\b",
-    **dict.fromkeys(("cumsum", "cumprod"), "exclusive"),
-    **dict.fromkeys(("argmax", "argmin"), r"last(?= (?:index|occurrence|one))"),
-    "reverse": r"bits?\b",
-}
 # Defaults that usually switch an attribute off.
 NEUTRAL = (None, 0, 1, -1)
 # Twice the largest real example. A wrong one is run on many variants.
@@ -86,6 +79,8 @@ def judge(document: Document, example: WorkedExample, schema: OpSchema | None) -
             raise UndecidedError(doubt)
         elif schema and is_own and (variant := _variant_in_prose(op, example, schema)):
             raise UndecidedError(f"its description says {variant!r}, so it may be a variant")
+        elif _has_other_code(document, op, example):
+            raise UndecidedError(f"its code may not be the usual {op.name}")
         else:
             cause = other_cause(op, example)
             for difference in found:
@@ -163,19 +158,20 @@ def _doubt(document: Document, op: CommonOp, example: WorkedExample, difference:
     return f"{example.op} may not be the usual {op.name}" if unlike else ""
 
 
+def _has_other_code(document: Document, op: CommonOp, example: WorkedExample) -> bool:
+    """Whether the function whose doc it is in computes something that we do not know as the op."""
+    if document.language != "python":
+        return False
+    function = next(x for x in document.declarations if x.doc.start <= example.start < x.doc.end)
+    return namesakes.is_usual(document, function.symbol, op, schema_of(function)) is False
+
+
 def _variant_in_prose(op: CommonOp, example: WorkedExample, schema: OpSchema) -> str:
     """Words that set the op apart from its kernel, unless they only explain an attribute."""
     text = " ".join(doc.text for doc in schema.docs if doc.topic in ("summary", "description"))
-    words = "|".join(filter(None, (ARITHMETIC * bool(op.elementwise), VARIANTS.get(op.name))))
-    said = _mentions(words, text) if words else ()
+    said = namesakes.variant_words(op.name, bool(op.elementwise), text)
     attributes = " ".join([*schema.names, *example.attributes[-1]]).lower()
     return next((word for word in said if word.lower() not in attributes), "")
-
-
-@functools.lru_cache(maxsize=4)
-def _mentions(words: str, description: str) -> tuple[str, ...]:
-    """One description may hold many examples."""
-    return tuple(dict.fromkeys(re.findall(rf"(?i)\b(?:{words})", description)))
 
 
 def _misfits(example: WorkedExample, subject: str) -> Iterator[Contradicted]:
