@@ -4,6 +4,7 @@ It names another include guard, or the condition of another `#if` of the file. A
 abbreviates, negates or describes its condition is left alone.
 """
 
+import re
 from collections.abc import Iterator
 
 from docwitness_rules.code.cpp.conditionals import (
@@ -11,7 +12,7 @@ from docwitness_rules.code.cpp.conditionals import (
     glance_at_conditionals,
     read_conditionals,
 )
-from docwitness_rules.code.name_words import are_alike
+from docwitness_rules.code.name_words import are_alike, words_of
 from docwitness_rules.document import Document
 from docwitness_rules.evidence import Evidence
 from docwitness_rules.lazy_regex import lazy_regex
@@ -33,6 +34,11 @@ GUARD = lazy_regex(r"(?i)_(?:h|hh|hpp|hxx|cuh|inc|inl|td|included?)_*$")
 # Without a guard's ending, only its `#define` tells a guard from a default value.
 DEFINES_GUARD = lazy_regex(r"#[ \t]*+ifndef[ \t]++(\w++)\s++#[ \t]*+define[ \t]++\1[ \t]*+\n")
 GIVES_DEFAULT = lazy_regex(r"#.*+\n[ \t]*+#[ \t]*+define\b.*+\n[ \t]*+#[ \t]*+endif")
+GUARD_WORDS = frozenset("include included inclusion header file guard guards once h hpp".split())
+# For linters and coverage tools.
+DIRECTIVE = lazy_regex(r"NOLINT|[GL]COVR?_|IWYU")
+NEGATED = lazy_regex(r"!(?!=)|\bnot\b|ifndef")
+COMPARES = lazy_regex(r"[<>]=? *+\d")
 # No condition that a comment repeats is longer, and comparing names is quadratic.
 MAX_CHARACTERS = 400
 
@@ -67,17 +73,38 @@ def _agrees(conditional: Conditional) -> bool:
 def _judge(conditional: Conditional, tested: dict[str, Conditional], document: Document) -> Verdict:
     said, own = _names(conditional.tail), _tested(conditional)
     start = conditional.tail_start + conditional.tail.index(said[0])
-    is_guard = DEFINES_GUARD.match(document.text, conditional.start)
-    names_guard = len(said) == len(own) == 1 and (
-        GUARD.search(said[0]) or (is_guard and said[0].isupper() and "_" in said[0])
-    )
+    names_guard = len(said) == len(own) == 1 and _is_other_guard(said[0], conditional, document)
     if not own or not (names_guard or all(name in tested for name in said)):
         return Undecided(start, "the comment may describe the condition")
     if not names_guard and GIVES_DEFAULT.match(document.text, conditional.start):
         return Undecided(start, "the condition stands two lines above, so nobody is misled")
+    if not names_guard and _may_mean_the_same(conditional, tested[said[0]], document.text):
+        return Undecided(start, "the two conditions may mean the same")
     end = conditional.tail_start + conditional.tail.rindex(said[-1]) + len(said[-1])
     condition = " ".join(conditional.conditions[0].replace("\\\n", " ").split())
     line = document.line_of(conditional.start)
     message = f"this #endif closes the test of {condition}, not of {said[0]}"
     fix = own[0] if len(said) == len(own) == 1 else None
     return Contradicted(RULE.id, start, end, message, fix, own[0], Place(document.path, line))
+
+
+def _is_other_guard(name: str, conditional: Conditional, document: Document) -> bool:
+    """It reads as an include guard, and is no mere word for one, nor a constant of the file."""
+    defines = DEFINES_GUARD.match(document.text, conditional.start)
+    looks_so = GUARD.search(name) or (defines and "_" in name and not DIRECTIVE.match(name))
+    words = set(words_of(name)) - GUARD_WORDS
+    if not (looks_so and words) or not (name.isupper() or (defines and GUARD.search(name))):
+        return False
+    # A guard that an editor made up at random is closed with the file's name.
+    if defines and not GUARD.search(defines[1]) and words <= set(words_of(document.path)):
+        return False
+    return not re.search(rf"#[ \t]*+define[ \t]++{name}[ \t]++\d", document.text)
+
+
+def _may_mean_the_same(own: Conditional, other: Conditional, text: str) -> bool:
+    """As `!_WIN32` for a test of Linux, `DEBUG` for `LEVEL > 2`, or a macro for what sets it."""
+    head = text[own.start : own.tail_start].partition("\n")[0]
+    if (NEGATED.search(own.tail) and not NEGATED.search(head)) or COMPARES.search(head):
+        return True
+    definition = re.compile(rf"#[ \t]*+define[ \t]++{_tested(own)[0]}\b")
+    return other.start < own.start and bool(definition.search(text, other.start, other.tail_start))

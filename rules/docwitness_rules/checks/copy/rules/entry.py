@@ -11,6 +11,7 @@ from docwitness_rules.checks.copy.siblings import MAX_COPIES, VAGUE
 from docwitness_rules.code.name_words import one_difference, words_of
 from docwitness_rules.document import Document
 from docwitness_rules.evidence import Evidence
+from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.rule import Example, Rule
 from docwitness_rules.text.entries import LISTS_PARAMETERS
 from docwitness_rules.text.parts import Entry
@@ -30,6 +31,8 @@ RULE = Rule(
         Example({"crop.h": SOURCE.format("height")}),
     ),
 )
+# Both may be measured from one of them, as in "Offset from the start".
+REFERS = lazy_regex(r"(?i)\b(?:from|relative to|same (?:\w++ )?as)\s++(?:the\s++)?\Z")
 
 
 def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
@@ -58,6 +61,9 @@ def _copied(own: Entry, other: Entry, document: Document) -> Contradicted | None
     if not said or theirs in words_of(own.name):
         return None
     if any(word.startswith(mine[:4]) for word in words_of(own.text)):
+        return None
+    before, after = own.text[: said.start()], own.text[said.end() :]
+    if REFERS.search(before) or after.startswith(" and "):
         return None
     start, end = (own.start + offset for offset in said.span())
     message = f'{own.name} has the description of {other.name}, which says "{said[0]}"'

@@ -26,7 +26,7 @@ RULE = Rule(
 OPENING = lazy_regex(r"namespace(?<!\wnamespace)\b\s*+([\w:]*+)\s*+\{")
 CLOSING = lazy_regex(
     r"\}[ \t;]*+/[/*]++[ \t]*+(?i:end (?:of )?)?namespace[ \t]++"
-    r"(?!(?i:anon|unnamed|end\b))(\w[\w:]*+)[ \t.]*+(?:\*/[ \t]*+)?$",
+    r"(?!(?i:anon|unnamed|(?:end|inline|block|scope)\b)|NOLINT)(\w[\w:]*+)[ \t.]*+(?:\*/[ \t]*+)?$",
     re.MULTILINE,
 )
 

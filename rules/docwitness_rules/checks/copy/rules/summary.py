@@ -13,6 +13,8 @@ from docwitness_rules.checks.copy.siblings import (
     MIN_WORDS,
     OPPOSITES,
     SUMMARY,
+    VAGUE,
+    VERB,
     Copy,
     declared_by,
     finding,
@@ -46,6 +48,8 @@ RULE = Rule(
         Example({"pool.h": SOURCE.format("min")}),
     ),
 )
+# As in "Returns the max".
+OPENING_WORDS = 3
 BODY_INDENT = " " * 5
 Summaries = dict[str, list[tuple[Prose, re.Match[str]]]]
 OPPOSED = frozenset[str]().union(*OPPOSITES)
@@ -121,9 +125,20 @@ def _swapped(summaries: Summaries, document: Document) -> Iterator[Verdict]:
                 sibling
                 and word_at
                 and mine in words_of(own.owner.name)
-                and mine not in words_of(own.text)
+                and _is_worded_as_name(own, mine, theirs)
             ):
                 yield finding(RULE.id, "summary", own, sibling, slice(*word_at.span()), document)
+
+
+def _is_worded_as_name(own: Copy, mine: str, theirs: str) -> bool:
+    """`to_device` does convert "from host", and `align_left` pads "the right side"."""
+    said = words_of(own.text)
+    rest = [x for x in words_of(own.owner.name) if x != mine and not VERB.fullmatch(x)]
+    if mine in said:
+        return False
+    if rest:
+        return any(says(word, x) for word in said for x in rest if not VAGUE.fullmatch(x))
+    return theirs in said[:OPENING_WORDS]
 
 
 def _saying_opposites(

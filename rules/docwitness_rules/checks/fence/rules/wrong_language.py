@@ -41,6 +41,8 @@ NAMES |= {"verilog": "Verilog", "zig": "Zig"}
 WORD = lazy_regex(r"[A-Za-z_]\w+")
 # No other language opens like this, whatever traces the titles and names below it hold.
 BIBTEX = lazy_regex(r"\s*+@[A-Za-z]++ ?\{ *+[\w:./+-]++,\s++\w++ *+=")
+# A placeholder, or a line that includes a file.
+STANDS_IN = lazy_regex(r"<[\w -]++>|(?:-+8<-+|<<<|include::).*")
 # Blocks are alike if most words of one are in the other; a few words match by chance.
 SHARED_WORDS = 0.6
 MIN_WORDS = 5
@@ -116,7 +118,8 @@ def _other_language(content: _Content) -> Shown | None:
         return Shown(clue.language, block.start + clue.offset)
     # JSON alone is strict enough for the lack of a trace to prove something.
     first = len(code) - len(code.lstrip())
-    return Shown("text", block.start + first) if language == "json" else None
+    is_other = language == "json" and not STANDS_IN.fullmatch(code.strip())
+    return Shown("text", block.start + first) if is_other else None
 
 
 def _highlights_well(tagged: str, shown: str) -> bool:

@@ -70,9 +70,13 @@ def _problem(inline: Inline) -> str | None:
         return f"this literal runs on: {rule}"
     # A literal may show backticks, as in a sample of a role, but then they pair.
     is_wrapped = inline.content.startswith("`") and inline.content.endswith("`")
-    if inline.content.strip("`") and (is_wrapped or inline.content.count("`") % 2):
+    if inline.content.strip("`") and (is_wrapped or _has_odd_ticks(inline.content)):
         return "a literal takes two backticks on each side"
     return None
+
+
+def _has_odd_ticks(literal: str) -> bool:
+    return sum(not MENTIONED.match(literal, x.start()) for x in re.finditer("`", literal)) % 2 == 1
 
 
 @needs("`")

@@ -4,6 +4,7 @@ from docwitness_rules.checks.markup.clues import needs
 from docwitness_rules.checks.markup.rendered import Findings, Rst
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.rule import Example, Rule
+from docwitness_rules.text.markup.rst_blocks import Node
 
 SOURCE = 'def pool(x):\n    """Like :func:`len`.\n\n    %s\n    """\n'
 RULE = Rule(
@@ -18,15 +19,28 @@ RULE = Rule(
 )
 UNCLOSED = lazy_regex(r":(?:returns?|rtype)(?= \w)")
 # The name belongs before the second colon.
-CLOSED_EARLY = lazy_regex(r":param: (?P<name>\w++):(?= )")
+CLOSED_EARLY = lazy_regex(r":param: (?P<name>(?![A-Z][a-z])\w++):(?= )")
 SECTIONS = ("Args", "Arguments", "Returns", "Yields", "Raises", "Attributes")
+OTHER_SECTIONS = (*SECTIONS, "Example", "Note", "Param", "Return", "Shape", "Reference", "Warn")
+
+
+def _is_section(node: Node, text: Rst) -> bool:
+    """It stands at the docstring's own level. In a glossary, "Attributes" is a term like others."""
+    if node.lines[0].text not in SECTIONS or _is_nested(node):
+        return False
+    terms = (x.lines[0].text for x in text.of_kind("definition") if not _is_nested(x))
+    return not any(term.isalpha() and not term.startswith(OTHER_SECTIONS) for term in terms)
+
+
+def _is_nested(node: Node) -> bool:
+    return bool(node.parent and node.parent.kind != "root")
 
 
 @needs(UNCLOSED, CLOSED_EARLY, rf"(?:{'|'.join(SECTIONS)})[ \t]*\n")
 def in_rst(text: Rst) -> Findings:
     for node in text.nodes if text.is_docstring else ():
         line = node.lines[0]
-        if node.kind == "definition" and line.text in SECTIONS:
+        if node.kind == "definition" and _is_section(node, text):
             message = "without its colon, this is no section, and its entries run together"
             yield text.at_line(RULE, line, message, f"{line.text}:")
         elif node.kind == "field" and (match := CLOSED_EARLY.match(line.text)):

@@ -16,7 +16,9 @@ RULE = Rule(
         Example({"hog.rst": "#. Smooth.\n#. Derive.\n", "hog.md": "1. Smooth.\n1. Derive.\n"}),
     ),
 )
-NUMBER = lazy_regex(r"(\d{1,3})[.)] ")
+# Without a word, it is the row of a matrix.
+NUMBER = lazy_regex(r"(\d{1,3})([.)]) (?=[^\n]*?[^\W\d])")
+ALTERNATIVE = lazy_regex(r"\W*+(?:Or|Alternatively)\b")
 
 
 @needs(NUMBER)
@@ -27,10 +29,14 @@ def in_rst(text: Rst) -> Findings:
             continue
         if node.previous and node.previous.kind == "item":
             lines = [node.previous.lines[0], *lines]
-        numbered = [(int(m[1]), line) for line in lines if (m := NUMBER.match(line.text))]
-        for (last, _), (number, line) in pairwise(numbered):
-            # After a blank line, a new list may start.
-            if number != last + 1 and (line.glued or number > 1 or last == 1):
+        numbered = [(m, line) for line in lines if (m := NUMBER.match(line.text))]
+        for (above, _), (match, line) in pairwise(numbered):
+            last, number = int(above[1]), int(match[1])
+            # After a blank line, each number is shown as written: a new list may start, or the
+            # numbers may be codes. Only one that is off by one is a slip there.
+            is_slip = above[2] == match[2] and number - last in (0, 2)
+            is_slip = is_slip and not ALTERNATIVE.match(line.text, match.end())
+            if number != last + 1 and (line.glued or is_slip):
                 span = line.start, line.start + len(str(number))
                 message = f"item {number} follows item {last}, which breaks the list"
                 yield text.finding(RULE, span, message, str(last + 1))

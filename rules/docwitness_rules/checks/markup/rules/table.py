@@ -2,7 +2,7 @@
 
 import re
 from itertools import pairwise
-from unicodedata import east_asian_width
+from unicodedata import category, east_asian_width
 
 from docwitness_rules.checks.markup.clues import needs
 from docwitness_rules.checks.markup.rendered import Findings, Marked, Rst
@@ -24,12 +24,19 @@ RULE = Rule(
     ),
 )
 BORDER = lazy_regex(r"\+[-=+]++")
+ARROW = lazy_regex(r"[|+] ++(?:<-|->|<=|=>|←|→)[^|]*+$")
 DELIMITER_CELL = lazy_regex(r":?-++:?")
 DASHES_BY_A_BAR = lazy_regex(r"-[ :]?\||\|[ :]?-")
 _ROW = r"\|(?![ :|]*+-)(?>[^|\n]++\|){2,}+[ \t]*+(?:\n|\Z)"
 WITHOUT_DELIMITER = rf"(?:\A|(?<=\n\n))(?=(?P<header>.++)){_ROW}(?>{_ROW}){{2,}}+(?!\|)"
 # These make a cell span, or repeat it.
 ASCIIDOC_SPAN = lazy_regex(r"\d[+*][<^>.a-z]*+\||separator=|format=|include::|ifn?def::")
+# A template's filter, and a wiki's link, which are replaced before the table is read.
+OWN_BAR = lazy_regex(r"\{[{%][^{}]*\||\[\[[^][]*\|")
+# A column that a row may well leave out.
+REMARKS = lazy_regex(r"(?i)\b(?:note|comment|remark|default|detail)s?\b")
+# As `a0` or `1`: what a drawing of a matrix has in each cell.
+ELEMENT = lazy_regex(r"(?:[A-Za-z]_?)?-?[\d.]++|")
 # It takes two full rows to show that a third should be so.
 MIN_ROWS = 3
 # The cells of each line below the row of dashes.
@@ -39,6 +46,8 @@ Body = dict[re.Match[str], tuple[Cell, ...]]
 @needs(r"\n\|", DASHES_BY_A_BAR)
 def in_markdown(text: Marked) -> Findings:
     for match in text.matches(WITHOUT_DELIMITER, "\n|") if text.is_page else ():
+        if all(ELEMENT.fullmatch(cell.strip()) for cell in match["header"].split("|")):
+            continue
         message = "without a row of dashes below this header, no table is shown"
         yield text.finding(RULE, match.span("header"), message)
     if "|" not in text.text or not DASHES_BY_A_BAR.search(text.text):
@@ -54,7 +63,7 @@ def in_markdown(text: Marked) -> Findings:
             body = dict(zip(lines[2:], rows, strict=True))
             yield from _long_rows(text, len(header), body)
             # A last column without its closing bar holds remarks, which any row may lack.
-            if match["header"].rstrip().endswith("|"):
+            if match["header"].rstrip().endswith("|") and not REMARKS.search(header[-1].text):
                 yield from _short_row(text, len(header), body)
         # In a quote, its marks count as cells.
         elif text.is_page and not match["header"].lstrip().startswith(">"):
@@ -65,6 +74,8 @@ def in_markdown(text: Marked) -> Findings:
 def _long_rows(text: Marked, columns: int, body: Body) -> Findings:
     for line, row in body.items():
         lost = [cell for cell in row[columns:] if cell.text and not cell.text.startswith("<!--")]
+        if OWN_BAR.search(line[0]):
+            continue
         if lost and (text.splits_code_spans or not re.search("[`$]", line[0])):
             message = f"this row has {len(row)} cells, and its header only {columns}"
             yield text.finding(RULE, _trimmed(line), message)
@@ -75,7 +86,7 @@ def _short_row(text: Marked, columns: int, body: Body) -> Findings:
     unfilled = [line for line, row in body.items() if len(row) < columns or not row[-1].text]
     if len(unfilled) == 1 and len(body) >= MIN_ROWS:
         row = body[unfilled[0]]
-        if len(row) < columns and sum(bool(cell.text) for cell in row) > 1:
+        if len(row) < columns and sum(bool(cell.text.strip(".…⋮")) for cell in row) > 1:
             message = f"this row has {len(row)} cells, and all others have {columns}"
             yield text.finding(RULE, _trimmed(unfilled[0]), message)
 
@@ -91,7 +102,7 @@ def in_rst(text: Rst) -> Findings:
         source = text.text[node.start : node.end]
         if "\t" in source or ("\\" in source and not text.is_raw):
             continue
-        if any(east_asian_width(c) in "WF" or "\u0300" <= c < "\u0370" for c in set(source)):
+        if any(east_asian_width(c) in "WF" or category(c) == "Mn" for c in set(source)):
             continue
         if line := _misfit(node):
             yield text.at_line(
@@ -108,7 +119,7 @@ def _misfit(table: Node) -> Line | None:
         # A drawing of boxes has arrows and captions too.
         if not lines or not BORDER.fullmatch(lines[-1].text) or lines[-1].indent != top.indent:
             return None
-        rows = (line for line in lines if line.text[0] in "+|")
+        rows = (line for line in lines if line.text[0] in "+|" and not ARROW.search(line.text))
         return next((r for r in rows if r.indent + len(r.text) != top.indent + len(top.text)), None)
     gaps = [gap.span() for gap in re.finditer(" ++", top.text)]
     for line, below in pairwise(lines):
