@@ -55,7 +55,7 @@ def found(description="Loads.", comment="", page="", summary="Compares."):
         ("Reads the `weight` tensor.", "Reads the `source` tensor.", "source"),
         ("Reads `source` elements.", "Reads the `source` tensor.", "source"),
         ("Reads the `tile` operand.", "Reads the `row` operand.", "row"),
-        ("Gives `value` and `true`.", "Gives `value` and `isValid`.", "isValid"),
+        ("Gives `value` and `true`.", "Gives `value` and `source`.", "source"),
         ("Fails if the `else` region is empty.", "The `body` region is empty.", "body"),
         ("Types are `TypeAttr` attributes.", 'Set the attribute "cacheModel".', "cacheModel"),
         ("A `flow.wait` op precedes this one.", "A `flow.wait` op reads.", "flow.wait"),

@@ -99,6 +99,7 @@ def test_a_layer_may_do_more_than_slide_a_window():
         ("The `encoding` attribute must be the same for both tensor types.", MOVE, ""),
         ("This op does not take a `mask` operand.", MOVE, ""),
         ("A `constant` operand is folded.", MOVE, ""),
+        ("The `cost` attribute is added by the scheduler.", MOVE, ""),
         ("The result is used as the `token` operand by later waits.", MOVE, ""),
         ("Both `axis` and `rank` count from zero.", MOVE, ""),
         ("The shape is given by `source_shape`.", MOVE, ""),
@@ -125,3 +126,9 @@ def test_an_example_that_need_not_parse(lead, code, findings):
     form = "$source `into` $dest (`axis` `=` $axis^)? attr-dict `:` type($source)"
     text = f"{lead}\n\n```mlir\n{code}\n```"
     assert in_dialect("move", text, MOVE, f'let assemblyFormat = "{form}";') == findings
+
+
+def test_an_op_without_a_switch_may_have_it_always_thrown():
+    text = "Example:\n  input = [1, 2, 3]\n  output = [6, 5, 3]"
+    assert in_dialect("cumsum", text) == []
+    assert in_dialect("cumsum", text, "AnyTensor:$input, UnitAttr:$reverse") == ["[6, 5, 3]"]

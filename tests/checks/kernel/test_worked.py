@@ -271,7 +271,7 @@ def test_an_axis_in_words_and_paddings_for_each_side():
     ("op", "words", "operand", "result"),
     [
         ("log", "The base-10 logarithm.", "[1.0, 100.0]", "[0.0, 2.0]"),
-        ("cumsum", "An exclusive sum.", "[1.0, 2.0]", "[0.0, 1.0]"),
+        ("sign", "It gives 1 for zero.", "[0.0, 2.0]", "[1.0, 1.0]"),
         ("abs", "It is saturating.", "[-1.0, -200.0]", "[1.0, 127.0]"),
     ],
 )

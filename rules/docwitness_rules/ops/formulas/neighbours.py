@@ -21,18 +21,22 @@ CONFUSED = (
     ("floor", "ceil", "round"),
     ("sum", "prod", "mean"),
 )
+NEUTRAL = {"+": 0, "-": 0, "*": 1, "/": 1}
 LOST_FUNCTIONS = ("abs", "exp", "log", "sqrt")
 
 
 def neighbours(node: tree.Node, names: Sequence[str]) -> Iterator[tree.Node]:
     """`names` are those of the whole formula, of which one may be lost as a factor."""
     yield from _at_top(node)
-    if isinstance(node, tree.Name):
+    if isinstance(node, tree.Name | Call):
         yield from (Binary(sign, node, tree.Name(name)) for name in names for sign in "*/")
     match node:
         case Binary(sign, left, right):
-            yield from (Binary(sign, x, right) for x in neighbours(left, names))
-            yield from (Binary(sign, left, x) for x in neighbours(right, names))
+            # To make a factor 1, or a term 0, is to take it away.
+            lefts = (x for x in neighbours(left, names) if sign == "/" or not _is_neutral(x, sign))
+            yield from (Binary(sign, x, right) for x in lefts)
+            rights = (x for x in neighbours(right, names) if not _is_neutral(x, sign))
+            yield from (Binary(sign, left, x) for x in rights)
         case Unary(sign, operand):
             yield from (Unary(sign, x) for x in neighbours(operand, names))
         case Call(name, parts):
@@ -43,6 +47,10 @@ def neighbours(node: tree.Node, names: Sequence[str]) -> Iterator[tree.Node]:
                 )
 
 
+def _is_neutral(node: tree.Node, sign: str) -> bool:
+    return isinstance(node, Constant) and node.value == NEUTRAL.get(sign)
+
+
 def _at_top(node: tree.Node) -> Iterator[tree.Node]:
     match node:
         case Constant([_]):
@@ -50,6 +58,7 @@ def _at_top(node: tree.Node) -> Iterator[tree.Node]:
             return
         case Constant(value):
             yield from map(Constant, NUMBERS if isinstance(value, int | float) else ())
+            yield Call("sqrt", (node,))
             return
         case Binary(sign, left, right):
             yield from (Binary(other, left, right) for other in SIGNS if other != sign)

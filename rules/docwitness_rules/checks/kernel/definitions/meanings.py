@@ -19,7 +19,12 @@ TYPE_BEFORE = lazy_regex(r"\btypes?\s++\Z")
 OWNED_BEFORE = lazy_regex(
     r"(?:'s|s'|\btheir|\bwhose|\bwith an?|(?:`|that)\s++has (?:an?|the)|\bno)\s++(?:\w++\s++)?\Z"
 )
-OWNED_AFTER = lazy_regex(r"(?:\s++\w++){0,2}?\s++(?:of|on|in|inside|from)\s++(?!th(?:is|e) op)")
+OWNED_AFTER = lazy_regex(
+    r"(?:\s++(?!is\b)\w++){0,2}?\s++(?:of|on|in|inside|from)\s++(?!th(?:is|e) op)"
+)
+GETTER = lazy_regex(r"get[A-Z]")
+# As in "ONNX calls it".
+NAMES_OTHERWISE = lazy_regex(r"\b[A-Z]\w*[A-Z]\w*+ (?:calls|names) (?:it|th)")
 OP_CLASS = lazy_regex(r"\b[A-Z]\w+Op\b")
 OTHER_OP = lazy_regex(r"\b[a-z_]\w*+(?>\.\w++)++")
 BUILTIN_TYPES = frozenset({"index", "tensor", "vector", "memref", "tuple", "complex", "none"})
@@ -40,6 +45,8 @@ def is_said_of_other(doc: Description, mention: Mention, *, has_role: bool) -> b
     # An operand is often called by its type, as in "the `memref` operand".
     if OWNED_BEFORE.search(doc.before(mention)) or _is_type(doc, mention.name):
         return True
+    if NAMES_OTHERWISE.search(doc.sentence(mention)):
+        return True
     if has_role:
         return bool(OWNED_AFTER.match(doc.text, mention.outer[1]))
     return is_called_otherwise(doc, mention)
@@ -49,6 +56,7 @@ def has_other_meaning(doc: Description, name: str) -> bool:
     op = doc.op
     return (
         name in KEYWORDS
+        or bool(GETTER.match(name))
         or name in op.traits
         or normal(name) in normal(op.record + op.name)
         or _is_implicit(doc, name)

@@ -7,7 +7,10 @@ values. So the words around a name are seldom enough, and the definitions must g
 import re
 
 from docwitness_rules.checks.kernel.definitions.description import COMPOUND, Description, words_of
-from docwitness_rules.checks.kernel.definitions.meanings import has_other_meaning, is_said_of_other
+from docwitness_rules.checks.kernel.definitions.meanings import (
+    has_other_meaning,
+    is_said_of_other,
+)
 from docwitness_rules.checks.kernel.definitions.mentions import Mention
 from docwitness_rules.dialects.onnx.catalog import versions
 from docwitness_rules.lazy_regex import lazy_regex
@@ -24,11 +27,18 @@ NOUN_AFTER = lazy_regex(
 OPTIONAL_BEFORE = lazy_regex(r"(?i)\b(?:an|the)\s++optional\s++\Z")
 GIVEN_BEFORE = lazy_regex(r"\b(?:specified|given|provided|indicated|identified)\s++by\s++\Z")
 _QUALITIES = rf"\s++(?>(?:{_SORTS}|{_ROLES}|named|called)\s++)*+\Z"
-HAS_BEFORE = lazy_regex(rf"\b(?:[Ii]t|op|operation)\s++(?:has|takes|accepts)\s++an?{_QUALITIES}")
+HAS_BEFORE = lazy_regex(
+    rf"\b(?:(?:[Ii]t|op|operation)\s++(?:has|takes|accepts)|Takes)\s++an?{_QUALITIES}"
+)
 # As the subject of its clause, or as what the op acts on. "A `constant` operand" is any such one.
 INTRODUCED = lazy_regex(
-    r"(?:\b(?:The|An(?=\s++optional))|[,;]\s++(?:and\s++)?the"
+    r"(?:\b(?:The|An(?=\s++optional))|(?:[,;](?:\s++and)?|\b(?:If|When))\s++the"
     rf"|\b(?:(?:[Ii]t|op|operation)\s++|(?=[A-Z]))\w+s\s++(?:its|the)){_QUALITIES}"
+)
+# What is done to it, or denied of it, does not say that the op has it: "is dropped", "is implicit".
+BEFALLS = lazy_regex(
+    r"\s++\w++\s++(?:(?:is|are)\s++(?:not\b|never\b|implicit"
+    r"|(?!used|specified|provided|required|expected|interpreted|added(?! by))\w+ed\b)|\w++\.)"
 )
 EACH_BEFORE = lazy_regex(r"(?i)\b(?:each|every|per|one|any|first|last|\w+-th)\s++\Z")
 _AND = r"(?:,\s*+|,?\s++and\s++)"
@@ -38,7 +48,8 @@ QUALIFIED_NAME = lazy_regex(r"`\w++(?:\.|::)\w")
 # What else has operands, attributes or regions.
 OTHER_OWNER = lazy_regex(
     r"(?i)\b(?:modules?|functions?|parent|enclosing|surrounding|around|consumers?|producers?|users?"
-    r"|(?:result|operand|tensor|memref) types?|attached|discardable|calls?|intrinsic|instruction)\b"
+    r"|(?:result|operand|tensor|memref) types?|(?:any|other) ops?|variant|(?:the|its) \w+ form"
+    r"|attached|discardable|calls?|intrinsic|instruction)\b"
 )
 # One attribute that holds others by name.
 BUNDLE = lazy_regex(r"Dict|AnyAttr|Config|Options|Struct")
@@ -135,6 +146,7 @@ def _has_role(doc: Description, mention: Mention, role: str) -> bool:
     has_successor = any(x.role == role and x.name in doc.unmentioned for x in doc.members)
     before = doc.before(mention)
     introduced = INTRODUCED.search(before) and (has_successor or role == "region")
+    introduced = introduced and not BEFALLS.match(doc.after(mention))
     return bool(introduced or HAS_BEFORE.search(before) or _shares_word(doc, name))
 
 
@@ -165,12 +177,10 @@ def _may_be_former_name(doc: Description, mention: Mention) -> bool:
             alone = len(doc.op.operands) == 1 and doc.op.operands[0].name in doc.unmentioned
             alone = alone and not doc.op.record and name not in RESULT_WORDS
             return alone or _shares_word(doc, name) or _is_member_of_relative(doc, name)
-    # Among a dialect's many members, a name without a noun is found by chance.
-    if not doc.op.record and _is_member_of_relative(doc, name):
-        return True
-    # Sizes and values are listed with members too, and so is what a region holds.
-    is_like_member = _in_style(doc, name) or (doc.op.record and _is_member_of_relative(doc, name))
-    return bool(is_like_member) and _is_beside_member(doc, mention) and not doc.op.having("region")
+    # Among a dialect's many members, a name without a noun is found by chance. Sizes and values
+    # are listed with members too, and so is what a region holds.
+    is_listed = _is_beside_member(doc, mention) and not doc.op.having("region")
+    return (is_listed or not doc.op.record) and _is_member_of_relative(doc, name)
 
 
 def _is_what_gives(doc: Description, mention: Mention) -> bool:

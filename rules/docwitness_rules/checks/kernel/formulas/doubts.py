@@ -7,7 +7,7 @@ from docwitness_rules.checks.kernel.formulas import namesakes
 from docwitness_rules.checks.kernel.formulas.subjects import MATH_OPENER, TRANSPOSED, Subject
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.ops.formulas.equations import LEAD, Equation
-from docwitness_rules.ops.formulas.mathematics import free_names
+from docwitness_rules.ops.formulas.mathematics import free_names, size_of
 from docwitness_rules.ops.formulas.neighbours import neighbours
 from docwitness_rules.ops.interpreter import tree
 from docwitness_rules.ops.kernels.common.lookup import OPS
@@ -24,10 +24,12 @@ PRESENTS = lazy_regex(
 )
 # They confine a sentence to a part of the domain.
 RANGE = lazy_regex(
-    r"(?i)\b(?:(?:negative|positive|large|small|tiny|big)\w*+ (?:side|part|half|inputs?|values?"
+    r"(?i)\b(?:(?:negative|positive|large|small|tiny|big|linear|quadratic)\w*+"
+    r" (?:side|part|half|zone|region|inputs?|values?"
     r"|arguments?|numbers?|x)|(?:below|above|near|around|at) (?:zero|0|the (?:origin|threshold))"
     r"|between|beyond|outside|within|asymptot\w++|in the limit)\b"
 )
+PAST = lazy_regex(r"(?i)\b(?:older|earlier|former\w*+|legacy|originally)\b")
 CHOICE = lazy_regex(r"(?i)^\W*+(?:by )?(?:setting|passing|choosing|enabling|selecting)\b")
 SETS_APART = lazy_regex(
     r"(?i)\b(?:variant|variation|version|form|generali[sz]ation|inverse|opposite|counterpart) of\b"
@@ -39,6 +41,8 @@ PLAIN_WINDOWED = lazy_regex(
     r"(?>transposed?|[123n]d|integer|with(?:indices|argmax)|op|layer|[-v]\d++)*+"
 )
 OTHER_MODE = lazy_regex(r"(?i)\b(?:full|transposed|non-overlapping|causal|wide)\b")
+# In parts. The approximate GELU has 30.
+MAX_SIZE = 40
 # Each costs a run. The longest usual definitions have half as many.
 MAX_NEIGHBOURS = 600
 # Whether a right side, in the formula's place, would be true of an op.
@@ -54,6 +58,8 @@ def why_no_definition(subject: Subject, equation: Equation) -> str | None:
     is_whole = not equation.condition and not any(map(_has_cases, equation.sides))
     if is_whole and RANGE.search(f"{before} {after}"):
         return "its sentence may limit it to some inputs"
+    if PAST.search(before):
+        return "its sentence is about the past"
     # A formula on a line of its own is set off as the definition.
     is_displayed = "\n" in subject.text[max(start - LEAD, 0) + len(lead.rstrip(" \n`$")) : start]
     # "Setting `cap` gives" makes it a special case.
@@ -84,6 +90,8 @@ def why_another_op(
         return None
     if words := variant_words(subject, op):
         return f"its description says {words[0]!r}, so it may be a variant"
+    if max(map(size_of, equation.sides)) > MAX_SIZE and _is_one_piece(subject, equation):
+        return f"it is far longer than the usual {op.name}"
     # In a table of ops, the formula of another was copied with the rest of its entry.
     alike = (x for x in OPS.values() if op.elementwise and x.elementwise == op.elementwise)
     # On zeros and ones, much agrees by chance.

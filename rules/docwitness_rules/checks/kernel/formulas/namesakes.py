@@ -15,6 +15,7 @@ from docwitness_rules.code.symbols import Symbol
 from docwitness_rules.document import Document
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.ops.formulas.equations import Equation
+from docwitness_rules.ops.formulas.mathematics import MAX_PARTS, size_of
 from docwitness_rules.ops.formulas.numeric import OPERATORS
 from docwitness_rules.ops.interpreter import tree
 from docwitness_rules.ops.interpreter.limits import UndecidedError
@@ -23,7 +24,10 @@ from docwitness_rules.ops.kernels.common.op import CommonOp
 from docwitness_rules.ops.schema import OpSchema
 
 # How descriptions say that an op is not the usual one of its name: any elementwise op, and these.
-ARITHMETIC = r"fixed[- ]point|Q\d+\b|saturating"
+ARITHMETIC = (
+    r"fixed[- ]point|Q\d+\b|saturating|modular|carry-?less|(?:finite|Galois) field|field of order"
+    r"|with (?:a )?zero[- ]point"
+)
 VARIANTS = {
     **dict.fromkeys(("log", "exp"), r"base[- ](?:10|2|ten|two)\b|(?:binary|common) log"),
     **dict.fromkeys(("sin", "cos", "tan"), r"in (?:degrees|turns)"),
@@ -35,6 +39,13 @@ VARIANTS = {
         ("quantize", "dequantize"), r"(?:inverse|reciprocal)\b(?! (?:op|of (?:de)?qu))"
     ),
     **dict.fromkeys(("gather", "scatter_elements"), r"(?:one|1)-based"),
+    **dict.fromkeys(("shift_left", "shift_right"), r"wraps?\b|modulo\b"),
+    "one_hot": r"(?:one|1)-based|starts? at 1\b",
+    "reshape": r"column-major|Fortran",
+    "roll": r"left\b|towards? (?:lower|the (?:start|front))",
+    "round": r"(?:ties|halves)[\w ]* (?:towards? zero|down|to odd)",
+    "sign": r"(?:\+?1|one) for zero|never (?:zero|0)",
+    "tile": r"repeats each element",
     "reverse": r"bits?\b",
 }
 FORWARD = ("forward", "call", "__call__", "construct")
@@ -46,8 +57,6 @@ NO_LAYER = lazy_regex(r"Distribution|Kernel|Window|Schedule|Bijector|rv_")
 CONVERSIONS = frozenset({"asarray", "array", "as_tensor", "convert_to_tensor", "float"})
 AXES = frozenset({"axis", "dim", "keepdim", "keepdims"})
 COMPARISONS = ("<", "<=", ">", ">=")
-# A variable that is used twice is copied, so that each step may double the size.
-MAX_STEPS = 12
 
 
 # One description may hold many examples.
@@ -72,6 +81,9 @@ def is_usual(document: Document, symbol: Symbol, op: CommonOp, schema: OpSchema)
     body = lower_function(document.text[line_start : symbol.body[1]])
     statements = bodies.statements_in(body)
     results = [x.value for x in statements if isinstance(x, bodies.Return)]
+    # Without a result, it writes to an argument.
+    calls = (x.value for x in statements if isinstance(x, bodies.Evaluate))
+    results = results or [x for x in calls if isinstance(x, bodies.Call)]
     steps = [x for x in statements if isinstance(x, bodies.Assign)]
     handed_on = [x for x in results if _hands_on(x, steps, op)]
     # One path that only calls the op shows what the others compute.
@@ -86,6 +98,10 @@ def _callee(call: bodies.Call) -> str:
 
 def _called(call: bodies.Call) -> CommonOp | None:
     return find_op(_callee(call))
+
+
+def _is_number(value: bodies.Expression) -> bool:
+    return isinstance(value, bodies.Literal) and type(value.value) in (int, float)
 
 
 def _operands(call: bodies.Call) -> Iterator[bodies.Expression]:
@@ -108,6 +124,9 @@ def _hands_on(value: bodies.Expression, steps: list[bodies.Assign], op: CommonOp
                 return False
             case bodies.Call():
                 other = _called(part)
+                # As the base in `log(x, 2)`.
+                if other is op and op.elementwise and any(map(_is_number, part.arguments[1:])):
+                    return False
                 if other and other is not op and other.name not in ("cast", "reshape"):
                     return False
                 pending += [
@@ -135,10 +154,13 @@ def _agrees(body: bodies.Block, op: CommonOp, schema: OpSchema) -> bool:
 def _as_formula(body: bodies.Block) -> tree.Node:
     """What a body without branches returns. It is read, and never executed."""
     variables: dict[str, tree.Node] = {}
-    for statement in body[:MAX_STEPS]:
+    for statement in body:
         match statement:
             case bodies.Assign(_, target, value):
                 variables[target] = _node(value, variables)
+                # A variable that is used twice is copied, so that each step may double the size.
+                if size_of(variables[target]) > MAX_PARTS:
+                    break
             case bodies.Return(_, value):
                 return _node(value, variables)
             case bodies.Evaluate(_, bodies.Literal()):

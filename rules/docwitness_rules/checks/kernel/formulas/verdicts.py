@@ -45,7 +45,7 @@ MAX_SHOWN = 40
 # In one text. The search for a fix runs the formula up to 300 times.
 MAX_REPAIRS = 3
 # In one text. Each is searched for a slip.
-MAX_REFUTED = 10
+MAX_REFUTED = 6
 IMPLIED = "result = "
 # What the result of some ops is called, besides the usual names.
 LOSS = lazy_regex(r"(?i)loss|l|ell")

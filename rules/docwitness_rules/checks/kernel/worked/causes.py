@@ -15,8 +15,9 @@ from docwitness_rules.checks.kernel.worked.tensors import read_array
 from docwitness_rules.ops.interpreter.limits import UndecidedError
 from docwitness_rules.ops.kernels import InvalidInputError
 from docwitness_rules.ops.kernels.common.lookup import OPS
-from docwitness_rules.ops.kernels.common.op import CommonOp
+from docwitness_rules.ops.kernels.common.op import CommonOp, declared_by
 from docwitness_rules.ops.kernels.elementwise import Array
+from docwitness_rules.ops.schema import OpSchema
 from docwitness_rules.ops.worked.model import WorkedExample
 
 # Each costs a run of the op. Real examples have a dozen.
@@ -29,6 +30,17 @@ def other_cause(op: CommonOp, example: WorkedExample) -> str | None:
     """It continues "the result shown is that ..."."""
     alternatives = islice(_alternatives(op, example), MAX_ALTERNATIVES)
     return next((words for words, other in alternatives if holds(op, other)), None)
+
+
+def fixed_switch(op: CommonOp, example: WorkedExample, schema: OpSchema) -> str | None:
+    """A switch that the op lacks and that gives the result shown: it may always be thrown."""
+    declared = {op.parameter_for(name) for name in (*schema.names, *example.attributes[-1])}
+    for parameter in declared_by(op.compute):
+        if isinstance(parameter.default, bool) and parameter.name not in declared:
+            attributes = example.attributes[-1] | {parameter.name: not parameter.default}
+            if holds(op, example._replace(attributes=[attributes])):
+                return parameter.name
+    return None
 
 
 def other_function(op: CommonOp, example: WorkedExample) -> str | None:

@@ -10,7 +10,7 @@ import numpy as np
 from docwitness_rules.checks.kernel.formulas import namesakes
 from docwitness_rules.checks.kernel.mlir.values import HEADER
 from docwitness_rules.checks.kernel.rules import example_type, example_value
-from docwitness_rules.checks.kernel.worked.causes import other_cause, other_function
+from docwitness_rules.checks.kernel.worked.causes import fixed_switch, other_cause, other_function
 from docwitness_rules.checks.kernel.worked.comparison import Difference, corrected
 from docwitness_rules.checks.kernel.worked.running import differences, holds
 from docwitness_rules.checks.kernel.worked.tensors import declared, declared_shape, misfit
@@ -79,6 +79,8 @@ def judge(document: Document, example: WorkedExample, schema: OpSchema | None) -
             raise UndecidedError(doubt)
         elif schema and is_own and (variant := _variant_in_prose(op, example, schema)):
             raise UndecidedError(f"its description says {variant!r}, so it may be a variant")
+        elif schema and is_own and (switch := fixed_switch(op, example, schema)):
+            raise UndecidedError(f"it may be the {op.name} that others get with `{switch}`")
         elif _has_other_code(document, op, example):
             raise UndecidedError(f"its code may not be the usual {op.name}")
         else:
@@ -162,8 +164,8 @@ def _has_other_code(document: Document, op: CommonOp, example: WorkedExample) ->
     """Whether the function whose doc it is in computes something that we do not know as the op."""
     if document.language != "python":
         return False
-    function = next(x for x in document.declarations if x.doc.start <= example.start < x.doc.end)
-    return namesakes.is_usual(document, function.symbol, op, schema_of(function)) is False
+    owners = (x for x in document.declarations if x.doc.start <= example.start < x.doc.end)
+    return any(namesakes.is_usual(document, x.symbol, op, schema_of(x)) is False for x in owners)
 
 
 def _variant_in_prose(op: CommonOp, example: WorkedExample, schema: OpSchema) -> str:

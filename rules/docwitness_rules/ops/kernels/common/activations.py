@@ -62,7 +62,7 @@ def softplus(x: Array, beta: Any = 1.0) -> Any:
     return np.logaddexp(0, beta * x) / beta
 
 
-@OPS.op("hard_sigmoid hsigmoid sigmoid_hard", 1, alpha=(1 / 6, 0.2))
+@OPS.op("hard_sigmoid hsigmoid sigmoid_hard", 1, alpha=(1 / 6, 0.2, 0.5))
 def hard_sigmoid(x: Array, alpha: Any, beta: Any = 0.5) -> Any:
     return np.clip(alpha * x + beta, 0, 1)
 
