@@ -46,7 +46,7 @@ HARMLESS = lazy_regex(
 )
 NOT_A_NAME = frozenset(
     """none None void self cls this return Note Notes Returns Return Example Examples Default TODO
-    Warning Shape NOTE WARNING Raises Yields Tip See Deprecated""".split()
+    Warning Shape NOTE WARNING Raises Yields Tip Deprecated""".split()
 )
 LAUNCH_OPTIONS = "num_warps", "num_stages", "num_ctas", "grid"
 # Doxygen's `@tparam T`, or Javadoc's `@param <T>`.
