@@ -46,6 +46,11 @@ def test_the_code_tells_whether_a_function_is_the_op(head, text, own, usual):
     assert len(in_function(head, text, f"return {usual}")) == 1
 
 
+def test_the_code_is_read_past_its_checks():
+    code = "check(x)", "if is_traced(x):", "    return trace(x)", "return x - ops.tanh(x)"
+    assert in_function("tanhshrink(x)", "Computes `y = x + tanh(x)`.", *code) != []
+
+
 def test_the_steps_of_the_code_are_followed():
     text = "Computes `y = 1 / (1 + exp(-5 * x))`."
     assert in_function("sigmoid(x)", text, "z = 5 * x", "return expit(z)") == []
@@ -55,6 +60,7 @@ def test_the_steps_of_the_code_are_followed():
 @pytest.mark.parametrize(
     ("name", "text"),
     [
+        ("softmax", "The cross-entropy then is `y = -log(x)`."),
         ("log", "It undoes `y = exp(x)`."),
         ("softplus", "A smooth version of :math:`f(x) = \\max(0, x)`."),
         ("elu", "On the negative side, :math:`f(x) = e^x - 1`."),

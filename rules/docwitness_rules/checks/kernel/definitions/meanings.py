@@ -29,7 +29,9 @@ OP_CLASS = lazy_regex(r"\b[A-Z]\w+Op\b")
 OTHER_OP = lazy_regex(r"\b[a-z_]\w*+(?>\.\w++)++")
 BUILTIN_TYPES = frozenset({"index", "tensor", "vector", "memref", "tuple", "complex", "none"})
 # Constants, and the words of control flow, which name parts of other ops.
-KEYWORDS = frozenset("true false null nullptr yield return then else do while ins outs".split())
+KEYWORDS = frozenset(
+    "true false null nullptr yield return then else do while default ins outs".split()
+)
 # As in `source_shape`.
 PROPERTIES = frozenset({"shape", "type", "rank", "dtype"})
 _LITERAL = r"\s*+\(?[\[\d\"#-]"

@@ -137,11 +137,13 @@ def _has_role(doc: Description, mention: Mention, role: str) -> bool:
         return False
     if _may_lack_name(doc, role):
         return _shares_word(doc, name)
-    if _is_beside_member(doc, mention) or any(one_edit_apart(name, x) for x in doc.names):
+    if _is_beside_member(doc, mention):
         return True
     sentence = doc.sentence(mention).replace(doc.op.full_name, "")
     if QUALIFIED_NAME.search(sentence) or OTHER_OWNER.search(sentence):
         return False
+    if any(one_edit_apart(name, x) for x in doc.names):
+        return True
     # A renamed member leaves its successor unmentioned. `lint` reports one that is removed.
     has_successor = any(x.role == role and x.name in doc.unmentioned for x in doc.members)
     before = doc.before(mention)

@@ -31,6 +31,10 @@ RANGE = lazy_regex(
 )
 PAST = lazy_regex(r"(?i)\b(?:older|earlier|former\w*+|legacy|originally)\b")
 CHOICE = lazy_regex(r"(?i)^\W*+(?:by )?(?:setting|passing|choosing|enabling|selecting)\b")
+OWN_SUBJECT = lazy_regex(
+    r"(?i)\b(?:it|this|that|which|result|output|function|formula|definition|semantics|op\w*+"
+    r"|activation|loss|element)\b"
+)
 SETS_APART = lazy_regex(
     r"(?i)\b(?:variant|variation|version|form|generali[sz]ation|inverse|opposite|counterpart) of\b"
     r"|\b(?:compared?|contrast|similar|related|replac\w++|whereas|than)\b"
@@ -67,6 +71,9 @@ def why_no_definition(subject: Subject, equation: Equation) -> str | None:
         return "its sentence may limit it to some settings"
     if equation.implied or equation.condition or is_displayed or before.endswith(":"):
         return None
+    is_own = subject.schema.name.lower()[:4] in before.lower() or OWN_SUBJECT.search(before)
+    if before.endswith(" is") and not is_own:
+        return "its sentence may be about another quantity"
     if SETS_APART.search(before) or not PRESENTS.search(before):
         return "its sentence may be about another function"
     return None

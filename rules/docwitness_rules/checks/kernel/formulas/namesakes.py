@@ -6,7 +6,7 @@ disagrees with our kernel. The code tells, and where there is none, the descript
 
 import functools
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
 from docwitness_rules.checks.kernel.formulas import definitions, samples
 from docwitness_rules.code import bodies
@@ -49,8 +49,6 @@ VARIANTS = {
     "reverse": r"bits?\b",
 }
 FORWARD = ("forward", "call", "__call__", "construct")
-# The first part of `np.exp(x)`, where that of `x.exp()` is an operand.
-LIBRARY = lazy_regex(r"np|xp|jnp|numpy|math|torch|tf|F|K|ops|jax|nn|mx|tl|paddle|backend|self")
 # Distributions, kernels and windows are named after their curves too.
 NO_LAYER = lazy_regex(r"Distribution|Kernel|Window|Schedule|Bijector|rv_")
 # They leave the values as they are.
@@ -89,7 +87,7 @@ def is_usual(document: Document, symbol: Symbol, op: CommonOp, schema: OpSchema)
     # One path that only calls the op shows what the others compute.
     if any(isinstance(x, bodies.Call) and _called(x) is op for x in handed_on):
         return True
-    return None if len(handed_on) == len(results) else _agrees(body, op, schema)
+    return None if len(handed_on) == len(results) else _agrees(body, symbol, op, schema)
 
 
 def _callee(call: bodies.Call) -> str:
@@ -104,10 +102,11 @@ def _is_number(value: bodies.Expression) -> bool:
     return isinstance(value, bodies.Literal) and type(value.value) in (int, float)
 
 
-def _operands(call: bodies.Call) -> Iterator[bodies.Expression]:
+def _operands(call: bodies.Call, variables: Container[str]) -> Iterator[bodies.Expression]:
     if isinstance(call.callee, bodies.Member):
-        owner = bodies.path_of(call.callee.owner) or ""
-        if not LIBRARY.fullmatch(owner.partition(".")[0]):
+        # The owner is an operand in `x.exp()`, and a library in `np.exp(x)`.
+        owner = bodies.path_of(call.callee.owner)
+        if owner is None or owner in variables:
             yield call.callee.owner
     names = [""] * (len(call.arguments) - len(call.keywords)) + list(call.keywords)
     for name, argument in zip(names, call.arguments, strict=True):
@@ -139,21 +138,22 @@ def _hands_on(value: bodies.Expression, steps: list[bodies.Assign], op: CommonOp
     return True
 
 
-def _agrees(body: bodies.Block, op: CommonOp, schema: OpSchema) -> bool:
+def _agrees(body: bodies.Block, function: Symbol, op: CommonOp, schema: OpSchema) -> bool:
     """Whether the code, read as a formula, agrees with the kernel."""
     if not (runnable := samples.op_to_run(op)):
         return False
     declared = [x.name for x in schema.operands]
     try:
-        equation = Equation(0, 0, tree.Name("result"), (_as_formula(body),))
+        equation = Equation(0, 0, tree.Name("result"), (_as_formula(body, function),))
         return not definitions.refute(equation, equation.sides[0], runnable, declared, {})
     except UndecidedError:
         return False
 
 
-def _as_formula(body: bodies.Block) -> tree.Node:
-    """What a body without branches returns. It is read, and never executed."""
-    variables: dict[str, tree.Node] = {}
+def _as_formula(body: bodies.Block, function: Symbol) -> tree.Node:
+    """What a body returns, past its checks and early exits. It is read, and never executed."""
+    names = (x.name for x in function.parameters or () if x.name and x.name != "self")
+    variables: dict[str, tree.Node] = {name: tree.Name(name) for name in names}
     for statement in body:
         match statement:
             case bodies.Assign(_, target, value):
@@ -163,7 +163,9 @@ def _as_formula(body: bodies.Block) -> tree.Node:
                     break
             case bodies.Return(_, value):
                 return _node(value, variables)
-            case bodies.Evaluate(_, bodies.Literal()):
+            case bodies.Evaluate(_, bodies.Literal() | bodies.Call(bodies.Name())):
+                pass
+            case bodies.If(_, _, [bodies.Return() | bodies.Fail()], []):
                 pass
             case _:
                 break
@@ -177,7 +179,7 @@ def _node(value: bodies.Expression, variables: dict[str, tree.Node]) -> tree.Nod
         case bodies.Name(name) | bodies.Member(_, name):
             return variables.get(name, tree.Name(name))
         case bodies.Call():
-            parts = tuple(_node(x, variables) for x in _operands(value))
+            parts = tuple(_node(x, variables) for x in _operands(value, variables))
             is_conversion = _callee(value) in CONVERSIONS and parts
             return parts[0] if is_conversion else tree.Call(_callee(value), parts)
         case bodies.Operation(sign, operands):
