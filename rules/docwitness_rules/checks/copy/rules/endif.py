@@ -34,7 +34,7 @@ GUARD = lazy_regex(r"(?i)_(?:h|hh|hpp|hxx|cuh|inc|inl|td|included?)_*$")
 # Without a guard's ending, only its `#define` tells a guard from a default value.
 DEFINES_GUARD = lazy_regex(r"#[ \t]*+ifndef[ \t]++(\w++)\s++#[ \t]*+define[ \t]++\1[ \t]*+\n")
 GIVES_DEFAULT = lazy_regex(r"#.*+\n[ \t]*+#[ \t]*+define\b.*+\n[ \t]*+#[ \t]*+endif")
-GUARD_WORDS = frozenset("include included inclusion header file guard guards once h hpp".split())
+GUARD_WORDS = frozenset("include included inclusion header file guard end of once h hpp".split())
 # For linters and coverage tools.
 DIRECTIVE = lazy_regex(r"NOLINT|[GL]COVR?_|IWYU")
 NEGATED = lazy_regex(r"!(?!=)|\bnot\b|ifndef")
