@@ -8,6 +8,7 @@ import pytest
 import docwitness
 from docwitness.cli.main import run
 from docwitness.git.command import Git
+from docwitness.git.repository import Repository
 from support import Repo
 
 TYPO = "We recieve one row.\n"
@@ -175,3 +176,34 @@ def test_the_json_report_says_whether_all_was_read(repo):
     assert docwitness.scan(repo.path).to_dict()["complete"] is True
     repo.write({"a.md": TYPO.encode("utf-16-le")})
     assert docwitness.lint(repo=repo.path).to_dict()["complete"] is False
+
+
+def test_a_commit_that_only_the_cache_knows_is_not_fetched(repo):
+    repo.commit({"a.md": TYPO})
+    repo.git("config", "uploadpack.allowAnySHA1InWant", "true")
+    repo.git("branch", "plain")
+    cached = repo.commit({"b.md": TYPO})
+    clone = clone_of(repo)
+    docwitness.scan(clone, rev=cached, fetch=True)
+    shutil.rmtree(clone)
+    clone_of(repo, "--single-branch", "--branch=plain")
+    assert paths(docwitness.scan(clone, rev="HEAD", fetch=True)) == ["a.md"]
+    assert Git(clone).call("cat-file", "-e", cached, statuses=range(256)).status
+
+
+def test_a_clone_without_old_trees_may_take_the_place_of_a_whole_one(repo, tmp_path, monkeypatch):
+    first = repo.commit({"docs/old.md": "Old.\n", "docs/a.md": "Fine.\n"})
+    repo.commit({"docs/old.md": None})
+    clone = repo.path.with_name("clone")
+    repo.git("clone", "-q", repo.path, clone)
+
+    def former(revision):
+        with Repository(str(clone)) as repository:
+            return list(repository.snapshot(revision).former_paths())
+
+    assert (former(first), former("HEAD")) == ([], ["docs/old.md"])
+    shutil.rmtree(clone)
+    clone_of(repo, kind="tree:0")
+    warm = former("HEAD")
+    monkeypatch.setenv("DOCWITNESS_HOME", str(tmp_path / "another home"))
+    assert former("HEAD") == warm

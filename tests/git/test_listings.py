@@ -42,3 +42,25 @@ def test_the_cached_listing_may_be_of_a_commit_that_is_gone(repo):
     with Repository(str(repo.path)) as second:
         assert set(second.snapshot(kept).files) == {"a.md"}
         assert second.snapshot(kept).differences_from(gone) is None
+
+
+@pytest.mark.parametrize("how", ["replace", "graft", "grafts file"])
+def test_a_replaced_commit_gives_the_same_with_and_without_the_cache(
+    how, repo, tmp_path, monkeypatch
+):
+    other = repo.commit({"a.md": "One.\n", "old.md": "Two.\n"})
+    head = repo.commit({"a.md": "Three.\n", "old.md": None})
+
+    def seen():
+        with Repository(str(repo.path)) as repository:
+            snapshot = repository.snapshot(head)
+            return snapshot.files, dict(snapshot.former_paths())
+
+    seen()
+    if how == "grafts file":
+        repo.write({".git/info/grafts": f"{head}\n"})
+    else:
+        repo.git("replace", *((head, other) if how == "replace" else ("--graft", head)))
+    warm = seen()
+    monkeypatch.setenv("DOCWITNESS_HOME", str(tmp_path / "another home"))
+    assert seen() == warm

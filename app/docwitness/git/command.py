@@ -16,6 +16,8 @@ from docwitness_rules.errors import InputError
 MINIMUM_VERSION = (2, 32)
 EXECUTABLE = os.environ.get("GIT_PYTHON_GIT_EXECUTABLE", "git")
 ENVIRONMENT = {"LANGUAGE": "C", "LC_ALL": "C", "GIT_OPTIONAL_LOCKS": "0"}
+# What is cached under an id must stay true of it. No other clone has the replacements either.
+NO_REPLACEMENTS = {"GIT_NO_REPLACE_OBJECTS": "1", "GIT_GRAFT_FILE": ""}
 # Older releases of git do not know the first, and the second stops them.
 OFFLINE = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "", "GIT_LFS_SKIP_SMUDGE": "1"}
 NO_USER_CONFIG = {
@@ -68,7 +70,7 @@ class Git:
         if is_git_directory(folder):
             # The caller named it. `--git-dir` would say so too, but skips the check of its owner.
             settings["safe.bareRepository"] = "all"
-        variables = ENVIRONMENT | ({} if online else OFFLINE) | dict(environment)
+        variables = ENVIRONMENT | NO_REPLACEMENTS | ({} if online else OFFLINE) | dict(environment)
         if os.path.dirname(os.path.realpath(folder)) == os.path.realpath(clones_folder()):
             # What the service finds in its own clones must not depend on who runs it.
             variables |= NO_USER_CONFIG

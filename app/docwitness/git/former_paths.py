@@ -81,17 +81,19 @@ class FormerPaths(Mapping[str, str | None]):
 
 def former_paths(repository: Commits, commit: str) -> Mapping[str, str | None]:
     key = f"last commit of {_key_of_line(repository)}"
+    # A known stamp puts off reading the history, so this clone must be one that could read it.
+    now = commit, repository.obtainable()
     with LocalWorkspace(repository.name) as workspace:
-        last, stamp = workspace.get(key) or ("", "")
+        last, stamp = workspace.get(key) or (None, "")
         try:
-            former = FormerPaths(repository, commit, stamp if last == commit else "")
+            former = FormerPaths(repository, commit, stamp if last == now else "")
         except GitError as error:
             if not error.lacks_object:
                 raise
             # A clone without old trees knows no more than a shallow one.
             return {}
-        if last != commit:
-            workspace.put(key, (commit, former.stamp))
+        if last != now:
+            workspace.put(key, (now, former.stamp))
     return former
 
 

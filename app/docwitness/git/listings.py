@@ -15,44 +15,40 @@ SHARE_BETWEEN_CHECKPOINTS = 0.02
 
 
 class Listings:
-    """`run` runs git in the repository that has this name."""
+    """Both functions run git in the repository that has this name.
 
-    def __init__(self, name: str, run: Callable[..., str]) -> None:
-        self._name, self._run = name, run
+    A comparison never fetches, as the cached commit may be one that this clone has no use for.
+    """
+
+    def __init__(
+        self, name: str, run: Callable[..., str], run_fetching: Callable[..., str]
+    ) -> None:
+        self._name, self._run, self._run_fetching = name, run, run_fetching
         self._last: tuple[str, Files] | None = None
 
     def of(self, commit: str) -> Files:
         """The caller does not change them."""
-        files = self._from(*self._last, commit)[0] if self._last else self._from_cache(commit)
+        files = self._from(self._last, commit)[0] if self._last else self._from_cache(commit)
         self._last = commit, files
         return files
 
     def _from_cache(self, commit: str) -> Files:
         key = f"files {self._name}"
         with LocalWorkspace(self._name) as workspace:
-            files, changes = None, 0
-            if known := workspace.get_summary(key):
-                # That commit may have been pruned since.
-                with suppress(GitError):
-                    files, changes = self._from(known[0], known[1], commit)
-            if files is not None and changes <= SHARE_BETWEEN_CHECKPOINTS * len(files):
-                return files
-            if files is None:
-                files = entries(self._run("ls-tree", "-rz", "--full-tree", commit), 2)
-            workspace.put_summary(key, (commit, files))
+            files, listed = self._from(workspace.get_summary(key), commit)
+            if listed > SHARE_BETWEEN_CHECKPOINTS * len(files):
+                workspace.put_summary(key, (commit, files))
         return files
 
-    def _from(self, other: str, theirs: Files, commit: str) -> tuple[Files, int]:
-        """With the number of files that differ."""
-        if other == commit:
-            return theirs, 0
-        files, changes = dict(theirs), self.changes(other, commit)
-        for path, blob in changes.items():
-            if blob:
-                files[path] = blob
-            else:
-                del files[path]
-        return files, len(changes)
+    def _from(self, known: tuple[str, Files] | None, commit: str) -> tuple[Files, int]:
+        """With the number of files that git had to list."""
+        # The known commit may have been pruned, and a partial clone may lack the trees.
+        with suppress(GitError):
+            if known:
+                changes = self.changes(known[0], commit)
+                return _changed(known[1], changes) if changes else known[1], len(changes)
+        files = entries(self._run_fetching("ls-tree", "-rz", "--full-tree", commit), 2)
+        return files, len(files)
 
     def changes(self, old: str, new: str) -> dict[str, str | None]:
         """The entries that differ, with None for those that are gone."""
@@ -65,6 +61,16 @@ class Listings:
             if entry != SPECIAL_MODES.get(old_mode, old_blob):
                 changes[path] = entry
         return changes
+
+
+def _changed(files: Files, changes: dict[str, str | None]) -> Files:
+    files = dict(files)
+    for path, blob in changes.items():
+        if blob:
+            files[path] = blob
+        else:
+            del files[path]
+    return files
 
 
 def entries(listing: str, id_column: int) -> Files:

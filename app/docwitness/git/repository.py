@@ -44,7 +44,7 @@ class Repository:
         self.git = Git(self._folder)
         self._fetch = fetch and os.environ.get("GIT_NO_LAZY_FETCH", "") in ("", "0", "false")
         self._commits: dict[str, str] = {}
-        self.listings = Listings(self.name, self._run_fetching)
+        self.listings = Listings(self.name, self.run, self._run_fetching)
         self._reader: tuple[int, Any] | None = None
 
     def __getstate__(self) -> dict[str, Any]:
