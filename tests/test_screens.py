@@ -5,6 +5,7 @@ import re
 
 import pytest
 
+from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.screens import Screen, loosened
 
 ATOMS = [
@@ -64,3 +65,29 @@ def test_it_names_only_the_groups_that_may_match():
 
 def test_what_re2_lacks_is_left_out():
     assert loosened(r"(?<!\w)(?P<n>\d{1,3}+)(?>px|em)++\Z") == r"(?:)(?:\d+)(?:px|em)+(?:)"
+
+
+@pytest.mark.filterwarnings("ignore:Possible nested set")
+@pytest.mark.parametrize("compiled", [re.compile, lazy_regex])
+@pytest.mark.parametrize(
+    ("pattern", "flags", "text"),
+    [
+        ("rank", re.IGNORECASE, "Rank"),
+        ("a.b", re.DOTALL, "a\nb"),
+        ("a b  # (a remark", re.VERBOSE, "ab"),
+        ("(?x) a b", 0, "ab"),
+        ("(?i)(?x: a b)c", 0, "ABC"),
+        (r"(?a)\w(?#a remark)b", 0, "ab"),
+        (r"\\underline", 0, r"\underline"),
+        (r"[\\ubeef]", 0, "b"),
+        (r"\u0041\U00000042[\u0043]\N{DIGIT ONE}", 0, "ABC1"),
+        (r"a\101", 0, "aA"),
+        (r"x\≥?y", 0, "xy"),
+        ("a{}b", 0, "a{}b"),
+        ("[a[:digit:]]", 0, "d]"),
+        (r"[\b,]", 0, ","),
+    ],
+)
+def test_a_pattern_is_read_as_python_reads_it(compiled, pattern, flags, text):
+    assert re.search(pattern, text, flags)
+    assert list(Screen(one=[compiled(pattern, flags)]).passing(text)) == ["one"]

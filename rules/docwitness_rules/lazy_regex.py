@@ -9,15 +9,18 @@ from typing import Any, AnyStr, cast
 
 class LazyRegex:
     def __init__(self, pattern: str | bytes, flags: int) -> None:
-        self.pattern, self._flags = pattern, flags
+        self.pattern, self.flags = pattern, flags
 
     def __getattr__(self, name: str) -> Any:
-        value = getattr(re.compile(self.pattern, self._flags), name)
+        value = getattr(re.compile(self.pattern, self.flags), name)
         # The next look-up finds it without coming here.
         setattr(self, name, value)
         return value
 
 
 def lazy_regex(pattern: AnyStr, flags: int = 0) -> re.Pattern[AnyStr]:
-    """As `re.compile`, but the functions of `re` do not take it, and no `match.re` is it."""
+    """As `re.compile`, but the functions of `re` do not take it, and no `match.re` is it.
+
+    Its `flags` are those given here, without any that stand in the pattern.
+    """
     return cast("re.Pattern[AnyStr]", LazyRegex(pattern, flags))

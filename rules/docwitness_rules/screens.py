@@ -15,19 +15,24 @@ UNUSUAL = rb"[^\t\n -~]"
 PIECE = lazy_regex(
     r"(?P<position>\\[AZbB]|[$^])"
     r"|(?P<look>\(\?<?[=!])"
-    r"|(?P<reference>\(\?P=\w++\)|\\[1-9])"
+    r"|(?P<reference>\(\?P=\w++\)|\\[1-9]\d*+)"
     r"|(?P<condition>\(\?\(\w++\))"
     r"|(?P<flags>\(\?[ims]++\))"
+    r"|(?P<foreign>\(\?(?:#|[ims-]*+[aux])|\\[NU]|\\u00[0-7])"
     r"|(?P<group>\((?:\?>|\?P<\w++>|\?[ims-]*+:)?)"
-    r"|(?P<repeat>[*+?]|\{\d*+,?\d*+\})[+?]?"
-    r"|\[\^?\]?(?>\\.|[^\]])*+\]|\\u\w{4}|\\?.",
+    r"|(?P<repeat>[*+?]|\{(?!\})\d*+,?\d*+\})[+?]?"
+    r"|\[(?P<members>\^?\]?(?>\\.|[^\]])*+)\]|\\u\w{4}|\\?.",
     re.DOTALL,
 )
-BEYOND_ASCII = lazy_regex(r"\\u\w{4}|[^\x00-\x7f]")
+# As the `foreign` pieces, these are rare, and RE2 lacks them or reads them otherwise.
+FOREIGN_MEMBER = lazy_regex(r"\[:|\\[bNU]|\\u00[0-7]")
+# Other escapes are matched too, or the `u` of `\\underline` would start one.
+BEYOND_ASCII = lazy_regex(r"\\u\w{4}|\\?[^\x00-\x7f]|(?P<other>\\.)")
+INLINE_FLAGS = {re.IGNORECASE: "(?i)", re.DOTALL: "(?s)", re.VERBOSE: "(?x)"}
 
 
 class Screen:
-    """Each group of patterns has a name. Their flags must stand in their text."""
+    """Each group of patterns has a name."""
 
     def __init__(self, **groups: Iterable[re.Pattern[str]]) -> None:
         self._groups = groups
@@ -43,7 +48,8 @@ class Screen:
         names: dict[bytes, list[str]] = {}
         for name, patterns in self._groups.items():
             for pattern in patterns:
-                names.setdefault(loosened(pattern.pattern).encode(), []).append(name)
+                flags = "".join(text for flag, text in INLINE_FLAGS.items() if pattern.flags & flag)
+                names.setdefault(loosened(flags + pattern.pattern).encode(), []).append(name)
         return Searcher([*names, UNUSUAL], literal=False), names
 
 
@@ -54,6 +60,9 @@ def loosened(pattern: str) -> str:
     groups: list[tuple[int, bool]] = []
     for piece in PIECE.finditer(pattern):
         kind, text = piece.lastgroup, piece[0]
+        if kind == "foreign" or FOREIGN_MEMBER.search(piece["members"] or ""):
+            # The empty pattern rules nothing out.
+            return ""
         if kind in ("look", "condition", "group"):
             groups.append((len(pieces), kind == "look"))
         if kind == "position":
@@ -71,7 +80,7 @@ def loosened(pattern: str) -> str:
             if only_looks:
                 pieces[start:] = ["(?:"]
         pieces.append(text)
-    return BEYOND_ASCII.sub(r"\\x80", "".join(pieces))
+    return BEYOND_ASCII.sub(lambda found: found["other"] or r"\x80", "".join(pieces))
 
 
 def _uncounted(repeat: str) -> str:
