@@ -7,8 +7,11 @@ import pytest
 from docwitness_rules.config import Config
 from docwitness_rules.engine import memory
 from docwitness_rules.engine.run import lint, scan
+from docwitness_rules.engine.tree import Tree
 from docwitness_rules.engine.workspace import Workspace
 from docwitness_rules.ops.tablegen import summary
+from docwitness_rules.ops.tablegen.catalog import names_in
+from docwitness_rules.ops.tablegen.inventory import listed_in
 from docwitness_rules.snapshot import Change, Edited, snapshot_of
 
 CONFIG = Config(select=("kernel",))
@@ -80,3 +83,29 @@ def test_other_dialects_are_not_evaluated(monkeypatch):
     after = Edited(before, {"d/Ops.td": before.read("d/Ops.td") + b'def Abs : Op<D, "abs">;'})
     scan(after, CONFIG, workspace)
     assert evaluated == {"d/Ops.td"}
+
+
+LOOP_OVER_THE_UNSEEN = "foreach type = [FromAnotherProject] in def : Rewrite<type>;"
+
+
+@pytest.mark.parametrize(
+    ("base", "before_the_include"),
+    [
+        ([LOOP_OVER_THE_UNSEEN, 'defvar Names = ["add"];'], ""),
+        ([LOOP_OVER_THE_UNSEEN, 'foreach n = ["s"] in def Name#n { string x = "add"; }'], ""),
+        (["foreach n = Widths in def : Rewrite<n>;", 'defvar Names = ["add"];'], "Widths"),
+    ],
+)
+def test_it_does_not_matter_which_file_is_evaluated_first(base, before_the_include):
+    names = "Names" if "defvar" in base[1] else "[Names.x]"
+    ops = [
+        f"defvar {before_the_include or 'Unused'} = [8];",
+        'include "Base.td"',
+        f"foreach n = {names} in def A_#n : Op<A, n>;",
+    ]
+    dialect = 'def A : Dialect { let name = "a"; }'
+    files = {"Base.td": HEAD + "\n".join([dialect, *base]), "Ops.td": "\n".join(ops)}
+    for first in files:
+        tree = Tree(snapshot_of(files), CONFIG, Workspace())
+        tree.ask(listed_in, (first,))
+        assert tree.ask(names_in, ("a", "op")) == (("add",), True)

@@ -46,7 +46,7 @@ class Includes:
                 self._included_by.setdefault(target, []).append(path)
         # LLVM's targets are TableGen too, and large: only files tied to MLIR by includes are read.
         self.paths = self._seen_from(keys.get("mlir", ()))
-        self.visible = functools.cache(lambda path: self._seen_from([path]))
+        self._visible = functools.cache(lambda path: self._seen_from([path]))
 
     def _add(self, view: View, written: str, includers: Iterable[str]) -> None:
         target = "/" + written.rpartition("../")[2]
@@ -61,10 +61,14 @@ class Includes:
         """Many files do not include what they use, and rely on the file that includes them."""
         return _reachable(_reachable(paths, self._included_by), self._includes)
 
+    def included(self, path: str) -> set[str]:
+        """With the file itself, and what those include in turn."""
+        return _reachable([path], self._includes)
+
     def choose(self, path: str, candidates: Iterable[str]) -> str | None:
         """The one whose definition the file would get, if it sees any."""
-        seen = self.visible(path).intersection(candidates)
-        return closest(path, _reachable([path], self._includes) & seen or seen) if seen else None
+        seen = self._visible(path).intersection(candidates)
+        return closest(path, self.included(path) & seen or seen) if seen else None
 
 
 def _reachable(starts: Iterable[str], edges: Mapping[str, Iterable[str]]) -> set[str]:

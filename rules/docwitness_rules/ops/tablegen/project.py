@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Iterable, Iterator
+from itertools import filterfalse
 from typing import TYPE_CHECKING, Any
 
 from docwitness_rules.errors import UnreadableError
@@ -74,27 +75,35 @@ class File:
         self._names = set(_names(self._source.statements))
         self._includes = view.derived(Includes)
         self._absent = view.derived(_absent_records)
-        self._made: FileRecords | None = None
+        self._has_begun = False
         self._other = functools.cache(lambda other: view.derived(File, other))
         self._home = functools.cache(self._find_home)
 
+    @functools.cached_property
+    def _declared(self) -> FileRecords:
+        """With at least what needs no evaluation, and so no other file."""
+        statements, complete, tokens = self._source
+        evaluator = Evaluator(self, BASE_STEPS + STEPS_PER_TOKEN * tokens)
+        declared = FileRecords(evaluator, self._find_multiclass)
+        declared.complete = complete and self._path not in self._includes.generating
+        self._run(filter(_is_plain, statements), declared)
+        return declared
+
     @property
     def made(self) -> FileRecords:
-        """Two files may need each other, so this may not be finished yet."""
-        if self._made is None:
-            statements, complete, tokens = self._source
-            evaluator = Evaluator(self, BASE_STEPS + STEPS_PER_TOKEN * tokens)
-            made = self._made = FileRecords(evaluator, self._find_multiclass)
-            made.complete = complete and self._path not in self._includes.generating
-            context = Context(Scope(self._path, {}), [])
-            # What needs no evaluation comes first, so it matters less which file starts.
-            in_order = sorted(statements, key=lambda x: not isinstance(x, Class | Multiclass))
-            try:
-                made.run(in_order, context, top=True)
-            except EXHAUSTED:
-                made.complete = False
-                made.records.clear()
-        return self._made
+        """Where the loops of two files need what the other's make, this may not be finished yet."""
+        if not self._has_begun:
+            self._has_begun = True
+            self._run(filterfalse(_is_plain, self._source.statements), self._declared)
+            self._declared.records.sort(key=lambda record: record.origin.start)
+        return self._declared
+
+    def _run(self, statements: Iterable[Statement], made: FileRecords) -> None:
+        try:
+            made.run(statements, Context(Scope(self._path, {}), []), top=True)
+        except EXHAUSTED:
+            made.complete = False
+            made.records.clear()
 
     def find_class(self, name: str, path: str) -> Any:
         return self._find_template(name, path, Class)
@@ -104,15 +113,15 @@ class File:
 
     def _find_template(self, name: str, path: str, kind: type) -> Any:
         home = self._other(path)._home(f"class {name}")
-        found = home.made.classes.get(name) if home else None
+        found = home and (home._declared.classes.get(name) or home.made.classes.get(name))
         return found if found and isinstance(found[0], kind) else None
 
     def find_value(self, name: str, path: str) -> Any:
         asker = self._other(path)
         home = asker._home(name)
         for file in [home] if home else asker._computing:
-            if name in file.made.values:
-                return file.made.values[name].get()
+            if value := file._declared.values.get(name) or file.made.values.get(name):
+                return value.get()
         if name not in self._absent:
             self._absent[name] = Record(name)
         return self._absent[name]
@@ -134,10 +143,23 @@ class File:
 
     @functools.cached_property
     def _computing(self) -> list[File]:
-        """The files in its sight that compute names."""
-        visible = self._includes.visible(self._path) & self._includes.paths
+        """The files that compute names, of itself and those that it includes.
+
+        One that includes it may need it whole, so the result would depend on which is asked first.
+        """
+        included = self._includes.included(self._path) & self._includes.paths
         paths = self._view.catalog(may_define).get(COMPUTED, ())
-        return [self._other(path) for path in paths if path in visible]
+        return [self._other(path) for path in paths if path in included]
+
+
+def _is_plain(statement: Statement) -> bool:
+    """Whether it defines its names without evaluating anything."""
+    match statement:
+        case Class() | Multiclass() | Binding() | Def(str() | None, multiple=False):
+            return True
+        case Let(_, inner) | Defset(_, inner):
+            return all(map(_is_plain, inner))
+    return False
 
 
 def _names(statements: Iterable[Statement]) -> Iterator[str]:
