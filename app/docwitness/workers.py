@@ -20,7 +20,7 @@ PIPE_BYTES = 2**20
 
 
 class Worker:
-    """It also ends when its parent does, once its part is done."""
+    """If its parent dies, it ends by itself once the parts that it was sent are done."""
 
     def __init__(
         self, requests: IO[bytes], answers: IO[bytes], kill: Callable[[], None], unsent: bytes = b""

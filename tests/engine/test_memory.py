@@ -2,10 +2,13 @@
 
 import pickle
 import random
+import sys
 from collections import Counter
+from functools import partial
 
 import pytest
 
+from docwitness import workspace
 from docwitness_rules.config import Config
 from docwitness_rules.engine import ledger, memory, shards
 from docwitness_rules.engine.run import lint, scan
@@ -91,6 +94,27 @@ def test_any_order_of_runs_gives_the_reports_of_cold_ones(seed, monkeypatch):
         monkeypatch.setattr(memory, "SECONDS_WORTH_WRITING", rng.choice((0, 0, 0, 1000)))
         cold = run(Workspace())
         assert run(warm) == cold
+        findings += len(cold.findings)
+    assert findings
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks")
+@pytest.mark.parametrize("seed", range(2))
+def test_what_several_workers_leave_in_the_cache_changes_no_report(seed, monkeypatch):
+    """Work is shared after one file, so workers and their parent each build catalogs late."""
+    monkeypatch.setattr(workspace, "FILES_FOR_AN_ESTIMATE", 1)
+    monkeypatch.setattr(workspace, "MIN_SECONDS_TO_FORK", 0)
+    monkeypatch.setattr(workspace, "_may_fork", lambda: True)
+    monkeypatch.setattr(workspace, "_processes", lambda: 3)
+    monkeypatch.setattr(memory, "SECONDS_WORTH_WRITING", 0)
+    rng, findings = random.Random(seed), 0
+    history = random_history(rng, 24)
+    for _ in range(6):
+        before, after = rng.sample(history, 2)
+        run = rng.choice([partial(lint, Change(before, after)), partial(scan, after)])
+        cold = run(Config(), Workspace())
+        with workspace.LocalWorkspace("repository") as local:
+            assert run(Config(), local) == cold
         findings += len(cold.findings)
     assert findings
 

@@ -141,3 +141,11 @@ def test_a_pools_worker_may_call_us(tmp_path):
     with multiprocessing.get_context("spawn").Pool(1) as pool:
         report = pool.apply(docwitness.scan, [tmp_path], {"select": ["spelling"]})
     assert [finding.path for finding in report.findings] == ["7.txt"]
+
+
+def test_an_interrupt_ends_the_workers_at_once(way):
+    with subprocess.Popen([sys.executable, "-c", WAIT, way], stderr=subprocess.PIPE) as parent:
+        parent.stderr.readline()
+        parent.send_signal(signal.SIGINT)
+        assert parent.communicate(timeout=20)[1].count(b"Traceback") == 1
+    assert parent.returncode == -signal.SIGINT

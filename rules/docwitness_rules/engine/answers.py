@@ -11,7 +11,7 @@ from docwitness_rules.engine.tree import Recall, Tree
 from docwitness_rules.engine.workspace import digest
 from docwitness_rules.questions import Catalog, question_named
 
-# Stands for a node, whose arguments may be long. Nodes that share one are only asked too often.
+# A hash of a node, whose arguments may be long. A collision only withdraws an answer too many.
 Number = int
 HASH_BITS = 32
 Readers = dict[Number, list[Number]]  # by the node that they read

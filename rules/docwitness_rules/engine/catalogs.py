@@ -66,7 +66,7 @@ def read_keys(
 
     def read(paths: Sequence[str]) -> list[tuple[str, str, str | Failure | None]]:
         if history and paths[-1] == unread[-1]:
-            # A worker starts here, and leaves it in the cache while the others read files.
+            # A worker takes the last batch first. It caches the history while others read files.
             tree.snapshot.former_paths()
         tree.snapshot.prefetch(paths)
         return [

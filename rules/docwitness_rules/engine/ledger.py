@@ -22,8 +22,10 @@ Outcomes = dict[str, dict[Check, Outcome]]  # by path
 Holds = tuple[tuple[str | None, int], ...]  # as in `Outcome`
 # In place of a path: all files together.
 EVERYWHERE = ""
-# A scan that replaces fewer results keeps those from the last lint, and more are seldom undone.
-MIN_FORMER_FILES, MAX_FORMER_FILES = 8, 500
+# A scan that checks fewer files leaves `Ledger.former` as it is, for the next lint.
+MIN_FORMER_FILES = 8
+# A change to more files is seldom undone, so the results that it replaces are not kept.
+MAX_FORMER_FILES = 500
 
 
 class Row(NamedTuple):
@@ -191,7 +193,7 @@ class Ledger:
         self.answers.learn(tree, self.askers, readers)
 
     def _former_results(self, tree: Tree, path: str, checks: Sequence[Check]) -> dict[str, Result]:
-        """Those that fit the tree."""
+        """The replaced results of these checks that fit the tree again."""
         row, outcomes = self.former.get(path, (NO_ROW, {}))
         if row.blob != tree.snapshot.files[path]:
             return {}
