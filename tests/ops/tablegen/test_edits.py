@@ -85,26 +85,25 @@ def test_other_dialects_are_not_evaluated(monkeypatch):
     assert evaluated == {"d/Ops.td"}
 
 
-LOOP_OVER_THE_UNSEEN = "foreach type = [FromAnotherProject] in def : Rewrite<type>;"
+UNSEEN = "foreach type = [FromAnotherProject] in def : Rewrite<type>;"
 
 
 @pytest.mark.parametrize(
-    ("base", "before_the_include"),
+    ("loop", "definition", "names"),
     [
-        ([LOOP_OVER_THE_UNSEEN, 'defvar Names = ["add"];'], ""),
-        ([LOOP_OVER_THE_UNSEEN, 'foreach n = ["s"] in def Name#n { string x = "add"; }'], ""),
-        (["foreach n = Widths in def : Rewrite<n>;", 'defvar Names = ["add"];'], "Widths"),
+        (UNSEEN, 'defvar Names = ["add"];', "Names"),
+        (UNSEEN, 'foreach n = [8] in def Add#n { string name = "add"; }', "[Add8.name]"),
+        ("foreach n = Widths in def : Rewrite<n>;", 'defvar Names = ["add"];', "Names"),
     ],
 )
-def test_it_does_not_matter_which_file_is_evaluated_first(base, before_the_include):
-    names = "Names" if "defvar" in base[1] else "[Names.x]"
+def test_it_does_not_matter_which_file_is_evaluated_first(loop, definition, names):
+    base = [HEAD, 'def A : Dialect { let name = "a"; }', loop, definition]
     ops = [
-        f"defvar {before_the_include or 'Unused'} = [8];",
+        "defvar Widths = [8];",
         'include "Base.td"',
-        f"foreach n = {names} in def A_#n : Op<A, n>;",
+        f"foreach n = {names} in def A#n : Op<A, n>;",
     ]
-    dialect = 'def A : Dialect { let name = "a"; }'
-    files = {"Base.td": HEAD + "\n".join([dialect, *base]), "Ops.td": "\n".join(ops)}
+    files = {"Base.td": "\n".join(base), "Ops.td": "\n".join(ops)}
     for first in files:
         tree = Tree(snapshot_of(files), CONFIG, Workspace())
         tree.ask(listed_in, (first,))
