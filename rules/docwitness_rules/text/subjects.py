@@ -8,7 +8,7 @@ _GRAMMAR = (
     "a an the it its this they their these of in with and or to from between as at one either only"
     " be is are has have must should shall can may need needs currently now note that following"
     " expected expects required requires assumed supported supports accepted accepts allowed valid"
-    " possible available choose select so far there"
+    " possible available choose select so far there always"
 )
 _NOUNS = (
     "value option choice mode method type dtype data element depth format layout shape size dim"
@@ -17,7 +17,7 @@ _NOUNS = (
 )
 OWN_SUBJECT = lazy_regex(
     r"(?i)\W*+(?:if\s[^,]*+,\s++)?(?:it\b(?!s)|(?:the|each)\s++(?:input\s++)?tensor\s++(?:is|must|should)"
-    r"|(?:must|should|expect(?:s|ed)|supports)\b)"
+    r"|the\s++expected\s++(?:layout|shape)\s++is|(?:must|should|expect(?:s|ed)|supports)\b)"
 )
 PLAIN_WORDS = frozenset(STEM.findall(f"{_GRAMMAR} {_NOUNS}"))
 

@@ -37,6 +37,8 @@ ALL_BUT = lazy_regex(r"(?:[Aa]ny\w*+|[Aa]ll|[Ee]very\w*+)(?: \w++)? (?:but|other
 PARTS = lazy_regex(
     r"(?i)(?:\b(?:combination|permutation|mix|ordering|sequence|made|composed|consisting)s?"
     r"\s++(?:of|from)"
+    r"|\b(?:inferr|deriv|convert|guess)ed\s++from"
+    r"|\beach|\bsee\s[\w ]*\w"
     r"|\b(?:start|end|begin)\w*+\s++(?:with|in)|(?:pre|suf)fix\w*+(?:\s++(?:with|by))?"
     r"""|['"]`*+\s++(?:\w++(?<=s)(?<! is)(?<! as)|will\s++\w++)"""
     r"(?:\s++(?:to|between|among))?)\s++\Z"
@@ -47,10 +49,16 @@ ANNOUNCES = lazy_regex(
 )
 LIMITED = lazy_regex(
     r"(?is)\s*+(?:for|on|in|with|under|during)\s[^,]*+,|.*(?:\bor|\blist\s++of|\balso\s++\w++)\s*+\Z"
+    r"|.*\((?!support|allow|accept)\w+ed:\s*+\Z"
 )
-ONLY_THEN = lazy_regex(r"\s++(?:if|when|unless|for|on|during)\b(?!\s++(?:given|provided|now))")
+ONLY_THEN = lazy_regex(
+    r"\s++(?:if|when|unless|for|on|during)\b(?!\s++(?:given|provided|now))"
+    r"|[\s,]++(?:\.\.|…|and\s++(?:a\s++few|some|many|several)\b)"
+)
 # The quoted words name something else.
-NAMES = lazy_regex(r"-[a-z]|\s++(?:arg(?:ument)?|param(?:eter)?|attribute|column|key|field)s\b")
+NAMES = lazy_regex(
+    r"-[a-z]|\s++(?:arg(?:ument)?|param(?:eter)?|attribute|column|key|field|flag)s\b"
+)
 CUE_SCREEN = Screen(cue=[CUE])
 OR = lazy_regex(r"\bor\b|[|/]")
 FOR = lazy_regex(r"(?i)\bfor\s*+\Z")
@@ -160,7 +168,7 @@ def _listed(description: Description, run: list[re.Match[str]]) -> Listed | None
 def _is_whole(description: Description, lead: str, start: int, end: int) -> bool:
     """Whether nothing around a list may limit it to some cases, as "for speed, use" does."""
     text = description.text
-    ends_opening = not description.clause_start(start) and ENDS.match(text, end)
+    ends_opening = not (description.clause_start(start) or "," in lead) and ENDS.match(text, end)
     is_announced = ends_opening or _is_cued(lead) or ANNOUNCES.search(lead)
     is_limited = LIMITED.match(lead) or ONLY_THEN.match(text, end)
     is_plain = description.is_plain_at(start) or lead.rstrip(" :").endswith(("one of", "either"))

@@ -12,7 +12,7 @@ from docwitness_rules.screens import Screen
 WORDS = {"zero": 0.0, "one": 1.0, "two": 2.0}
 _NUMBER = r"(?:[-+]?(?:\d++(?:\.\d*+(?<!\.))?|\.\d++)(?:e-?\d++)?|zero\b|one\b|two\b)"
 _INFINITY = r"[-+]?(?:np\.|\\)?inf(?:ty|inity)?"
-_END = rf"(?:{_NUMBER}|{_INFINITY}|[A-Za-z_][\w.*/ -]{{0,30}}+)"
+_END = rf"(?:{_NUMBER}|{_INFINITY}|[A-Za-z_][\w.*/ -]{{0,30}}+|2 ?(?:\*\*|\^) ?\d++(?: ?- ?1)?)"
 # No unit, factor or further digit may follow a number.
 _SCALE = r"(?i:times|of|percent|thousand|[mb]illion|[kmgt]i?b|pi)\b"
 _WHOLE = rf"(?![\w%°]|\.\d|[, ]\d{{3}}\b|\s*+[-+*/^]\s*+\w|\s++{_SCALE})"
@@ -27,7 +27,7 @@ SPAN = lazy_regex(
     rf"|\bfrom|,(?!\d{{3}}\b)|\(){_MARKS}"
     rf"(?P<claim>(?P<low>{_NUMBER})`*+"
     rf"(?:(?P<first>\s*+\((?:in|ex)clusive\))|\s++\([\w ]++\))?{_MARKS}(?:and|to|-|\.\.)"
-    rf"{_MARKS}(?P<high>{_NUMBER}){_WHOLE})`*+(?P<second>,?\s*+\(?(?:both\s++)?(?:in|ex)clusive)?"
+    rf"{_MARKS}(?P<high>{_NUMBER}|{_INFINITY}){_WHOLE})`*+(?P<second>,?\s*+\(?(?:both\s++)?(?:in|ex)clusive)?"
 )
 _BELOW = r"<=?|≤|\\leq?\b"
 CHAIN = lazy_regex(
@@ -92,7 +92,7 @@ EXCLUDES = lazy_regex(r"(?i)\b(?:exclu[ds]|open\b|except\b|non-?zero|not\s++`*+-
 # Only words of a range stand between it and a demand, a comma or the start of its sentence.
 STANDS_ALONE = lazy_regex(
     r"(?i)(?:\A|[,:(]|\\in\b"
-    r"|\b(?:be|lies?|(?<!which )is|values?|float|int|integer|number|scalar)\b)"
+    r"|\b(?:be|lies?|fits?|(?<!which )is|values?|float|int|integer|number|scalar)\b)"
     r"(?>\W*+(?:an?|the|in|within|between|from|of|valid|allowed|closed|open|range[sd]?|interval"
     r"|math)\b)*+\W*+\Z"
 )
@@ -129,10 +129,13 @@ def read_range(description: Description) -> Iterator[Bounded]:
         is_purpose = not (low and high) and PURPOSE.match(text, end) and not MUST.search(lead)
         if is_other or is_case or is_purpose or FURTHER_VERB.match(text, match.end()):
             continue
+        is_attached = _is_attached(description, match)
+        if is_attached and not description.is_plain_at(match.start()):
+            continue
         if (low or high) and description.states(match.start(), match.end()):
             is_guess = "cue" in match.re.groupindex and not match["cue"]
             span = description.start + start, description.start + end
-            yield Bounded(name, *span, low, high, is_guess, _is_attached(description, match))
+            yield Bounded(name, *span, low, high, is_guess, is_attached)
     for match in matches["special"]:
         if description.leads_up_to(match.start()):
             only, (start, end) = Bound(float(match["claim"]), False), match.span("claim")

@@ -44,13 +44,14 @@ EFFECT = lazy_regex(
     r"(?:raise|throw|write|print|save|update|set|store|fill)s\s(?!of)"
     r"|\b(?:is|are|be) (?:updated|written|stored|saved|modified|filled)\b"
     r"|\A\W*+(?:(?:modifie|mutate|overwrite|populate|append)s|when|once|after|immediately)\b"
+    r"|\A\W*+(?:side.effects?|(?:errors|exceptions)\s++are)\b"
 )
 # A parameter that takes the result: "the sums, written to `out`", or "`out` holds the sums".
 _MARKED = r"(?:[@\\]p\s++|[`*]*+)"
 DESTINATION = lazy_regex(
     rf"\b(?:(?:written|stored|placed|saved|copied|returned|[Oo]utputs?|[Rr]esults?)\s++(?:in|into|to)"
-    rf"|via|through)\s++(?:the\s++)?{_MARKED}(\w++)"
-    rf"|\A\W*?{_MARKED}(\w++)`*+\s++(?:holds|contains|receives|will|now)\b"
+    rf"|\w+ed\s++into|via|through)\s++(?:the\s++)?{_MARKED}(\w++)"
+    rf"|(?:\A|,)\W*?{_MARKED}(\w++)`*+\s++(?:holds|contains|receives|will|now)\b"
 )
 # Names that only the extents of a tensor have.
 EXTENT = lazy_regex(r"[(, ][A-Z][,)]|\((?:batch(?:_size)?|num_tokens|n_samples|seq_?len)\w*+,")

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterator
 
 from docwitness_rules.checks.contract.claims.attachment import is_about_head
-from docwitness_rules.checks.contract.claims.context import Description
+from docwitness_rules.checks.contract.claims.context import LATER_CONDITION, Description
 from docwitness_rules.checks.contract.claims.records import Form, Shaped
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.screens import Screen
@@ -63,6 +63,9 @@ REARRANGED = lazy_regex(
     r"(?i)[`$]*+(?:\s++\w++)?[\s,(]++(?:but\s++)?(?:flattened|raveled|unrolled|reshaped|packed|stored|viewed)"
     r"\s++(?:to|into|as)\b"
 )
+# "An image of size (H, W)" may have channels.
+SIDE = lazy_regex(r"(?i)[hw]|height|width")
+HAS_VERB = lazy_regex(r"\s++\w++\s++(?:raises?|will|gets?)\b")
 WHOLE_BATCH = lazy_regex(r"[B*]|(?i:.*batch.*|bsz?)")
 LOW_RANK = lazy_regex(r"(?i)\b([12])-?D\s++(?:tensor|array)")
 SAYS_SHAPE = lazy_regex(
@@ -72,6 +75,9 @@ AXIS_LIKE = lazy_regex(
     r"\A[A-Z*]|\A[a-z]\d?\Z|\A\d++\Z|_|(?i:batch|chan|height|width|depth|row|col|time|dim|len|size|num"
     r"|seq|head|feature|sample|token|class|frame|point|\An[a-z])"
 )
+LISTS_NUMBERS = lazy_regex(r"(?i)(?:stride|range|interval|between|offset|pad|axes|order)\w*+\Z")
+TWO_WORDS = lazy_regex(r"\A[^=]*\w \w[^=]*\Z")
+NO_NAME = lazy_regex(r"\d++|[a-z]|(?i:[hw]|height|width|rows?|cols?|column)")
 REMARK = lazy_regex(r"\A-|\b(?:see|the|major)\b|(?:int|float|fp|bf)\d")
 AXES = lazy_regex(r",|\A[A-Z]\[|\An_\w+\Z")
 CAPITAL = lazy_regex(r"[(\[,] ?[A-Z*][,)\]]")
@@ -133,6 +139,11 @@ def _is_attached(description: Description, forms: list[Form]) -> bool:
     lead, axes = description.lead(at), forms[0].axes
     is_batched = bool(axes and WHOLE_BATCH.fullmatch(axes[0]))
     if not (description.is_plain_at(at) and is_about_head(lead, description.parameter, is_batched)):
+        return True
+    end = forms[-1].end - description.start
+    is_of_some = len(forms) == 1 and LATER_CONDITION.match(description.text, end)
+    is_area = "size" in lead and axes and all(map(SIDE.fullmatch, axes))
+    if is_of_some or is_area or (not axes and HAS_VERB.match(description.text, end)):
         return True
     # "A 1-D tensor with the shape (N, C, H, W)" has those numbers as its values.
     rank = LOW_RANK.search(lead)
@@ -212,8 +223,15 @@ def _has_axes(description: Description, match: re.Match[str]) -> bool:
     is_index = text[start - 1 : start].isalnum() and not text.endswith("float", 0, start)
     forms = [] if is_index else _forms(match, 0)
     axes = forms[0].axes if forms else ()
-    is_list = len(axes) > 1 and not any(" " in axis and "=" not in axis for axis in axes[1:])
-    return is_list and bool(AXIS_NAME.fullmatch(axes[0]))
+    is_list = len(axes) > 1 and not any(map(TWO_WORDS.search, axes[1:]))
+    if not is_list or AXIS_NAME.fullmatch(axes[0]):
+        return is_list
+    # Other names need a place of their own, or a number among them, as in "quaternions (*, 4)".
+    before = text[max(start - 20, 0) : start].rstrip(" `\n")
+    has_extent = any(map(str.isdigit, axes)) and not LISTS_NUMBERS.search(before)
+    is_apart = before[-1:] in ("", ",") or has_extent
+    is_named = all(map(AXIS_LIKE.search, axes)) and not all(map(NO_NAME.fullmatch, axes))
+    return is_apart and is_named and _looks_like_axes(axes)
 
 
 def _forms(match: re.Match[str], offset: int) -> list[Form]:

@@ -58,9 +58,12 @@ ABOUT_TYPE = lazy_regex(
     r"(?i)type\b|instance|callable"
     r"|\b(?:not|neither) an? (?!valid|known|supported|recogni|legal|power|multiple|member|key)"
 )
+# What a guard on the type must name too.
+KIND = lazy_regex(r"(?i)\bnot an? \W*+(?:\w++\.)?(?P<noun>\w++)\W*+\Z|\bdtype\b")
 # The entry tells of work that goes wrong, which no guard need foresee.
 FAILS = lazy_regex(
-    r"(?i)\bfail|\b(?:cannot|can't|could not|unable to) (?:be \w+(?:ed|cast)|(?!be)\w+)\b"
+    r"(?i)\bfail|\bno \w++ (?:supports|fits|is available)"
+    r"|\b(?:cannot|can't|could not|unable to) (?:be \w+(?:ed|cast)|(?!be)\w+)\b"
 )
 ABOUT_BOUND = lazy_regex(r"(?i)positive|negative|(?:greater|less|smaller|larger) than|one of")
 # These come from what a function calls, whatever its own guards say.
@@ -218,6 +221,9 @@ def _matching(name: str, text: str, refusals: list[Refusal], firsts: list[int]) 
     is_refusal = name in ("ValueError", "invalid_argument") or ABOUT_BOUND.search(text)
     if FAILS.search(text):
         found = []
+    elif topic == "type" and (kind := KIND.search(text)):
+        word = (kind["noun"] or "type")[:3].lower()
+        found = [one for one in found if word in _source(one.raised) or one.raised.calls]
     elif topic == "value" and not is_refusal:
         found = [one for one in found if _shared(text, one.raised)]
     found = found or [one for one in refusals if _says_the_same(text, one.raised)]
@@ -249,6 +255,11 @@ def _lines(source: str) -> list[str]:
 
 
 def _shared(text: str, raised: Raised) -> int:
-    lines = _lines(raised.function.source)[raised.line - 1 : raised.line + MESSAGE_LINES]
     words = set(WORD.findall(text.lower())) - FILLER
-    return len(words.intersection(WORD.findall(" ".join(lines).lower())))
+    return len(words.intersection(WORD.findall(_source(raised))))
+
+
+def _source(raised: Raised) -> str:
+    """The condition and the message, in lower case."""
+    lines = _lines(raised.function.source)[max(raised.line - 1, 0) : raised.line + MESSAGE_LINES]
+    return " ".join(lines).lower()

@@ -40,7 +40,7 @@ def judge_shape(claim: Shaped, case: Case) -> Verdict:
             return case.undecided(reason)
     shapes = [shape for form in claim.forms for shape in form.shapes]
     moved = _moved(claim.forms[0]) if len(claim.forms) == 1 else []
-    vectors = [(len(form.axes),) for form in claim.forms if _may_list_values(form)]
+    vectors = [(len(form.axes),) for form in claim.forms if _may_list_values(form, claim)]
     tried = [*shapes, *STRANGERS, *(map(_filled, shapes) if moved else ()), *moved, *vectors]
     ranks = [(None,) * len(shape) for shape in shapes] if claim.is_attached else []
     trial = case.trials.run(claim.parameter, "shape", list(map(_sample, tried + ranks)))
@@ -73,10 +73,10 @@ def judge_shape(claim: Shaped, case: Case) -> Verdict:
     return case.holds() if is_tested else case.unguarded(trial)
 
 
-def _may_list_values(form: Form) -> bool:
+def _may_list_values(form: Form, claim: Shaped) -> bool:
     """As in "the size (H, W)", which is a vector of two numbers."""
     return len(form.axes) > 1 and not any(
-        axis.isdigit() or BATCH.fullmatch(axis) for axis in form.axes
+        (axis.isdigit() and not claim.is_guess) or BATCH.fullmatch(axis) for axis in form.axes
     )
 
 

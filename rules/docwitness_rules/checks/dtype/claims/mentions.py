@@ -13,8 +13,11 @@ TRAIT = (
     r"(?:(?:8|16|32|64)[- ]?bits?|(?:un)?signed|floating(?:[- ]point)?|floats?|int(?:eger)?s?"
     r"|complex|quanti[sz]ed|a?symmetric|(?:single|double|half)[- ]precision)\b"
 )
+# In "bf16, quantized to int8", the word is no type.
+VERB = r"quanti[sz]ed\s++(?:to|on|by)\b"
 TOKEN = lazy_regex(
-    rf"(?i)(?<![\w.-])(?:(?P<phrase>{TRAIT}(?:\s++{TRAIT}){{0,3}})|(?:\w++(?:\.|::)){{0,4}}(?P<word>\w++))"
+    rf"(?i)(?<![\w.-])(?!{VERB})"
+    rf"(?:(?P<phrase>{TRAIT}(?:\s++{TRAIT}){{0,3}})|(?:\w++(?:\.|::)){{0,4}}(?P<word>\w++))"
 )
 TRAITS = lazy_regex(f"(?i){TRAIT}")
 # What stands between two types of one list.

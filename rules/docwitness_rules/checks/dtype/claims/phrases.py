@@ -24,7 +24,9 @@ ENDS_IN_HEADING = lazy_regex(
 # Enough to take an exact name, such as `float32`, for a claim.
 CUE = lazy_regex(r"(?i)d?types?\b|\bdepths?\b|\bsupport|\btensors?\b|\barrays?\b")
 # A name that stands apart needs no cue: "Scores, float32." or "The bias (fp32)".
-SETS_OFF = lazy_regex(r"(?i)(?:\A|[,(\[:]|\b(?:must|should)\s++be|\bformats?)[\s`'\"]*+\Z")
+SETS_OFF = lazy_regex(
+    r"(?i)(?:\A|[,(\[:]|contiguous|always|\b(?:must|should)\s++be|\bformats?)[\s`'\"]*+\Z"
+)
 ENDS_APART = lazy_regex(r"[`'\"]*+\s*+(?:[,)\]]|[.;]?\s*+\Z|(?:image|matrix|values|data|mask)\b)")
 STARTS_WITH_HEADING = lazy_regex(r"(?i)\s++(?:data[ _-]?|d)?type\b")
 # What turns round the list before it.
@@ -85,7 +87,8 @@ DEVICE = lazy_regex(r"\b(?:[A-Z]PUs?|CUDA)\b")
 NEGATED = lazy_regex(rf"{NEGATION.pattern}|\bbut\b|\bother\s++than\b")
 # The types that follow these belong to the result, a step on the way, or another tensor.
 ELSEWHERE = lazy_regex(
-    r"(?i)\b(?:output|result|return|convert|cast|promot|comput|accumulat|internal|dequantized|fake)"
+    r"(?i)\b(?:(?<=\w )output|result|return|convert|cast|promot|comput|accumulat|internal"
+    r"|dequantized|fake)"
     r"|\bto\s++(?:be\s++)?quanti[sz]ed?\s++(?:in)?to\b"
     r"|\b(?:ind(?:ex|ices)|masks?|scales?|zero[ -]points?)\s++(?:for|into|of)\s++(?:the|an?)\s++\Z"
 )

@@ -58,6 +58,11 @@ SCHEME = lazy_regex(
     r"(?i)\w*?(?:[48]|16)\b\W*+(?:(?!(?:with|and|or)\b)[\w-]++\s++)?"
     r"(?:scal(?:e|ing)|zero|quanti[sz]ation|gemm|matmul|accum|master|amax|meta|calibr|kernel|mode|training)"
 )
+COMPARED = lazy_regex(rf"(?i)\b(?:than|\w+ble\s++to){_MARKS}\Z")
+# "int8-range values", or "int64 values in a byte tensor".
+NOT_THE_TYPE = lazy_regex(
+    r"(?i)-(?:like|range|compatible|safe|sized|aligned)|\s++\w++\s++in\s++an?\s++(?:byte|raw)\b"
+)
 # The word before a heading, as in "the index dtype", and the verb in "cast to dtype".
 BEFORE_HEADING = lazy_regex(
     r"(?i)(?:\b(?P<verb>\w++)\s++(?=to\b|with\b))?\b(?P<word>[a-z]++)\s++\Z"
@@ -89,6 +94,8 @@ def own_lists(runs: Sequence[Run], sentence: str, entry: Entry) -> Iterator[Run]
 def _is_first(run: Run, sentence: str, entry: Entry) -> bool:
     opening, end = len(sentence) - len(sentence.lstrip()), run[-1].end
     lead, earlier = sentence[opening : run[0].outer_start], entry.text[:opening].strip()
+    if COMPARED.search(lead[-MAX_PHRASE:]) or NOT_THE_TYPE.match(sentence, end):
+        return False
     if heading := phrases.ANY_HEADING.search(lead):
         return _is_own_heading(heading, entry.name)
     near = max(len(lead) - MAX_PHRASE, 0)
