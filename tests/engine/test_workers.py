@@ -15,8 +15,10 @@ from support import header, source
 
 WAYS = ["forked", "spawned"] if sys.platform == "linux" else ["spawned"]
 WAIT = """
-import os, sys, time
+import os, signal, sys, time
 from docwitness import sharing, workers
+# A shell's background jobs ignore it.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 def wait(batch, parent=os.getpid()):
     if os.getpid() != parent:
         print("working", file=sys.stderr, flush=True)
