@@ -74,6 +74,8 @@ BEFORE_MEMBER = lazy_regex(r"\s*+(?:pub\S*+ |case )?")
 PROTOBUF_NUMBER = lazy_regex(r" *+= *+\d++ *+[;\[]")
 # Of TableGen: the name of a record, and the mnemonic of an op.
 RECORD = lazy_regex(r"""\b(?:def|class) ++(\w++)(?:\s*+:\s*+\w++<\s*+"(\w++))?""")
+# `using other::Name;` declares nothing.
+BORROWS = lazy_regex(r"\busing (?>\w*+::)++\Z")
 KEYED = ("yaml", "toml", "ini")
 READS_SETTING = lazy_regex(
     r"(?:(?i:env)\w*+(?:\.get|::var)?\s*+[(\[]\s*+[\"']"
@@ -175,6 +177,9 @@ class Roles:
             if symbol.kind in ("import", "expansion", "module"):
                 continue
             role: Role = "definition"
+            before = self._code.text[max(symbol.start - CONTEXT_CHARACTERS, 0) : symbol.start]
+            if BORROWS.search(before):
+                role = "used"
             # Another project's namespace may be opened too.
             if symbol.kind == "namespace" and not is_coined(symbol.name):
                 role = "used"

@@ -45,13 +45,14 @@ def written_anew(view: View, path: str) -> frozenset[int]:
         before, after = (_lines_naming(side.document, names) for side in edit)
         earlier = view.derived(_earlier_lines)
         for name, lines in after.items():
-            if len(lines) > len(before.get(name, ())):
-                known = earlier.get(name, [])[:MAX_EARLIER_LINES]
-                anew.update(
-                    number
-                    for number, line in lines
-                    if all(similarity(line, old) < LIKE_ITS_OLD_LINE for old in known)
-                )
+            kept = {line for _, line in before.get(name, ())}
+            known = earlier.get(name, [])[:MAX_EARLIER_LINES]
+            anew.update(
+                number
+                for number, line in lines
+                if line not in kept
+                and all(similarity(line, old) < LIKE_ITS_OLD_LINE for old in known)
+            )
     return frozenset(anew)
 
 

@@ -117,6 +117,13 @@ def are_alike(old: str, new: str) -> bool:
     return max(similarity(old.lower(), new.lower()), similarity(*in_order)) >= LIKE_ITS_OLD_NAME
 
 
+def are_unlike_in_kind(old: str, new: str) -> bool:
+    """No getter takes a setter's place, and nothing private that of another, public thing."""
+    is_hidden = new.startswith("_") and not old.startswith("_")
+    was, now = parts_of(old), parts_of(new)
+    return {*was[:1], *now[:1]} == {"get", "set"} or (is_hidden and not set(was) <= set(now))
+
+
 def has_longer_form(edit: Edit, name: str) -> bool:
     """What was `cell_state` may go on as `cell_state_in`, and prose may well call it as before."""
     if name != name.strip("_"):

@@ -10,7 +10,7 @@ from docwitness_rules.changes.audience import Audience, is_private, is_source
 from docwitness_rules.changes.declared import DECLARED_ROLES, ROLES, Declared, declaration_of
 from docwitness_rules.changes.edits import WITHOUT_CODE, Code, Edit, words_in
 from docwitness_rules.changes.removal import Removal
-from docwitness_rules.changes.renames import Swaps, are_alike, has_longer_form
+from docwitness_rules.changes.renames import Swaps, are_alike, are_unlike_in_kind, has_longer_form
 from docwitness_rules.changes.survival import Generators, Survivors, code_of, is_module, module_of
 from docwitness_rules.changes.within_file import VARIABLES, EditedFile
 from docwitness_rules.changes.words import files_with, is_coined, parts_of
@@ -165,7 +165,9 @@ class Search:
             is_package = name_of(edit.path) == "__init__.py"
             return moved if stays or is_package or are_alike(name, moved) else None
         new = self._swaps.successor(name, edits, declaration_of(declared, edit))
-        if not new:
+        if not new or are_unlike_in_kind(name, new):
+            return None
+        if declared.role == "definition" and self._files[edit].has_better_heir(name, new):
             return None
         if declared.role == "module":
             return new if is_module(self._view, new) else None
@@ -248,6 +250,8 @@ class Search:
                 edit.path
             )
             if is_public and (declared := self._files[edit].roles.in_outline(name)):
+                if not declared.owners and name in self._arrivals:
+                    continue
                 owners = declared.owners or _packages(edit.before.document.path)
                 paths = (path for owner in owners for path in files_with(self._view, name, owner))
                 for path in set(islice(paths, MAX_FILES_OF_MEMBER)):

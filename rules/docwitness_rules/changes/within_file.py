@@ -14,7 +14,7 @@ from docwitness_rules.changes.declared import DECLARED_ROLES, Declared, Roles, d
 from docwitness_rules.changes.edits import Code, Edit, words_in
 from docwitness_rules.changes.removal import Removal, merged
 from docwitness_rules.changes.renames import Swaps, are_alike, has_longer_form, most_common
-from docwitness_rules.changes.words import is_coined, share_a_word
+from docwitness_rules.changes.words import is_coined, parts_of, share_a_word
 from docwitness_rules.code.symbols import Span, Symbol
 
 # Where no outline shows its scope, a comment up to this many lines above a variable is about it.
@@ -54,6 +54,15 @@ class EditedFile:
         is_known = old.role == "definition" and self.roles.declares(new, old.role)
         is_declared = self._roles_after.declares(new, old.role)
         return is_declared and not is_known and not self.is_in_other_class(new, old)
+
+    def has_better_heir(self, name: str, new: str) -> bool:
+        """Whether another new name keeps all its words: a neighbour may merely line up with it."""
+        before, after = self._edit
+        words = set(parts_of(name))
+        return not words <= set(parts_of(new)) and any(
+            words <= set(parts_of(other)) and self._roles_after.in_outline(other)
+            for other in after.words - before.words
+        )
 
     def is_in_other_class(self, new: str, old: Declared) -> bool:
         """For `createPool`, it does not do to write the `create` of `Pool::create`."""
@@ -115,7 +124,7 @@ class EditedFile:
     ) -> Removal:
         removal = Removal.of(name, new, declared, self._edit)
         # The name lives on elsewhere, so prose may mean that, unless the new one is much the same.
-        is_unlike = declared.role == "definition" and not share_a_word(name, new)
+        is_unlike = declared.role in ("definition", "local") and not share_a_word(name, new)
         is_notion = is_unlike or declared.role == "field" or has_longer_form(self._edit, name)
         return removal._replace(left=self._edit.path, spans=spans, needs_markup=is_notion)
 

@@ -122,6 +122,8 @@ def test_each_kind_of_mention(path, text):
         ("TODO.txt", "- Drop `max_pool` in 2.0.\n"),
         ("a.py", "# if isinstance(x, nn.max_pool):\n"),
         ("a.py", "# max_pool = other\n"),
+        ("a.py", "x = 1\n'''def old(x):\n    return max_pool(x)'''\n"),
+        ("a.md", '```\ndef Mine : Pass<"max_pool"> {}\n```\n\nNow run `max_pool`.\n'),
         ("a.md", "```mlir\nhw.module @max_pool()\n```\n"),
         ("a.md", "Use snake case, as in max_pool.\n"),
         ("a.py", "# raise Error(max_pool)\n"),
@@ -576,3 +578,54 @@ def test_a_member_of_another_class_is_no_fix(before, after, fix):
 def test_a_section_of_things_to_do_is_quiet():
     page = {"plan.md": "# Releases\n\n## TODO list\n\n* Drop `max_pool` in 2.0\n"}
     assert found(POOL | page, RENAMED) == []
+
+
+def test_a_using_declaration_defines_nothing():
+    before = {"a.cc": "using ::lib::HostRowStore;\nint x;\n", "a.md": "Use `HostRowStore`.\n"}
+    assert found(before, {"a.cc": "int x;\n"}) == []
+
+
+def test_a_mention_that_the_change_rewrites_is_meant():
+    before = {"a.md": "Call max_pool first.\n"}
+    edits = {"a.md": "Unlike what some expect of a max_pool, no row is ever padded.\n"}
+    assert found(POOL | before, RENAMED | edits) == []
+
+
+def test_a_local_with_an_unlike_successor_needs_markup():
+    code = "def f(x):\n    # Sets up the DOC.\n    NAME = x\n    return NAME\n"
+    others = {"b.py": "row_queue = 1\n"}
+    for doc, count in ("row_queue", 0), ("`row_queue`", 1):
+        text = code.replace("DOC", doc)
+        assert len(renaming("a.py", text, "row_queue", "handle", others)) == count
+
+
+@pytest.mark.parametrize(
+    ("old", "new"), [("set_row_mode", "get_row_mode"), ("row_check_level", "_skip_row_check")]
+)
+def test_another_kind_of_thing_is_no_fix(old, new):
+    code = "def NAME(x):\n    return x\n"
+    assert renaming("a.py", code, old, new, {"a.md": f"`{old}`\n"}) == [(old, None)]
+
+
+def test_a_neighbour_is_no_fix_if_another_new_name_is_closer():
+    before = {"a.h": "struct MaxFinder { int a; };\n", "a.md": "`MaxFinder`\n"}
+    after = "struct MinRowFinder { int a; };\nclass MaxRowFinder : Base {\n  void f();\n};\n"
+    assert found(before, {"a.h": after}) == [("MaxFinder", None)]
+
+
+def test_a_function_that_moves_to_another_module_is_not_removed():
+    before = POOL | {"nn/__init__.py": "", "a.md": "The op is `nn.max_pool`.\n"}
+    before["nn/pool.py"] += "def other():\n    pass\n"
+    edits = {"nn/pool.py": "def other():\n    pass\n", "gpu/ops.py": POOL["nn/pool.py"]}
+    assert found(before, edits) == []
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "int f(int NAME) { return NAME; }\nint g(int /*row_sums*/, int b);\n",
+        "int f() {\n  int NAME = 1;\n  return lib::g(/*row_sums=*/NAME);\n}\n",
+    ],
+)
+def test_a_comment_that_names_another_functions_parameter_is_quiet(code):
+    assert renaming("a.cc", code, "row_sums", "rowSums", {}) == []

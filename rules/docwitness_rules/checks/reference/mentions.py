@@ -72,7 +72,10 @@ DASHES = lazy_regex(r"(?<![\w-])--\Z")
 # In an example: `def name`, `name = ...`, `for name in`, `as name`.
 BINDS_BEFORE = lazy_regex(
     r"\b(?:def|as|for|auto|let|var|module|func\.func)\s++[&@]?\Z|\b(?:add_\w++|project)\(\Z"
+    r'|\bdef \w++ ?: \w++<"\Z'
 )
+# A string that Python never uses, made of a whole definition.
+DISABLED_DEFINITION = lazy_regex(r" *+(?:class|def) \w++\(.*:\n")
 OPENS_CLASS = lazy_regex(r"[\s*/#'\"]*+(?:class|struct) (?:[A-Z_]++ )?")
 AFTER_CLASS = lazy_regex(r" ?[:({]")
 BINDS_AFTER = lazy_regex(r"(?>\s*+,\s*+\w++)*+ += ")
@@ -172,7 +175,9 @@ class Docs:
         is_result = RESULT.search(self._text, max(start - CONTEXT_CHARACTERS, 0), start)
         if is_result and removal.role == "definition" and after.lstrip().startswith(":"):
             return False
-        if not removal.new and before.rstrip().endswith("/*") and UNNAMED.match(after):
+        # In `f(/*rows=*/2)`, the name is that of the callee's parameter, and never of a local.
+        is_label = removal.role == "local" and after.startswith("=*/")
+        if before.rstrip().endswith("/*") and (is_label or UNNAMED.match(after)):
             return False
         if removal.qualified_in:
             qualifier = QUALIFIER.search(before)
@@ -281,6 +286,8 @@ class Docs:
             self._in_example(start) or document.page.prose_at(start).kind == "comment"
         ):
             return False
+        if _within(start, self._disabled_code):
+            return False
         if self._in_example(start):
             return True
         prose = document.page.prose_at(start)
@@ -307,6 +314,11 @@ class Docs:
     def _past_sections(self) -> tuple[Span, ...]:
         headings = self._document.page.headings
         return merged((h.start, h.end) for h in headings if PAST_SECTION.search(h.title))
+
+    @cached_property
+    def _disabled_code(self) -> tuple[Span, ...]:
+        passages = self._document.passages if self._document.language == "python" else ()
+        return merged((p.start, p.end) for p in passages if DISABLED_DEFINITION.match(p.text))
 
     @cached_property
     def _blocks(self) -> tuple[Span, ...]:
