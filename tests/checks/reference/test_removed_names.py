@@ -629,3 +629,9 @@ def test_a_function_that_moves_to_another_module_is_not_removed():
 )
 def test_a_comment_that_names_another_functions_parameter_is_quiet(code):
     assert renaming("a.cc", code, "row_sums", "rowSums", {}) == []
+
+
+def test_a_page_may_declare_a_removed_option_for_itself():
+    option, use = 'option(NN_DEBUG_MODE "Debug" ON)\n', "Set `NN_DEBUG_MODE`.\n"
+    before = {"CMakeLists.txt": option, "a.md": f"```\n{option}```\n\n{use}", "b.md": use}
+    assert [f.path for f in lint(before, {"CMakeLists.txt": "\n"}).findings] == ["b.md"]

@@ -142,6 +142,8 @@ class Docs:
             return True
         if not removal.new and OPENS_CLASS.fullmatch(before) and AFTER_CLASS.match(after):
             return True
+        if not removal.new and before.lower().endswith("option(") and self._in_example(start):
+            return True
         is_variable = BINDS_AFTER.match(after) and not before.strip(" >.")
         is_listing = removal.new and is_own_file and removal.role not in ("global", "local")
         return (
