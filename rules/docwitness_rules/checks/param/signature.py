@@ -1,7 +1,7 @@
 """A documented declaration, with the questions that the parameter rules ask of it."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from functools import cached_property
 
@@ -85,10 +85,21 @@ class Signature:
             last = entry if entry.name in self.parameters else last
         return above
 
-    def between(self, first: Entry, second: Entry) -> str:
-        """The doc's text from the end of one entry to the name of a later one."""
-        doc = self.declaration.doc
-        return doc.text[first.start + len(first.text) - doc.start : second.name_start - doc.start]
+    def matches(self, pattern: re.Pattern[str]) -> list[re.Match[str]]:
+        """In the doc, which is searched once however many entries ask."""
+        if pattern not in self._matches:
+            self._matches[pattern] = list(pattern.finditer(self.declaration.doc.text))
+        return self._matches[pattern]
+
+    @cached_property
+    def _matches(self) -> dict[re.Pattern[str], list[re.Match[str]]]:
+        return {}
+
+    def has_between(self, pattern: re.Pattern[str], first: Entry, second: Entry) -> bool:
+        """From the end of one entry to the name of a later one."""
+        matches, shift = self.matches(pattern), self.declaration.doc.start
+        at = bisect_left(matches, first.start + len(first.text) - shift, key=re.Match.start)
+        return at < len(matches) and matches[at].end() <= second.name_start - shift
 
     @cached_property
     def decorators(self) -> str:

@@ -126,11 +126,15 @@ def _names(command: str, text: str, position: int) -> list[re.Match[str]]:
     return names
 
 
+def _pasted_starts(document: Document) -> tuple[str, ...]:
+    return tuple(set(PASTED.findall(document.text))) if "##" in document.text else ()
+
+
 def _why_elsewhere(evidence: Evidence, document: Document, name: str) -> str | None:
     """For a name that the code lacks: what else Doxygen, or the reader, may know by it."""
     if BUILT_IN.fullmatch(name) or evidence.ask(labels, OBJECT + name):
         return "is a page or a name that only the docs have"
-    if "##" in document.text and name.startswith(tuple(PASTED.findall(document.text))):
+    if name.startswith(document.derived(_pasted_starts)):
         return "may be put together by a macro"
     if not name.isidentifier():
         return None

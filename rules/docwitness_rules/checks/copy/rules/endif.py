@@ -98,7 +98,11 @@ def _is_other_guard(name: str, conditional: Conditional, document: Document) -> 
     # A guard that an editor made up at random is closed with the file's name.
     if defines and not GUARD.search(defines[1]) and words <= set(words_of(document.path)):
         return False
-    return not re.search(rf"#[ \t]*+define[ \t]++{name}[ \t]++\d", document.text)
+    return name not in document.derived(_constants)
+
+
+def _constants(document: Document) -> set[str]:
+    return set(re.findall(r"#[ \t]*+define[ \t]++(\w++)[ \t]++\d", document.text))
 
 
 def _may_mean_the_same(own: Conditional, other: Conditional, text: str) -> bool:

@@ -53,6 +53,8 @@ WISHED = lazy_regex(
 UNREAL_AFTER = lazy_regex(r"`?,?\s++(?:op\s++)?if\s++(?:it|that|one)\s++existed\b")
 # The sentence that introduces an example.
 INTRODUCTION = 200
+# Room for two long lines of an example.
+TWO_LINES = 2000
 
 
 @lru_cache(maxsize=8)
@@ -179,12 +181,16 @@ class Context:
         before = document.text[max(block.opening - INTRODUCTION, 0) : block.opening]
         sentence = re.split(r"[.!?]\s+(?=[A-Z])|```|\[\{", before)[-1]
         designed = document.language != "tablegen" and MIGHT.search(sentence)
-        *above, line = document.text[block.start : start].split("\n")
-        line += document.text[start : block.end].partition("\n")[0]
+        *above, line = document.text[max(block.start, start - TWO_LINES) : start].split("\n")
+        line += document.text[start : min(block.end, start + TWO_LINES)].partition("\n")[0]
         condemned = CONDEMNS.search(line) or (above and CONDEMNS.match(above[-1].lstrip()))
-        if designed or condemned or IMAGINES.search(sentence) or "expected-error" in block.text:
+        if designed or condemned or IMAGINES.search(sentence) or block.start in self._failing:
             return "stands in an example of what is not so"
         return None
+
+    @cached_property
+    def _failing(self) -> set[int]:
+        return {block.start for block in self._blocks if "expected-error" in block.text}
 
     @cached_property
     def _plans(self) -> tuple[tuple[int, int], ...]:

@@ -1,5 +1,6 @@
 """A parameter that is documented twice. Often the second entry was meant for another one."""
 
+import re
 from collections.abc import Iterator
 
 from docwitness_rules.checks.param.signature import Signature
@@ -22,7 +23,7 @@ def judge(signature: Signature) -> Iterator[Verdict]:
     declaration = signature.declaration
     if len(declaration.entries) == len({entry.name for entry in declaration.entries}):
         return
-    in_place = signature.in_place
+    in_place, call = signature.in_place, re.compile(re.escape(f"{declaration.name}("))
     first: dict[str, Entry] = {}
     for entry in declaration.entries:
         # `desc.rows` and `desc->cols` document its fields.
@@ -31,7 +32,7 @@ def judge(signature: Signature) -> Iterator[Verdict]:
         if entry.name not in signature.parameters or first.setdefault(entry.name, entry) is entry:
             continue
         earlier = first[entry.name]
-        if f"{declaration.name}(" in signature.between(earlier, entry):
+        if signature.has_between(call, earlier, entry):
             # The doc goes on to another overload.
             return
         # The wrong one of the two is the one that stands in another parameter's place.

@@ -140,15 +140,14 @@ def _may_be_a_key(entry: Entry, signature: Signature) -> bool:
     """Whether the entry may describe an item of a dictionary that is a parameter."""
     if entry.name in signature.keys:
         return True
-    doc = signature.declaration.doc
-    announced = KEYS_OF.findall(doc.text, 0, entry.name_start - doc.start)
-    if not signature.parameters.keys().isdisjoint(announced):
+    announced = next((m for m in signature.matches(KEYS_OF) if m[1] in signature.parameters), None)
+    if announced and signature.declaration.doc.start + announced.end() <= entry.name_start:
         return True
     owner = signature.entry_above.get(entry.name_start)
     if not owner:
         return False
     about = f"{signature.parameters[owner.name].type} {owner.type} {owner.text}"
-    is_announced = owner.text.endswith(":") or KEYWORDS.search(signature.between(owner, entry))
+    is_announced = owner.text.endswith(":") or signature.has_between(KEYWORDS, owner, entry)
     return bool(MAPPING.search(about) and is_announced)
 
 
@@ -165,7 +164,7 @@ def _is_part_of_the_entry_above(entry: Entry, signature: Signature) -> bool:
 def _is_in_another_list(entry: Entry, signature: Signature) -> bool:
     """One that is nested in a later section, or a class's second one, of its attributes."""
     above = signature.entry_above.get(entry.name_start)
-    if not above or not HEADING.search(signature.between(above, entry)):
+    if not above or not signature.has_between(HEADING, above, entry):
         return False
     if signature.symbol.kind == "class" and signature.has_member(entry.name):
         return True
