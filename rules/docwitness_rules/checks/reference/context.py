@@ -1,7 +1,5 @@
 """Why a text may rightly name a thing that the repository does not have."""
 
-import functools
-
 from docwitness_rules.checks.reference.lookups import Lookup, undecided
 from docwitness_rules.document import Document
 from docwitness_rules.lazy_regex import lazy_regex
@@ -70,10 +68,9 @@ def is_test_directive(document: Document, offset: int) -> bool:
     match = DIRECTIVE.match(document.text, start, start + MAX_PREFIX_CHARACTERS)
     if not match or not match["prefix"]:
         return bool(match)
-    return f"{match['prefix']}-".startswith(_prefixes(document))
+    return f"{match['prefix']}-".startswith(document.derived(_prefixes))
 
 
-@functools.lru_cache(maxsize=1)
 def _prefixes(document: Document) -> tuple[str, ...]:
     own = {name for names in OWN_PREFIXES.findall(document.text) for name in names.split(",")}
     return tuple(f"{name}-" for name in (*LIT_PREFIXES, *own))

@@ -128,10 +128,9 @@ def _named_references(text: Rst) -> Iterator[Inline]:
 @presence("rst")
 def rst_names(document: Document) -> Iterator[str]:
     """The targets and substitutions that a text defines, which may be shown on any page."""
-    yield from _names(document)
+    yield from document.derived(_names)
 
 
-@lru_cache(maxsize=1)
 def _names(document: Document) -> frozenset[str]:
     if b".. _" in document.data or b".. |" in document.data or b">`_" in document.data:
         text = document.text
@@ -149,7 +148,7 @@ def across_pages(text: Rst, evidence: Evidence) -> Findings:
     def is_defined(name: str) -> bool:
         return (
             name in _own_names(text)
-            or name in _names(text.document)
+            or name in text.document.derived(_names)
             or bool(evidence.ask(rst_names, name))
         )
 

@@ -1,6 +1,5 @@
 """Decides the links of a page that stay in the repository: first the path, then the anchor."""
 
-import functools
 from collections.abc import Iterator
 
 from docwitness_rules.checks.reference.anchors.cross_references import sphinx_features
@@ -104,7 +103,7 @@ def _exemption(
 ) -> Lookup | None:
     if is_commented_out(document, link.start):
         return COMMENTED_OUT
-    is_doxygen_image = path.lower().endswith(IMAGES) and _is_for_doxygen(document)
+    is_doxygen_image = path.lower().endswith(IMAGES) and document.derived(_is_for_doxygen)
     if is_doxygen_image and evidence.ask(has_file_named, name_of(path)):
         return undecided("may be on Doxygen's image path")
     if lookup.state == "gone":
@@ -156,6 +155,5 @@ def _may_be_in_another_manual(evidence: Evidence, document: Document, path: str)
     return "intersphinx_mapping" in (evidence.ask(sphinx_features) or ())
 
 
-@functools.lru_cache(maxsize=1)
 def _is_for_doxygen(document: Document) -> bool:
     return bool(DOXYGEN_PAGE.search(document.text))
