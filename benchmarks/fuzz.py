@@ -23,12 +23,8 @@ with atheris.instrument_imports(include=["docwitness", "docwitness_rules", "unid
 
     RULES = all_rules()
 
-SELECTIONS = {
-    "readers": lambda rule: rule.partition("/")[0] in ("spelling", "fence", "param", "reference"),
-    "claims": lambda rule: rule.startswith("dtype/"),
-    "pseudocode": lambda rule: rule.startswith("kernel/pseudocode"),
-    "formulas": lambda rule: rule.startswith("kernel/") and "pseudocode" not in rule,
-}
+# A target is a family of rules, or a part of one, named by how its ids start.
+FAMILIES = sorted({rule.partition("/")[0] for rule in RULES})
 Target = tuple[Callable[[bytes], None], list[bytes]]
 
 
@@ -49,12 +45,11 @@ def patches() -> Target:
     return attempt, [seed.encode() for seed in seeds]
 
 
-def checks(wanted: Callable[[str], bool]) -> Target:
+def checks(prefix: str) -> Target:
     """The first byte picks one file of one example, and whether to read it as a fragment."""
-    rules = tuple(filter(wanted, RULES))
-    cases = [(e.files, path) for rule in rules for e in RULES[rule].examples for path in e.files][
-        :128
-    ]
+    rules = tuple(rule for rule in RULES if rule.startswith(prefix))
+    cases = [(e.files, path) for rule in rules for e in RULES[rule].examples for path in e.files]
+    del cases[128:]
 
     def attempt(data: bytes) -> None:
         number, fragment = divmod(data[0] if data else 0, 2)
@@ -70,9 +65,10 @@ def checks(wanted: Callable[[str], bool]) -> Target:
 
 
 def main() -> None:
-    if len(sys.argv) < 2 or sys.argv[1] not in ("patches", *SELECTIONS):
-        sys.exit(f"name a target: patches, {', '.join(SELECTIONS)}")
-    attempt, seeds = patches() if sys.argv[1] == "patches" else checks(SELECTIONS[sys.argv[1]])
+    target = sys.argv[1] if len(sys.argv) > 1 else "?"
+    if target != "patches" and not any(rule.startswith(target) for rule in RULES):
+        sys.exit(f"name a target: patches, {', '.join(FAMILIES)}, or the start of a rule's id")
+    attempt, seeds = patches() if target == "patches" else checks(target)
     corpus = Path(tempfile.mkdtemp(prefix="docwitness-fuzz-"))
     # Checks import their parsers on first need, and those must be instrumented too.
     with atheris.instrument_imports(include=["docwitness_rules"]):
