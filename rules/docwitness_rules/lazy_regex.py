@@ -6,16 +6,24 @@ A small patch needs few of a module's patterns, and compiling them all is a quar
 import re
 from typing import Any, AnyStr, cast
 
+ATTRIBUTES = [name for name in dir(re.Pattern) if name[0] != "_" and name != "flags"]
+
 
 class LazyRegex:
+    """Once it is used, it has the compiled pattern's methods as its own."""
+
     def __init__(self, pattern: str | bytes, flags: int) -> None:
         self.pattern, self.flags = pattern, flags
 
+
+class _Unused(LazyRegex):
     def __getattr__(self, name: str) -> Any:
-        value = getattr(re.compile(self.pattern, self.flags), name)
-        # The next look-up finds it without coming here.
-        setattr(self, name, value)
-        return value
+        compiled = re.compile(self.pattern, self.flags)
+        for each in ATTRIBUTES:
+            setattr(self, each, getattr(compiled, each))
+        # A class with `__getattr__` is slower to give any attribute, also one that is there.
+        self.__class__ = LazyRegex  # type: ignore[assignment]
+        return getattr(compiled, name)
 
 
 def lazy_regex(pattern: AnyStr, flags: int = 0) -> re.Pattern[AnyStr]:
@@ -23,4 +31,4 @@ def lazy_regex(pattern: AnyStr, flags: int = 0) -> re.Pattern[AnyStr]:
 
     Its `flags` are those given here, without any that stand in the pattern.
     """
-    return cast("re.Pattern[AnyStr]", LazyRegex(pattern, flags))
+    return cast("re.Pattern[AnyStr]", _Unused(pattern, flags))

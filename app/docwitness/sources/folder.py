@@ -9,6 +9,7 @@ from typing import Any
 from docwitness.workspace import LocalWorkspace
 from docwitness_rules.errors import UnreadableError
 from docwitness_rules.globs import GitIgnore
+from docwitness_rules.languages import language_of
 from docwitness_rules.limits import limit
 from docwitness_rules.snapshot import SUBMODULE, SYMLINK, Content, History, Snapshot, blob_id
 
@@ -41,12 +42,12 @@ class FolderSnapshot(Snapshot):
         self._most = limit("MAX_FILE_BYTES")
         self._real_folders = {"": True}
         self._kept: dict[str, bytes] = {}
-        self._room = KEPT_BYTES
+        self._room, self._hashed = KEPT_BYTES, 0
         self._elsewhere: dict[str, Snapshot] = {}
         settled = time.time_ns() - SETTLED_NANOSECONDS
         hashes: Hashes = {}
         files = {path: blob for path in paths if (blob := self._identify(path, known, hashes))}
-        if len(self._kept) > FILES_BETWEEN_CHECKPOINTS:
+        if self._hashed > FILES_BETWEEN_CHECKPOINTS:
             lasting = {status: blob for status, blob in hashes.items() if max(status[3:]) < settled}
             with LocalWorkspace(root) as workspace:
                 workspace.put_summary(_key(root), lasting)
@@ -85,8 +86,10 @@ class FolderSnapshot(Snapshot):
 
     def _hash(self, path: str) -> str:
         data = self._load(path)
-        self._room -= len(data)
-        if self._room > 0:
+        self._hashed += 1
+        # Fresh memory costs as much as reading, and pictures and models are never read again.
+        if self._room > len(data) and language_of(path):
+            self._room -= len(data)
             self._kept[path] = data
         return blob_id(data)
 
