@@ -7,7 +7,7 @@ import os
 import signal
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from multiprocessing import get_context
 from multiprocessing.connection import Connection
 from queue import LifoQueue
@@ -17,6 +17,8 @@ from docwitness.metrics import JOBS
 from docwitness.workspace import ALLOCATIONS_BETWEEN_COLLECTIONS
 from docwitness_rules.errors import InputError, TooLargeError
 from docwitness_rules.limits import limit
+from docwitness_rules.registry import all_checks
+from docwitness_rules.rule import Check, resolve
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -135,12 +137,23 @@ def _serve_jobs(pipe: Connection) -> None:
     with contextlib.suppress(ValueError):
         resource.setrlimit(resource.RLIMIT_DATA, (most, most))
     gc.set_threshold(ALLOCATIONS_BETWEEN_COLLECTIONS)
+    loading = _load_checks()
     with contextlib.suppress(EOFError, ConnectionError):
         for job in itertools.count(1):
             pipe.send(_attempt(*pipe.recv()))
             # Once the answer is on its way to the client, so that nobody waits for it.
             pipe.poll(ANSWERING_SECONDS)
             gc.collect(1 if job % JOBS_BETWEEN_FULL_COLLECTIONS else 2)
+            while not pipe.poll() and next(loading, None):
+                pass
+
+
+def _load_checks() -> Iterator[Check]:
+    """One in each step, so that later jobs need not. A job meets any fault again."""
+    with contextlib.suppress(Exception):
+        for check in all_checks():
+            resolve(check.run)
+            yield check
 
 
 def _attempt(function: Callable[..., Any], args: Any, kwargs: Any) -> tuple[Any, Exception | None]:

@@ -74,6 +74,7 @@ def all_rules() -> dict[str, Rule]:
     return {rule: check.rule(rule) for check in all_checks() for rule in check.rules}
 
 
+@functools.cache
 def default_rules() -> frozenset[str]:
     return frozenset(rule for check in all_checks() for rule in check.default_rules)
 

@@ -25,9 +25,11 @@ Content = bytes | tuple[Fragment, ...]
 
 def blob_id(content: Content) -> str:
     """Git's id for a whole file, and an id of our own for fragments."""
-    kind, data = (
-        (b"blob", content) if isinstance(content, bytes) else (b"part", repr(content).encode())
-    )
+    if isinstance(content, bytes):
+        kind, data = b"blob", content
+    else:
+        parts = [b"%d %d %s" % (first, len(lines), lines) for first, lines in content]
+        kind, data = b"part", b"".join(parts)
     digest = hashlib.sha1(b"%s %d\0" % (kind, len(data)), usedforsecurity=False)
     digest.update(data)
     return digest.hexdigest()

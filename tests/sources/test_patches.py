@@ -155,3 +155,9 @@ def test_text_that_a_patch_calls_binary_is_skipped_aloud_and_not_fixed(repo):
     repo.commit({"io.py": TYPO * 2})
     report = docwitness.lint(repo.git("show"), repo=repo.path, base="HEAD~")
     assert (report.fixed, [file.routine for file in report.skipped]) == ([], [False])
+
+
+def test_a_missing_line_end_may_be_noted_in_any_language():
+    patch = "--- a/a.md\n+++ b/a.md\n@@ -1 +1 @@\n-old\n\\ Kein Umbruch\n+new\n\\ Kein Umbruch\n"
+    [[edit]] = parse_patch(patch)
+    assert edit.hunks == [(0, [b"old"], 0, [b"new"])]

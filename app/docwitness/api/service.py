@@ -66,9 +66,9 @@ class Service:
         self.reserved_database.dispose()
 
 
-async def _service(request: Request) -> Service:
+async def service_of(request: Request) -> Service:
     service: Service = request.app.state.service
     return service
 
 
-CurrentService = Annotated[Service, Depends(_service)]
+CurrentService = Annotated[Service, Depends(service_of)]

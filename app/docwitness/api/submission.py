@@ -7,6 +7,7 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import replace
 
 from fastapi import HTTPException
+from starlette.background import BackgroundTask
 
 from docwitness.api.admission import CLIENT_LEFT
 from docwitness.api.schemas import LintRequest
@@ -19,6 +20,7 @@ from docwitness.review.gate import Judgement, judge
 from docwitness.store.repositories import Registered, find_repository
 from docwitness.store.runs import Origin, save_run
 from docwitness_rules.errors import InputError
+from docwitness_rules.report import Report
 
 log = logging.getLogger(__name__)
 
@@ -46,14 +48,20 @@ def lint_and_store(
             raise HTTPException(CLIENT_LEFT, "the client left")
         arguments = options.model_dump(exclude={"patch", "repo", "format"})
         judgement = service.isolation.run(judge, patch, repo=folder, **arguments)
-    report = judgement.report
     repository_id = repository.id if repository else None
     origin = Origin("api", repository_id, key, title, options.base, options.head)
-    run_id = save_run(service.database, report, origin)
+    return save_run(service.database, judgement.report, origin), judgement
+
+
+def noting(run_id: int, report: Report) -> BackgroundTask:
+    """Logs and counts a run once its answer is out."""
+    return BackgroundTask(_note, run_id, report)
+
+
+async def _note(run_id: int, report: Report) -> None:
     log.info("stored a run with %d findings", len(report.findings), extra={"run_id": run_id})
     for family, count in Counter(finding.family for finding in report.findings).items():
         FINDINGS.labels(family).inc(count)
-    return run_id, judgement
 
 
 @contextmanager

@@ -29,7 +29,7 @@ def read_codespell(snapshot: Snapshot, inherited: Inherited) -> None:
         settings = _as_settings(read_hook(snapshot, "codespell", inherited))
         paths += _paths(settings, "config") + _paths(settings, "toml")
         _read_settings(settings, snapshot, inherited)
-    for path in dict.fromkeys(paths):
+    for path in filter(snapshot.files.__contains__, dict.fromkeys(paths)):
         with inherited.reading(path):
             _read_settings(_file_settings(snapshot, path), snapshot, inherited)
 

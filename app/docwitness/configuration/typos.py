@@ -28,7 +28,8 @@ def read_typos(snapshot: Snapshot, inherited: Inherited) -> None:
                 inherited.spelling_excludes.append(gitignore_list([value]))
             elif option in ("--config", "-c"):
                 sources = {posixpath.normpath(value): (("tool", "typos"), ())} | SOURCES
-    for path, places in sources.items():
+    for path in filter(snapshot.files.__contains__, sources):
+        places = sources[path]
         with inherited.reading(path):
             document = read_toml(snapshot, path, "" if () in places else "typos")
             for keys in places:

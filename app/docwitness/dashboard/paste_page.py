@@ -6,7 +6,7 @@ from fastapi.responses import Response
 
 from docwitness.api.schemas import LintRequest
 from docwitness.api.service import CurrentService, Service
-from docwitness.api.submission import lint_and_store
+from docwitness.api.submission import lint_and_store, noting
 from docwitness.dashboard.forms import PageRoute, form_key
 from docwitness.dashboard.rendering import redirect, render
 from docwitness.dashboard.run_pages import registered
@@ -44,7 +44,7 @@ async def check(request: Request, service: CurrentService) -> Response:
         try:
             if not patches:
                 raise InputError("paste a patch, or choose a file")
-            run_id, _ = lint_and_store(
+            run_id, judgement = lint_and_store(
                 service,
                 patches,
                 LintRequest(repo=repo or None),
@@ -53,7 +53,9 @@ async def check(request: Request, service: CurrentService) -> Response:
             )
         except (InputError, JobError) as error:
             return _page(request, service, text, repo, str(error))
-        return redirect(f"/runs/{run_id}")
+        onward = redirect(f"/runs/{run_id}")
+        onward.background = noting(run_id, judgement.report)
+        return onward
 
     return await to_thread.run_sync(answer, limiter=service.lint_threads)
 

@@ -3,6 +3,7 @@
 import io
 import re
 from collections import Counter
+from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -18,8 +19,9 @@ from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.limits import limit
 
 _GIT_FIELD = r"(?:index|(?:old|new|deleted)(?: file)? mode|(?:dis)?similarity index|rename|copy) "
+FILE_START = lazy_regex(r"\n(?=diff --git |--- )")
 FILE_HEADER = lazy_regex(
-    rf"(?m)^(?:diff --git (?P<names>[^\n]++)\n(?P<fields>(?>{_GIT_FIELD}[^\n]*+\n)*+)"
+    rf"(?:diff --git (?P<names>[^\n]++)\n(?P<fields>(?>{_GIT_FIELD}[^\n]*+\n)*+)"
     r"|(?=--- [^\n]*+\n\+\+\+ ))"
     r"(?:--- (?P<old>[^\n]++)\n\+\+\+ (?P<new>[^\n]++)\n)?"
 )
@@ -28,7 +30,8 @@ FIELD = lazy_regex(
 )
 SPECIAL_MODE = lazy_regex(r"(?m)^(?:index|new|deleted)\b.* 1[26]0000$")
 # Ends the hunks of a file: a mail's signature, or the preamble of the next file.
-TRAILER = lazy_regex(r"(?m)^(?:-- ?\n(?![-+@\\ \n])(?=.)|[^-+@\\ \n])")
+TRAILER = lazy_regex(r"\n(?=-- ?\n(?![-+@\\ \n]).|[^-+@\\ \n])")
+HUNK_START = lazy_regex(rb"\n@@[^\n]*+")
 STRAY_LINE = lazy_regex(r"(?m)^(?:@@ -\d|\+(?!\+\+ )|\+\+\+ )")
 EMPTY_COMMITS = r"(?>(?:(?:commit |Author|Commit|Date: |    ).*+)?\n)++"
 ONLY_IN = lazy_regex(r"\nOnly in .*: (.*)")
@@ -118,7 +121,7 @@ def _edits(diff: str) -> list[FileEdit]:
     for name in ONLY_IN.findall(f"\n{diff}"):
         if language_of(name) or "." not in name:
             raise InputError(f"the patch names {name!r} without its text; use `diff -ruN`")
-    headers = [header for header in FILE_HEADER.finditer(diff) if header[0]]
+    headers = list(_headers(diff))
     if headers and headers[0]["names"]:
         # In git's format, a pair of `---` and `+++` lines on its own is part of a hunk.
         headers = [header for header in headers if header["names"]]
@@ -129,6 +132,14 @@ def _edits(diff: str) -> list[FileEdit]:
         _edit(header, diff[header.end() : end])
         for header, (_, end) in zip(headers, pairwise(bounds), strict=True)
     ]
+
+
+def _headers(diff: str) -> Iterator[re.Match[str]]:
+    end = 0
+    for start in FILE_START.finditer(f"\n{diff}"):
+        if start.start() >= end and (header := FILE_HEADER.match(diff, start.start())):
+            end = header.end()
+            yield header
 
 
 def _edit(header: re.Match[str], body: str) -> FileEdit:
@@ -171,27 +182,27 @@ def _edit(header: re.Match[str], body: str) -> FileEdit:
 
 def _hunks(body: str, path: str) -> list[Hunk]:
     trailer = TRAILER.search(body)
-    lines, rest = (body[: trailer.start()], body[trailer.start() :]) if trailer else (body, "")
+    lines, rest = (body[: trailer.end()], body[trailer.end() :]) if trailer else (body, "")
     try:
-        [parsed] = PatchSet(io.StringIO(f"--- a\n+++ a\n{lines}", newline="\n"))
+        stream = io.StringIO(f"--- a\n+++ a\n{lines}", newline="\n")
+        # With a record for each line, it takes five times as long.
+        [parsed] = PatchSet(stream, metadata_only=True)
     except (UnidiffParseError, ValueError) as error:
         if re.search(r"\[-.*?-\]|\{\+.*?\+\}", body[:5000]):
             raise InputError("the patch is a word diff; make it without `--word-diff`") from error
         cause = str(error).partition("\n")[0][:100].lower()
         raise InputError(f"the patch of {path!r} is cut short or damaged: {cause}") from error
-    last = max((line.diff_line_no or 0 for hunk in parsed[-1:] for line in hunk), default=2) - 2
-    leftover = "".join(lines.split("\n")[last:]).strip()
-    changes = len([line for hunk in parsed for line in hunk if line.line_type in ("+", "-")])
-    shown = lines.count("\n+") + lines.count("\n-") - (leftover == "--")
+    uncounted = lines.count("\n+") + lines.count("\n-") - parsed.added - parsed.removed
+    has_signature = lines.rstrip().endswith("\n--")
     if (
-        changes != shown
+        uncounted > has_signature
         or STRAY_LINE.search(rest.partition("Property changes on:")[0])
         or not parsed
     ):
         raise InputError(
             f"the patch of {path!r} is damaged: it has more lines than its hunks count"
         )
-    hunks = [_hunk(hunk) for hunk in parsed]
+    hunks = list(map(_hunk, parsed, HUNK_START.split(to_bytes(f"\n{lines}"))[1:]))
     if any(max(hunk.old_start, hunk.new_start) > MAX_LINE_NUMBER for hunk in hunks):
         raise InputError(f"the patch of {path!r} is damaged: no file has that many lines")
     if any(b.old_start < a.old_start + len(a.old) for a, b in pairwise(hunks)):
@@ -199,21 +210,25 @@ def _hunks(body: str, path: str) -> list[Hunk]:
     return hunks
 
 
-def _hunk(hunk: UnidiffHunk) -> Hunk:
-    old: list[bytes] = []
-    new: list[bytes] = []
-    sides: tuple[list[bytes], ...] = ()
-    by_sign = {" ": (old, new), "-": (old,), "+": (new,)}
-    for line in hunk:
-        if line.line_type == "\\":
-            for side in sides:
-                side[-1] = side[-1].removesuffix(b"\n")
-            continue
-        sides = by_sign.get(line.line_type, ())
-        data = to_bytes(line.value)
-        for side in sides:
-            side.append(data)
+def _hunk(hunk: UnidiffHunk, body: bytes) -> Hunk:
+    """`body` has a line break before each line, and may go on after the hunk."""
+    lines = body.split(b"\n")[1:]
+    old = _side(lines, b"+", hunk.source_length)
+    new = _side(lines, b"-", hunk.target_length)
     # An empty side names the line before it.
     return Hunk(
         max(hunk.source_start - bool(old), 0), old, max(hunk.target_start - bool(new), 0), new
     )
+
+
+def _side(lines: list[bytes], other_sign: bytes, length: int) -> list[bytes]:
+    side: list[bytes] = []
+    is_ours = False
+    for line in lines:
+        sign = line[:1]
+        if sign == b"\\":
+            if is_ours:
+                side[-1] = side[-1].removesuffix(b"\n")
+        elif is_ours := sign != other_sign:
+            side.append(line[1:] + b"\n")
+    return side[:length]

@@ -85,7 +85,7 @@ def to_bytes(text: str) -> bytes:
 def commit_diffs(text: str) -> list[str]:
     """The diff of each commit in a series, without its message."""
     if not MAIL_SUBJECT.search(_headers(text)):
-        return LOG_ENTRY.split(text)
+        return LOG_ENTRY.split(text) if "\ncommit " in f"\n{text}" else [text]
     return [
         _without_message(patch)
         for mail in _mails(text)

@@ -2,6 +2,7 @@
 
 import functools
 from collections.abc import Container, Iterable, Mapping
+from itertools import chain
 from typing import Any, cast
 
 from docwitness_rules.engine.catalogs import CatalogState
@@ -24,9 +25,9 @@ def number_of(node: Node) -> Number:
 def take_edges(tree: Tree) -> Readers:
     """What its questions have read since the last time."""
     readers: Readers = {}
-    number = functools.cache(number_of)
+    numbers = {node: number_of(node) for node in set(chain.from_iterable(tree.edges))}
     for node, reader in tree.edges:
-        readers.setdefault(number(node), []).append(number(reader))
+        readers.setdefault(numbers[node], []).append(numbers[reader])
     tree.edges.clear()
     return readers
 

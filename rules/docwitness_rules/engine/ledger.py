@@ -107,8 +107,8 @@ class Ledger:
         for question, answer in withdrawn.items() if self.backlogs else ():
             if not (asks_again and _stands({question: answer}, tree)):
                 paths.update(self.askers.get(question, ()))
-        joined = functools.cache(lambda backlog: backlog | paths)
-        self.backlogs = {name: joined(backlog) for name, backlog in self.backlogs.items()}
+        joined = {backlog: backlog | paths for backlog in set(self.backlogs.values())}
+        self.backlogs = {name: joined[backlog] for name, backlog in self.backlogs.items()}
 
     def stale(
         self,
@@ -121,7 +121,7 @@ class Ledger:
 
         The caller asks apart about the files in `but`.
         """
-        for_language = functools.cache(functools.partial(_reading, checks))
+        for_language: dict[str | None, list[Check]] = {}
         due: dict[str, list[Check]] = {}
         for path in self._suspects(tree, checks) if paths is None else paths:
             if path in but:
@@ -131,7 +131,9 @@ class Ledger:
                 if row is not NO_ROW:
                     due[path] = []
                 continue
-            stale = for_language(language_of(path))
+            if (language := language_of(path)) not in for_language:
+                for_language[language] = _reading(checks, language)
+            stale = for_language[language]
             if row.blob == tree.snapshot.files[path]:
                 stale = [check for check in stale if not _fits(row, check.run, tree)]
             if stale:
@@ -217,7 +219,7 @@ class Ledger:
                 del kept[name]
         unfinished = set()
         # Most checks are not triggered.
-        for name, result in (item for item in results.items() if item[1] is not NOTHING):
+        for name, result in [item for item in results.items() if item[1] is not NOTHING]:
             if outcome := result.outcome:
                 if outcome.holds:
                     holds[name], outcome = outcome.holds, outcome._replace(holds=())

@@ -43,7 +43,8 @@ def follow(
     transitions += (
         Transition(None, f) for at, f in enumerate(head.reported) if at not in continued
     )
-    return transitions + list(_fixed_or_hidden(lost, diff, passed_over))
+    transitions += _fixed_or_hidden(lost, diff, passed_over) if lost else ()
+    return transitions
 
 
 def _fixed_or_hidden(

@@ -6,8 +6,8 @@ from fastapi.responses import JSONResponse
 
 from docwitness.api.lint_options import submitted
 from docwitness.api.schemas import LintAnswer, LintRequest, Problem
-from docwitness.api.service import CurrentService
-from docwitness.api.submission import lint_and_store
+from docwitness.api.service import service_of
+from docwitness.api.submission import lint_and_store, noting
 from docwitness.formats import FORMATS, render, terminal
 from docwitness.git.clones import FetchError
 from docwitness.review.gate import Judgement
@@ -48,8 +48,10 @@ HEADERS = {
     },
     openapi_extra=DESCRIPTION,
 )
-async def lint(request: Request, service: CurrentService) -> Response:
+async def lint(request: Request) -> Response:
     """Lint a change, and say whether it passes its gate. The run is stored before the answer."""
+    # As a dependency, it would add a hundredth to a request.
+    service = await service_of(request)
     patch, options = await submitted(request)
 
     def client_left() -> bool:
@@ -60,7 +62,9 @@ async def lint(request: Request, service: CurrentService) -> Response:
             run_id, judgement = lint_and_store(service, patch, options, client_left)
         except FetchError as error:
             raise HTTPException(502, as_unicode(str(error))) from error
-        return _answer(run_id, judgement, options.format)
+        answer = _answer(run_id, judgement, options.format)
+        answer.background = noting(run_id, judgement.report)
+        return answer
 
     return await to_thread.run_sync(work, limiter=service.lint_threads)
 
