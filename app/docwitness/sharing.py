@@ -4,6 +4,7 @@ This process starts at the front and the workers at the back. So in a second pas
 files, it meets those that it still has open.
 """
 
+import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Sequence
@@ -16,7 +17,10 @@ from docwitness_rules.engine.workspace import BATCH_FILES
 R = TypeVar("R")
 # Batches shrink as the work runs out, so that no process waits long for another's last one.
 # Neighbouring files are alike, so a batch may take several times as long as its size suggests.
-BATCHES_LEFT_PER_PROCESS = 4
+BATCHES_LEFT_PER_PROCESS = 8
+# A thread that feeds a worker waits this long for the interpreter, several times for each batch.
+# With the default of 5 ms, a worker idles through most of a quick pass.
+SWITCH_SECONDS = 0.0005
 
 
 class _Remaining:
@@ -68,6 +72,8 @@ def share(
 
     batch = remaining.take(from_back=False)
     with ExitStack() as stack:
+        stack.callback(sys.setswitchinterval, sys.getswitchinterval())
+        sys.setswitchinterval(SWITCH_SECONDS)
         for worker in workers:
             thread = threading.Thread(target=feed, args=(worker, remaining.take(from_back=True)))
             stack.callback(worker.close)
