@@ -12,7 +12,7 @@ from docwitness_rules.checks.spelling.corrections import corrections
 from docwitness_rules.checks.spelling.features import Features, features, features_of_word
 from docwitness_rules.checks.spelling.hash_file import DATA
 from docwitness_rules.checks.spelling.model import Model, Unit
-from docwitness_rules.checks.spelling.suspects import suspects
+from docwitness_rules.checks.spelling.suspects import suspects, unknown_word_in
 from docwitness_rules.checks.spelling.usage import Usage
 from docwitness_rules.checks.spelling.words import Words
 from docwitness_rules.document import Document
@@ -44,8 +44,8 @@ def rows_of(documents: Iterable[Document]) -> Iterator[Row]:
                 yield from _rows_of_hunk(document, document.line_of(suspect.word.span[0]), typed)
 
 
-def _has_a_correction(typed: str) -> bool:
-    return bool(corrections(typed))
+def _has_a_correction(token: str) -> bool:
+    return bool((typed := unknown_word_in(token)) and corrections(typed))
 
 
 def _rows_of_hunk(document: Document, line: int, typed: str) -> list[Row]:

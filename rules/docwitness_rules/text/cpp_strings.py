@@ -5,7 +5,7 @@ says that it is documentation.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from docwitness_rules.languages import Markup
 from docwitness_rules.lazy_regex import lazy_regex
@@ -34,6 +34,7 @@ DOC_CLOSING = lazy_regex(rf'\)(?P<delimiter>(?i:{_DOC_DELIMITER}))"')
 _DOC_WORD = r"(?:(?<![A-Za-z])(?:doc|DOC)|Doc)(?i:s|_?str(?:ing)?|umentation)?(?![a-z])"
 DOC_VARIABLE = lazy_regex(rf'{_DOC_WORD}\w*+(?:\[\]|\(\)|"\))?\s*+=\Z')
 DOC_CALL = lazy_regex(r"\b(?:[Ss]et_?)?(?:[Dd]oc(?:_?[Ss]tring)?|describe|PyDoc_STR(?:VAR)?)\Z")
+LONGEST_CALL = len("set_doc_string")
 # Of pybind11 and nanobind. Each takes a name first, and a docstring among the other arguments.
 BINDING_CALL = lazy_regex(
     r"(?:(?:\.|->)\s*+(?:def(?:_\w++)?|value)|\b(?:class_|enum_)\s*+<[^;{}]*>(?:\s*+\w++)?)\Z"
@@ -70,17 +71,17 @@ def read_doc_strings(text: str, comments: list[Prose], fragment: bool) -> list[P
         if len(literals) == 1 and first["plain"] is not None and " " not in first["plain"]:
             continue
         before, after = _before(code, first.start()), _after(code, last.end())
-        body = _content(code, literals)
         callee = _before(code, bracket) if bracket is not None and code[bracket] == "(" else ""
+        is_doc: Callable[[str], object] | None
         if DOC_DELIMITER.fullmatch(first["delimiter"] or ""):
-            is_doc = not body.lstrip().startswith(('{"', "<?", "[{"))
+            is_doc = _is_no_data
         elif before.endswith(",") and after in ",)" and any(c.search(callee) for c in calls):
-            is_doc = bool(TWO_WORDS.search(body))
+            is_doc = TWO_WORDS.search
         elif before.endswith(("(", ",")):
-            is_doc = bool(DOC_CALL.search(callee)) and _is_prose(body)
+            is_doc = _is_prose if DOC_CALL.search(callee, len(callee) - LONGEST_CALL) else None
         else:
-            is_doc = bool(DOC_VARIABLE.search(before)) and _is_prose(body)
-        if is_doc:
+            is_doc = _is_prose if before.endswith("=") and DOC_VARIABLE.search(before) else None
+        if is_doc and is_doc(body := _content(code, literals)):
             cut_after = after == "+" or (fragment and not after)
             start, markup = _span(first)[0], _markup(body, binds)
             passages.append(Prose(start, body, markup, "string", before.endswith("+"), cut_after))
@@ -152,6 +153,10 @@ def _content(code: str, literals: list[re.Match[str]]) -> str:
 def _unescaped(escape: re.Match[str]) -> str:
     """As wide as the escape. An escaped line break becomes a real one, for the markup's sake."""
     return {"n": " \n", "\n": " \n", "t": "  ", "r": "  ", '"': ' "'}.get(escape[0][1], escape[0])
+
+
+def _is_no_data(body: str) -> bool:
+    return not body.lstrip().startswith(('{"', "<?", "[{"))
 
 
 def _is_prose(body: str) -> bool:

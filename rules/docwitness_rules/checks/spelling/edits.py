@@ -18,6 +18,7 @@ OTHER_VOWEL, OTHER_NEARBY, OTHER = 4.6, 5.2, 7.0
 REPEATED_SYLLABLE = 3.2
 # People seldom get the first letter wrong, or err twice in a word.
 AT_FIRST_LETTER, EACH_FURTHER_EDIT = 2.0, 1.0
+WIDEST_EDIT = 3
 
 _TOUCHING = [
     *(pair for row in KEYBOARD for pair in pairwise(row)),
@@ -44,6 +45,9 @@ def _cost(typed: str, meant: str, i: int, j: int, most: int) -> float:
         return math.inf
     while typed[i] == meant[j]:
         i, j = i + 1, j + 1
+    # No edit covers more letters, so what follows the last one is alike.
+    if most == 1 and not meant.endswith(typed[i + WIDEST_EDIT :]):
+        return math.inf
     best = math.inf
     for price, used, wanted in _edits(typed, meant, i, j):
         if price >= best:

@@ -45,6 +45,11 @@ class Mistake(NamedTuple):
 NEGATIONS = "don't doesn't didn't won't can't shouldn't couldn't wouldn't".split()
 COMPARATIVES = "rather less more greater larger smaller bigger higher lower fewer faster".split()
 SUBJECTS = "function method class pass file module example tutorial test option".split()
+# Without one of these before it, a pair that starts with such a word is never wrong.
+BEFORE_IT = "If if When when because Since since so but Then then unless".split()
+BEFORE_A_SUBJECT = ["This", "The following"]
+BEFORE_THAT = "function method class pass helper wrapper object framework operator".split()
+BEFORE_OF = ["Number", "number"]
 # A word, what it is mistaken for, and the next words that show it; any verb if none is given.
 HOMOPHONES = {
     "its": ("it's", "a an the not been because too"),
@@ -85,6 +90,10 @@ BEFORE_AN_OBJECT = r" (?:an?|the|this|these|those|its|their|any|all|how|whether)
 BEFORE_A_STOP = r" ?[.,;)]\.?(?: |\Z)"
 BEFORE_A_PREPOSITION = rf" (?:{'|'.join(sorted(PREPOSITIONS - {'of', 'than'}))}) "
 BEFORE_AN_ADVERB = r" (?:only|once|again|first|here|when|if|and|or|before|after|using|\w{4,}ly)\b"
+
+
+def _after(phrases: list[str]) -> str:
+    return rf"\b(?:{'|'.join(phrases)}) "
 
 
 def _is_rarer(first: str, given: str, fix: str) -> bool:
@@ -144,19 +153,17 @@ def _third_person(verb: str) -> str | None:
 
 def _after_it(first: str, word: str) -> Iterator[Mistake]:
     if (form := _third_person(word)) and _is_rarer("it", word, form):
-        yield Mistake(
-            form, r"\b(?:[Ii]f|[Ww]hen|because|[Ss]ince|so|but|[Tt]hen|unless) ", "(?! be )"
-        )
+        yield Mistake(form, _after(BEFORE_IT), "(?! be )")
 
 
 def _after_subject(first: str, word: str) -> Iterator[Mistake]:
     if form := _third_person(word):
-        yield Mistake(form, r"\b(?:This|The following) ", BEFORE_AN_OBJECT)
+        yield Mistake(form, _after(BEFORE_A_SUBJECT), BEFORE_AN_OBJECT)
 
 
 def _after_that(first: str, word: str) -> Iterator[Mistake]:
     if form := _third_person(word):
-        subject = r"(?i:function|method|class|pass|helper|wrapper|object|framework|operator)"
+        subject = f"(?i:{'|'.join(BEFORE_THAT)})"
         qualifiers = rf"(?:(?!(?:{'|'.join(sorted(FUNCTION_WORDS))}) )[a-z]+(?<!s) ){{0,2}}"
         singular = rf"(?:{OPENING}(?:An? )?|\bis an? ){qualifiers}{subject} "
         yield Mistake(form, singular, "" if not is_noun(word) else BEFORE_AN_OBJECT)
@@ -207,7 +214,7 @@ def _after_slip(first: str, word: str) -> Iterator[Mistake]:
 def _after_of(first: str, word: str) -> Iterator[Mistake]:
     plural = is_noun(word) and with_s(word)
     if plural and pair_uses("of", plural) > max(pair_uses("of", word), OUTNUMBERS):
-        yield Mistake(plural, r"\b[Nn]umber ", BEFORE_A_STOP)
+        yield Mistake(plural, _after(BEFORE_OF), BEFORE_A_STOP)
 
 
 Test = Callable[[str, str], Iterator[Mistake]]
@@ -227,6 +234,18 @@ TESTS: dict[str, Test] = {
     "it's": _after_it_is,
 }
 FIRST_WORDS = frozenset((*TESTS, *map(str.capitalize, TESTS)))
+_CUES: dict[Test, list[str]] = {
+    _after_it: BEFORE_IT,
+    _after_subject: BEFORE_A_SUBJECT,
+    _after_that: BEFORE_THAT,
+    _after_of: BEFORE_OF,
+}
+# By first word: how the token before it must end.
+ENDINGS = {
+    first: tuple(phrase.split()[-1].lower() for phrase in _CUES[TESTS[first.lower()]])
+    for first in FIRST_WORDS
+    if TESTS[first.lower()] in _CUES
+}
 
 
 @functools.lru_cache(CACHED_WORDS)
@@ -239,7 +258,12 @@ def _mistakes(first: str, second: str) -> tuple[Mistake, ...]:
 def ungrammatical(words: Words) -> Iterator[tuple[Word, str]]:
     """Each wrong word, and what it should be."""
     tokens = words.tokens
-    doubtful = (i for i in words.where(FIRST_WORDS) if _mistakes(tokens[i], tokens[i + 1]))
+    doubtful = [
+        i
+        for i in words.where(FIRST_WORDS)
+        if (tokens[i] not in ENDINGS or tokens[i - 1].lower().endswith(ENDINGS[tokens[i]]))
+        and _mistakes(tokens[i], tokens[i + 1])
+    ]
     for index, first in words.at(doubtful):
         second = first.following()
         if second is None or second.text != tokens[index + 1]:

@@ -3,6 +3,7 @@
 import functools
 import json
 from collections.abc import Mapping
+from itertools import compress
 from operator import mul
 from typing import Literal, NamedTuple
 
@@ -24,9 +25,10 @@ class Model(NamedTuple):
     def log_odds(self, features: Mapping[str, float]) -> float:
         """That the suspect is a typo."""
         values = [float(features[name]) for name in self.features]
-        total = self.bias
+        # Most are zero.
+        present, total = list(filter(None, values)), self.bias
         for bias, weights, output in self.units:
-            total += output * max(sum(map(mul, weights, values), bias), 0)
+            total += output * max(sum(map(mul, compress(weights, values), present), bias), 0)
         return total
 
 

@@ -26,13 +26,11 @@ class Suspect(NamedTuple):
     corrections: list[Correction]
 
 
-def suspects(words: Words, passes_screen: Callable[[str], bool]) -> Iterator[Suspect]:
-    """`passes_screen` judges a word in lower case, without its context."""
-    unknown = filter(_unknown_word_in, words.unlisted)
-    doubtful = [token for token in unknown if passes_screen(_unknown_word_in(token))]
-    for index, token in words.at(words.where(doubtful)):
+def suspects(words: Words, is_doubtful: Callable[[str], object]) -> Iterator[Suspect]:
+    """`is_doubtful` judges a token without its context, and passes only unknown words."""
+    for index, token in words.at(words.where(filter(is_doubtful, words.unlisted))):
         if is_prose(token) and not is_a_name(token) and not _is_hyphenated(token):
-            typed = _unknown_word_in(words.tokens[index])
+            typed = unknown_word_in(words.tokens[index])
             word = token.other(token.start, token.start + len(typed))
             beside = word.previous.lower(), word.next.lower()
             yield Suspect(
@@ -47,8 +45,8 @@ def _is_hyphenated(word: Word) -> bool:
     return whole != word.text and is_english(whole.lower())
 
 
-@functools.lru_cache(2 * CACHED_WORDS)
-def _unknown_word_in(token: str) -> str:
+@functools.lru_cache(CACHED_WORDS)
+def unknown_word_in(token: str) -> str:
     """In lower case and without a possessive; empty if the token is no such word."""
     match = SHAPE.fullmatch(token)
     word = match[1].lower() if match else ""

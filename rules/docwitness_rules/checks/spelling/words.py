@@ -3,7 +3,7 @@
 import re
 import string
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from itertools import accumulate, compress, count
 
@@ -34,9 +34,9 @@ LICENCE_WITHIN = 3500
 
 
 class Words:
-    """`watched` has tokens that `where` will be asked for. One pass then finds them all."""
+    """`is_watched` picks the tokens that `where` can find. One pass finds them all."""
 
-    def __init__(self, document: Document, watched: frozenset[str] = frozenset()) -> None:
+    def __init__(self, document: Document, is_watched: Callable[[str], object] = bool) -> None:
         self.document = document
         self._verbatim = Verbatim(document)
         self.embedded = embedded_prose(document)
@@ -51,17 +51,16 @@ class Words:
         # The first and the last are never words.
         self.tokens = self._folded.split()
         self.distinct = set(self.tokens)
-        self.unlisted = self.distinct - accepted()
-        self._watched = self.distinct & watched
-        self._watched_indexes = list(_indexes(self._watched, self.tokens, count()))
-        self._watched_tokens = [self.tokens[index] for index in self._watched_indexes]
+        self.watched = set(filter(is_watched, self.distinct))
+        self.unlisted = self.watched - accepted()
+        self._indexes = list(compress(count(), map(self.watched.__contains__, self.tokens)))
+        self._watched_tokens = [self.tokens[index] for index in self._indexes]
 
-    def where(self, wanted: Iterable[str]) -> Iterator[int]:
+    def where(self, wanted: Iterable[str]) -> list[int]:
         """The indexes of these tokens."""
-        present = self.distinct.intersection(wanted)
-        if present <= self._watched:
-            return _indexes(present, self._watched_tokens, self._watched_indexes)
-        return _indexes(present, self.tokens, count())
+        if not (present := self.watched.intersection(wanted)):
+            return []
+        return list(compress(self._indexes, map(present.__contains__, self._watched_tokens)))
 
     def at(self, indexes: Iterable[int]) -> Iterator[tuple[int, Word]]:
         """Each of these tokens with its context. The indexes must ascend."""
@@ -86,10 +85,6 @@ class Words:
         return list(accumulate(lengths, initial=len(SEPARATOR)))
 
 
-def _indexes(wanted: set[str], tokens: list[str], indexes: Iterable[int]) -> Iterator[int]:
-    return compress(indexes, map(wanted.__contains__, tokens if wanted else ()))
-
-
 def _with_plain_punctuation(passage: Prose) -> Prose:
     if passage.text.isascii():
         return passage
@@ -103,5 +98,5 @@ def _without_boilerplate(text: str) -> str:
         text = text[: opening.start()].ljust(last) + text[last:]
     declared = ",".join(CHECK_PREFIXES.findall(text)[:MAX_PREFIXES])
     prefixes = sorted({"CHECK", *filter(None, declared.split(","))})[:MAX_PREFIXES]
-    pattern = rf"(?:{'|'.join(prefixes)})[A-Z\d_-]{{0,30}}:.*"
-    return re.sub(pattern, lambda line: "0".ljust(len(line[0])), text)
+    line = rf"(?:{'|'.join(prefixes)})[A-Z\d_-]{{0,30}}:.*"
+    return re.sub(rf"{line}(?>\s++{line})*+", lambda lines: "0".ljust(len(lines[0])), text)

@@ -3,13 +3,13 @@
 Where the sound is open to choice, as in `a SQL query` or `an historic`, either is accepted.
 """
 
-import functools
 import re
 from collections.abc import Iterator
 
 from docwitness_rules.checks.spelling.edits import VOWELS
-from docwitness_rules.checks.spelling.lexicon import BREAK, CACHED_WORDS, is_english, pair_uses
+from docwitness_rules.checks.spelling.lexicon import BREAK, is_english, pair_uses
 from docwitness_rules.checks.spelling.masks import is_prose
+from docwitness_rules.checks.spelling.memo import memoised
 from docwitness_rules.checks.spelling.morphology import FUNCTION_WORDS, base_of_third_person
 from docwitness_rules.checks.spelling.place import Word
 from docwitness_rules.checks.spelling.words import Words
@@ -63,7 +63,7 @@ def _fix(article: Word, due: str) -> str:
     return due.capitalize() if article.text[0].isupper() else due
 
 
-@functools.lru_cache(CACHED_WORDS)
+@memoised
 def _due_before(token: str) -> str | None:
     word = token.lower()
     return "an" if VOWEL_SOUND.match(word) else "a" if CONSONANT_SOUND.match(word) else None

@@ -52,9 +52,12 @@ def commands(words: Words) -> Iterator[Contradicted]:
     yield from _rest_fields(words)
 
 
+def is_near_a_command(token: str) -> bool:
+    return token[0] in "@\\" and token.islower() and bool(_meant(token[1:], COMMANDS))
+
+
 def _doxygen_commands(words: Words) -> Iterator[Contradicted]:
-    marked = (token for token in words.unlisted if token[0] in "@\\" and token.islower())
-    for _, word in words.at(words.where(t for t in marked if _meant(t[1:], COMMANDS))):
+    for _, word in words.at(words.where(filter(is_near_a_command, words.unlisted))):
         # Within a line, `@name` may be a person and `\name` a symbol.
         is_placed = not word.line_before.strip() and word.line_after[:1] in " \t[{"
         if word.passage.markup == "doxygen" and is_placed and not is_marked_up(word):

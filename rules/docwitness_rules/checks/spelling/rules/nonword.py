@@ -17,7 +17,7 @@ from docwitness_rules.checks.spelling.features import Features, features, featur
 from docwitness_rules.checks.spelling.lexicon import CACHED_WORDS, MISSPELT, facts_of, is_english
 from docwitness_rules.checks.spelling.model import shipped_model
 from docwitness_rules.checks.spelling.morphology import lacks_apostrophe
-from docwitness_rules.checks.spelling.suspects import Suspect, suspects
+from docwitness_rules.checks.spelling.suspects import Suspect, suspects, unknown_word_in
 from docwitness_rules.checks.spelling.usage import Usage
 from docwitness_rules.checks.spelling.vocabulary import MAX_DOUBT, doubt
 from docwitness_rules.checks.spelling.words import Words
@@ -60,7 +60,7 @@ TERM_FEATURES = "is listed as rare", "is a plural", "names something in the file
 
 def nonwords(words: Words, evidence: Evidence) -> Iterator[Verdict]:
     usage, undecided = Usage(words), set()
-    for suspect in suspects(words, passes_screen):
+    for suspect in suspects(words, is_doubtful):
         word, typed = suspect.word, suspect.word.text.lower()
         if typed in evidence.config.words or usage.roles(word)["identifier"]:
             continue
@@ -82,6 +82,10 @@ def nonwords(words: Words, evidence: Evidence) -> Iterator[Verdict]:
         elif odds >= UNDECIDED and typed not in undecided:
             undecided.add(typed)
             yield Undecided(word.span[0], f"`{word.text}` may be a term, or a typo for `{fix}`")
+
+
+def is_doubtful(token: str) -> bool:
+    return bool(typed := unknown_word_in(token)) and passes_screen(typed)
 
 
 @functools.lru_cache(CACHED_WORDS)
