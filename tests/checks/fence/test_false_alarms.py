@@ -35,3 +35,8 @@ def test_doxygen_takes_a_file_extension_whatever_the_other_pages_write():
         "guide.md": "```cpp\nint a;\n```\n",
     }
     assert [finding.path for finding in scan_files(files, "fence").findings] == ["guide.md"]
+
+
+@pytest.mark.parametrize(("tag", "count"), [("rustc", 0), ("cudf", 0), ("bashh", 1), ("pythom", 1)])
+def test_the_name_of_a_tool_is_no_misspelt_language(tag, count):
+    assert len(scan_files({"a.md": f"```{tag}\nx\n```\n"}, "fence").findings) == count

@@ -138,3 +138,13 @@ def test_an_op_without_a_switch_may_have_it_always_thrown():
     text = "Example:\n  input = [1, 2, 3]\n  output = [6, 5, 3]"
     assert in_dialect("cumsum", text) == []
     assert in_dialect("cumsum", text, "AnyTensor:$input, UnitAttr:$reverse") == ["[6, 5, 3]"]
+
+
+@pytest.mark.parametrize(
+    ("code", "count"),
+    [("2.f / (1.0f + std::expf(-x))", 0), ("1 / (1 + std::exp(-x))", 1), ("launch(x)", 1)],
+)
+def test_arithmetic_in_cpp_tells_too(code, count):
+    doc = r"/** Computes \f$ y = \frac{2}{1 + e^{-x}} \f$. */"
+    source = f"{doc}\ninline float sigmoid(float x) {{ return {code}; }}\n"
+    assert len(scan_files({"ops.h": source}, "kernel").findings) == count

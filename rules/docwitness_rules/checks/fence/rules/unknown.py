@@ -59,6 +59,9 @@ def judge(block: Block, tag: Tag, document: Document, evidence: Evidence) -> Con
 
 def _near_miss(name: str) -> str | None:
     def is_near(tag: str) -> bool:
+        # In a short name, another last letter makes that of a tool: `rustc` and `cudf`.
+        if name[:-1] in (tag, tag[:-1]) and len(tag) <= MIN_LETTERS and not name.endswith(tag[-1]):
+            return False
         if min(len(tag), len(name)) < MIN_LETTERS:
             # Short names differ by one letter all the time; so only the same letters count.
             return set(tag) == set(name) and len(tag) > 2 and one_edit_apart(tag, name)

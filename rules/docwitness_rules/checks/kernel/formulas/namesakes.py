@@ -15,7 +15,7 @@ from docwitness_rules.code.symbols import Symbol
 from docwitness_rules.document import Document
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.ops.formulas.equations import Equation
-from docwitness_rules.ops.formulas.mathematics import MAX_PARTS, size_of
+from docwitness_rules.ops.formulas.mathematics import MAX_PARTS, parse_mathematics, size_of
 from docwitness_rules.ops.formulas.numeric import OPERATORS
 from docwitness_rules.ops.interpreter import tree
 from docwitness_rules.ops.interpreter.limits import UndecidedError
@@ -54,6 +54,9 @@ NO_LAYER = lazy_regex(r"Distribution|Kernel|Window|Schedule|Bijector|rv_")
 # They leave the values as they are.
 CONVERSIONS = frozenset({"asarray", "array", "as_tensor", "convert_to_tensor", "float"})
 AXES = frozenset({"axis", "dim", "keepdim", "keepdims"})
+RETURNS = lazy_regex(r"\{\s*+return ([^;]{1,200}+);\s*+\}")
+# What mathematics does not write: `std::`, and the `f` of `1.0f` and `expf`.
+OF_CPP = lazy_regex(r"\b\w*+::|(?<=\d)\.?f\b|f(?=\()(?<!\berf)")
 COMPARISONS = ("<", "<=", ">", ">=")
 
 
@@ -65,7 +68,9 @@ def variant_words(op: str, elementwise: bool, description: str) -> tuple[str, ..
 
 
 def is_usual(document: Document, symbol: Symbol, op: CommonOp, schema: OpSchema) -> bool | None:
-    """Whether a Python function or layer computes the op. None if it leaves that to unseen code."""
+    """Whether a function or a layer computes the op. None if it leaves that to unseen code."""
+    if document.language == "cpp" and symbol.kind == "function" and symbol.body:
+        return _is_usual_in_cpp(document.text[slice(*symbol.body)], op, schema)
     if document.language != "python":
         return None
     if symbol.kind == "class":
@@ -88,6 +93,16 @@ def is_usual(document: Document, symbol: Symbol, op: CommonOp, schema: OpSchema)
     if any(isinstance(x, bodies.Call) and _called(x) is op for x in handed_on):
         return True
     return None if len(handed_on) == len(results) else _agrees(body, symbol, op, schema)
+
+
+def _is_usual_in_cpp(body: str, op: CommonOp, schema: OpSchema) -> bool | None:
+    """Only a body that is one formula tells. Loops and intrinsics are the rule in C++."""
+    returned = RETURNS.fullmatch(body)
+    formula = parse_mathematics(OF_CPP.sub("", returned[1])) if returned else None
+    try:
+        return _computes(formula, op, schema) if formula else None
+    except UndecidedError:
+        return None
 
 
 def _callee(call: bodies.Call) -> str:
@@ -140,14 +155,18 @@ def _hands_on(value: bodies.Expression, steps: list[bodies.Assign], op: CommonOp
 
 def _agrees(body: bodies.Block, function: Symbol, op: CommonOp, schema: OpSchema) -> bool:
     """Whether the code, read as a formula, agrees with the kernel."""
-    if not (runnable := samples.op_to_run(op)):
-        return False
-    declared = [x.name for x in schema.operands]
     try:
-        equation = Equation(0, 0, tree.Name("result"), (_as_formula(body, function),))
-        return not definitions.refute(equation, equation.sides[0], runnable, declared, {})
+        return _computes(_as_formula(body, function), op, schema)
     except UndecidedError:
         return False
+
+
+def _computes(formula: tree.Node, op: CommonOp, schema: OpSchema) -> bool:
+    if not (runnable := samples.op_to_run(op)):
+        raise UndecidedError("the op cannot be run")
+    declared = [x.name for x in schema.operands]
+    equation = Equation(0, 0, tree.Name("result"), (formula,))
+    return not definitions.refute(equation, formula, runnable, declared, {})
 
 
 def _as_formula(body: bodies.Block, function: Symbol) -> tree.Node:
