@@ -1,4 +1,4 @@
-"""How alike two names are, and which known name a wrong one may stand for."""
+"""How alike two names or numbers are, and which known name a wrong one may stand for."""
 
 import re
 from collections.abc import Collection
@@ -23,6 +23,15 @@ def one_edit_apart(one: str, other: str) -> bool:
     from rapidfuzz.distance import OSA
 
     return OSA.distance(one, other, score_cutoff=1) == 1
+
+
+def is_rounded(written: str, number: object) -> bool:
+    """As 0.33 is for 0.3333: it has two digits or more, and leaves out two or more."""
+    short = re.fullmatch(r"-?\d{1,9}\.(\d{2,9})", written)
+    if not short or not isinstance(number, float) or len(written.strip("-0.")) < 2:
+        return False
+    places = len(short[1])
+    return round(number, places) == float(written) and round(number, places + 1) != number
 
 
 def nearest(name: str, known: Collection[str], cutoff: float = 0.9) -> str | None:

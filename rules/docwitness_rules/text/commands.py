@@ -11,10 +11,11 @@ from docwitness_rules.text.parts import Block, Prose
 SCRIPT_TAGS = frozenset({"sh", "bash", "zsh", "shell"})
 SHELL_TAGS = SCRIPT_TAGS | {"", "console", "shell-session", "text", "txt", "none"}
 SHELL_TAGS |= {"bat", "cmd", "powershell", "commandline", "terminal"}
-# With the lines that continue it. A docstring doubles the backslash.
-_LINE = r"(?>[^\n\\]++|\\{1,2}+ *+\n|\\)++"
+# A docstring doubles the backslash, and Windows has a caret.
+CONTINUATION = lazy_regex(r"\\{1,2}+ *+\n|\^(?<=\S \^)\n")
+# With the lines that continue it.
+_LINE = rf"(?>[^\n\\^]++|{CONTINUATION.pattern}|[\\^])++"
 LINE = lazy_regex(rf"(?m)^{_LINE}")
-CONTINUATION = lazy_regex(r"\\{1,2}+ *+\n")
 _PROMPT = r"[^\S\n]*+(?:(?:\(\w++\) )?(?:[\w-]++@\S*)?[$%>] |!|(?i:usage|example): )?[^\S\n]*+"
 PROMPT = lazy_regex(_PROMPT)
 # Splitting is slow, and other lines say nothing of options.

@@ -136,3 +136,26 @@ def test_targets(text, more, wrong):
 def test_a_flag_that_the_command_has_already_is_no_fix(more, fix):
     files = {**FILES, "README.md": f"`python fit.py --nepochs 1{more}`"}
     assert [each.fix for each in scan_files(files, "option").findings] == [fix]
+
+
+@pytest.mark.parametrize(
+    ("files", "text", "wrong"),
+    [
+        ({}, "```bat\npython fit.py --epochs 3 ^\n  --rate 3\n```", ["--rate"]),
+        ({"a.py": "p.add_argument('--a', default=0.3333, help='(default: 0.33)')"}, "", []),
+        ({"a.py": "p.add_argument('--a', default=0.999, help='(default: 0.99)')"}, "", ["0.99"]),
+        ({"a.cmake": 'option(NN_USE_SM${arch} "" ON)'}, "`cmake -DNN_USE_SM90=ON`", []),
+        (
+            {"a.cmake": "foreach(t bench)\nadd_executable(${PROJECT_NAME}-${t})\nendforeach()"},
+            "```\nninja nn-bench nn-trace\n```",
+            ["nn-trace"],
+        ),
+        (
+            {"WORKSPACE": "", "nn/BUILD": 'genrule(name = "gen", outs = ["ops.h"])'},
+            "```\nbazel build //nn:ops.h //nn:wheel\n```",
+            ["wheel"],
+        ),
+    ],
+)
+def test_what_is_continued_rounded_or_put_together(files, text, wrong):
+    assert found(text, FILES | files) == wrong

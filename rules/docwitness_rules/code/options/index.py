@@ -38,6 +38,9 @@ AS_ATTRIBUTE = lazy_regex(rb"envs?\.([A-Z]\w++)")
 NAME_END = lazy_regex(rb"""_(?<=["'}s]_)[A-Z][A-Z\d_]++""")
 # Spelled by code that has a library make a variable of each of its settings.
 ANY_VARIABLE = "any variable"
+# Spelled by CMake that names a target `${PROJECT_NAME}-${tool}`.
+ANY_TARGET = "any target"
+JOINED_TARGET = lazy_regex(r"add_\w++\(\s*+\$\{\w++\}-\$\{")
 DEFINED_FLAG = lazy_regex(rb"DEFINE_\w++\(\s*+[\"']?(\w++)")
 QUOTED_FLAG = lazy_regex(r"""--(?<=["']--)[a-z][\w-]*+(?=["'/])""")
 SUBCOMMAND = lazy_regex(rb"""command\((?:\s*+name=|[\w.]++, *+(?:name=)?)?\s*+["']([\w-]++)""")
@@ -63,6 +66,7 @@ def spelled(document: Document) -> set[str]:
         if document.language == "cmake":
             # Only CMake can put the name of one of its options together.
             names |= {f"cmake {name}" for name in names if "_" in (name[:1], name[-1:])}
+            names |= {ANY_TARGET} if JOINED_TARGET.search(document.text) else set()
         return names
     patterns = SPELLINGS.get(document.language, [*QUOTED, AS_ATTRIBUTE])
     names = {name.decode() for pattern in patterns for name in pattern.findall(document.data)}

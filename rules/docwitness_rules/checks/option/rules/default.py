@@ -20,6 +20,7 @@ from docwitness_rules.evidence import Evidence
 from docwitness_rules.languages import language_of
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.rule import Example, Rule
+from docwitness_rules.similarity import is_rounded
 from docwitness_rules.verdicts import Contradicted, Holds, Place, Undecided, Verdict
 
 _BUILD = {"CMakeLists.txt": 'option(NN_TESTS "Build the tests" OFF)\n'}
@@ -193,7 +194,7 @@ def _compare(start: int, stated: str, path: str, option: Option) -> Verdict:
     if not default:
         return Undecided(start, f"the default of `{name}` is no literal", name)
     said, actual = _meaning(stated), _meaning(default)
-    if said == actual:
+    if said == actual or is_rounded(stated, actual):
         return Holds(name)
     # 0, -1 and "auto" often mean "work it out", and the docs then give what is worked out.
     is_marker = default in ("0", "-1", "auto") and language_of(path) != "cmake"

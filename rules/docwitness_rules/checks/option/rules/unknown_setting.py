@@ -8,6 +8,7 @@ may put together from parts, and variables that the page goes on to use, are lef
 import re
 from bisect import bisect
 from collections.abc import Iterator
+from string import digits
 from typing import Literal, NamedTuple
 
 from docwitness_rules.checks.option.context import MAX_PROJECT_WORDS, Context
@@ -150,6 +151,9 @@ def _may_be_pieced(evidence: Evidence, mention: Mention, *, has_near_miss: bool)
         evidence.ask(spelled, maker + head) and (not has_near_miss or evidence.ask(spelled, rest))
         for head, rest in halves
     ):
+        return True
+    # `NN_USE_SM${arch}`.
+    if name[-1].isdigit() and evidence.ask(spelled, name.rstrip(digits)):
         return True
     # `${PROJECT_NAME}_TESTS`.
     tails = (f"{maker}_{rest}" for _, rest in halves[:MAX_PROJECT_WORDS])

@@ -11,7 +11,7 @@ from itertools import pairwise
 
 from docwitness_rules.checks.option.context import Context
 from docwitness_rules.checks.option.programs import LABEL
-from docwitness_rules.code.options.index import files_ending
+from docwitness_rules.code.options.index import ANY_TARGET, files_ending
 from docwitness_rules.code.options.records import COMPUTED
 from docwitness_rules.code.options.targets import targets
 from docwitness_rules.document import Document
@@ -186,6 +186,7 @@ def _cmake(context: Context, command: Command) -> Iterator[Verdict]:
         pieces = [p for at in cuts for p in (name[: at + 1], name[at:])]
         pieces += [p for at in cuts for p in (name[:at], name[at + 1 :]) if "-" in p]
         is_generated = parts[0] == "install" or len(parts) > MAX_WRITTEN_PARTS
+        is_generated |= context.is_spelled(ANY_TARGET) and context.is_spelled(parts[-1])
         if not cuts or is_generated or any(map(context.is_spelled, pieces)):
             yield Undecided(word.start, f"CMake may put `{name}` together from parts", name)
         else:
@@ -209,8 +210,8 @@ def _bazel(
         start = word.start + len(word.text) - len(name)
         if name in own:
             yield Holds(subject)
-        # A macro makes more targets from the name that it is given.
-        elif COMPUTED in own or any(target in name for target in own):
+        # A macro makes more targets from the names that it is given, and each output is one.
+        elif COMPUTED in own or any(t in name for t in own) or _quotes(context, path, name):
             yield Undecided(start, f"a macro in {path} may make `{name}`", subject)
         else:
             yield _absent(start, name, path, own, subject)
@@ -219,6 +220,11 @@ def _bazel(
     if package and not context.says("BUILD"):
         message = f"`{package}` is no Bazel package: it has no BUILD file"
         yield Contradicted(RULE.id, word.start, word.start + len(subject), message, subject=subject)
+
+
+def _quotes(context: Context, path: str, name: str) -> bool:
+    document = context.evidence.document(path)
+    return bool(document and f'"{name}"' in document.text)
 
 
 def _absent(start: int, name: str, path: str, known: tuple[str, ...], subject: str) -> Verdict:

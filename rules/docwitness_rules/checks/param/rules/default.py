@@ -12,6 +12,7 @@ from docwitness_rules.checks.param.signature import Signature
 from docwitness_rules.code.symbols import BINDING, Parameter
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.rule import Example, Rule
+from docwitness_rules.similarity import is_rounded
 from docwitness_rules.text.hedges import before_history
 from docwitness_rules.text.parts import Entry
 from docwitness_rules.text.typography import plain
@@ -100,7 +101,7 @@ def judge(entry: Entry, parameter: Parameter, signature: Signature) -> Iterator[
     written, (start, end) = match[match.lastindex or 0], match.span(match.lastindex or 0)
     start, end = offset + start, offset + end
     documented, actual = _value(written), _value(plain(parameter.default))
-    if documented == actual:
+    if documented == actual or is_rounded(written, actual):
         yield Holds(entry.name)
     elif re.search(rf"(?<![\w.]){re.escape(parameter.default)} otherwise", entry.text):
         yield Undecided(start, "the default depends on the case", entry.name)
