@@ -41,7 +41,7 @@ class Operation(NamedTuple):
     `new` (a class), `lambda` (the qualified names in its body), `slice` (start, stop),
     `each` (a name, what it runs over, an element), `unpack` (a sequence, how many it must have),
     `altered` (a variable that is changed in place), `spread` (a pack of arguments),
-    and `typed` (a call of a method, and its template argument as a string).
+    and `typed` (a call of a method, its template argument as a string, and any number after that).
     """
 
     operator: str

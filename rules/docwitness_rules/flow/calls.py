@@ -115,7 +115,9 @@ class Calls:
         """The tensor behind `in.exportData()`, `Wrapper(in)` or `Accessor::Create(in)`."""
         given = [value for value in (receiver, *values) if value.has_type]
         is_simple = len(given) == 1 and (given[0] is receiver or len(values) == 1)
-        if not (is_simple and given[0].is_tensor):
+        # `x.view({-1, 3})` keeps the type, but not the shape.
+        is_reshaped = self.logic.sampling and values and receiver.has_type
+        if is_reshaped or not (is_simple and given[0].is_tensor):
             return None
         owner = callee.qualifier[-1:] if isinstance(callee, Name) else ()
         is_factory = callee.name.lower() in ("create", "make", "from")

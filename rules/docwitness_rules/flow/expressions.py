@@ -89,6 +89,8 @@ class Expressions(Names):
         return Instance(path_of(operands[0]) or "")
 
     def _comparison(self, symbol: str, operands: Operands) -> Value:
+        if self.logic.sampling and (each := _for_each_extreme(symbol, operands)):
+            return self.value(each)
         values = self.values(operands)
         match operands if type(operands[-1]) is Name else ():
             case Member(_, "dtype"), Name("float" | "int" | "complex" as name, ()):
@@ -158,11 +160,17 @@ class Expressions(Names):
         return folding.operate(logic, "index", [owner, key])
 
     def _typed(self, _: str, operands: Operands) -> Value:
-        """`x.data_ptr<float>()` demands a type, and `x.IsDataType<float>()` tests for it."""
-        call, argument = operands
+        """`x.data_ptr<float>()` demands a type, and `x.IsDataType<float>()` tests for it.
+
+        `x.accessor<float, 3>()` also demands a rank.
+        """
+        call, argument, *ranks = operands
         assert isinstance(call, Call) and isinstance(call.callee, Member)
         name, logic = call.callee.name, self.logic
         is_access, is_test = self.conventions.is_access(name), TEMPLATE_TEST.fullmatch(name)
+        if is_access and ranks and logic.sampling:
+            rank = folding.read_property(logic, "rank", self.value(call.callee.owner))
+            self.frame.require(logic.compare("==", rank, self.value(ranks[0])), returns=False)
         types = self._literal(argument) if isinstance(argument, Literal) else UNKNOWN
         if not ((is_access or is_test) and isinstance(types, Types)):
             return self.call(call)
@@ -267,6 +275,17 @@ OPERATIONS: dict[str, Callable[[Expressions, str, Operands], Value]] = {
     "typed": Expressions._typed,
     "each": Expressions._each,
 }
+
+
+def _for_each_extreme(symbol: str, operands: Operands) -> Operation | None:
+    """`min(a, b) < 0` as `a < 0 or b < 0`, so that an unknown `b` does not hide `a`."""
+    match operands:
+        case Call(Name("min" | "max" as name), [_, _, *_] as parts, ()), Literal() as bound:
+            if symbol[0] in "<>":
+                is_any = (name == "min") == (symbol[0] == "<")
+                tests = tuple(Operation(symbol, (part, bound)) for part in parts)
+                return Operation("or" if is_any else "and", tests)
+    return None
 
 
 def _is_given(value: Value) -> bool:

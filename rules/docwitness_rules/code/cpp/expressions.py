@@ -52,8 +52,8 @@ QUALIFIED = lazy_regex(r"\b\w++::(\w++)")
 COMPARING = lazy_regex(r"\w*(?:CHECK|ASSERT|ENFORCE|ENSURE|REQUIRE)\w*_(EQ|NE|LT|LE|GT|GE)")
 COMPARISONS = {"EQ": "==", "NE": "!=", "LT": "<", "LE": "<=", "GT": ">", "GE": ">="}
 HINT = lazy_regex(r"(?i)__builtin_expect|(?:\w+_)?(?:(?:un)?likely|predict_(?:true|false))")
-# The first template argument of a method, as in `x.data_ptr<float>`.
-TYPED = lazy_regex(r"<\s*+(?:const )?(?>\w++::)*+(\w++)[^<>()]*+>$")
+# The type that a method is given, and perhaps a rank, as in `x.accessor<float, 3>`.
+TYPED = lazy_regex(r"<\s*+(?:const )?(?>\w++::)*+(\w++)(?:, *+(\d)\b)?[^<>()]*+>$")
 # A trait that gives the enumerator of a C++ type: `DataTypeToEnum<float>::value`.
 TRAIT = lazy_regex(
     r"(?i)\b(?=\w{1,200}+<)\w*?(?:type_?(?:to|2)_?(?:enum|id|\w*type)|get_?(?:data_?)?type)\w*+"
@@ -132,7 +132,8 @@ def _call(function: Node | None, arguments: tuple[Expression, ...], depth: int) 
     if not arguments and isinstance(callee, Name) and TRAIT.search(text_of(function)):
         return callee
     if not arguments and isinstance(callee, Member) and (typed := TYPED.search(text_of(function))):
-        return Operation("typed", (Call(callee, ()), Literal(typed[1])))
+        rank = (Literal(int(typed[2])),) if typed[2] else ()
+        return Operation("typed", (Call(callee, ()), Literal(typed[1]), *rank))
     may_test = isinstance(callee, (Name, Member)) and _may_test(callee.name)
     return (may_test and _test(callee, arguments)) or Call(callee, arguments)
 

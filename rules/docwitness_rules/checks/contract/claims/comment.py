@@ -32,6 +32,7 @@ IN_COMMENT = Screen(
     entries=[LISTS_PARAMETERS, FIELDS],
     inputs=[INPUTS],
     sentences=[prose.VERB, prose.DEMAND],
+    refusals=[ranges.REFUSAL],
     lists=sections.OPENINGS,
 )
 TENSOR = lazy_regex(r"(?i)tensor|array|matrix|image|\bmat\b")
@@ -74,6 +75,9 @@ def read_promises(declaration: Declaration, document: Document) -> Iterator[Prom
     if "lists" in parts:
         lists = {(one.parameter, one.about): one for one in sections.read_lists(declaration)}
         own.claims.extend(lists.values())
+    if "refusals" in parts:
+        numbers = [name for name, type_ in types.items() if "bound" in _kinds_for(type_)]
+        own.claims.extend(ranges.read_refusals(declaration.doc, numbers))
     if own.claims:
         yield own
     if "inputs" in parts and (call := _call_of(declaration, document)):

@@ -1,13 +1,14 @@
 """Reads the bounds of a number."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 
 from docwitness_rules.checks.contract.claims import context
 from docwitness_rules.checks.contract.claims.context import Description
 from docwitness_rules.checks.contract.claims.records import Bound, Bounded
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.screens import Screen
+from docwitness_rules.text.parts import Prose
 
 WORDS = {"zero": 0.0, "one": 1.0, "two": 2.0}
 _NUMBER = r"(?:[-+]?(?:\d++(?:\.\d*+(?<!\.))?|\.\d++)(?:e-?\d++)?|zero\b|one\b|two\b)"
@@ -100,6 +101,12 @@ STANDS_ALONE = lazy_regex(
 PURPOSE = lazy_regex(r"[\s`]*+(?:for|to)\s++[a-z]")
 MUST = lazy_regex(r"(?i)\b(?:must|should|shall|ha(?:s|ve)\s++to|needs?\s++to)\b")
 FURTHER_VERB = lazy_regex(r"(?i)[\s`]*+(?:means?|will|indicates?|enables?|disables?|uses?)")
+# "ValueError: If `x` is less than 1."
+REFUSAL = lazy_regex(
+    r"Error`?:?\s++(?:[Ii]f|[Ww]hen)\s++`*+(?P<name>\w++)`*+\s++(?:is\s++)?"
+    rf"(?P<claim>(?:(?P<below><|{_LESS})|>|{_MORE})(?:(?P<equal>=|{_OR_EQUAL})|\s++than)?"
+    rf"\s*+(?P<number>{_NUMBER}))`*+(?=\.(?!\d)| or |\s*+\Z|\n\s*+[A-Z])"
+)
 WORDINGS = {
     "interval": INTERVAL,
     "span": SPAN,
@@ -142,6 +149,14 @@ def read_range(description: Description) -> Iterator[Bounded]:
             yield Bounded(
                 name, description.start + start, description.start + end, only, only, True
             )
+
+
+def read_refusals(doc: Prose, names: Collection[str]) -> Iterator[Bounded]:
+    for match in REFUSAL.finditer(doc.text):
+        if match["name"] in names and (bound := _bound(match["number"], bool(match["equal"]))):
+            start, end = (doc.start + at for at in match.span("claim"))
+            low, high = (bound, None) if match["below"] else (None, bound)
+            yield Bounded(match["name"], start, end, low, high, is_refusal=True)
 
 
 def _is_attached(description: Description, match: re.Match[str]) -> bool:

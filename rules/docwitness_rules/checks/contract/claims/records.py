@@ -62,6 +62,8 @@ class Bounded(NamedTuple):
     is_guess: bool = False
     # It follows a noun that may be another thing, as in "the number of bins in [0, 1]".
     is_attached: bool = False
+    # It is worded as an error for what lies outside, and promises nothing of the rest.
+    is_refusal: bool = False
 
 
 # The extent of each axis, or None where it has only a name.

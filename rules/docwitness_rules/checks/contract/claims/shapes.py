@@ -94,7 +94,10 @@ _RANK = r"(?:[1-6]|one|two|three|four|five)"
 _DIMENSIONAL = r"[- ]?(?:D|d|dim(?:ensional)?)\b"
 _RANK_BEFORE_ANOTHER = rf"{_RANK}(?:{_DIMENSIONAL}|-)?(?:,?\s++or\s++|,\s*+|/)"
 # In "a 3D point array", the number is that of the space.
-_IN_SPACE = r"(?:key)?point|coord|pos[ei]|vector|b?box|rotation|translation|normals|vert(?:ex|ices)"
+_IN_SPACE = (
+    r"(?:key)?point|coord|pos[ei]|vector|b?box|rotation|translation|normals|vert(?:ex|ices)"
+    r"|(?<=dimensional )(?:embedding|feature|latent)"
+)
 # "A 2D image" may have a batch and channels, so only a tensor or an array shows the rank.
 RANK = lazy_regex(
     rf"(?i)(?<![\w.+-])(?:(?P<listed>(?:{_RANK_BEFORE_ANOTHER}){{0,3}}{_RANK}{_DIMENSIONAL})"

@@ -67,9 +67,10 @@ def judge_range(claim: Bounded, case: Case) -> Verdict:
         # From this end inwards.
         ordered = sorted(inside, reverse=sign > 0)
         count = next((at for at, number in enumerate(ordered) if number in passed), len(ordered))
-        found = _refused(claim, case, trial, ordered[:count], ordered[count : count + 1])
+        refused = [] if claim.is_refusal else ordered[:count]
+        found = _refused(claim, case, trial, refused, ordered[count : count + 1])
         outside = sorted((n for n in numbers if sign * (n - bound.number) > 0), reverse=sign < 0)
-        if not found and ENDS_CLAUSE.match(case.document.text, claim.end):
+        if not found and (claim.is_refusal or ENDS_CLAUSE.match(case.document.text, claim.end)):
             found = _admitted(claim, case, trial, bound, outside)
             found = found or _widened(claim, case, trial, outside)
         if found:
@@ -161,7 +162,8 @@ def _widened(claim: Bounded, case: Case, trial: Trial, outside: list[float]) -> 
     # Many guards only keep out what is negative, and the comment says what makes sense.
     written = set(map(float, NUMBER.findall(source_of(guard))))
     told = set(map(float, NUMBER.findall(case.description)))
-    if passed[-1] <= 0 or passed[-1] not in written - told or LISTS.search(source_of(guard)):
+    is_lenient = passed[-1] <= 0 and not claim.is_refusal
+    if is_lenient or passed[-1] not in written - told or LISTS.search(source_of(guard)):
         return None
     found = _finding(claim, case, f"lets {passed[-1]:g} through: `{source_of(guard)}`", guard)
     return found._replace(severity="note")
@@ -170,5 +172,6 @@ def _widened(claim: Bounded, case: Case, trial: Trial, outside: list[float]) -> 
 def _finding(claim: Bounded, case: Case, fault: str, guard: Guard) -> Contradicted:
     wording = case.wording(claim.start, claim.end)
     how = "to take" if claim.low == claim.high else "as between" if " and " in wording else "as"
+    how = "to raise an error if" if claim.is_refusal else how
     message = f"{claim.parameter} is documented {how} {wording}, but the code {fault}"
     return case.contradicted(RULE.id, (claim.start, claim.end), message, guard)

@@ -29,9 +29,11 @@ SETS_OFF = lazy_regex(
 )
 ENDS_APART = lazy_regex(r"[`'\"]*+\s*+(?:[,)\]]|[.;]?\s*+\Z|(?:image|matrix|values|data|mask)\b)")
 STARTS_WITH_HEADING = lazy_regex(r"(?i)\s++(?:data[ _-]?|d)?type\b")
-# What turns round the list before it.
+# What turns round the list before it, or puts it off to another time.
 DENIES = lazy_regex(
-    r"(?i)[`'\"]*+(?:\s++\w++){0,2}?\s++(?:is|are)(?:\s++\w+ly)?(?:\s++not\b|n't|\s++un(?:sup|impl))"
+    r"(?i)[`'\"]*+(?:(?:\s++\w++){0,2}?\s++(?:is|are)(?:\s++\w+ly)?(?:\s++not\b|n't|\s++un(?:sup|impl))"
+    r"|(?:\s++support)?\s++(?:(?:is|are)\s++(?:planned|coming)|(?:will|to)\s++(?:be|come|follow))\b"
+    r"(?!\s++(?:accepted|used|assumed|expected)))"
 )
 EVERYTHING = lazy_regex(
     rf"(?i){HEADING}{FILLER}(?P<claim>all|any)\b(?=\s*+(?:[.,(]|\Z|data\b|types\b))"
@@ -90,5 +92,6 @@ ELSEWHERE = lazy_regex(
     r"(?i)\b(?:(?<=\w )output|result|return|convert|cast|promot|comput|accumulat|internal"
     r"|dequantized|fake)"
     r"|\bto\s++(?:be\s++)?quanti[sz]ed?\s++(?:in)?to\b"
-    r"|\b(?:ind(?:ex|ices)|masks?|scales?|zero[ -]points?)\s++(?:for|into|of)\s++(?:the|an?)\s++\Z"
+    r"|\b(?:ind(?:ex|ices)|masks?|scales?|zero[ -]points?)\s++(?:for|into|of)\s++(?:the|an?)\s++"
+    r"(?:(?:\w++\s++){1,2}of\s++type\s++)?\Z"
 )

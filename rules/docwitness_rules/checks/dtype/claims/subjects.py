@@ -56,7 +56,7 @@ NAMES_ITSELF = lazy_regex(r"(?i)[`'\"]*+\s++(?:depth|(?:data[ _-]?|d)?type)\b")
 # A narrow type before these names a way to compute, as in "int8 zero points".
 SCHEME = lazy_regex(
     r"(?i)\w*?(?:[48]|16)\b\W*+(?:(?!(?:with|and|or)\b)[\w-]++\s++)?"
-    r"(?:scal(?:e|ing)|zero|quanti[sz]ation|gemm|matmul|accum|master|amax|meta|calibr|kernel|mode|training)"
+    r"(?:scal(?:e|ing)|zero|quanti[sz]ation|gemm|matmul|accum|master|amax|meta|calibr|kernel|mode|training|pcm)"
 )
 COMPARED = lazy_regex(rf"(?i)\b(?:than|\w+ble\s++to){_MARKS}\Z")
 # "int8-range values", or "int64 values in a byte tensor".
@@ -67,6 +67,7 @@ NOT_THE_TYPE = lazy_regex(
 BEFORE_HEADING = lazy_regex(
     r"(?i)(?:\b(?P<verb>\w++)\s++(?=to\b|with\b))?\b(?P<word>[a-z]++)\s++\Z"
 )
+HAS = lazy_regex(r"\bha(?:s|ve)\s++(?:(?:an?|the)\s++)?\Z")
 OWN_WORDS = frozenset(
     "the a an its it s whose which of with in and or has have having is be only same this their as"
     " tensor array matrix image input element value data supported valid allowed accepted available"
@@ -97,7 +98,10 @@ def _is_first(run: Run, sentence: str, entry: Entry) -> bool:
     if COMPARED.search(lead[-MAX_PHRASE:]) or NOT_THE_TYPE.match(sentence, end):
         return False
     if heading := phrases.ANY_HEADING.search(lead):
-        return _is_own_heading(heading, entry.name)
+        # "Its indices have dtype int64" has a subject of its own.
+        has_subject = earlier and HAS.search(lead[: heading.start()][-MAX_PHRASE:])
+        is_other = has_subject and not is_plain_lead(lead, f"{entry.name} {earlier}")
+        return not is_other and _is_own_heading(heading, entry.name)
     near = max(len(lead) - MAX_PHRASE, 0)
     is_in_phrase = IN_PHRASE.search(lead, near)
     if SCHEME.match(sentence, run[-1].start) or (is_in_phrase and OF_SOME.match(sentence, end)):
