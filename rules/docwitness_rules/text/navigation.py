@@ -44,6 +44,11 @@ def read_navigation(document: Document) -> Navigation | None:
         return None
     if wanted := PAGE_KEYS.get(name.partition(".")[0]):
         return Navigation("", [_link(v, "page") for keys, v in values if keys[-1] in wanted])
+    settings = {keys[-1]: value.value for keys, value in values}
+    # The pages lie in a folder that another file names, or in one for each language.
+    is_inherited = "INHERIT" in settings and "docs_dir" not in settings
+    if is_inherited or settings.get("docs_structure") == "folder":
+        return None
     folder = next((value.value for keys, value in values if keys == ("docs_dir",)), "docs")
     entries = (value for keys, value in values if keys[0] in ("nav", "pages"))
     pages = (entry for entry in entries if entry.value.endswith((".md", ".ipynb")))

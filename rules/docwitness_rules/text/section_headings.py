@@ -25,11 +25,15 @@ HEADING = lazy_regex(
     rf"(?m)^(?P<indent>[ \t]*+)(?P<inline>{_ON_ONE_LINE})?{_TITLE}"
     rf"(?:{_UNDERLINED}|[ \t]*+:[ \t]*+(?(inline)|$))"
 )
+# As Keras long wrote them. Other titles might be comments in an example.
+HASHED = lazy_regex(
+    r"(?m)^(?P<indent>[ \t]*+)# (?P<title>Arguments|Returns|Raises)(?P<rule>(?!))?:?[ \t]*+$"
+)
 # Finding these first is far quicker than trying `HEADING` at each character.
-BEFORE_A_HEADING = lazy_regex(r"\n(?=[ \t]*+[A-Z][\w/ \t-]*+(?::|\n[ \t]*+---))")
+BEFORE_A_HEADING = lazy_regex(r"\n(?=[ \t]*+[A-Z][\w/ \t-]*+(?::|\n[ \t]*+---)|[ \t]*+# [AR])")
 # How the titles of lists of parameters start.
 PARAMETERS_TITLE = r"P(?i:aram)|A(?i:rg)|K(?i:eyword)|O(?i:ther param)"
-BEFORE_PARAMETERS = lazy_regex(rf"\n(?=[ \t]*+(?:{PARAMETERS_TITLE}))")
+BEFORE_PARAMETERS = lazy_regex(rf"\n(?=[ \t]*+(?:{PARAMETERS_TITLE}|# Arg))")
 # At the depth of a section's entries, this is the next heading, even if it is badly indented.
 NEXT_HEADING = lazy_regex(
     r"[^\n]*+\n[ \t]*+[-=~^]{3}|(?=[A-Z])(?i:returns?|yields|raises|examples?|notes?|attributes"
@@ -41,6 +45,7 @@ _COLON = r"[ \t]*+:(?![:/])"
 _BRACKETED_TYPE = r"[ \t]*+\((?P<type>(?>[^()]|\([^()]*+\))*+)\)"
 _TYPE = r"`*+(?P<type>[\w.]++(?:\[[^\n:]*\])?(?> (?:or|of|\|) [\w.]++(?:\[[^\n:]*\])?)*+)`*+"
 GOOGLE = lazy_regex(rf"{_NAMES}(?:{_BRACKETED_TYPE})?{_COLON}")
+DASHED = lazy_regex(rf"{_NAMES}(?:{_BRACKETED_TYPE})? --? (?=[A-Za-z])")
 BULLETED = lazy_regex(rf"[-*] {GOOGLE.pattern}")
 NUMPY = lazy_regex(rf"{_NAMES}[ \t]*+(?::(?![:/])[ \t]*+(?P<type>[^\n]*+)|(?=\n))")
 # Where a parameter has its name, a result or an exception has its type.
@@ -77,7 +82,8 @@ def _is_in_an_entry(heading: re.Match[str]) -> bool:
 
 def _headings(text: str, before: re.Pattern[str]) -> list[re.Match[str]]:
     lines = 0, *map(re.Match.end, before.finditer(text))
-    return [heading for start in lines if (heading := HEADING.match(text, start))]
+    headings = (HEADING.match(text, start) or HASHED.match(text, start) for start in lines)
+    return list(filter(None, headings))
 
 
 def _entries(doc: Prose, heading: re.Match[str], kind: Kind) -> tuple[list[Entry], int]:
@@ -88,6 +94,9 @@ def _entries(doc: Prose, heading: re.Match[str], kind: Kind) -> tuple[list[Entry
     # Below a plain entry, a bullet is one of its values.
     if kind == "parameters" and starts and BULLETED.match(text, starts[0]):
         forms = (BULLETED,)
+    # Only if all are so, as a wrapped line of a description may have a dash too.
+    elif kind == "parameters" and all(DASHED.match(text, start) for start in starts):
+        forms = (DASHED,)
     if kind in ("returns", "raises"):
         forms = NUMPY_RESULT if heading["rule"] else GOOGLE_RESULT
     for start, stop in pairwise([*starts, end]):

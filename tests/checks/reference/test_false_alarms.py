@@ -6,7 +6,7 @@ from docwitness_rules.config import Config
 from docwitness_rules.engine import run
 from docwitness_rules.engine.workspace import Workspace
 from docwitness_rules.errors import UnreadableError
-from docwitness_rules.snapshot import Edited, snapshot_of
+from docwitness_rules.snapshot import Change, Edited, snapshot_of
 from support import scan_files
 
 PACKAGE = {"nn/__init__.py": "from nn.core import Tensor\n", "nn/core.py": "class Tensor: ...\n"}
@@ -305,3 +305,22 @@ def test_a_name_that_a_decorator_exports(owner, count):
         "README.md": "It takes a `nn.utils.Batches`.\n",
     }
     assert len(scan_files(files, "reference").findings) == count
+
+
+def test_a_link_whose_text_repeats_its_path_is_one_finding():
+    page = "See [src/ops/pad.cc](src/ops/pad.cc), and then src/ops/crop.cc.\n"
+    findings = scan_files(SOURCES | {"README.md": page}, "reference").findings
+    assert [(finding.rule, finding.text) for finding in findings] == [
+        ("reference/dead-link", "src/ops/pad.cc"),
+        ("reference/dead-path", "src/ops/crop.cc"),
+    ]
+
+
+@pytest.mark.parametrize(("project", "wrong"), [("a/wheels", []), ("a/nn", [".travis.yml"])])
+def test_a_dot_file_is_that_of_the_repository_linked_before_it(project, wrong):
+    page = f"Go to [it](https://github.com/{project}) repo.\nThere, edit `.travis.yml`.\n"
+    files = {"README.md": "https://github.com/a/nn\n", "RELEASE.md": page, ".travis.yml": ""}
+    before = snapshot_of(files)
+    change = Change(before, Edited(before, {".travis.yml": None}))
+    report = run.lint(change, Config(select=("reference",)), Workspace())
+    assert [finding.text for finding in report.findings] == wrong

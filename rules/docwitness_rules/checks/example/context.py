@@ -5,7 +5,9 @@ import re
 from docwitness_rules.code.resolution import Resolver
 from docwitness_rules.code.symbols import Definition
 from docwitness_rules.document import Document
+from docwitness_rules.evidence import Evidence
 from docwitness_rules.lazy_regex import lazy_regex
+from docwitness_rules.pathnames import folder_of
 from docwitness_rules.records import PLACEHOLDER, is_record
 from docwitness_rules.text.notebooks import RAISES_TAG
 from docwitness_rules.text.snippets import Snippet
@@ -36,6 +38,7 @@ STYLE_GUIDE = lazy_regex(
 )
 # A definition that is switched off by quotes around it, with its own docstring inside.
 QUOTED_OUT = lazy_regex(r"(?s)\s*+(?:@|class |def )\w.*?(?:\"{3}|'{3})")
+PINNED = lazy_regex(r"(?m)^([\w-]++)(?:\[[\w, -]*+\])? *+== *+\d")
 COMMENT = lazy_regex(r"(?:#|//).*")
 MARKED_LINE = lazy_regex(r"(?i)error\b|\bbefore\b|\bnoqa\b|type: ignore|pylint: disable")
 # Fences, directives and their options say nothing of the example.
@@ -62,6 +65,18 @@ def in_context(verdict: Verdict, document: Document, snippet: Snippet | None) ->
     if isinstance(verdict, Contradicted) and (reason := _excuse(verdict, document, snippet)):
         return Undecided(verdict.start, f"{verdict.message}, but {reason}", verdict.subject)
     return verdict
+
+
+def for_a_release(verdict: Verdict, document: Document, evidence: Evidence) -> Undecided | None:
+    """An example whose own requirements pin the package does not use today's code."""
+    if not (isinstance(verdict, Contradicted) and isinstance(verdict.witness, Place)):
+        return None
+    folder = folder_of(document.path)
+    listed = evidence.document(f"{folder}/requirements.txt") if "/" in folder else None
+    pinned = {name.replace("-", "_") for name in PINNED.findall(listed.text if listed else "")}
+    if pinned.isdisjoint(verdict.witness.path.split("/")):
+        return None
+    return Undecided(verdict.start, f"{verdict.message}, but it is for a release", verdict.subject)
 
 
 def place_of(definition: Definition, resolver: Resolver) -> Place:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from docwitness_rules.checks.example.context import in_context
+from docwitness_rules.checks.example.context import for_a_release, in_context
 from docwitness_rules.checks.example.python.parsing import Parsed, parse_all
 from docwitness_rules.checks.example.python.session import Session
 from docwitness_rules.checks.example.python.walker import Walker
@@ -43,7 +43,8 @@ def verdicts_on(
         )
         for parsed, verdict in verdicts:
             if parsed.snippet.kind != "span" or not isinstance(verdict, Undecided):
-                yield in_context(verdict, document, parsed.snippet)
+                excused = for_a_release(verdict, document, evidence)
+                yield excused or in_context(verdict, document, parsed.snippet)
         yield from sibling.check(session)
     if not is_library:
         for shown, verdict in signature.check(examples, document, resolver):

@@ -26,7 +26,9 @@ _DOTTED = r"([A-Za-z_]\w*+(?>\.\w++){1,20}+)"
 MKDOCSTRINGS = lazy_regex(rf"(?m)^::: ?{_DOTTED}[ \t]*+$")
 LINK = lazy_regex(rf"\]\[{_DOTTED}\]")
 LINK_DEFINITION = lazy_regex(r"\[([\w.]++)\]:")
-DOC_BUILDER = lazy_regex(r"(?m)^\[\[autodoc\]\] ++([A-Za-z_][\w.]{0,200}+)")
+DOC_BUILDER = lazy_regex(
+    r"(?m)^\[\[autodoc\]\] ++([A-Za-z_][\w.]{0,200}+)(?P<members>(?>\n[ \t]++- \w++$)*+)"
+)
 RUN_MODULE = lazy_regex(r"python[\d.]*+ (?:-u )?-m ([A-Za-z_]\w*+(?>\.\w++){1,20}+)(?![.<{$*\[]\S)")
 FOREIGN = undecided("may be another project's")
 
@@ -113,6 +115,9 @@ def _of_markdown(document: Document) -> Iterator[Import]:
                 yield Import(prose.start + match.start(1), match[1])
             for match in DOC_BUILDER.finditer(prose.text):
                 yield Import(prose.start + match.start(1), match[1], is_loose=True)
+                for member in MEMBER.finditer(prose.text, *match.span("members")):
+                    if member[0] != "all":
+                        yield Import(prose.start + member.start(), member[0], match[1])
 
 
 def _of_commands(document: Document) -> Iterator[Import]:
@@ -126,7 +131,9 @@ def _lookup(imported: Import, path: str, evidence: Evidence) -> Lookup:
     whole = look_up_own_symbol(evidence, "python", path, name) if "." in name else None
     if whole and not whole.dead:
         return whole
-    inner = look_up_own_symbol(evidence, "python", path, f"{owner}.{name}") if owner else None
+    # doc-builder names a class without its package.
+    look_up = look_up_symbol if owner[:1].isupper() and "." not in owner else look_up_own_symbol
+    inner = look_up(evidence, "python", path, f"{owner}.{name}") if owner else None
     if inner and not inner.dead:
         return inner
     if whole:

@@ -45,6 +45,7 @@ DESCRIBES_A_WORD = lazy_regex(
 BUILT_IN = lazy_regex(r"index|todo|bug|test|deprecated|citelist|md_\w++|autotoc_md\d++")
 # It reads another project's index, or defines commands that make labels.
 MORE_LABELS = lazy_regex(r"(?m)^TAGFILES *+\+?= *+[^\s#]|^ALIASES.*(?:\\\n.*)*?[@\\]anchor")
+DECLARES = lazy_regex(r"[@\\](?:class |struct |interface |fn [^(\n]{0,200}?)(\w++)[ \t]*+[(\n]")
 PASTED = lazy_regex(r"(\w{3,100}+) *+##")
 MAX_NAME_CHARACTERS = 200
 # Fewer than this are a library's own groups and sections.
@@ -130,10 +131,16 @@ def _pasted_starts(document: Document) -> tuple[str, ...]:
     return tuple(set(PASTED.findall(document.text))) if "##" in document.text else ()
 
 
+def _declared(document: Document) -> set[str]:
+    return set(DECLARES.findall(document.text))
+
+
 def _why_elsewhere(evidence: Evidence, document: Document, name: str) -> str | None:
     """For a name that the code lacks: what else Doxygen, or the reader, may know by it."""
     if BUILT_IN.fullmatch(name) or evidence.ask(labels, OBJECT + name):
         return "is a page or a name that only the docs have"
+    if name in document.derived(_declared):
+        return "is declared by a comment"
     if name.startswith(document.derived(_pasted_starts)):
         return "may be put together by a macro"
     if not name.isidentifier():

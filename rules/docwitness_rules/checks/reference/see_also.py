@@ -1,4 +1,4 @@
-"""Holds the names under a NumPy docstring's `See Also` against the code."""
+"""Holds the names under a docstring's `See Also` against the code."""
 
 import re
 from collections.abc import Iterator
@@ -15,10 +15,16 @@ from docwitness_rules.verdicts import Verdict
 SECTION = lazy_regex(
     r"\n(?P<indent> *+)See [Aa]lso[ \t]*+\n *+-++[ \t]*+(?P<body>(?>\n(?!.*+\n *+---).*+)++)"
 )
+# Google's has a colon, and what is indented below it.
+GOOGLE_SECTION = lazy_regex(
+    r"\n(?P<outer> *+)See [Aa]lso:[ \t]*+(?=\n(?P<indent>(?P=outer) ++))"
+    r"(?P<body>(?>\n(?P=indent).*+)++)"
+)
 _NAME = r"[A-Za-z_]\w*+(?>\.\w++)*+"
 NAME = lazy_regex(_NAME)
 WORD = lazy_regex(r"[A-Z]?[a-z]++|[A-Z]++")
-DESCRIBED = lazy_regex(r" *+:")
+# With a description after it, even a plain word is meant as a name. "Paper: ..." is a label.
+DESCRIBED = lazy_regex(r"(?:[a-z]++ *+|\w++ ++):(?! *+<?http)")
 # Names between commas, and perhaps what is said of them. A deeper line goes on with that.
 ENTRY = lazy_regex(
     rf"(?m)^(?P<indent> *+)(?P<names>{_NAME}(?>, *+{_NAME})*+),?(?: *+:(?: |$)| *+$)"
@@ -28,9 +34,8 @@ ENTRY = lazy_regex(
 def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
     for passage in document.passages if not is_vendored(document.path) else ():
         for name in _names(passage.text) if passage.markup == "docstring" else ():
-            # With a description after it, even a plain word is meant as a name.
             is_word = bool(WORD.fullmatch(name[0])) and not DESCRIBED.match(
-                passage.text, name.end()
+                passage.text, name.start()
             )
             lookup = _lookup(name[0], document.path, evidence, is_word=is_word)
             lookup = in_context(lookup, document, passage, *name.span())
@@ -38,7 +43,7 @@ def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
 
 
 def _names(docstring: str) -> Iterator[re.Match[str]]:
-    if section := SECTION.search(docstring):
+    if section := SECTION.search(docstring) or GOOGLE_SECTION.search(docstring):
         for entry in ENTRY.finditer(docstring, *section.span("body")):
             if entry["indent"] == section["indent"]:
                 yield from NAME.finditer(docstring, *entry.span("names"))

@@ -8,6 +8,7 @@ from collections.abc import Iterable
 
 from docwitness_rules.code.cpp.heads import without_template_arguments
 from docwitness_rules.code.cpp.index import candidates, unread_header, words
+from docwitness_rules.code.other_languages import table_rows
 from docwitness_rules.code.resolution import (
     FOREIGN,
     FOREIGN_BASE,
@@ -39,7 +40,7 @@ class CppResolver(Resolver):
         # TableGen makes classes and functions of a record, such as a pass's `createFuse`.
         record = MADE_OF_A_RECORD.sub("", result.missing)
         is_free = result.state == "absent" and result.reason == NOT_IN_CODE
-        if is_free and self._is_scope(record, "generated"):
+        if is_free and (self._is_scope(record, "generated") or self._is_a_row(result.missing)):
             return unknown(result.missing, "may be generated")
         return result
 
@@ -91,6 +92,9 @@ class CppResolver(Resolver):
         # A class that the code uses and never defines is another project's too.
         unopened = (name for name in outer if not self._is_scope(name, "namespace", "class"))
         return any(name.islower() or self.evidence.ask(words, name) for name in unopened)
+
+    def _is_a_row(self, name: str) -> bool:
+        return name.islower() and bool(self.evidence.ask(table_rows, name))
 
     def _is_scope(self, name: str, *kinds: str) -> bool:
         return any(self.evidence.ask(candidates, f"{kind} {name}") for kind in kinds)

@@ -32,6 +32,8 @@ EXPORTED = "@"
 IMPORTS = [
     lazy_regex(rf"{start}import (\([^()]*+\)|[\w, ]++)") for start in (r"from \w[\w.]*+ ", r"\n")
 ]
+# `add_builtin("thread_id", ...)` as a statement of a module.
+REGISTERED = lazy_regex(r"""\n@?[a-z_][\w.]*+\(\s*+["'](\w++)["']""")
 # It starts from the dot, which is five times faster than reading every word.
 MEMBER = lazy_regex(rb"\.(?!\d)(?<!\bself\.)(?<=(?=(\w\.\w++))..)")
 # With more files that define it, nobody could say where a name comes from.
@@ -53,10 +55,10 @@ def candidates(document: Document) -> set[str]:
 
 @presence("python")
 def imported(document: Document) -> set[str]:
-    """The names that any module imports by an absolute path, perhaps from another project."""
+    """The names that any module imports by an absolute path, or registers as a string."""
     text = f"\n{document.text}"
     listed = (names for pattern in IMPORTS for names in pattern.findall(text))
-    return set(re.findall(r"\w+", " ".join(listed)))
+    return {*re.findall(r"\w+", " ".join(listed)), *REGISTERED.findall(text)}
 
 
 @index("python")

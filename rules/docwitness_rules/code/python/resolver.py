@@ -5,7 +5,7 @@ import posixpath
 from collections.abc import Iterator
 
 from docwitness_rules.code.cpp.index import unread_header, words
-from docwitness_rules.code.other_languages import other_words
+from docwitness_rules.code.other_languages import other_words, table_rows
 from docwitness_rules.code.python.hooks import serves_listed_names
 from docwitness_rules.code.python.index import (
     MAX_NAMESAKES,
@@ -32,9 +32,11 @@ from docwitness_rules.code.symbols import Definition, Outline, Scope, Symbol
 DYNAMIC = "may be made at run time"
 # These add no member that documentation would name.
 PLAIN_BASES = frozenset(("object", "ABC", "Generic", "Protocol"))
-PLAIN_DECORATORS = "dataclass", "final", "runtime_checkable", "total_ordering"
+# And these none in capitals.
+ENUM_BASES = frozenset(("Enum", "IntEnum", "StrEnum", "Flag", "IntFlag", "str", "int"))
+PLAIN_DECORATORS = "dataclass", "final", "runtime_checkable", "total_ordering", "unique"
 # Other projects have decorators of the same names, and those do add members.
-PLAIN_MODULES = "", "dataclasses", "functools", "typing", "typing_extensions"
+PLAIN_MODULES = "", "dataclasses", "enum", "functools", "typing", "typing_extensions"
 # With more, nobody could say where a name comes from.
 MAX_WILDCARDS = 200
 
@@ -53,8 +55,8 @@ class PythonResolver(Resolver):
             return unknown(first, FOREIGN)
         if is_defined:
             return self._in_namesakes(first, rest, origin)
-        # A compiled extension may define it.
-        is_used = evidence.ask(words, first) or evidence.ask(imported, first)
+        # A compiled extension or a generator may define it.
+        is_used = any(evidence.ask(names, first) for names in (words, imported, table_rows))
         if rest or is_used or evidence.ask(is_member, first) or evidence.ask(other_words, first):
             return unknown(first, FOREIGN)
         if unread := evidence.ask(unread_module) or evidence.ask(unread_header):
@@ -247,7 +249,9 @@ class PythonResolver(Resolver):
         ):
             yield unknown(name, DYNAMIC)
         for written, base in zip(symbol.bases, self.bases(owner), strict=True):
-            if written.rpartition(".")[2] not in PLAIN_BASES:
+            last = written.rpartition(".")[2]
+            is_own = base.state == "found" and base.definitions[0].symbol.kind == "class"
+            if last not in PLAIN_BASES and (is_own or not name.isupper() or last not in ENUM_BASES):
                 seen = base.state == "found" and "(" not in written
                 yield self.descend(base, [name]) if seen else unknown(name, FOREIGN)
 

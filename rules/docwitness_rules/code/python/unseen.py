@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from docwitness_rules.code.cpp import index as cpp
+from docwitness_rules.code.other_languages import other_words
 from docwitness_rules.code.python.index import EXPORTED, MAX_NAMESAKES, candidates
 from docwitness_rules.code.python.modules import (
     is_import_root,
@@ -30,6 +31,8 @@ if TYPE_CHECKING:
 
 # Modules that a build writes into a package.
 BUILT = "_pb2", "_pb2_grpc", "_pb", "_gen", "version", "_ext", "_lib"
+# MLIR's build copies these, and its own dialects, into a project's own package.
+MLIR_MODULES = "ir", "dialects", "passmanager", "execution_engine", "extras", "rewrite", "runtime"
 # Statements whose names an outline lacks. Cython may also include any text.
 UNOUTLINED = r"(?:global [\w, ]*?|(?:with|cdef|cpdef|ctypedef) .*?)"
 SETS_ANY_ATTRIBUTE = lazy_regex(
@@ -88,11 +91,13 @@ def _of_module(resolver: PythonResolver, owner: Definition, name: str) -> str | 
         return "may be set at run time"
     if not is_package(owner.path):
         return None
+    is_mlirs = name in MLIR_MODULES or owner.symbol.name == "dialects"
     is_built = (
         name.endswith(BUILT)
         or (document and re.search(rf"from \.{word}[ .]", document.text))
         or evidence.ask(cpp.candidates, f"module {name}")
         or evidence.ask(is_supplied, folder_of(owner.path), name)
+        or (is_mlirs and evidence.ask(other_words, "add_mlir_python_modules"))
     )
     return "may be a module that the build makes or brings" if is_built else None
 

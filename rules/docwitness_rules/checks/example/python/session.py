@@ -27,6 +27,8 @@ class Use(NamedTuple):
     meant: Definition | None = None
     # Whether it stands in a definition that a decorator may compile instead of running it.
     is_compiled: bool = False
+    # Where the variable that it starts from got its value.
+    bound_at: int | None = None
 
 
 class Call(NamedTuple):
@@ -62,6 +64,11 @@ class Session:
         self.attributes_set: set[str] = set()
         # Whether `import *` may have brought any name.
         self.open = False
+
+    @functools.cached_property
+    def fragments(self) -> set[int]:
+        """The starts of the examples that leave a variable for the reader to supply."""
+        return {name.parsed.snippet.start for name in self.unbound if not name.use}
 
     @functools.cached_property
     def documented(self) -> Definition | None:

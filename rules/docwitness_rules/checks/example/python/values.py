@@ -37,7 +37,6 @@ TOP_LEVEL = lazy_regex(r"(?:(?:src|python|lib)/)?\w++/__init__\.pyi?")
 # Where the likeness is the only evidence.
 PLAINLY_MISSPELT = 0.92
 RETURNS_OBJECT = lazy_regex(r"return (?:self\s|self$|cls\(|[A-Z]\w*+\()")
-ENUMS = frozenset(("Enum", "IntEnum", "StrEnum", "Flag", "IntFlag"))
 WRAPPING_RESULT = frozenset(("async", "contextmanager", "asynccontextmanager"))
 
 
@@ -92,12 +91,6 @@ def shown(node: ast.stmt, path: str, start: int) -> Value | None:
 
 def member(resolver: PythonResolver, owner: Value, name: str) -> Resolution:
     result = any_of(name, (resolver.member(d, name) for d in owner.definitions))
-    if (
-        result.state == "unknown"
-        and name.isupper()
-        and all(_is_enum(resolver, d) for d in owner.definitions)
-    ):
-        return absent(name, *owner.definitions)
     is_doubted = result.reason == DYNAMIC and owner.are("class") and _is_unheard_of(resolver, name)
     if (is_doubted and not any(may_have(resolver, d, name) for d in owner.definitions)) or (
         result.reason == DYNAMIC and all(_lacks_class(resolver, d, name) for d in owner.definitions)
@@ -130,20 +123,6 @@ def meant_method(
         return None
     # A compiled base may have it, but an example is there to show what it documents.
     return meant if meant == documented or not resolver.evidence.ask(words, name) else None
-
-
-def _is_enum(resolver: PythonResolver, owner: Definition) -> bool:
-    """One of the standard library's, whose members all stand in its body."""
-    symbol = owner.symbol
-    names = {base.rpartition(".")[2] for base in symbol.bases} - {"str", "int"}
-    if (
-        not names
-        or not names <= ENUMS
-        or symbol.open
-        or set(symbol.modifiers) - {"unique", "enum.unique"}
-    ):
-        return False
-    return not any(value_of(base) for base in resolver.bases(owner))
 
 
 def _is_unheard_of(

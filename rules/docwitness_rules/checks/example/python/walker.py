@@ -37,6 +37,7 @@ class Walker:
         # Imports mean the same throughout a folder, so its files share their answers.
         self._neighbour = posixpath.join(posixpath.dirname(session.path), "example.py")
         self._names: ChainMap[str, Value | None] = ChainMap()
+        self._bound_at: dict[str, int] = {}
         self._deferred = False
         # The one base of the class that is being defined.
         self._base: Value | None = None
@@ -114,7 +115,7 @@ class Walker:
         return None
 
     def _bind(self, name: str, value: Value | None, start: int, use: str = "") -> None:
-        self._names[name] = value
+        self._names[name], self._bound_at[name] = value, start
         if name not in self.session.bound:
             self.session.bound[name] = Name(self._parsed, start, name, use)
             self.session.bound_near[self._parsed.snippet.start].append(self.session.bound[name])
@@ -190,7 +191,12 @@ class Walker:
             meant = values.meant_method(self._resolver, owner, node.attr, self.session.documented)
         if owner or meant:
             start = self._parsed.end(node) - len(node.attr)
-            self._use(Use(self._parsed, start, node.attr, dotted(node), result, owner, meant=meant))
+            written, at = dotted(node), self._bound_at.get(getattr(node.value, "id", ""))
+            self._use(
+                Use(
+                    self._parsed, start, node.attr, written, result, owner, meant=meant, bound_at=at
+                )
+            )
         if owner is None:
             return None
         # The arguments are those of the method that is meant.

@@ -7,7 +7,9 @@ make, stay undecided.
 """
 
 import re
+from bisect import bisect
 from collections.abc import Iterator
+from operator import attrgetter
 
 from docwitness_rules.changes.renames import renamed_symbol
 from docwitness_rules.checks.example.context import place_of
@@ -18,6 +20,7 @@ from docwitness_rules.code.cpp.index import words
 from docwitness_rules.code.python.modules import COMMON_NOUNS, is_package
 from docwitness_rules.code.resolution import Origin, Resolver
 from docwitness_rules.code.symbols import Definition
+from docwitness_rules.languages import PAGES
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.rule import Example, Rule
 from docwitness_rules.similarity import nearest
@@ -86,6 +89,8 @@ def _doubt(use: Use, session: Session, confirmed: set[str]) -> str | None:
         return "may be in another folder of that name, which the example puts on its path"
     if not owner.exact and not session.document.text.startswith("(", use.start + len(name)):
         return "may be an attribute of a subclass"
+    if owner.instance and _may_be_the_readers(use, session):
+        return "may belong to an object of the reader's, which has the name of an earlier one"
     if _stands_for_a_new_one(name, module.rpartition(".")[2]):
         return "looks like a placeholder"
     if owner.are("module") and any(_is_empty(d, session.resolver) for d in owner.definitions):
@@ -104,6 +109,15 @@ def _doubt(use: Use, session: Session, confirmed: set[str]) -> str | None:
         if is_built or is_bound or evidence.ask(imported_by_code, name, module, session.path):
             return "may be a module that the build makes"
     return None
+
+
+def _may_be_the_readers(use: Use, session: Session) -> bool:
+    """Whether the variable is from an earlier section, and this one leaves others undefined."""
+    if use.bound_at is None or session.document.language not in PAGES:
+        return False
+    headings, start = session.document.page.headings, attrgetter("start")
+    is_far = bisect(headings, use.bound_at, key=start) < bisect(headings, use.start, key=start)
+    return is_far and use.parsed.snippet.start in session.fragments
 
 
 def _stands_for_a_new_one(name: str, owner: str) -> bool:

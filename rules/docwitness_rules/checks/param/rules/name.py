@@ -52,6 +52,7 @@ LAUNCH_OPTIONS = "num_warps", "num_stages", "num_ctas", "grid"
 # Doxygen's `@tparam T`, or Javadoc's `@param <T>`.
 TYPE_ENTRY = lazy_regex(r"[@\\](?:tparam[ \t]++|param[ \t]++<(?=\w++>))(\w++)")
 MACRO_IN_TEMPLATE = lazy_regex(r"\Atemplate\s*+<(?:[^<>()]*?,)?\s*+[A-Z]++_[A-Z_]++\s*+[,>]")
+AFTER_A_TYPE = lazy_regex(r"(?:\s*+[A-Z]\w*+(?= ?[*&]))?[\s*&]*+(\w++)")
 HEADING = lazy_regex(r"(?m)^[ \t]*+[A-Z][\w ]*+:?[ \t]*+$")
 MAPPING = lazy_regex(r"(?i)dict|mapping|\bkeys\b")
 ANNOUNCES = lazy_regex(r":\Z|\b(?:following|these)\b")
@@ -188,6 +189,13 @@ def _doubt(entry: Entry, new: str | None, signature: Signature) -> str | None:
         # A private parameter is seldom documented, so it took no entry's place.
         renamed = bool(new) and (misspelt or not f"{new}".startswith("_"))
         return _docstring_doubt(entry, signature, renamed=renamed, misspelt=misspelt)
+    if signature.symbol.name == "main" and "argv" in signature.parameters:
+        return "a program's comment may describe its command line"
+    # As in `@param int count`.
+    after_type = AFTER_A_TYPE.match(entry.text)
+    typed = signature.parameters.get(after_type[1]) if after_type else None
+    if typed and entry.name in re.findall(r"\w+", typed.type or ""):
+        return f"`{entry.name}` is the type of the parameter after it"
     return _comment_doubt(entry.name, signature)
 
 

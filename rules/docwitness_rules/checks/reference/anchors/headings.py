@@ -21,7 +21,7 @@ from docwitness_rules.errors import UnreadableError
 from docwitness_rules.evidence import Evidence
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.pathnames import folder_of, unquoted
-from docwitness_rules.questions import Fact, Question, View
+from docwitness_rules.questions import Fact, Question, View, exists
 from docwitness_rules.similarity import nearest
 
 # An HTML attribute, or an attribute list such as `{: #name}`.
@@ -107,6 +107,8 @@ def linked_anchor(evidence: Evidence, page: str, written: str) -> Lookup:
     may_be_made = may_be_alike or OF_A_SITE.fullmatch(name)
     if offered.includes or (may_be_made and evidence.ask(in_site, folder_of(page))):
         return undecided("may be an anchor of the published site")
+    if alike and re.sub("--+", "-", alike) == name and evidence.ask(exists, ".gitlab-ci.yml"):
+        return undecided("may be an anchor of GitLab, which made one hyphen of several")
     target = f"{page}#{name}"
     if new := evidence.ask(renamed_anchor, page, name.lower()):
         return renamed(new)._replace(target=target)

@@ -38,7 +38,6 @@ from docwitness_rules.text.parts import Prose
 from docwitness_rules.verdicts import Contradicted, Verdict
 
 PAGES = "markdown", "rst", "asciidoc"
-EXTERNAL_LINK = lazy_regex(r"[`*]{0,4}+(?:\]\(|\s*+<|: )https?:\S{0,500}+")
 # As Hugo, mdBook, MkDocs, Jekyll, MyST and Doxygen write it.
 INCLUDE = lazy_regex(r"(?:[\[{#%<@\\] ?(?:literal)?include\w*+\}?|--8<--|\{!)[ \t]*+[\"']?\Z")
 WRAPPED_ADDRESS = lazy_regex(r"https?://(?>\S++(?<=/)[ \\]*+\n[ \t]*+)++\Z")
@@ -57,14 +56,36 @@ ENTERS = lazy_regex(r"\bcd ++([\w./-]++)")
 # A few commands.
 ENTERS_CHARACTERS = 300
 CLONES = lazy_regex(r"git clone .*?/([\w.-]+?)(?:\.git)?(?: .*)?\n(?:.*\n){0,2}?\W*+cd \1\b")
+REPOSITORY = lazy_regex(r"github\.com/([\w-]++/[\w.-]++)/?[)>`_]*+ repo")
+# A name such as PyTorch, which no ordinary word is spelled like.
+IN_A_PROJECT = lazy_regex(r"`*+ (?:in|of|from) ([A-Z][a-z]++[A-Z][A-Za-z]++)(?=[.,;)]\B|\s*+\Z)")
 MADE_OR_REMOTE = lazy_regex(r"\b(?:cp|ln -s) (?:-\w++ )?[^\s-]\S*+ ++\Z|\b(?:s?cp|rsync) .*\w:\Z")
 # What a paragraph supposes holds to its end, a few sentences on.
 SUPPOSES = lazy_regex(r"(?i)\b(?:suppos(?:e|ing)|let(?:'s| us) (?:say|assume)|imagine|say you)\b")
 SUPPOSES_CHARACTERS = 400
+# The place that a log, a compiler or a traceback gives, in the program's state of that day.
+REPORTED_LINE = lazy_regex(r"(?>:\d++){1,2}+[:\]]|\(\d++\) ?:|\", line \d")
+# From a link's text, or the name of a target of reST, to the end of its address.
+ADDRESS = lazy_regex(r"[`*]{0,4}+(?:\]\(|\s*+<|: )\S{1,500}+")
 FILE_COMMAND = lazy_regex(r"[@\\]file[ \t]++\Z")
 
 
 def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
+    """A link whose text repeats its dead path is one defect."""
+    verdicts = list(_verdicts(document, evidence))
+    findings = [verdict for verdict in verdicts if isinstance(verdict, Contradicted)]
+    links = sorted(found.start for found in findings if found.rule == "reference/dead-link")
+    for verdict in verdicts:
+        if not (isinstance(verdict, Contradicted) and _is_text_of(verdict, links, document.text)):
+            yield verdict
+
+
+def _is_text_of(path: Contradicted, links: list[int], text: str) -> bool:
+    address = ADDRESS.match(text, path.end) if path.rule == "reference/dead-path" else None
+    return bool(address and bisect_right(links, path.end) < bisect_right(links, address.end()))
+
+
+def _verdicts(document: Document, evidence: Evidence) -> Iterator[Verdict]:
     # The starts and ends of the links' targets, in order.
     bounds: list[int] = []
     if document.language in PAGES or _may_have_links(document):
@@ -131,7 +152,7 @@ def _mention_verdicts(
             hypothetical.add(written)
             lookup = undecided("may be an example or output")
         if lookup.dead:
-            lookup = _exemption(lookup, document, evidence, passage.text, *span) or lookup
+            lookup = _exemption(lookup, document, evidence, passage, *span) or lookup
         yield lookup.verdict("dead-path", passage.start + offset, written)
 
 
@@ -156,14 +177,23 @@ def _is_in_another_clone(evidence: Evidence, text: str, start: int) -> bool:
     return bool(cloned) and not (own or "").endswith(f"/{cloned[-1].lower()}")
 
 
+def _is_in_a_block(document: Document, offset: int) -> bool:
+    at = bisect_right(document.blocks, offset, key=lambda block: block.start)
+    return any(offset < block.end for block in document.blocks[max(at - 1, 0) : at])
+
+
 def _exemption(
-    lookup: Lookup, document: Document, evidence: Evidence, text: str, start: int, end: int
+    lookup: Lookup, document: Document, evidence: Evidence, passage: Prose, start: int, end: int
 ) -> Lookup | None:
+    text = passage.text
     if is_record(document):
         return undecided("is named as a thing of the past")
     if reason := why_not_current(text, start, end):
         return undecided(reason)
-    link = EXTERNAL_LINK.match(text, end)
+    if REPORTED_LINE.match(text, end) and _is_in_a_block(document, passage.start + start):
+        return undecided("is quoted from a program's output")
+    link = ADDRESS.match(text, end)
+    link = link if link and "://" in link[0] else None
     names = filter(None, (lookup.target, lookup.fix))
     if WRAPPED_ADDRESS.search(text, max(start - MAX_ADDRESS_CHARACTERS, 0), start):
         return undecided("is the rest of an address")
@@ -174,12 +204,19 @@ def _exemption(
     owner = named_owner(text, start, end)
     if owner and owner.lower() not in (evidence.ask(own_project) or ""):
         return undecided("may be another project's")
+    # Every project has such a file, so it is that of the project which was linked last.
+    if text.startswith(".", start) and "/" not in text[start:end]:
+        linked = REPOSITORY.findall(text, max(start - SUPPOSES_CHARACTERS, 0), start)
+        if linked and linked[-1].lower() != evidence.ask(own_project):
+            return undecided("may be another project's")
     if lookup.state == "gone":
         # In a comment far from the file that it was, `setup.py` may be any other of that name.
         is_far = folder_of(lookup.target or "") != folder_of(document.path)
         is_vague = document.language not in PAGES and COMMON_NAME.fullmatch(text[start:end])
         return undecided("may be another file of that name") if is_far and is_vague else None
-    if is_vendored(document.path) or _is_in_another_clone(evidence, text, start):
+    place = IN_A_PROJECT.match(text, end)
+    is_placed = place and place[1].lower() not in (evidence.ask(own_project) or "")
+    if is_placed or is_vendored(document.path) or _is_in_another_clone(evidence, text, start):
         return undecided("may be another project's")
     if MADE_OR_REMOTE.search(text, max(start - RUNS_CHARACTERS, 0), start):
         return undecided("is the target of a copy, or lies on another machine")

@@ -113,6 +113,9 @@ def _exemption(
     # MyST and Doxygen take a label where a path would stand.
     if "/" not in path and is_defined(evidence, path):
         return HOLDS
+    is_item = path.isidentifier() and not path.isupper()
+    if is_item and evidence.ask(exists, _beside(document, "Cargo.toml")):
+        return undecided("may be an item of the crate, to which rustdoc links by name")
     if link.kind == "page" and _may_be_in_another_manual(evidence, document, path):
         return undecided("may be another project's")
     # Sphinx's configuration is itself a script that names the file.
@@ -150,9 +153,13 @@ def _is_found_from_above(evidence: Evidence, link: Link, path: str, document: Do
 def _may_be_in_another_manual(evidence: Evidence, document: Document, path: str) -> bool:
     """Intersphinx looks a page up by its whole name, which starts with none of our folders."""
     first, slash, _ = path.partition("/")
-    if not slash or evidence.ask(exists, joined(folder_of(document.path), first) or ""):
+    if not slash or evidence.ask(exists, _beside(document, first)):
         return False
     return "intersphinx_mapping" in (evidence.ask(sphinx_features) or ())
+
+
+def _beside(document: Document, name: str) -> str:
+    return joined(folder_of(document.path), name) or ""
 
 
 def _is_for_doxygen(document: Document) -> bool:
