@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Iterable, Mapping, MutableMapping
 from collections.abc import Set as AbstractSet
 from importlib import import_module
+from itertools import chain
 from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar
 
 if TYPE_CHECKING:
@@ -176,10 +177,8 @@ class Tally(Catalog[int]):
     ) -> None:
         from collections import Counter
 
-        counts: Counter[str] = Counter()
-        for files, apply in ((added, counts.update), (removed, counts.subtract)):
-            for keys in files.values():
-                apply(_split(keys))
+        counts = Counter(chain.from_iterable(map(_split, added.values())))
+        counts.subtract(chain.from_iterable(map(_split, removed.values())))
         for key, count in counts.items():
             if count and (total := values.pop(key, 0) + count):
                 values[key] = total

@@ -21,7 +21,10 @@ TEXT_PAGE = lazy_regex(
     r"|contributing|faq|release[_-]?notes)[^/]*)$"
 )
 # The C++ grammar misreads a comment's mark that a backslash splits, or that stands in `'//'`.
-MISREAD_CPP = lazy_regex(r"/\\\n[/*]|\*\\\n/|'[^'\n]{0,2}/[/*][^'\n]{0,2}'")
+MISREAD_CPP = (
+    lazy_regex(r"\\\n(?:(?<=/\\\n)[/*]|(?<=\*\\\n)/)"),
+    lazy_regex(r"'[^'\n]{0,2}/[/*][^'\n]{0,2}'"),
+)
 WORDS = lazy_regex(r"[A-Za-z][A-Za-z ]*")
 
 
@@ -62,7 +65,7 @@ def _fits(verdict: Contradicted, document: Document, page_of: Callable[[Prose], 
 def _in_comments(verdicts: list[Contradicted], document: Document) -> list[Contradicted]:
     """Those that lie in a comment; none if the code's tokens differ after their edits."""
     text = document.text
-    if document.language == "cpp" and MISREAD_CPP.search(text):
+    if document.language == "cpp" and any(mark.search(text) for mark in MISREAD_CPP):
         return []
     # Whether a string is a doc depends on the code around it, but a comment stands on its own.
     if document.language == "cpp" and all(p.kind != "string" for p in document.passages):

@@ -7,8 +7,8 @@ from docwitness_rules.code.brackets import balanced
 from docwitness_rules.lazy_regex import lazy_regex
 
 # It goes on past `/*/` and `*/*`, as either may open the real comment.
-_BLOCK_COMMENT = r"/\*(?>[^*]++|(?<=/)\*|\*(?!/(?!\*)))*+"
-JOINS_LINES = lazy_regex(rf"{_BLOCK_COMMENT}|\\[^\S\n]*+\n")
+BLOCK_COMMENT = lazy_regex(r"/\*(?>[^*]++|(?<=/)\*|\*(?!/(?!\*)))*+")
+CONTINUATION = lazy_regex(r"\\[^\S\n]*+\n")
 RAW_STRING = lazy_regex(r'R"[^()\s\\]{0,16}+\(')
 # Without a `#`, a backslash, or a character that Python's tokenizer refuses.
 _PLAIN_CODE = r"[\w \t.,:;=+*/%@&|^~<>-]++|!="
@@ -30,7 +30,7 @@ def cpp_around(text: str, offsets: list[int]) -> str:
     """
     # The first raw string joins all lines after it, as only a lexer can tell where it ends.
     end = raw.start() if (raw := RAW_STRING.search(text)) else len(text)
-    joined = JOINS_LINES.sub(lambda match: match[0].replace("\n", " "), text[:end])
+    joined = CONTINUATION.sub(_on_one_line, BLOCK_COMMENT.sub(_on_one_line, text[:end]))
     parts: list[str] = []
     done = 0
     for offset in offsets:
@@ -40,6 +40,10 @@ def cpp_around(text: str, offsets: list[int]) -> str:
             parts += " " * (start - done), text[start:stop]
             done = stop
     return "".join(parts)
+
+
+def _on_one_line(match: re.Match[str]) -> str:
+    return match[0].replace("\n", " ")
 
 
 def python_lines(text: str) -> Iterator[tuple[int, str]]:

@@ -24,6 +24,8 @@ MISREAD = {
 # Pygments files these under comments.
 DIRECTIVES = Comment.Preproc, Comment.PreprocFile, Comment.Hashbang
 C_STRING = r'"(?>[^"\\\n]|\\.)*+"'
+DOC_FIELD = r"(?i:description|summary|doc(?:umentation)?)\s*=\s*"
+CODE = r'\w++|[^"/\[\w]++'
 
 
 class MlirLexer(RegexLexer):
@@ -47,12 +49,11 @@ class TableGenLexer(RegexLexer):
             (r"//.*", Comment),
             (r"/\*", Comment, "comment"),
             (
-                rf"((?i:description|summary|doc(?:umentation)?)\s*=\s*)"
-                rf"({C_STRING}|\[\{{(?s:.*?)\}}\])",
+                rf"({DOC_FIELD})({C_STRING}|\[\{{(?s:.*?)\}}\])",
                 bygroups(Text, Comment),  # type: ignore[no-untyped-call]
             ),
             (rf"{C_STRING}|\[\{{(?s:.*?)\}}\]", String),
-            (r'\w+|[^"/\[\w]+|[/\[]', Text),
+            (rf"(?:{CODE})(?>(?!{DOC_FIELD})(?:{CODE}))*+|[/\[]", Text),
         ],
         "comment": [
             (r"/\*", Comment, "#push"),

@@ -6,6 +6,7 @@ The readers skim for speed and may be wrong. These are slow, so only files with 
 import re
 import time
 from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
 from typing import Any, TypeVar
 
 from docwitness_rules.languages import LANGUAGES
@@ -25,6 +26,7 @@ F_STRING_OPENING = lazy_regex(r"(?i)(?:r?[ft]|[ft]r)[\"']")
 # A `doc` may also be a document of XML or JSON.
 DATA_DELIMITER = lazy_regex(r"(?i)xml|json|ya?ml|html|toml")
 SPACES = lazy_regex(r"\n ( {100,})(?= )")
+CPP_OPENING = lazy_regex(r'/[/*]|"')
 NOT_ASCII = lazy_regex(r"[^\0-\x7f]")
 
 
@@ -120,14 +122,14 @@ def _of_cpp(text: str) -> Iterator[Span]:
     data, is_late = (text if text.isascii() else NOT_ASCII.sub("x", text)).encode(), _timer()
     # An excerpt is mostly spaces, which the parser would step through one by one.
     cuts = [0, *(offset for gap in SPACES.finditer(text) for offset in gap.span(1)), len(text)]
-    spans = zip(cuts[::2], cuts[1::2], strict=True)
+    spans = list(zip(cuts[::2], cuts[1::2], strict=True))
     ranges = [Range((0, start), (0, end), start, end) for start, end in spans]
     parser = Parser(Language(tree_sitter_cpp.language()), included_ranges=ranges)
     tree = parser.parse(lambda at, _: b"" if is_late() else data[at : at + CHUNK_BYTES])
     if is_late():
         return
     end = 0
-    for opening in re.finditer(r'/[/*]|"', text):
+    for opening in chain.from_iterable(CPP_OPENING.finditer(text, *span) for span in spans):
         if opening.start() >= end:
             node = tree.root_node.descendant_for_byte_range(*opening.span())
             if node and node.type == "comment":

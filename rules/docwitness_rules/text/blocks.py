@@ -35,6 +35,16 @@ JAVADOC_SAMPLE = lazy_regex(r"<pre>\s*+(?:\{@code|<code>)((?>[^<]|<(?!/?pre>))*+
 COMMAND_END = {name: lazy_regex(rf"[@\\]end{name}\b") for name in ("code", "verbatim")}
 
 
+def may_hold_blocks(passages: list[Prose]) -> bool:
+    """Tells at once that `read_blocks` would find nothing in any, as in most source files."""
+    # A page is one passage, and its markup may have other marks.
+    if len(passages) < 2:
+        return True
+    text = "\n".join([passage.text for passage in passages])
+    marks = "```", "~~~", "<pre>", "@code", "\\code", "@verbatim", "\\verbatim"
+    return any(mark[0] in text and mark in text for mark in marks) or bool(OPENS_BLOCK.search(text))
+
+
 def read_blocks(prose: Prose) -> list[Block]:
     """The outermost blocks of a passage, in order."""
     text, markup = prose.text, prose.markup

@@ -3,12 +3,14 @@
 from docwitness_rules.errors import UnreadableError
 from docwitness_rules.languages import BY_TAG
 from docwitness_rules.limits import limit
-from docwitness_rules.text.blocks import read_blocks
+from docwitness_rules.text.blocks import may_hold_blocks, read_blocks
 from docwitness_rules.text.parts import Block, Prose, blanked
 from docwitness_rules.text.passages import read_passages
 
 
 def separate(passages: list[Prose], depth: int = 0) -> tuple[list[Prose], list[Block]]:
+    if not may_hold_blocks(passages):
+        return list(passages), []
     prose: list[Prose] = []
     blocks: list[Block] = []
     for passage in passages:

@@ -39,6 +39,9 @@ READERS: dict[Markup, tuple[type[Reader], ...]] = {
     "docstring": (MarkdownReader, DoxygenReader, RstReader),
     "plain": (MarkdownReader, DoxygenReader, RstReader),
 }
+# Prose without any of these has no such element.
+LINK_CLUES = "`", "[", "<", "::"
+FORMULA_CLUES = "$", "\\f", "@f", "math", "stem"
 
 
 class Page:
@@ -65,7 +68,7 @@ class Page:
     @cached_property
     def links(self) -> list[Link]:
         """A link by reference counts once, at its definition. A bare address is none."""
-        return self._read(lambda reader: reader.links(), "[", "<", "`", "::")
+        return self._read(lambda reader: reader.links(), *LINK_CLUES)
 
     @cached_property
     def spans(self) -> list[CodeSpan]:
@@ -87,7 +90,7 @@ class Page:
 
     @cached_property
     def formulas(self) -> list[Formula]:
-        found = self._read(lambda reader: reader.formulas(), "$", "\\f", "@f", "math", "stem")
+        found = self._read(lambda reader: reader.formulas(), *FORMULA_CLUES)
         for block in self._blocks:
             if block.tag in ("math", "{math}"):
                 indentation = len(block.text) - len(block.text.lstrip())

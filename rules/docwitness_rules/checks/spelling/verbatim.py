@@ -24,8 +24,13 @@ class Verbatim:
 
     def _read(self, passage: Prose) -> tuple[list[int], list[int]]:
         """The start of each span, and how far it and those before it reach."""
-        from docwitness_rules.text.page import Page
+        from docwitness_rules.text.page import FORMULA_CLUES, LINK_CLUES, Page
 
+        # The backtick of a code span is among these.
+        if passage.kind != "page" and not any(
+            map(passage.text.__contains__, LINK_CLUES + FORMULA_CLUES)
+        ):
+            return [], []
         # Other families read a whole page too, so its parse is shared.
         page = self._document.page if passage.kind == "page" else Page([passage], ([passage], []))
         texts = sorted(
