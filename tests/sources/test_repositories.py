@@ -1,4 +1,5 @@
 import os
+import shutil
 
 import pytest
 
@@ -99,3 +100,11 @@ def test_a_sparse_checkout_deletes_nothing(repo):
     repo.git("sparse-checkout", "set", "in")
     report = docwitness.lint(repo=repo.path)
     assert report.findings == report.fixed == []
+
+
+@pytest.mark.parametrize("rev", [None, "HEAD"])
+def test_the_name_of_a_repository_may_have_line_breaks(repo, tmp_path_factory, rev):
+    repo.commit({"a.py": "# We recieve one row.\n"})
+    moved = tmp_path_factory.mktemp("parent") / "two\nlines\n"
+    shutil.copytree(repo.path, moved)
+    assert [finding.text for finding in docwitness.scan(moved, rev=rev).findings] == ["recieve"]

@@ -17,6 +17,9 @@ from docwitness_rules.snapshot import MISSING, History, Snapshot
 
 # Their ids must fit in a pipe's buffer, as we write them all before we read.
 BLOBS_PER_REQUEST = 128
+# Options of `git rev-parse`.
+WHEREABOUTS = "--is-inside-work-tree", "--absolute-git-dir", "--git-path shallow", "--show-cdup"
+FIND = "--quiet", "--verify", "--end-of-options"
 
 
 class Repository:
@@ -25,25 +28,23 @@ class Repository:
     def __init__(self, path: str, *, fetch: bool = False) -> None:
         # `git.Repo` guesses the layout itself, and misreads a bare repository with no config file.
         self.git = Git(path)
-        places = "--absolute-git-dir", "--git-path", "shallow", "--show-cdup"
         try:
-            found = self.run("rev-parse", "--is-inside-work-tree", *places)
+            inside, self.name, shallow, way_up, head = _whereabouts(self.git)
         except GitError as error:
             if "not a git repository" not in str(error):
                 raise
             raise InputError(f"{os.path.abspath(path)!r} is not a git repository") from error
-        inside, self.name, shallow, *way_up = found.split("\n")
+        # None before the first commit.
+        self.head = head or None
         # Lists the commits at which a shallow clone's history ends.
         self.shallow_file = os.path.join(os.path.realpath(path), shallow)
-        self.work_tree = (
-            os.path.realpath(os.path.join(path, way_up[0])) if inside == "true" else None
-        )
+        self.work_tree = os.path.realpath(os.path.join(path, way_up)) if inside == "true" else None
         if _is_planted(path, self.name):
             self.work_tree, fetch = None, False
         self._folder = self.work_tree or path
         self.git = Git(self._folder)
         self._fetch = fetch and os.environ.get("GIT_NO_LAZY_FETCH", "") in ("", "0", "false")
-        self._commits: dict[str, str] = {}
+        self._commits = {head: head} if head else {}
         self.listings = Listings(self.name, self.run, self._run_fetching)
         self._reader: tuple[int, Any] | None = None
 
@@ -75,8 +76,7 @@ class Repository:
     def _find(self, revision: str) -> str | None:
         if "\0" in revision:
             return None
-        options = "--quiet", "--verify", "--end-of-options"
-        found = self.git.ask("rev-parse", *options, f"{revision}^{{commit}}")
+        found = self.git.ask("rev-parse", *FIND, f"{revision}^{{commit}}")
         return found and found.strip()
 
     def merge_base(self, base: str, head: str) -> str:
@@ -125,13 +125,6 @@ class Repository:
         listing = self.run("ls-files", "--stage", "-z")
         unmerged = re.findall(r"\0\d+ \w+ [123]\t([^\0]+)", f"\0{listing}")
         return entries(listing, 1), sorted(set(unmerged))
-
-    @cached_property
-    def head(self) -> str | None:
-        """None before the first commit."""
-        if commit := self._find("HEAD"):
-            self._commits[commit] = commit
-        return commit
 
     def merging(self) -> list[str]:
         """The commits that an unfinished merge brings in."""
@@ -192,6 +185,15 @@ class Repository:
             with self._reader[1] as process:
                 process.kill()
             self._reader = None
+
+
+def _whereabouts(git: Git) -> list[str]:
+    """The answer to each of `WHEREABOUTS`, then the commit of HEAD. Some may be empty."""
+    # Git repeats an option that it does not know. Line breaks would not do, as paths may have them.
+    end = f"--end-{os.urandom(8).hex()}"
+    options = (word for question in WHEREABOUTS for word in (*question.split(), end))
+    output = git.call("rev-parse", *options, *FIND, "HEAD^{commit}", statuses=(0, 1)).output
+    return [answer.removesuffix("\n") for answer in output.split(f"{end}\n")]
 
 
 def _is_planted(start: str, git_dir: str) -> bool:
