@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 Keys = Callable[["Document"], Iterable[str]]
+CUTOFF = " (cutoff)"
 
 
 class View(Hashable, Protocol):
@@ -83,14 +84,25 @@ class Question(Generic[T]):
 
     # True for a convention of the repository: the head answers for both sides of a change.
     from_head = False
+    suffix = ""
 
     def __init__(self, function: Callable[..., T]) -> None:
-        self.name = _name(function)
+        self.name = _name(function) + self.suffix
         self.answer = function
         _DEFINED[self.name] = self
 
     def __reduce__(self) -> tuple[Any, ...]:
         return question_named, (self.name,)
+
+
+class Cutoff(Question[T]):
+    """A cheap question that reads much, but only catalogs and paths, and whose answer is steady.
+
+    A change has it asked again at once. If the answer is the same, those that read it stand.
+    """
+
+    # The engine tells these by their names, without importing them.
+    suffix = CUTOFF
 
 
 _DEFINED: dict[str, Question[Any]] = {}

@@ -10,7 +10,7 @@ from docwitness_rules.engine.reads import CHANGE, HISTORY, ITEMS, KEYS, VOLATILE
 from docwitness_rules.engine.shards import ShardedMap, stable_hash
 from docwitness_rules.engine.tree import Recall, Tree
 from docwitness_rules.engine.workspace import digest
-from docwitness_rules.questions import Catalog, question_named
+from docwitness_rules.questions import CUTOFF, Catalog, question_named
 
 # A hash of a node, whose arguments may be long. A collision only withdraws an answer too many.
 Number = int
@@ -77,15 +77,25 @@ class Answers:
             self.history = history
             nodes.add(HISTORY)
         readers = set(self._changed_tallies(tree))
-        pending = [*map(number_of, nodes), *readers]
+        pending, seen = [*map(number_of, nodes), *readers], set(readers)
         while pending:
-            reached = set(self.dependents.get(pending.pop(), ())) - readers
+            reached = set(self.dependents.get(pending.pop(), ())) - seen
+            seen |= reached
+            reached = {number for number in reached if not self._is_cut_off(number, tree)}
             readers |= reached
             pending += reached
         withdrawn: dict[Node, Any] = {}
         for number in readers:
             withdrawn |= self.stored.pop(number, {})
         return withdrawn
+
+    def _is_cut_off(self, number: Number, tree: Tree) -> bool:
+        """Whether it is a `Cutoff` whose answer is the same in the tree."""
+        if len(known := self.stored.get(number, {})) != 1:
+            return False
+        (((name, arguments), answer),) = known.items()
+        may_ask = name.endswith(CUTOFF) and not self.may_hide_failures
+        return may_ask and tree.ask(question_named(name), arguments) == answer
 
     @property
     def may_hide_failures(self) -> bool:
@@ -138,7 +148,7 @@ class Answers:
             self.history = _history(tree)
         for node, answer in tree.answers.items():
             known = self.stored.get(key := number_of(node), {})
-            if node not in known and node in wanted:
+            if node not in known and (node[0].endswith(CUTOFF) or node in wanted):
                 self.stored[key] = {**known, node: answer}
 
 

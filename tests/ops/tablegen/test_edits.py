@@ -5,7 +5,7 @@ import random
 import pytest
 
 from docwitness_rules.config import Config
-from docwitness_rules.engine import memory
+from docwitness_rules.engine import ledger, memory
 from docwitness_rules.engine.run import lint, scan
 from docwitness_rules.engine.tree import Tree
 from docwitness_rules.engine.workspace import Workspace
@@ -67,7 +67,7 @@ def test_a_warm_run_equals_a_cold_one(seed):
     assert scan(before, CONFIG, workspace).findings
     for _ in range(12):
         path = rng.choice(sorted(LINES))
-        text = HEAD + "\n".join(line for line in LINES[path] if rng.random() < 0.75)
+        text = "\n".join(line for line in (HEAD, *LINES[path]) if rng.random() < 0.75)
         after = Edited(before, {path: text.encode()})
         change = Change(before, after)
         assert lint(change, CONFIG, workspace) == lint(change, CONFIG, Workspace())
@@ -75,14 +75,26 @@ def test_a_warm_run_equals_a_cold_one(seed):
         before = after
 
 
-def test_other_dialects_are_not_evaluated(monkeypatch):
+@pytest.mark.parametrize("line", ['def Abs : Op<D, "abs">;', 'include "b/Ops.td"'])
+def test_other_dialects_are_not_evaluated(line, monkeypatch):
     workspace, before, evaluated = Remembering(), whole(), set()
     scan(before, CONFIG, workspace)
     identify = summary.identify
     monkeypatch.setattr(summary, "identify", lambda x: evaluated.add(x.origin.path) or identify(x))
-    after = Edited(before, {"d/Ops.td": before.read("d/Ops.td") + b'def Abs : Op<D, "abs">;'})
+    after = Edited(before, {"d/Ops.td": before.read("d/Ops.td") + f"\n{line}".encode()})
     scan(after, CONFIG, workspace)
     assert evaluated == {"d/Ops.td"}
+
+
+def test_a_new_op_leaves_the_pages_on_its_siblings_alone(monkeypatch):
+    page = b"Use `d.exp` on floats.\n"
+    workspace, before, checked = Remembering(), Edited(whole(), {"exp.md": page}), set()
+    scan(before, CONFIG, workspace)
+    check_files = ledger.check_files
+    monkeypatch.setattr(ledger, "check_files", lambda x, y: checked.update(y) or check_files(x, y))
+    after = Edited(before, {"d/Ops.td": before.read("d/Ops.td") + b'def Abs : Op<D, "abs">;'})
+    scan(after, CONFIG, workspace)
+    assert checked == {"d/Ops.td"}
 
 
 UNSEEN = "foreach type = [FromAnotherProject] in def : Rewrite<type>;"

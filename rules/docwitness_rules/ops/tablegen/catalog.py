@@ -59,6 +59,12 @@ def names_in(view: View, dialect: str, kind: Kind) -> Names:
 
 
 @Question
+def dialects_with(view: View, name: str, kind: Kind) -> tuple[str, ...]:
+    """Unlike `names_in`, it stays the same when one of them gets another name."""
+    return view.derived(Inventory).dialects_with(name, kind)
+
+
+@Question
 def named(view: View, full_name: str, kind: Kind) -> tuple[OpSchema, ...]:
     """Without docs and places. A repository may hold several definitions of one name."""
     return view.derived(Inventory).named(full_name, kind)

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING
 
 from docwitness_rules.lazy_regex import lazy_regex
-from docwitness_rules.questions import View, index
+from docwitness_rules.questions import Cutoff, View, index
 
 if TYPE_CHECKING:
     from docwitness_rules.document import Document
@@ -30,7 +30,10 @@ def headers(document: Document) -> Iterator[str]:
 
 
 class Includes:
-    """One for each snapshot: `view.derived(Includes)`."""
+    """One for each snapshot: `view.derived(Includes)`.
+
+    Any edit to an `include` changes it, so what is kept for one file asks the questions below.
+    """
 
     def __init__(self, view: View) -> None:
         self._includes: dict[str, list[str]] = {}
@@ -69,6 +72,21 @@ class Includes:
         """The one whose definition the file would get, if it sees any."""
         seen = self._visible(path).intersection(candidates)
         return closest(path, self.included(path) & seen or seen) if seen else None
+
+
+@Cutoff
+def is_tied(view: View, path: str) -> bool:
+    return path in view.derived(Includes).paths
+
+
+@Cutoff
+def includes_generated(view: View, path: str) -> bool:
+    return path in view.derived(Includes).generating
+
+
+@Cutoff
+def chosen(view: View, path: str, candidates: tuple[str, ...]) -> str | None:
+    return view.derived(Includes).choose(path, candidates)
 
 
 def _reachable(starts: Iterable[str], edges: Mapping[str, Iterable[str]]) -> set[str]:

@@ -7,7 +7,7 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from docwitness_rules.ops.schema import Kind, OpSchema
-from docwitness_rules.ops.tablegen.includes import Includes
+from docwitness_rules.ops.tablegen.includes import Includes, is_tied
 from docwitness_rules.ops.tablegen.listing import Described, Listing
 from docwitness_rules.questions import Question, View
 
@@ -23,7 +23,7 @@ class Location(NamedTuple):
 def listed_in(view: View, path: str) -> Listing:
     from docwitness_rules.ops.tablegen.summary import Summary
 
-    is_read = path in view.derived(Includes).paths
+    is_read = view.ask(is_tied, (path,))
     return view.derived(Summary, path).listing if is_read else Listing((), frozenset(), True)
 
 
@@ -43,6 +43,7 @@ class Inventory:
         self._identities: list[OpSchema] = []
         self._by_name: dict[tuple[str, Kind], list[Location]] = {}
         self._by_dialect: dict[tuple[str, Kind], set[str]] = {}
+        self._dialects: dict[tuple[str, Kind], set[str]] = {}
         self._by_class: dict[str, list[str]] = {}
         self._open: set[str] = set()
         for path in sorted(view.derived(Includes).paths):
@@ -58,11 +59,15 @@ class Inventory:
                 place = Location(path, start, number)
                 self._by_name.setdefault((schema.full_name, schema.kind), []).append(place)
                 self._by_dialect.setdefault((schema.dialect, schema.kind), set()).add(schema.name)
+                self._dialects.setdefault((schema.name, schema.kind), set()).add(schema.dialect)
 
     def names(self, dialect: str, kind: Kind) -> tuple[tuple[str, ...], bool]:
         owned = not dialect or (dialect, "dialect") in self._by_name
         names = tuple(sorted(self._by_dialect.get((dialect, kind), ())))
         return names, self._complete and owned and dialect not in self._open
+
+    def dialects_with(self, name: str, kind: Kind) -> tuple[str, ...]:
+        return tuple(sorted(self._dialects.get((name, kind), ())))
 
     def named(self, full_name: str, kind: Kind) -> tuple[OpSchema, ...]:
         places = self._by_name.get((full_name, kind), ())
@@ -83,7 +88,7 @@ class Inventory:
     def name_of(self, records: Collection[str], kind: Kind) -> str | None:
         names = {
             schema.full_name
-            for schema in self._identities
+            for schema in (self._identities if records else ())
             if schema.record in records and schema.kind == kind and schema.record
         }
         return names.pop() if len(names) == 1 else None

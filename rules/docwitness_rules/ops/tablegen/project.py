@@ -13,7 +13,13 @@ from typing import TYPE_CHECKING, Any
 
 from docwitness_rules.errors import UnreadableError
 from docwitness_rules.ops.tablegen.evaluator import Evaluator, Scope
-from docwitness_rules.ops.tablegen.includes import Includes, closest
+from docwitness_rules.ops.tablegen.includes import (
+    Includes,
+    chosen,
+    closest,
+    includes_generated,
+    is_tied,
+)
 from docwitness_rules.ops.tablegen.lexer import COMPUTED, defined_names
 from docwitness_rules.ops.tablegen.parser import parse
 from docwitness_rules.ops.tablegen.records import Context, FileRecords
@@ -28,7 +34,7 @@ from docwitness_rules.ops.tablegen.tree import (
     Statement,
 )
 from docwitness_rules.ops.tablegen.values import BudgetError, Record
-from docwitness_rules.questions import View, index
+from docwitness_rules.questions import Cutoff, View, index
 from docwitness_rules.shipped import shipped_text
 
 if TYPE_CHECKING:
@@ -44,6 +50,17 @@ EXHAUSTED = (BudgetError, RecursionError)
 @index("tablegen")
 def may_define(document: Document) -> set[str]:
     return defined_names(document.text)
+
+
+@Cutoff
+def computing(view: View, path: str) -> tuple[str, ...]:
+    """The files that compute names, of this one and those that it includes.
+
+    One that includes it may need it whole, so the result would depend on which is asked first.
+    """
+    includes = view.derived(Includes)
+    included = includes.included(path) & includes.paths
+    return tuple(filter(included.__contains__, view.catalog(may_define).get(COMPUTED, ())))
 
 
 @functools.cache
@@ -73,7 +90,6 @@ class File:
         self._view, self._path = view, path
         self._source = _source(view, path) or Source((), complete=False, tokens=0)
         self._names = set(_names(self._source.statements))
-        self._includes = view.derived(Includes)
         self._absent = view.derived(_absent_records)
         self._has_begun = False
         self._other = functools.cache(lambda other: view.derived(File, other))
@@ -85,7 +101,7 @@ class File:
         statements, complete, tokens = self._source
         evaluator = Evaluator(self, BASE_STEPS + STEPS_PER_TOKEN * tokens)
         declared = FileRecords(evaluator, self._find_multiclass)
-        declared.complete = complete and self._path not in self._includes.generating
+        declared.complete = complete and not self._view.ask(includes_generated, (self._path,))
         self._run(filter(_is_plain, statements), declared)
         return declared
 
@@ -130,26 +146,17 @@ class File:
         """The file that has the name, for this one."""
         if name in self._names:
             return self
-        listed = (
-            x for x in self._view.catalog(may_define).get(name, ()) if x in self._includes.paths
-        )
+        view = self._view
+        listed = (x for x in view.catalog(may_define).get(name, ()) if view.ask(is_tied, (x,)))
         homes = [x for x in (*listed, UPSTREAM) if name in self._other(x)._names]
         if len(homes) < 2:
             return self._other(homes[0]) if homes else None
-        chosen = self._includes.choose(self._path, homes)
-        return self._other(
-            chosen or (UPSTREAM if UPSTREAM in homes else closest(self._path, homes))
-        )
+        seen = view.ask(chosen, (self._path, tuple(homes)))
+        return self._other(seen or (UPSTREAM if UPSTREAM in homes else closest(self._path, homes)))
 
     @functools.cached_property
     def _computing(self) -> list[File]:
-        """The files that compute names, of itself and those that it includes.
-
-        One that includes it may need it whole, so the result would depend on which is asked first.
-        """
-        included = self._includes.included(self._path) & self._includes.paths
-        paths = self._view.catalog(may_define).get(COMPUTED, ())
-        return [self._other(path) for path in paths if path in included]
+        return list(map(self._other, self._view.ask(computing, (self._path,))))
 
 
 def _is_plain(statement: Statement) -> bool:

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
+from itertools import groupby
 
 from docwitness_rules.changes.removal import merged
 from docwitness_rules.checks.kernel.definitions.catalogs import cpp_strings
@@ -60,7 +61,9 @@ TWO_LINES = 2000
 @lru_cache(maxsize=8)
 def _after_prefix(dialects: frozenset[str]) -> re.Pattern[str]:
     """The `.` or `<` after a dialect's name. To look back from there is many times faster."""
-    behind = (rf"(?<=\b({re.escape(name)}).)" for name in sorted(dialects))
+    # What a look back matches must have one length.
+    groups = groupby(sorted(dialects, key=len, reverse=True), len)
+    behind = (rf"(?<=\b({'|'.join(map(re.escape, names))}).)" for _, names in groups)
     return re.compile(rf"[.<](?=\w)(?:{'|'.join(behind) or '(?!)'})")
 
 

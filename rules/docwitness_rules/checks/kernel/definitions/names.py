@@ -85,7 +85,7 @@ def _misspelt_prefixes(context: Context) -> Iterator[Verdict]:
         if prefix in context.dialects or prefix in UPSTREAM_DIALECTS or context.is_loose(statement):
             continue
         dialect = context.evidence.ask(catalog.dialect_spellings).get(catalog.plain_name(prefix))
-        if not dialect or name not in context.evidence.ask(catalog.names_in, dialect, "op").names:
+        if not dialect or dialect not in context.evidence.ask(catalog.dialects_with, name, "op"):
             continue
         start, end, meant = statement.name_start, statement.name_end, f"{dialect}.{name}"
         described = context.documented_at(start)
@@ -123,9 +123,9 @@ def _mentions(context: Context) -> Iterator[Mention]:
 def _judge(context: Context, mention: Mention) -> Verdict | None:
     start, full_name, kind, _ = mention
     dialect, _, name = full_name.partition(".")
-    known, complete = context.evidence.ask(catalog.names_in, dialect, kind)
-    if name in known:
+    if dialect in context.evidence.ask(catalog.dialects_with, name, kind):
         return Holds(full_name)
+    known, complete = context.evidence.ask(catalog.names_in, dialect, kind)
     if not known or PLACEHOLDER.search(name) or _is_family(context, mention, known):
         return None
     if _is_something_else(context, mention, known):
@@ -263,11 +263,8 @@ def _defined_in_cpp(context: Context, mention: Mention, meant: str | None) -> st
 def _other_dialects(context: Context, mention: Mention) -> list[str]:
     """Those that have the name."""
     name = mention.full_name.partition(".")[2]
-    return [
-        other
-        for other in sorted(context.dialects)
-        if name in context.evidence.ask(catalog.names_in, other, mention.kind).names
-    ]
+    having = context.evidence.ask(catalog.dialects_with, name, mention.kind)
+    return [other for other in having if other in context.dialects]
 
 
 def _meant(context: Context, mention: Mention, known: tuple[str, ...]) -> str | None:

@@ -73,16 +73,15 @@ def check_passes(context: Context) -> Iterator[Verdict]:
         return
     passages = (x for x in document.passages if "-" in x.text)
     uses = [use for passage in passages for use in _uses(passage.text, passage.start)]
-    if not uses:
-        return
-    known, complete = context.evidence.ask(catalog.names_in, "", "pass")
     for use in uses:
-        if use.name in known:
+        if "" in context.evidence.ask(catalog.dialects_with, use.name, "pass"):
             yield Holds(use.name)
             passes = context.evidence.ask(catalog.named, use.name, "pass") if use.options else ()
             if len(passes) == 1 and passes[0].complete:
                 yield from _check_options(context, use, passes[0])
-        elif known and _looks_own(context, use, known):
+            continue
+        known, complete = context.evidence.ask(catalog.names_in, "", "pass")
+        if known and _looks_own(context, use, known):
             yield _unknown(context, use, known, complete)
 
 
