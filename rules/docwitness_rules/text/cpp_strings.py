@@ -22,9 +22,13 @@ PLAIN_STRING = r'"(?P<plain>(?>[^"\\\n]++|\\(?s:.))*+)"?'
 CHARACTER = r"'(?:[^'\\\n]|\\[^\n][^'\n]{0,8})'"
 LITERAL = lazy_regex(rf"\s*+(?:{_RAW}|{PLAIN_STRING})")
 OPENINGS = 'u8R"', 'R"', '"'
-# Up to the next string or bracket. Brackets that hold neither are passed over.
-_CODE = r"""[^(){}"']"""
-NEXT_TOKEN = lazy_regex(rf"(?>{_CODE}++|\({_CODE}*+\)|{CHARACTER}|')*+(?s:(.))")
+# A literal that stands alone and has no space is no documentation.
+_ONE_WORD = r'(?<!R)"[^"\\\n ]*+"(?!\s*+(?:u8)?R?")'
+_CODE = rf"""[^(){{}}"']++|{_ONE_WORD}|{CHARACTER}|'"""
+_FLAT_BRACKETS = rf"[({{](?>{_CODE})*+[)}}]"
+_BRACKETS = rf"[({{](?>{_CODE}|{_FLAT_BRACKETS})*+[)}}]"
+# Up to the next other string, or bracket that may hold one.
+NEXT_TOKEN = lazy_regex(rf"(?>{_CODE}|{_BRACKETS})*+(?s:(.))")
 
 # `DOC`, `pbdoc`, `mydelimiter` as pybind11's manual has it, and their like.
 _DOC_DELIMITER = r"\w{0,13}doc(?:s|str(?:ing)?)?_*|rst|mydelimiter"
@@ -50,7 +54,8 @@ DOC_HINTS = (
 )
 MARKS = Searcher([BINDING_MARK, SCHEMA_MARK, *DOC_HINTS], literal=False)
 
-SPHINX_MARKUP = lazy_regex(r"(?m)^[ \t]*+(?::param |Args: *+$|\.\. [\w-]++::)|:: *+$")
+SPHINX_LINE = lazy_regex(r"(?m)\n[ \t]*+(?::param |Args: *+$|\.\. [\w-]++::)")
+OPENS_A_LITERAL = lazy_regex(r"(?m):: *+$")
 TWO_WORDS = lazy_regex(r"[A-Za-z][,.:]?\s++[A-Za-z]")
 ESCAPE = lazy_regex(r"\\(?s:.)")
 # Room for the name of a call or a variable, with template arguments.
@@ -167,4 +172,5 @@ def _is_prose(body: str) -> bool:
 
 
 def _markup(body: str, binds: bool) -> Markup:
-    return "docstring" if binds or SPHINX_MARKUP.search(body) else "markdown"
+    is_sphinx = binds or SPHINX_LINE.search(f"\n{body}") or OPENS_A_LITERAL.search(body)
+    return "docstring" if is_sphinx else "markdown"
