@@ -116,7 +116,7 @@ class Calls:
         given = [value for value in (receiver, *values) if value.has_type]
         is_simple = len(given) == 1 and (given[0] is receiver or len(values) == 1)
         # `x.view({-1, 3})` keeps the type, but not the shape.
-        is_reshaped = self.logic.sampling and values and receiver.has_type
+        is_reshaped = self.logic.sampling and values and callee.name == "view"
         if is_reshaped or not (is_simple and given[0].is_tensor):
             return None
         owner = callee.qualifier[-1:] if isinstance(callee, Name) else ()

@@ -23,3 +23,4 @@ def test_a_participle_is_made_of_a_name_in_the_code():
     comment = "// Unclocked assertions are sampled at once.\n"
     assert scan_files({"a.cpp": f"{comment}int clock;\n"}, "spelling").findings == []
     assert scan_files({"a.cpp": f"{comment}int lock;\n"}, "spelling").findings
+    assert scan_files({"a.cpp": "// The eraseing area.\nint erase;\n"}, "spelling").findings

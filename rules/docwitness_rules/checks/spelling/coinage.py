@@ -7,7 +7,8 @@ from docwitness_rules.checks.spelling.usage import Usage
 from docwitness_rules.lazy_regex import lazy_regex
 
 INFLECTED = lazy_regex(r"(?:un|re|de)?([a-z]{4,}?)(?:e?s|ed|ing)")
-PARTICIPLE = lazy_regex(r"(?P<prefix>un|re|de)?(?P<stem>[a-z]{3,})(?:ed|ing)")
+# `unclocked` of `clock`, and `muxed` of `mux`, which takes an ending without any change.
+PARTICIPLE = lazy_regex(r"(?:un([a-z]{4,})|([a-z]{2,}x))(?:ed|ing)")
 PREFIXED = lazy_regex(r"(?:un|re|de|pre|non|sub)([a-z]{4,})")
 
 
@@ -34,9 +35,8 @@ def _stems(typed: str, suspect: Suspect) -> list[str]:
     # A typo in the ending, as in `flattend`, leaves the stem whole.
     if (match := INFLECTED.fullmatch(typed)) and not meant.startswith(typed[: match.end(1)]):
         stems += [stem for stem in (match[1], f"{match[1]}e") if not is_english(stem)]
-    # `muxed` of `mux`, and `unclocked` of `clock`.
-    if (match := PARTICIPLE.fullmatch(typed)) and (stem := match["stem"]) not in meant:
-        stems += [stem] if is_english(stem) or is_in_use(stem) else []
+    if (match := PARTICIPLE.fullmatch(typed)) and (stem := match[1] or match[2]) not in meant:
+        stems += [stem] if is_in_use(stem) else []
     if (match := PREFIXED.fullmatch(typed)) and is_english(match[1]) and match[1] not in meant:
         stems.append(match[1])
     return stems
