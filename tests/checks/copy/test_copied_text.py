@@ -258,3 +258,9 @@ def test_an_operator_is_what_its_twin_says():
 
 def test_a_banner_without_a_final_newline():
     assert found("Pool.cpp", "//===- Conv.cpp - Pooling -----===//") == ["Conv.cpp"]
+
+
+@pytest.mark.parametrize(("summary", "count"), [("Check it against", 0), ("Check it on", 1)])
+def test_a_summary_may_name_the_sibling_that_it_is_measured_by(summary, count):
+    source = "".join(f'def add_{x}():\n    """{summary} the CPU."""\n' for x in ("cpu", "gpu"))
+    assert len(scan_files({"a.py": source}, "copy").findings) == count

@@ -126,3 +126,9 @@ def test_only_a_header_is_in_the_manual(path, count):
 @pytest.mark.parametrize(("words", "count"), [("AS IS", 0), ("as it is", 1)])
 def test_the_quotes_of_a_licence_are_left_alone(words, count):
     assert len(found({**SPHINX, "docs/a.rst": f"It is provided ``{words}'' by us.\n"})) == count
+
+
+@pytest.mark.parametrize(("setting", "wrong"), [("rst_epilog", []), ("project", [("|k|", None)])])
+def test_an_epilog_may_define_a_short_substitution(setting, wrong):
+    files = {"docs/conf.py": f'{setting} = ".. |k| replace:: Kern"\n', "docs/a.rst": "Use |k|.\n"}
+    assert found(files) == wrong

@@ -52,6 +52,10 @@ HEAD = lazy_regex(r"\W*+(?:template\s*+<[^{;]{0,2000}?>\s*\n)?((?>[^({;:=/#]{1,3
 CLASS, STRUCT, TOP_FUNCTION = (
     lazy_regex(rf"{word} (?:[A-Z_]++ (?=\w))?(\w++)") for word in ("class", "struct", r"\ndef")
 )
+COMPARED = lazy_regex(
+    r"(?i)\b(?:against|than|(?:must|should) match|compared? (?:to|with)|same (?:\w++ )?as)"
+    r"\s++(?:the\s++)?\Z"
+)
 NEXT_LINE = lazy_regex(r"[ \t]*+\n[ \t]*+")
 MAX_NAME_CHARACTERS = 100
 
@@ -175,6 +179,7 @@ def _siblings_word(own: Copy, sibling: Copy, document: Document) -> re.Match[str
     words = [word for word in WORD.finditer(own.text) if says(word[0], their_word)]
     # Not the end of "the object's".
     words = [word for word in words if not own.text.endswith("'", 0, word.start())]
+    words = [word for word in words if not is_compared(own.text, word.start())]
     said = words_of(own.text)
     # Four letters are enough of a stem for `inverse` to be found in `inverts`.
     if not words or any(word.startswith(my_word[:4]) for word in said):
@@ -187,6 +192,11 @@ def _siblings_word(own: Copy, sibling: Copy, document: Document) -> re.Match[str
         return None
     names_function = own.owner.kind == "function" and mine == own.owner.name
     return None if names_function and not _are_alternatives(pair, document) else words[0]
+
+
+def is_compared(text: str, start: int) -> bool:
+    """A text rightly names the sibling that it is measured by: "against the CPU reference"."""
+    return bool(COMPARED.search(text, max(start - MAX_NAME_CHARACTERS, 0), start))
 
 
 def _siblings_words(own: Copy, mine: str, theirs: str, document: Document) -> re.Match[str] | None:

@@ -15,7 +15,7 @@ from docwitness_rules.verdicts import Contradicted, Place, Undecided, Verdict
 
 _PAST = (
     r"before(?=\W*+$)|old(?:er)?|previous(?:ly| versions?)|formerly|legacy|deprecated|removed"
-    r"|no longer|instead of(?=\W*+$)|prior to v?\d|migrat\w+"
+    r"|no longer|instead of(?=\W*+$)|prior to v?\d|v?\d\.x(?=\W*+$)|migrat\w+"
     r"|(?<!\bis )(?<!\bare )(?<!\bbe )(?<!, )used to"
 )
 _WRONG = (

@@ -12,6 +12,7 @@ from docwitness_rules.checks.reference.symbols import look_up_own_symbol, look_u
 from docwitness_rules.code.resolution import FOREIGN, Origin, resolver_for
 from docwitness_rules.document import Document
 from docwitness_rules.evidence import Evidence
+from docwitness_rules.languages import BY_TAG
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.text.page import Page
 from docwitness_rules.verdicts import Verdict
@@ -24,6 +25,7 @@ DEFINITION_ROLES = frozenset(("class", "func", "meth", "exc"))
 # These are also put on parameters, values and other projects' modules.
 LOOSE_ROLES = frozenset(("mod", "attr", "data", "const", "obj", "any"))
 PYTHON_NAME = lazy_regex(r"\.?[A-Za-z_]\w*+(?>\.\w++)*+")
+DEFINED = lazy_regex(r"(?<=[\w>&*]) (?<!return )[&*]?(?>\w++::)*+(\w++)\(")
 CPP_NAME = lazy_regex(r"[A-Za-z_]\w*+(?>::\w++)*+")
 
 
@@ -55,6 +57,8 @@ def _is_local(mention: Mention, document: Document, evidence: Evidence) -> bool:
     name = re.escape(mention.name)
     if re.search(rf"""\b(?:def|class) {name}\b|["']{name}["']""", document.text):
         return True
+    if mention.name.rpartition("::")[2] in document.derived(_shown_in_cpp):
+        return True
     doc = document.page.prose_at(mention.start).start
     symbols = document.outline.symbols if document.language == "python" else ()
     if not (documented := next((symbol for symbol in symbols if symbol.doc == doc), None)):
@@ -66,6 +70,12 @@ def _is_local(mention: Mention, document: Document, evidence: Evidence) -> bool:
         return False
     member = ".".join((*owner, mention.name))
     return resolver_for("python", evidence).resolve(member, Origin(document.path)).reason == FOREIGN
+
+
+def _shown_in_cpp(document: Document) -> set[str]:
+    """The functions that a tutorial's C++ defines."""
+    blocks = (block for block in document.blocks if BY_TAG.get(block.tag.lower()) == "cpp")
+    return {name for block in blocks for name in DEFINED.findall(block.text)}
 
 
 def _mentions(page: Page) -> Iterator[Mention]:

@@ -29,6 +29,7 @@ UNSEEN = "is in the code, but its definition was not found"
 MAX_FILES = 50
 SOURCES = ".cc", ".cpp", ".cxx", ".cu"
 MADE_OF_A_RECORD = lazy_regex(r"\A(?:create|register)|(?:Adaptor|Options)\Z")
+MACRO_ARGUMENT = lazy_regex(r"\((?<=[A-Z]{2}\()(\w{3,}+)[,)]")
 TYPES = "class", "enum", "alias"
 
 
@@ -148,8 +149,11 @@ class CppResolver(Resolver):
         # A base that is a template's parameter may be any class, whatever else has its name.
         if not set(symbol.bases).isdisjoint(symbol.type_parameters):
             results.append(unknown(name, FOREIGN_BASE))
+        body = self.source(owner.path, symbol.body)
         # The rows of a `.def` file, or what TableGen writes, may have any name.
-        if "#include" in self.source(owner.path, symbol.body):
+        # And `DECLARE_RELEASE(Session)` may paste `ReleaseSession` together.
+        stems = MACRO_ARGUMENT.findall(body) if symbol.open else ()
+        if "#include" in body or any(name.endswith(stem) for stem in stems if stem != symbol.name):
             results.append(unknown(name, FOREIGN_BASE))
         # The compiler makes constructors, destructors and some operators.
         if symbol.open or name.lstrip("~") in (symbol.name, "operator"):

@@ -129,6 +129,9 @@ def _doubt(call: Call, signature: Signature, faults: list[Fault], evidence: Evid
     is_lacking = faults[0].message.startswith(LACKING)
     if is_lacking and parsed.snippet.kind == "block" and "(...)" in parsed.snippet.code:
         return "the example leaves out the arguments of other calls too"
+    lacked = faults[0].message.count(",") if is_lacking else 0
+    if parsed.snippet.kind == "block" and not node.args and 0 < len(node.keywords) < lacked:
+        return "the example may show only the keywords that it is about"
     is_bare = not node.args and not node.keywords
     if is_bare and parsed.snippet.kind == "block" and node.col_offset == 0:
         return "the example may only name it"

@@ -163,6 +163,8 @@ def across_pages(text: Rst, evidence: Evidence) -> Findings:
             yield text.finding(RULE, (inline.start, inline.end), message)
     for match in text.plain_matches(RST_SUBSTITUTION) if "|" in text.text else ():
         name = text.text[slice(*match.span("name"))]
+        if name.isalpha() and "prolog" in text.generators:
+            continue
         # Dashes between bars are a table that was drawn by hand.
         if name.strip("-:= ") and not SUPPLIED.fullmatch(name) and not is_defined(label_key(name)):
             message = f"reST takes `|{name}|` for a substitution, and nothing defines it"

@@ -31,6 +31,7 @@ CONSTANTS = frozenset(
     """true false nullptr null nullopt this void int float double bool char half auto const long
     short unsigned signed static inline stdin stdout stderr errno cin cout cerr nan inf""".split()
 )
+SIZED_TYPE = lazy_regex(r"(?:u?(?:int|char|short|long)|b?float|double|half)\d++(?:_t)?")
 COMPARISON = lazy_regex(r"(?i)\b(?:same(?: \w+){0,2} as|match(?:es)?)(?: the)?\s*\Z")
 # A member or a function that the file uses, though another may define it.
 USED = lazy_regex(r"[.>](\w++)|\b(\w++)\(")
@@ -53,7 +54,7 @@ def judge(signature: Signature) -> Iterator[Verdict]:
         if name in signature.parameters:
             yield Holds(name)
             continue
-        if name in CONSTANTS or not re.fullmatch(style, name):
+        if name in CONSTANTS or SIZED_TYPE.fullmatch(name) or not re.fullmatch(style, name):
             continue
         compared = bool(COMPARISON.search(doc.text[max(mention.start() - 40, 0) : mention.start()]))
         new = _meant(name, start, mentioned, signature)

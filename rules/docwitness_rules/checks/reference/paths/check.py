@@ -9,7 +9,7 @@ from docwitness_rules.checks.reference import (
     FILE_COMMAND_MARKS,
     PICTURE_MARKS,
 )
-from docwitness_rules.checks.reference.context import is_test_directive, is_vendored
+from docwitness_rules.checks.reference.context import COMMENTED_OUT, is_test_directive, is_vendored
 from docwitness_rules.checks.reference.lookups import Lookup, undecided
 from docwitness_rules.checks.reference.paths.addresses import (
     address_verdicts,
@@ -60,6 +60,8 @@ REPOSITORY = lazy_regex(r"github\.com/([\w-]++/[\w.-]++)/?[)>`_]*+ repo")
 # A name such as PyTorch, which no ordinary word is spelled like.
 IN_A_PROJECT = lazy_regex(r"`*+ (?:in|of|from) ([A-Z][a-z]++[A-Z][A-Za-z]++)(?=[.,;)]\B|\s*+\Z)")
 MADE_OR_REMOTE = lazy_regex(r"\b(?:cp|ln -s) (?:-\w++ )?[^\s-]\S*+ ++\Z|\b(?:s?cp|rsync) .*\w:\Z")
+NAMES_A_TEST = lazy_regex(r"\bctest .*-[RE] [\"']?\Z")
+SWITCHED_OFF = lazy_regex(r"(?m)^[ \t]*+# ?include [\"<]\Z")
 # What a paragraph supposes holds to its end, a few sentences on.
 SUPPOSES = lazy_regex(r"(?i)\b(?:suppos(?:e|ing)|let(?:'s| us) (?:say|assume)|imagine|say you)\b")
 SUPPOSES_CHARACTERS = 400
@@ -190,6 +192,9 @@ def _exemption(
         return undecided("is named as a thing of the past")
     if reason := why_not_current(text, start, end):
         return undecided(reason)
+    is_include = SWITCHED_OFF.search(text, max(start - COMMAND_CHARACTERS, 0), start)
+    if is_include and passage.kind == "comment":
+        return COMMENTED_OUT
     if REPORTED_LINE.match(text, end) and _is_in_a_block(document, passage.start + start):
         return undecided("is quoted from a program's output")
     link = ADDRESS.match(text, end)
@@ -220,6 +225,8 @@ def _exemption(
         return undecided("may be another project's")
     if MADE_OR_REMOTE.search(text, max(start - RUNS_CHARACTERS, 0), start):
         return undecided("is the target of a copy, or lies on another machine")
+    if NAMES_A_TEST.search(text, max(start - RUNS_CHARACTERS, 0), start):
+        return undecided("is the name of a test")
     if SUPPOSES.search(text[max(start - SUPPOSES_CHARACTERS, 0) : start].rpartition("\n\n")[2]):
         return undecided("may be an example or output")
     included = bool(INCLUDE.search(text, max(start - COMMAND_CHARACTERS, 0), start))

@@ -1,5 +1,6 @@
 """Decides the links of a page that stay in the repository: first the path, then the anchor."""
 
+import re
 from collections.abc import Iterator
 
 from docwitness_rules.checks.reference.anchors.cross_references import sphinx_features
@@ -118,6 +119,9 @@ def _exemption(
         return undecided("may be an item of the crate, to which rustdoc links by name")
     if link.kind == "page" and _may_be_in_another_manual(evidence, document, path):
         return undecided("may be another project's")
+    notebook = evidence.document(document.path) if document.path.endswith(".ipynb") else None
+    if notebook and re.search(rf"save\w*+\(\W{{1,2}}{re.escape(path)}", notebook.text):
+        return MADE_BY_THE_BUILD
     # Sphinx's configuration is itself a script that names the file.
     if document.language == "python":
         return None
