@@ -115,13 +115,13 @@ class LocalWorkspace(Workspace):
 
         if self._cache:
             self._cache.close()
-        self._is_sharing = True
+        self._is_sharing, self.is_forking = True, _may_fork()
         try:
             others = min(_processes(), len(items) - first) - 1
-            workers = (forked if _may_fork() else spawned)(job, others)
+            workers = (forked if self.is_forking else spawned)(job, others)
             return share(job, workers, range(first, len(items)), report)
         finally:
-            self._is_sharing = False
+            self._is_sharing = self.is_forking = False
 
     def _report(self, done: int, total: int) -> None:
         if self._progress:

@@ -137,6 +137,23 @@ def test_a_few_files_are_shared_once_they_prove_slow(monkeypatch, seconds, proce
     assert shown[-1] == (40, 40)
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks")
+def test_a_rehearsal_leaves_no_trace_in_the_report(repo, tmp_path, monkeypatch):
+    # Apart from the others, each page would have a dead link and a typo.
+    pages = {f"{n}.md": f"See [it]({(n + 1) % 99}.md) for the pendng rows.\n" for n in range(99)}
+    repo.commit(pages | {"bad.md": "We recieve it.\n"})
+    monkeypatch.setattr(workspace, "_processes", lambda: 1)
+    expected, rehearse, rehearsals = docwitness.scan(repo.path), ledger.rehearse, []
+    monkeypatch.setenv("DOCWITNESS_HOME", str(tmp_path / "other"))
+    monkeypatch.setattr(workspace, "MIN_FILES_TO_FORK", 50)
+    monkeypatch.setattr(workspace, "_may_fork", lambda: True)
+    monkeypatch.setattr(workspace, "_processes", lambda: 2)
+    monkeypatch.setattr(ledger, "rehearse", lambda *a: rehearsals.append(rehearse(*a)))
+    assert docwitness.scan(repo.path) == expected
+    assert "bad.md" in [finding.path for finding in expected.findings]
+    assert len(rehearsals) == 1
+
+
 def test_a_pools_worker_may_call_us(tmp_path):
     for number in range(workspace.MIN_FILES_TO_FORK):
         (tmp_path / f"{number}.txt").write_text("We recieve it.\n" * (number == 7))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple, Protocol
 
 from docwitness_rules.document import Document
@@ -60,14 +60,20 @@ def empty_state(tree: Files, catalog: Catalog[Any]) -> CatalogState:
 
 
 def read_keys(
-    tree: Files, wanted: Mapping[Catalog[Any], Collection[str]], *, history: bool
+    tree: Files,
+    wanted: Mapping[Catalog[Any], Collection[str]],
+    *,
+    history: bool,
+    warm_up: Callable[[], None] | None,
 ) -> dict[Catalog[Any], Reading]:
-    """In one pass over the files, with the history beside them."""
+    """In one pass over the files, with the history and `warm_up` beside them."""
 
     def read(paths: Sequence[str]) -> list[tuple[str, str, str | Failure | None]]:
         if history and paths[-1] == unread[-1]:
             # A worker takes the last batch first. It caches the history while others read files.
             tree.snapshot.former_paths()
+        if warm_up and paths[0] == unread[0] and tree.workspace.is_forking:
+            warm_up()
         tree.snapshot.prefetch(paths)
         return [
             (catalog.name, path, _keys(tree, catalog, path))

@@ -9,6 +9,7 @@ from docwitness_rules.engine.answers import Answers, Readers, take_edges
 from docwitness_rules.engine.catalogs import Reading
 from docwitness_rules.engine.checking import NOTHING, Outcome, Result, check_files
 from docwitness_rules.engine.reads import Node
+from docwitness_rules.engine.rehearsal import rehearse
 from docwitness_rules.engine.shards import ShardedMap
 from docwitness_rules.engine.tree import Tree
 from docwitness_rules.engine.workspace import BATCH_FILES
@@ -68,7 +69,7 @@ class _Checked(NamedTuple):
 
 
 class _Batch(NamedTuple):
-    """All that a worker process sends back."""
+    """All that a worker process sends back. The main one also numbers its edges as it goes."""
 
     results: list[_Checked]
     readers: Readers
@@ -153,7 +154,11 @@ class Ledger:
             checks = [check for checks, _ in work.scopes for check in checks]
             with tree.open.keeping(set(paths)):
                 tables = (resolve(name) for check in checks for name in check.tables)
-                tree.prepare(tables, history=any(check.history for check in checks))
+                tree.prepare(
+                    tables,
+                    history=any(check.history for check in checks),
+                    warm_up=functools.partial(rehearse, tree, work.due),
+                )
         sides = [side for side in (tree, tree.head, tree.base) if side]
 
         def check_batch(batch: Sequence[str]) -> list[_Batch]:
@@ -164,7 +169,7 @@ class Ledger:
             checked = check_files(tree, due)
             results = [self._checked(tree, p, kept[p] | checked.get(p, {})) for p in batch]
             if not tree.workspace.in_worker:
-                return [_Batch(results, {}, [])]
+                return [_Batch(results, take_edges(tree), [])]
             news = _Batch(results, take_edges(tree), [dict(side.readings) for side in sides])
             for side in sides:
                 side.readings.clear()

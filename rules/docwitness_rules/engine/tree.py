@@ -137,7 +137,13 @@ class Tree:
             (self.head if catalog.from_head and self.head else self).failures.update(failures)
         return self.catalogs[catalog.name].values
 
-    def prepare(self, catalogs: Iterable[Catalog[Any]], *, history: bool = False) -> None:
+    def prepare(
+        self,
+        catalogs: Iterable[Catalog[Any]],
+        *,
+        history: bool = False,
+        warm_up: Callable[[], None] | None = None,
+    ) -> None:
         """Bring catalogs up to date in one pass over the files, and read history beside them."""
         missing = [catalog for catalog in set(catalogs) if catalog.name not in self.catalogs]
         if self.head and (shared := [catalog for catalog in missing if catalog.from_head]):
@@ -150,7 +156,7 @@ class Tree:
         }
         known = {catalog: self.readings.pop(catalog.name, {}) for catalog in starts}
         unread = {c: start.stale.difference(known[c]) for c, start in starts.items()}
-        for catalog, read in read_keys(self, unread, history=history).items():
+        for catalog, read in read_keys(self, unread, history=history, warm_up=warm_up).items():
             state = updated(catalog, starts[catalog], known[catalog] | read)
             self.catalogs[catalog.name] = state
             if self.workspace.in_worker:

@@ -26,6 +26,8 @@ class Workspace:
     proves_safety = True
     # True in a process that `map` has started.
     in_worker = False
+    # True while `map` has workers that are copies of this process, as its next ones will be.
+    is_forking = False
 
     def __init__(self) -> None:
         self._values: dict[str, Any] = {}

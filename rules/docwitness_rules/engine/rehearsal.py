@@ -1,0 +1,33 @@
+"""Warms this process up, while workers read the catalogs, for those that it will fork next.
+
+Checks import modules, compile patterns and load data on first use. Each worker would do all of that
+again, which is a tenth of a small repository's spelling.
+"""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+
+from docwitness_rules.engine.checking import check_files
+from docwitness_rules.engine.tree import Tree
+from docwitness_rules.engine.workspace import Workspace
+from docwitness_rules.errors import UnreadableError
+from docwitness_rules.rule import Check
+from docwitness_rules.snapshot import Edited, Snapshot
+
+# The sample is checked twice, so more or larger files cost more than they save.
+SAMPLED_FILES, MAX_SAMPLED_BYTES = 40, 8000
+
+
+def rehearse(tree: Tree, due: Mapping[str, Sequence[Check]]) -> None:
+    """Check a sample of the files as a tree of their own, and drop the results."""
+    paths = sorted(path for path, checks in due.items() if checks)
+    paths = paths[:: len(paths) // SAMPLED_FILES + 1]
+    tree.snapshot.prefetch(paths)
+    sample = {}
+    for path in paths:
+        with suppress(UnreadableError):
+            content = tree.snapshot.read(path)
+            if isinstance(content, bytes) and len(content) <= MAX_SAMPLED_BYTES:
+                sample[path] = content
+    apart = Tree(Edited(Snapshot(), sample), tree.config, Workspace())
+    check_files(apart, {path: due[path] for path in sample})
