@@ -70,4 +70,5 @@ class Paths(NamedTuple):
 
     def ending_with(self, tail: str) -> list[str]:
         named = self.by_name.get(name_of(tail), ())
-        return sorted(path for path in named if f"/{path}".endswith(f"/{tail}"))
+        ending = f"/{tail}"
+        return sorted([path for path in named if path.endswith(ending) or path == tail])

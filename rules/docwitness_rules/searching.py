@@ -1,6 +1,7 @@
 """Looks for many patterns in one pass. Searching for each in turn takes up to ten times as long."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Iterator
 
 import re2
 
@@ -19,3 +20,14 @@ class Searcher:
 
     def found_in(self, data: bytes) -> frozenset[bytes]:
         return frozenset(map(self._patterns.__getitem__, self._automaton.Match(data) or ()))
+
+
+def on_lines_with(
+    clue: re.Pattern[str], pattern: re.Pattern[str], text: str
+) -> Iterator[re.Match[str]]:
+    """The matches of a slow pattern, each of which lies within a line and contains the clue."""
+    end = 0
+    while found := clue.search(text, end):
+        start = text.rfind("\n", 0, found.start()) + 1
+        end = text.find("\n", found.start()) + 1 or len(text)
+        yield from pattern.finditer(text, start, end)

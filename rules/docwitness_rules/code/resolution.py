@@ -60,12 +60,14 @@ def unknown(name: str, reason: str) -> Resolution:
 def any_of(name: str, resolutions: Iterable[Resolution]) -> Resolution:
     """A name is absent only if it is absent from every place that was searched."""
     results = list(resolutions)
+    if len(results) == 1 and results[0].state == "found" and results[0].definitions:
+        return results[0]
     if hits := [d for result in results if result.state == "found" for d in result.definitions]:
         return found(hits)
-    doubts = (result for result in results if result.state == "unknown")
-    # A base that is out of sight may have any member, which outweighs other doubts.
-    doubt = max(doubts, key=lambda result: result.reason == FOREIGN_BASE, default=None)
-    return doubt or absent(name, *dict.fromkeys(d for r in results for d in r.definitions))
+    if doubts := [result for result in results if result.state == "unknown"]:
+        # A base that is out of sight may have any member, which outweighs other doubts.
+        return max(doubts, key=lambda result: result.reason == FOREIGN_BASE)
+    return absent(name, *dict.fromkeys([d for r in results for d in r.definitions]))
 
 
 class Resolver(ABC):
@@ -92,7 +94,7 @@ class Resolver(ABC):
         for name in names:
             if result.state != "found":
                 break
-            result = any_of(name, (self.member(owner, name) for owner in result.definitions))
+            result = any_of(name, [self.member(owner, name) for owner in result.definitions])
         return result
 
     def look_up(self, name: str, origin: Origin) -> Resolution:

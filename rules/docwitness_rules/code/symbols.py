@@ -85,7 +85,8 @@ class Outline(NamedTuple):
     open: bool = False
 
     def find(self, scope: Scope, name: str) -> list[Symbol]:
-        return [symbol for symbol in self.by_name.get(name, ()) if symbol.scope == scope]
+        namesakes = self.by_name.get(name)
+        return [symbol for symbol in namesakes if symbol.scope == scope] if namesakes else []
 
     def members(self, scope: Scope) -> list[Symbol]:
         return [symbol for symbol in self.symbols if symbol.scope == scope]

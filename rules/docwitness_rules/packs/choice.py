@@ -12,6 +12,7 @@ from docwitness_rules.packs.conventions import Conventions
 from docwitness_rules.packs.loading import ALWAYS, LIBRARIES, Pack, built_in, names_of_library
 from docwitness_rules.questions import Keys, Tally, View
 from docwitness_rules.searching import Searcher
+from docwitness_rules.text.hash_comments import LONG_STRING
 from docwitness_rules.text.parts import blanked
 
 if TYPE_CHECKING:
@@ -27,19 +28,14 @@ TOP_BYTES = 4096
 
 def conventions_for(document: Document, evidence: Evidence) -> Conventions:
     """The built-in packs of the repository and of the file's own code, and then the user's."""
+    named = document.derived(_libraries_named)
     chosen = tuple(
         name
         for name in LIBRARIES
-        if evidence.ask(widely_used, name) or name in document.derived(_libraries_used)
+        if evidence.ask(widely_used, name) or (name in named and _uses(document, name, named[name]))
     )
     own = [pack for pack in evidence.config.packs if _is_marked(document, pack)]
     return _conventions(chosen, json.dumps(own))
-
-
-def _libraries_used(document: Document, top: int | None = None) -> list[str]:
-    """Of those whose names stand in its first `top` bytes."""
-    named = _libraries_named(document.data[:top])
-    return [name for name in named if _uses(document, name, named[name])]
 
 
 @functools.lru_cache(32)
@@ -66,7 +62,8 @@ def _share(keys: Keys) -> _Share:
 
 @_share
 def widely_used(document: Document) -> list[str]:
-    return _libraries_used(document, TOP_BYTES)
+    named = _libraries_named(document, TOP_BYTES)
+    return [name for name in named if _uses(document, name, named[name])]
 
 
 def _uses(document: Document, library: str, seen: set[str]) -> bool:
@@ -81,14 +78,16 @@ def _uses(document: Document, library: str, seen: set[str]) -> bool:
         # It may start inside a comment, which only the reader of passages can tell.
         text = blanked(text, [(passage.start, passage.end) for passage in document.passages])
     pattern = _python_use(packages) if is_python else _cpp_use(packages, prefixes)
-    return any(match["use"] for match in pattern.finditer(text))
+    return any(
+        match.lastgroup == "use" or match[0] in prefixes for match in pattern.finditer(f"\n{text}")
+    )
 
 
-def _libraries_named(data: bytes) -> dict[str, set[str]]:
-    """By library, its names that start a word. Most files are so spared a closer reading."""
+def _libraries_named(document: Document, top: int | None = None) -> dict[str, set[str]]:
+    """By library, its names that start a word in the first `top` bytes. Most files have none."""
     searcher, meanings = _name_searcher()
     named: dict[str, set[str]] = {}
-    for pattern in searcher.found_in(data):
+    for pattern in searcher.found_in(document.data[:top]):
         library, name = meanings[pattern]
         named.setdefault(library, set()).add(name)
     return named
@@ -112,13 +111,13 @@ def _any_of(names: tuple[str, ...]) -> str:
 @functools.cache
 def _python_use(packages: tuple[str, ...]) -> re.Pattern[str]:
     """It also matches long strings, so as to step over the examples in them."""
-    long_string = r"""(?P<quotes>\"{3}|'{3})(?s:.*?)(?:(?P=quotes)|\Z)"""
-    statement = rf"^[ \t]*+(?:import|from)[ \t]++{_any_of(packages)}\b"
-    return re.compile(f"(?P<use>{statement})|{long_string}", re.MULTILINE)
+    statement = rf"[ \t]*+(?:import|from)[ \t]++{_any_of(packages)}\b"
+    return re.compile(rf"\n(?P<use>{statement})|{LONG_STRING}")
 
 
 @functools.cache
 def _cpp_use(packages: tuple[str, ...], prefixes: tuple[str, ...]) -> re.Pattern[str]:
     """It also matches comments and strings, so as to step over them."""
-    include = rf'#[ \t]*+include[ \t]*+[<"]{_any_of(packages)}/'
-    return re.compile(rf"(?P<use>{include}|\b{_any_of(prefixes)})|{NOT_STRUCTURE.pattern}")
+    include = rf'#(?P<use>[ \t]*+include[ \t]*+[<"]{_any_of(packages)}/)'
+    words = (rf"{prefix}(?<!\w{prefix})" for prefix in map(re.escape, prefixes))
+    return re.compile("|".join((include, *words, NOT_STRUCTURE.pattern)))

@@ -1,6 +1,7 @@
 """References to paths, anchors and symbols against what the repository holds."""
 
 from docwitness_rules.code.adapters import CODE_LANGUAGES, DOXYGEN_LANGUAGES, tables_of
+from docwitness_rules.code.cpp.marks import CPP_MARKS
 from docwitness_rules.rule import Check
 
 RULES = f"{__name__}.rules"
@@ -69,6 +70,7 @@ CHECKS = (
         triggers=(b"/**", b"/*!", b"///", b"//!"),
         drifts=True,
         tables=tables_of(CODE_LANGUAGES),
+        marks=CPP_MARKS,
     ),
     Check(
         f"{__name__}.roles:check",

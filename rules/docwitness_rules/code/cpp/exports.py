@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from docwitness_rules.code.cpp.marks import EXPORT_MARKS
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.questions import Fact
 
 if TYPE_CHECKING:
     from docwitness_rules.document import Document
 
-MARKS = b"PYBIND11_MODULE", b"NB_MODULE", b"TORCH_LIBRARY", b"_DISPATCH(", b"DISPATCH_TO"
 # `m.def("name", &f)`, `m.impl("name", kCUDA, TORCH_FN(f))` or `OP_DISPATCH(CUDA, "name", f)`.
 _CALL = r"(?:\.def|\.impl|DISPATCH\w*+)\(\s*+(?:\w++,\s*+)?"
 _NAME = r'(?:\w++\()?"(?:\w++::)?(\w++)"\)?,\s*+(?:[\w:]*?\bk[A-Z]\w++,\s*+)?'
@@ -20,7 +20,7 @@ EXPORT = lazy_regex(_CALL + _NAME + _TARGET)
 
 def exports_in(document: Document) -> list[tuple[str, str]]:
     """Each name that Python sees, with the function behind it."""
-    return EXPORT.findall(document.text) if any(mark in document.data for mark in MARKS) else []
+    return [] if document.triggers.isdisjoint(EXPORT_MARKS) else EXPORT.findall(document.text)
 
 
 @Fact

@@ -6,6 +6,7 @@ import functools
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from docwitness_rules.code.cpp import marks
 from docwitness_rules.code.cpp.exports import exports_in
 from docwitness_rules.code.cpp.heads import CACHED_SPELLINGS, STATEMENTS, without_template_arguments
 from docwitness_rules.code.unread import READ, first_unread
@@ -30,14 +31,14 @@ CLASSES = [
     for keyword in ("class", "struct", "union", "enum")
 ]
 BASES = lazy_regex(r"(?<!:):(?!:)")
-NAMED = (
-    ("class", lazy_regex(r"using (\w++)\s*+=")),
-    ("class", lazy_regex(r"typedef [^;{}()]{0,300}?(\w++);")),
-    ("class", lazy_regex(r"\n\} *+(\w++);")),
-    ("module", lazy_regex(r"_MODULE\((\w++)")),
-    ("module", lazy_regex(r"PyInit_(\w++)")),
-    ("macro", lazy_regex(r"define[ \t]++(\w++)")),
-)
+NAMED = {
+    marks.ALIAS: ("class", lazy_regex(r"using (\w++)\s*+=")),
+    marks.TYPEDEF: ("class", lazy_regex(r"typedef [^;{}()]{0,300}?(\w++);")),
+    marks.MODULE: ("module", lazy_regex(r"_MODULE\((\w++)")),
+    marks.INIT: ("module", lazy_regex(r"PyInit_(\w++)")),
+    marks.MACRO: ("macro", lazy_regex(r"define[ \t]++(\w++)")),
+}
+NAMED_AFTER_BODY = lazy_regex(r"\n\} *+(\w++);")
 NAMESPACE = lazy_regex(r"namespace(?<!using namespace)\s++([\w:]++)")
 # In `struct std::hash<Tile> {`, the namespace is no class.
 OWN_NAME = lazy_regex(r"\b\w++(?!\s*+::)")
@@ -61,7 +62,9 @@ def candidates(document: Document) -> set[str]:
     if document.language != "cpp":
         names = *GENERATED_TYPE.findall(text), *RECORD.findall(text)
         return {f"generated {name}" for name in names}
-    keys = {f"{kind} {name}" for kind, pattern in NAMED for name in pattern.findall(text)}
+    named = (NAMED[mark] for mark in NAMED if mark in document.triggers)
+    keys = {f"{kind} {name}" for kind, pattern in named for name in pattern.findall(text)}
+    keys.update(f"class {name}" for name in NAMED_AFTER_BODY.findall(text))
     keys.update(f"namespace {name}" for name in WORD.findall(" ".join(NAMESPACE.findall(text))))
     keys.update(f"export {name}" for name, _ in exports_in(document))
     heads = _block_heads(text)

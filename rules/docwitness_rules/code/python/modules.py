@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import functools
+
 from docwitness_rules.layout import Layout
 from docwitness_rules.pathnames import folder_of, name_of
 from docwitness_rules.questions import Question, View
@@ -23,6 +25,7 @@ def is_package(path: str) -> bool:
     return name_of(path).startswith("__init__.")
 
 
+@functools.lru_cache(2**12)
 def stem_of(path: str) -> str:
     """`a/b` for `a/b.py`, and `a/__init__` for a package."""
     return path.removesuffix(".in").rpartition(".")[0]

@@ -58,10 +58,16 @@ def read_documented(document: Document, docs: Sequence[Prose]) -> list[Symbol]:
     return sorted((s for s in symbols if s.doc in kept), key=lambda symbol: symbol.start)
 
 
+def _heads_read(_: Document) -> dict[int, Symbol]:
+    """One table for each document, by the start of the head, as it is scanned several times."""
+    return {}
+
+
 class _Scanner:
     def __init__(self, document: Document, wanted: list[int] | None) -> None:
         """With `wanted`, it reads only the definitions whose docstrings start at these offsets."""
         self.text, self.code, self.wanted = document.text, document.derived(masked_code), wanted
+        self.heads = document.derived(_heads_read)
         self.symbols: list[Symbol] = []
         self.wildcards: list[str] = []
         self.blocks: list[_Block] = []
@@ -122,7 +128,9 @@ class _Scanner:
         doc_end = doc.end() + 1 if (doc := DOCSTRING.match(self.code, end)) else end
         symbol = None
         if (owner and owner.symbol) or self._is_wanted(header.end(), doc_end):
-            symbol = read_head(self.text, header, scope, end, decorators)
+            if (start := header.start()) not in self.heads:
+                self.heads[start] = read_head(self.text, header, scope, end, decorators)
+            symbol = self.heads[start]
         if symbol and owner:
             owner.constructors.append(symbol.parameters)
         self.blocks.append(_Block(indent, (*scope, name)[-MAX_DEPTH:], is_class, symbol, []))

@@ -1,9 +1,11 @@
 """Follows Python's names through imports, re-exports, stubs and base classes."""
 
 import builtins
+import functools
 import posixpath
 from collections.abc import Iterator
 
+from docwitness_rules.code import adapters
 from docwitness_rules.code.cpp.index import unread_header, words
 from docwitness_rules.code.other_languages import other_words, table_rows
 from docwitness_rules.code.python.hooks import serves_listed_names
@@ -28,6 +30,8 @@ from docwitness_rules.code.resolution import (
     unknown,
 )
 from docwitness_rules.code.symbols import Definition, Outline, Scope, Symbol
+from docwitness_rules.evidence import Evidence
+from docwitness_rules.pathnames import folder_of
 
 DYNAMIC = "may be made at run time"
 # These add no member that documentation would name.
@@ -105,34 +109,8 @@ class PythonResolver(Resolver):
 
     def module(self, dotted: str, importer: str) -> Resolution:
         """What `import dotted` gives in the file `importer`. Leading dots make it relative."""
-        names = [name for name in dotted.split(".") if name]
-        folder = posixpath.dirname(importer)
-        if dots := len(dotted) - len(dotted.lstrip(".")):
-            for _ in range(dots - 1):
-                folder = posixpath.dirname(folder)
-            roots = [folder]
-        else:
-            roots = list(self.evidence.ask(packages, names[0]))
-            # A package needs no `__init__.py`, so a folder above the importer may be one.
-            above = folder.split("/")
-            if not roots and names[1:] and names[0] in above:
-                stem = posixpath.join(*above[: above.index(names[0])], *names)
-                if modules := self._modules(stem):
-                    return found(modules)
-            # A script also sees its neighbours.
-            if not roots and not self.evidence.ask(module_files, f"{folder}/__init__".lstrip("/")):
-                roots = [posixpath.join(folder, names[0])]
-            names = names[1:]
-        modules = [m for root in roots for m in self._modules(posixpath.join(root, *names))]
-        if modules:
-            return found(modules)
-        # Packages also put modules in place as they are imported.
-        outer = [module for root in roots for module in self._modules(root)]
-        return self.descend(found(outer), names) if outer else unknown(dotted, FOREIGN)
-
-    def _modules(self, stem: str) -> list[Definition]:
-        files = self.evidence.ask(module_files, stem.rstrip("/"))
-        return [_module_at(path) for path in files[:1]]
+        nearest, names = self.evidence.shared(_imported_module, dotted, folder_of(importer))
+        return self.descend(nearest, names)
 
     def _look_up(self, name: str, origin: Origin) -> Resolution:
         own = absent(name)
@@ -150,8 +128,9 @@ class PythonResolver(Resolver):
 
     def _member(self, owner: Definition, name: str) -> Resolution:
         if owner.symbol.kind == "module":
-            folder, file = posixpath.split(stem_of(owner.path))
-            inner = self._modules(posixpath.join(folder, name)) if file == "__init__" else []
+            folder, _, file = stem_of(owner.path).rpartition("/")
+            is_package = file == "__init__"
+            inner = _modules(self.evidence, posixpath.join(folder, name)) if is_package else []
             bound = self._in_module(owner, name)
             if not inner:
                 return bound
@@ -164,16 +143,10 @@ class PythonResolver(Resolver):
             return found(hits)
         return any_of(name, [absent(name, owner), *self._inherited(owner, name)])
 
-    def _outlines(self, path: str) -> Iterator[tuple[str, Outline | None]]:
-        """Those of a module's source and of its stub."""
-        for twin in self.evidence.ask(module_files, stem_of(path)):
-            if stem_of(twin) == stem_of(path):
-                yield twin, self.outline(twin)
-
     def _bound(self, path: str, scope: Scope, name: str) -> list[Definition]:
         return [
             definition
-            for twin, outline in self._outlines(path)
+            for twin, outline in self.evidence.shared(_outlines, path)
             if outline
             for number, symbol in enumerate(outline.find(scope, name))
             # A later `name = None` stands in for an import that failed.
@@ -203,7 +176,7 @@ class PythonResolver(Resolver):
         if name.startswith("__") or not self.evidence.ask(module_files, stem_of(module.path)):
             return unknown(name, DYNAMIC)
         results = [absent(name, module)]
-        for path, outline in self._outlines(module.path):
+        for path, outline in self.evidence.shared(_outlines, module.path):
             if outline is None or len(outline.wildcards) > MAX_WILDCARDS:
                 results.append(unknown(name, "may be in a module that cannot be read"))
                 continue
@@ -256,6 +229,45 @@ class PythonResolver(Resolver):
                 yield self.descend(base, [name]) if seen else unknown(name, FOREIGN)
 
 
+def _imported_module(evidence: Evidence, dotted: str, folder: str) -> tuple[Resolution, list[str]]:
+    """The module, or else its package with the names that lead from there to it."""
+    names = [name for name in dotted.split(".") if name]
+    if dots := len(dotted) - len(dotted.lstrip(".")):
+        for _ in range(dots - 1):
+            folder = folder_of(folder)
+        roots = [folder]
+    else:
+        roots = list(evidence.ask(packages, names[0]))
+        # A package needs no `__init__.py`, so a folder above the importer may be one.
+        above = folder.split("/")
+        if not roots and names[1:] and names[0] in above:
+            stem = posixpath.join(*above[: above.index(names[0])], *names)
+            if modules := _modules(evidence, stem):
+                return found(modules), []
+        # A script also sees its neighbours.
+        if not roots and not evidence.ask(module_files, f"{folder}/__init__".lstrip("/")):
+            roots = [posixpath.join(folder, names[0])]
+        names = names[1:]
+    if modules := [m for root in roots for m in _modules(evidence, posixpath.join(root, *names))]:
+        return found(modules), []
+    # Packages also put modules in place as they are imported.
+    outer = [module for root in roots for module in _modules(evidence, root)]
+    return found(outer) if outer else unknown(dotted, FOREIGN), names
+
+
+def _modules(evidence: Evidence, stem: str) -> list[Definition]:
+    files = evidence.ask(module_files, stem.rstrip("/"))
+    return [_module_at(files[0])] if files else []
+
+
+def _outlines(evidence: Evidence, path: str) -> list[tuple[str, Outline | None]]:
+    """Those of a module's source and of its stub."""
+    twins = evidence.ask(module_files, stem := stem_of(path))
+    return [
+        (twin, evidence.fact(adapters.outline, twin)) for twin in twins if stem_of(twin) == stem
+    ]
+
+
 def _furthest(results: list[Resolution], names: list[str], reason: str) -> Resolution:
     """Where all searches failed, the one that got furthest tells which name is missing."""
     if any(result.state != "absent" for result in results):
@@ -266,6 +278,7 @@ def _furthest(results: list[Resolution], names: list[str], reason: str) -> Resol
     return result._replace(reason=reason)
 
 
+@functools.lru_cache(2**12)
 def _module_at(path: str) -> Definition:
     name = posixpath.basename(stem_of(path).removesuffix("/__init__"))
     return Definition(path, Symbol("module", name, (), 0, (0, 0)))

@@ -86,15 +86,17 @@ def _of_module(resolver: PythonResolver, owner: Definition, name: str) -> str | 
     if any(evidence.ask(candidates, f"{EXPORTED}{m}.{name}") for m in (owner.symbol.name, "")):
         return "is put there by the build, as a decorator asks"
     document = evidence.document(owner.path)
+    text = document.text if document else ""
     binds = rf"""(?m)^[ \t]*+{UNOUTLINED}\b{word}\b|^include ["']"""
-    if (document and re.search(binds, document.text)) or _is_filled(resolver, owner):
+    may_bind = name in text or "include " in text
+    if (may_bind and re.search(binds, text)) or _is_filled(resolver, owner):
         return "may be set at run time"
     if not is_package(owner.path):
         return None
     is_mlirs = name in MLIR_MODULES or owner.symbol.name == "dialects"
     is_built = (
         name.endswith(BUILT)
-        or (document and re.search(rf"from \.{word}[ .]", document.text))
+        or any(f"from .{name}{after}" in text for after in " .")
         or evidence.ask(cpp.candidates, f"module {name}")
         or evidence.ask(is_supplied, folder_of(owner.path), name)
         or (is_mlirs and evidence.ask(other_words, "add_mlir_python_modules"))
@@ -131,18 +133,20 @@ def _may_be_a_namesake(
 
 def _is_to_be_written(resolver: PythonResolver, name: str, path: str) -> bool:
     document = resolver.evidence.document(path)
-    files = re.finditer(rf"/{re.escape(name)}\.py\b", document.text) if document else ()
+    if not (document and f"/{name}.py" in document.text):
+        return False
+    files = re.finditer(rf"/{re.escape(name)}\.py\b", document.text)
     return any(is_hypothetical(file.string, *file.span()) for file in files)
 
 
 def _is_attached(resolver: PythonResolver, owners: tuple[Definition, ...], name: str) -> bool:
     """As by `@method_of(Tile)`, by `@public("nn.ops")`, or by `@patch` over `def f(self: Tile)`."""
     names = "|".join(re.escape(owner.symbol.name) for owner in owners)
-    names_owner = re.compile(
+    names_owner = (
         rf"""(?m)^@[\w.]++\(["']?(?:\w++\.)*(?:{names})["']?[,)]|\(self: *+["']?(?:{names})\b"""
     )
     return any(
-        names_owner.search(resolver.source(path, symbol.head))
+        re.search(names_owner, resolver.source(path, symbol.head))
         for path, symbol in resolver.anywhere(name).definitions
         if symbol.modifiers and not symbol.scope
     )

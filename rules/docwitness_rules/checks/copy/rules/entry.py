@@ -57,6 +57,8 @@ def _copied(own: Entry, other: Entry, document: Document) -> Contradicted | None
     if not pair or any(map(VAGUE.fullmatch, pair)):
         return None
     mine, theirs = pair
+    if theirs not in own.text.lower():
+        return None
     said = re.search(rf"(?i)(?<![@\\]p )(?<![\w`]){theirs}s?\b", own.text)
     if not said or theirs in words_of(own.name):
         return None

@@ -1,6 +1,7 @@
 """Parses examples with Python's own parser, and saves what it can of those that it refuses."""
 
 import ast
+import functools
 import re
 import warnings
 from collections.abc import Iterator
@@ -76,6 +77,10 @@ def _parse(code: str) -> list[ast.stmt] | SyntaxError:
         return SyntaxError("cannot be parsed")
 
 
+# Examples repeat their imports and their inputs, and pages repeat examples. Nothing changes these.
+_parse_once = functools.lru_cache(2**10)(_parse)
+
+
 def _doctests(snippets: list[Snippet]) -> Iterator[Parsed]:
     """Many projects put `>>>` before every line, or before the first line of a statement alone."""
     waiting = snippets[::-1]
@@ -87,9 +92,11 @@ def _doctests(snippets: list[Snippet]) -> Iterator[Parsed]:
                 wrong_prompt = more.start
             code, lines = f"{snippet.code}\n{more.code}", snippet.lines + more.lines
             snippet = snippet._replace(code=code, lines=lines, output=more.output)
-        yield _parsed(snippet)._replace(wrong_prompt=wrong_prompt)
+        parsed = _parsed(snippet)
+        yield parsed if wrong_prompt is None else parsed._replace(wrong_prompt=wrong_prompt)
 
 
+@functools.lru_cache(2**10)
 def _is_open(code: str) -> bool:
     code = masked(code, 0).rstrip()
     last = code.rpartition("\n")[2]
@@ -102,10 +109,8 @@ def _goes_on(snippet: Snippet, following: Snippet) -> bool:
     is_blank = not following.code.strip() or following.code.startswith("#")
     in_block = snippet.code.rpartition("\n")[2][:1] in " \t#" and len(snippet.lines) > 1
     in_string = snippet.code.count('"""') % 2 or snippet.code.count("'''") % 2
-    has_block = BLOCK_HEAD.search(masked(snippet.code, 0))
-    continues = (
-        has_block and (CLAUSE.match(following.code) or (is_blank and in_block))
-    ) or in_string
+    may_continue = CLAUSE.match(following.code) or (is_blank and in_block)
+    continues = in_string or (may_continue and BLOCK_HEAD.search(masked(snippet.code, 0)))
     return bool(continues) or _is_open(snippet.code)
 
 
@@ -129,7 +134,7 @@ def _parsed(snippet: Snippet) -> Parsed:
         snippet = snippet._replace(code=code.lstrip(), lines=(snippet.end - len(code.lstrip()),))
         code = snippet.code
     rows = code.encode(errors="replace").decode().split("\n")
-    result = _parse(code)
+    result = _parse_once(code)
     if isinstance(result, SyntaxError) and snippet.language and MAGIC.search(code):
         code = MAGIC.sub(lambda magic: magic[1] + "0" + re.sub(".", " ", magic[2][1:]), code)
         result = _parse(code)

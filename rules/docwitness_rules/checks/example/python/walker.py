@@ -66,12 +66,12 @@ class Walker:
 
     def _visit_all(self, nodes: Iterable[ast.AST]) -> None:
         for node in nodes:
-            self._visit(node)
+            # Most of a long example is its data.
+            if not isinstance(node, ast.Constant):
+                self._visit(node)
 
     def _visit(self, node: ast.AST, use: str = "") -> Value | None:
         match node:
-            case ast.Constant():
-                pass
             case ast.Name():
                 if isinstance(node.ctx, ast.Load):
                     return self._load(node, use)
@@ -80,6 +80,8 @@ class Walker:
                 return self._member(node, self._visit(node.value, "."), use)
             case ast.Call():
                 return self._call(node)
+            case ast.Constant():
+                pass
             case ast.Tuple() | ast.List():
                 self._visit_all(node.elts)
             case ast.Assign():

@@ -13,6 +13,7 @@ from collections.abc import Iterator
 
 from docwitness_rules.checks.example.python.conventions import runs_doctests
 from docwitness_rules.checks.example.python.parsing import Parsed
+from docwitness_rules.code.options.calls import walk
 from docwitness_rules.code.python.statements import masked
 from docwitness_rules.evidence import Evidence
 from docwitness_rules.lazy_regex import lazy_regex
@@ -136,7 +137,7 @@ def _repeated_name(parsed: Parsed) -> Contradicted | None:
     """The parser lets a parameter or a keyword stand twice. The compiler does not."""
     if not REPEATS.search(parsed.snippet.code):
         return None
-    nodes = (node for statement in parsed.statements for node in ast.walk(statement))
+    nodes = (node for statement in parsed.statements for node in walk(statement))
     for node in (x for x in nodes if isinstance(x, ast.Call | ast.ClassDef | ast.arguments)):
         seen = set()
         for each in ast.iter_child_nodes(node):

@@ -14,6 +14,7 @@ from docwitness_rules.document import Document
 from docwitness_rules.evidence import Evidence
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.rule import Example, Rule
+from docwitness_rules.searching import Searcher
 from docwitness_rules.sentences import SENTENCE_END
 from docwitness_rules.verdicts import Contradicted, Holds, Place, Verdict
 
@@ -30,6 +31,8 @@ RULE = Rule(
     ),
 )
 HASH = lazy_regex(COMMIT)
+# Ten times quicker, and few pages have any.
+HASHES = Searcher([rb"[0-9a-f]{40}"], literal=False)
 IS_THE_ONE_TO_USE = lazy_regex(
     r"(?i)\b(?:supported|tested|validated|pinned|requires?|required|currently)\b"
 )
@@ -47,7 +50,7 @@ COMPARISON = lazy_regex(r"[<>]=? |!=|\b(?:if|assert)\b")
 
 def judge(context: Context) -> Iterator[Verdict]:
     evidence, text = context.evidence, context.document.text
-    for match in HASH.finditer(text):
+    for match in HASH.finditer(text) if HASHES.found_in(context.document.data) else ():
         start, end = match.span()
         before = SENTENCE_END.split(text[max(start - CONTEXT_CHARACTERS, 0) : start])[-1].lower()
         after = text[end : end + CONTEXT_CHARACTERS].partition("\n")[0]

@@ -41,7 +41,7 @@ _KEY = r"``?+[a-z][\w-]{2,60}+``?+"
 KEY = lazy_regex(r"`([\w-]++)`")
 # It opens a list item or a row.
 ITEM = lazy_regex(rf"(?m)^( *+[-*+|]) ++\**+({_KEY})")
-ENUMERATION = lazy_regex(rf"(?<=: ){_KEY}(?>,\s++(?:and |or )?{_KEY}){{3,}}+")
+ENUMERATION = lazy_regex(rf": {_KEY}(?>,\s++(?:and |or )?{_KEY}){{3,}}+")
 # A list that is not called so may be of functions, files or packages.
 SAYS_KEYS = lazy_regex(r"(?i)\b(?:options?|keys?|keywords?|settings?)\b")
 LEAD_CHARACTERS = 300

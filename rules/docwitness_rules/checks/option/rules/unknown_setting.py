@@ -21,6 +21,7 @@ from docwitness_rules.evidence import Evidence
 from docwitness_rules.languages import language_of
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.rule import Example, Rule
+from docwitness_rules.searching import on_lines_with
 from docwitness_rules.similarity import nearest
 from docwitness_rules.verdicts import Contradicted, Holds, Undecided, Verdict
 
@@ -43,6 +44,7 @@ _VARIABLE = r"(?i:env(?:ironment)?[ -]var(?:iable)?s?)"
 _MARKUP = r"[`'\"*]"
 # A name with its capitals, wherever it stands. What is around it tells whether it is a setting.
 NAME = lazy_regex(rf"(?<![\w$%{{<./-])(?:-D ?)?{_NAME}")
+IN_NAME = lazy_regex(r"_[A-Z\d]")
 SETTING_BEFORE = lazy_regex(
     rf"(?:-D ?|\bset\(\s*+|\benviron\[[\"']|"
     rf"(?:{_VARIABLE}|\b(?:[Ss]et(?:ting)?|export|option|flag))"
@@ -113,7 +115,7 @@ def _mentions(context: Context) -> Iterator[Mention]:
     if not ANY_NAME.search(document.text):
         return
     for offset, text in ((passage.start, passage.text) for passage in document.passages):
-        for match in NAME.finditer(text) if "_" in text else ():
+        for match in on_lines_with(IN_NAME, NAME, text):
             start, end = match.span(1)
             before = SETTING_BEFORE.search(text, max(start - LEAD_CHARACTERS, 0), start)
             is_assigned = SETTING_AFTER.match(text, end)

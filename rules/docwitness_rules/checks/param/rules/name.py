@@ -211,7 +211,9 @@ def _comment_doubt(name: str, signature: Signature) -> str | None:
     in_head = name in signature.head and re.search(
         rf"\b{re.escape(name)}\b\s*[,)>=#]", signature.head
     )
-    if re.search(rf"\b{re.escape(name)}\b", signature.before_head):
+    if name in signature.before_head and re.search(
+        rf"\b{re.escape(name)}\b", signature.before_head
+    ):
         return "the comment may document a declaration that is commented out"
     if name.isupper() and len(name) > 1 and re.search(rf"\b{name}\b", signature.body):
         return f"`{name}` may be a macro that the build defines"
@@ -235,7 +237,7 @@ def _docstring_doubt(
         return f"`{name}` may be a value or a field of the parameter above"
     if not misspelt and _is_in_another_list(entry, signature):
         return f"`{name}` stands in a list of something else"
-    if re.search(
+    if name in signature.decorators and re.search(
         rf"""[(,]\s*+(?:\w++=)?["']{name}["']|[(,]\s*+{name}=["']""", signature.decorators
     ):
         return f"a decorator names `{name}`, and may accept it"

@@ -11,7 +11,7 @@ EXTENSIONS = frozenset(
 )
 EXTENSION = lazy_regex(rf"\.(?:{'|'.join(sorted(EXTENSIONS))})\b")
 # Starting from the rare character and widening is far faster than trying every word.
-CLUE = lazy_regex(rf"/[\w.]|{EXTENSION.pattern}")
+SLASH = lazy_regex(r"/[\w.]")
 PATH_CHARACTERS = lazy_regex(r"[\w./+-]*+")
 REST_OF_WORD = lazy_regex(r"\S*+")
 # Such as `and/or` and `F16/F32/S8`, but not `src/ops`.
@@ -32,17 +32,19 @@ MAX_ROOT_CHARACTERS = 40
 
 
 def may_have_paths(text: str) -> bool:
-    """Three times quicker than `CLUE`, which starts with either of two characters."""
     return "/" in text or bool(EXTENSION.search(text))
 
 
 def mentions(text: str) -> Iterator[tuple[int, str]]:
     """The offset and the text of each word that may be a path. `/` stands for the checkout."""
     position = 0
-    while clue := CLUE.search(text, position):
-        left = text[max(position, clue.start() - MAX_PATH_CHARACTERS) : clue.start()]
-        start = clue.start() - _length(PATH_CHARACTERS, left[::-1], 0)
-        position = clue.start() + _length(PATH_CHARACTERS, text, clue.start())
+    # `re` finds one character several times faster than either of two.
+    for clue in sorted(map(re.Match.start, (*SLASH.finditer(text), *EXTENSION.finditer(text)))):
+        if clue < position:
+            continue
+        left = text[max(position, clue - MAX_PATH_CHARACTERS) : clue]
+        start = clue - _length(PATH_CHARACTERS, left[::-1], 0)
+        position = clue + _length(PATH_CHARACTERS, text, clue)
         word = text[start:position]
         if word.startswith("//"):
             position += _length(REST_OF_WORD, text, position)
