@@ -9,6 +9,8 @@ import pickle
 import signal
 import subprocess
 import sys
+import threading
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from typing import IO, Any
@@ -17,10 +19,12 @@ Job = Callable[[Any], Any]
 KILLED = "a worker process was killed, perhaps for want of memory; nothing is reported"
 # Holds most results whole, so that a worker goes on before they are read.
 PIPE_BYTES = 2**20
+# At whether the parent is still there.
+SECONDS_BETWEEN_LOOKS = 0.2
 
 
 class Worker:
-    """If its parent dies, it ends by itself once the parts that it was sent are done."""
+    """If its parent dies, it ends by itself."""
 
     def __init__(
         self, requests: IO[bytes], answers: IO[bytes], kill: Callable[[], None], unsent: bytes = b""
@@ -112,7 +116,10 @@ def _spawn(greeting: bytes) -> Worker:
 
 def _serve(job: Job | None, requests: IO[bytes], answers: IO[bytes]) -> None:
     """Without a job, the first request brings it."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # Unlike `SIG_IGN`, a handler is not passed on, so Ctrl-C still ends a git that it started.
+    if signal.getsignal(signal.SIGINT) != signal.SIG_IGN:
+        signal.signal(signal.SIGINT, lambda *_: None)
+    threading.Thread(target=_end_with, args=(os.getppid(),), daemon=True).start()
     with suppress(EOFError, BrokenPipeError):
         if job is None:
             thresholds, job = pickle.load(requests)
@@ -125,6 +132,12 @@ def _serve(job: Job | None, requests: IO[bytes], answers: IO[bytes]) -> None:
                 answer = pickle.dumps((None, error))
             answers.write(answer)
             answers.flush()
+
+
+def _end_with(parent: int) -> None:
+    while os.getppid() == parent:
+        time.sleep(SECONDS_BETWEEN_LOOKS)
+    os._exit(0)
 
 
 if __name__ == "__main__":

@@ -22,7 +22,7 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 def wait(batch, parent=os.getpid()):
     if os.getpid() != parent:
         print("working", file=sys.stderr, flush=True)
-    time.sleep(0.2)
+    time.sleep(0.2 if os.getpid() == parent else 600)
 sharing.share(wait, getattr(workers, sys.argv[1])(wait, 2), range(10**4), int)
 """
 
