@@ -6,8 +6,6 @@ from functools import cache, partial
 from typing import Any, NamedTuple
 
 from docwitness.configuration.files import read_text
-from docwitness_rules.engine.aftermath import rules_resting_on_change
-from docwitness_rules.engine.matching import match
 from docwitness_rules.engine.occurrences import Context, Occurrence, occurrence_of, squeezed
 from docwitness_rules.errors import InputError, UnreadableError
 from docwitness_rules.report import Finding, Report, as_unicode
@@ -101,6 +99,8 @@ def match_baseline(
 
 def beyond_a_scan(entries: list[BaselineEntry], snapshot: Snapshot) -> list[BaselineEntry]:
     """Those that rest on a change, so that a plain scan cannot show them, and whose line stands."""
+    from docwitness_rules.engine.aftermath import rules_resting_on_change
+
     rules = rules_resting_on_change()
     return [e for e in entries if e.rule in rules and e.quote in (_text_of(snapshot, e.path) or "")]
 
@@ -113,6 +113,8 @@ def _by_text(
     findings: list[Finding], entries: list[BaselineEntry], snapshot: Snapshot
 ) -> list[BaselineEntry | None]:
     """In its own file first. An entry goes to another file only if its line has left."""
+    from docwitness_rules.engine.matching import match
+
     old = [
         Occurrence(e.path, e.rule, e.text, e.fingerprint, e.quote, Context(*e.context.split()))
         for e in entries

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from functools import cache
 from unicodedata import combining, east_asian_width
 
 from docwitness.formats.problems import Problem, problems
@@ -36,28 +37,22 @@ def _wants_colour() -> bool:
 
 
 def _problem(problem: Problem, styles: Styles) -> list[str]:
-    findings, lead, witness = problem.findings, problem.lead, problem.lead.witness
-    rules = list(dict.fromkeys([found.rule for found in findings]))
-    severity = max([found.severity for found in findings], key=SEVERITIES.index)
-    # Each place may spell the new name in its own way, as a relative link does.
-    has_one_fix = len({(found.fix, found.safe) for found in findings}) == 1
+    findings, lead = problem.findings, problem.lead
+    first, witness = findings[0], lead.witness
+    rules, severity, last, has_one_fix = {first.rule: None}, first.severity, first.line, True
+    for found in findings[1:]:
+        rules[found.rule], last = None, max(last, found.line)
+        severity = max(severity, found.severity, key=SEVERITIES.index)
+        # Each place may spell the new name in its own way, as a relative link does.
+        has_one_fix &= (found.fix, found.safe) == (first.fix, first.safe)
     rows: list[Row] = []
     for found in findings:
-        source, first_column = found.excerpt.line_at(found.line)
-        start = found.column - first_column
-        end = found.end_column - first_column if found.end_line == found.line else len(source)
-        marks = ("^" * max(_width(source[start:end]), 1)).join(styles[found.severity])
-        rows += [
-            ("", "-->", printable(f"{found.path}:{found.line}:{found.column}")),
-            (str(found.line), "|", printable(source)),
-            ("", "|", " " * _width(source[:start]) + marks),
-        ]
+        rows += _place(found, styles)
         rows += [] if has_one_fix else _fix(found)
     rows += _witness(lead) if witness else []
-    rows += _fix(findings[0]) if has_one_fix else []
-    rows += [("", "=", f"help: {how_to_silence(rule)}") for rule in rules]
+    rows += _fix(first) if has_one_fix else []
+    rows += map(_help, rules)
 
-    last = max([found.line for found in findings])
     width = len(str(max(last, witness.line) if isinstance(witness, Place) else last))
     title = f"{severity}[{', '.join(rules)}]".join(styles[severity])
     on, off = styles["frame"]
@@ -66,6 +61,23 @@ def _problem(problem: Problem, styles: Styles) -> list[str]:
         *[f"{on}{number.rjust(width)} {mark}{off} {text}".rstrip() for number, mark, text in rows],
         "",
     ]
+
+
+def _place(found: Finding, styles: Styles) -> list[Row]:
+    source, first_column = found.excerpt.line_at(found.line)
+    start = found.column - first_column
+    end = found.end_column - first_column if found.end_line == found.line else len(source)
+    marks = ("^" * (_width(source[start:end]) or 1)).join(styles[found.severity])
+    return [
+        ("", "-->", printable(f"{found.path}:{found.line}:{found.column}")),
+        (str(found.line), "|", printable(source)),
+        ("", "|", " " * _width(source[:start]) + marks),
+    ]
+
+
+@cache
+def _help(rule: str) -> Row:
+    return "", "=", f"help: {how_to_silence(rule)}"
 
 
 def _witness(finding: Finding) -> list[Row]:

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from docwitness_rules.engine.checking import Outcome
 from docwitness_rules.engine.ledger import Outcomes
-from docwitness_rules.engine.transitions import Side, follow
 from docwitness_rules.engine.tree import Tree
 from docwitness_rules.report import Finding, Report, Transition, UndecidedClaim
 from docwitness_rules.rule import Check
@@ -49,9 +48,9 @@ def report_state(outcomes: Outcomes, rules: frozenset[str]) -> Report:
                 row["undecided"] += len(outcome.undecided)
                 reported += own
                 undecided += outcome.undecided
-        findings += numbered(reported)
+        findings += numbered(reported) if reported else ()
     return Report(
-        findings=_in_order(findings),
+        findings=findings,
         fixed=[],
         coverage=dict(sorted(coverage.items())),
         undecided=sorted(undecided, key=_PLACE),
@@ -64,6 +63,9 @@ def report_state(outcomes: Outcomes, rules: frozenset[str]) -> Report:
 def report_change(
     before: Outcomes, after: Outcomes, compared: Compared, rules: frozenset[str]
 ) -> Report:
+    # A scan need not load what matches findings.
+    from docwitness_rules.engine.transitions import Side, follow
+
     renames = compared.renames
     moved = {renames[path]: before[path] for path in before.keys() & renames.keys()}
     before = {path: found for path, found in before.items() if path not in renames} | moved

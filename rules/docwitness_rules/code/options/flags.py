@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from docwitness_rules.code.options.calls import parse_python
-from docwitness_rules.code.options.python_flags import PythonProgram
 from docwitness_rules.code.options.records import Option, Program
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.questions import Fact
@@ -60,10 +58,12 @@ def program(document: Document) -> Program:
         found = _shell(document)
     elif document.language == "cpp":
         found = _cpp(document)
-    elif (
-        document.language == "python" and PARSES_FLAGS.search(text) and (tree := parse_python(text))
-    ):
-        found = PythonProgram(document, tree).read()
+    elif document.language == "python" and PARSES_FLAGS.search(text):
+        from docwitness_rules.code.options.calls import parse_python
+        from docwitness_rules.code.options.python_flags import PythonProgram
+
+        if tree := parse_python(text):
+            found = PythonProgram(document, tree).read()
     if "--" in text:
         known = {flag.name for flag in found.flags}
         matches = (match for match in SOME_FLAG.finditer(text) if match[1] not in known)

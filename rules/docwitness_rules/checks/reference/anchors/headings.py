@@ -6,7 +6,6 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from docwitness_rules.changes.renames import in_place_of
 from docwitness_rules.checks.reference.anchors.labels import is_defined
 from docwitness_rules.checks.reference.lookups import (
     HOLDS,
@@ -131,6 +130,8 @@ def _letters(name: str) -> str:
 def renamed_anchor(view: View, page: str, name: str) -> str | None:
     if not view.base or view.base.snapshot.files.get(page) in (None, view.snapshot.files[page]):
         return None
+    from docwitness_rules.changes.renames import in_place_of
+
     try:
         before, after = view.base.fact(anchors, page), view.fact(anchors, page)
     except UnreadableError:
