@@ -22,8 +22,10 @@ _F_STRING = "|".join(
 )
 # With a third range, `re` looks a character up in a table, which is twice as fast.
 _PYTHON_CODE = r"""[^#"'\0]"""
+# Most strings, which end in the same place whatever their prefix.
+_PLAIN_STRING = "|".join(rf"{q}[^{q}{{\\\n]++{q}" for q in "\"'")
 PYTHON = lazy_regex(
-    rf"""(?>{_PYTHON_CODE}++|\0|(?!\"\"\"|''')(?:{_F_STRING}|{_SHORT_STRING}))*+"""
+    rf"""(?>{_PYTHON_CODE}++|{_PLAIN_STRING}|\0|(?!\"\"\"|''')(?:{_F_STRING}|{_SHORT_STRING}))*+"""
     rf"(?:(?P<passage>{_RUN}|{LONG_STRING})|\Z)"
 )
 # Its lines are data. The limit keeps a `<<` that opens none from costing a search to the end.

@@ -34,7 +34,7 @@ FREQUENCY_WEIGHT = 0.8
 CONTEXT_WEIGHT = 0.7
 SOUNDS = str.maketrans("czkq", "ssss", "aeiouyh")
 BRITISH_ENDING = lazy_regex(r"is(?:e[drs]?|ers|ing|ations?)$")
-RUN = lazy_regex(r"(.)\1+")
+REPEATED = lazy_regex(r"(.)(?=\1)")
 
 
 class Correction(NamedTuple):
@@ -55,7 +55,7 @@ def keys_of(word: str) -> set[str]:
     keys = {word, *_shortened(word, 1)}
     if len(word) > LETTERS_FOR_TWO_EDITS:
         keys.update(_shortened(word, 2))
-        keys.add("~" + RUN.sub(r"\1", word[0] + word[1:].translate(SOUNDS)))
+        keys.add("~" + REPEATED.sub("", word[0] + word[1:].translate(SOUNDS)))
     return keys
 
 

@@ -18,6 +18,8 @@ OTHER_VOWEL, OTHER_NEARBY, OTHER = 4.6, 5.2, 7.0
 REPEATED_SYLLABLE = 3.2
 # People seldom get the first letter wrong, or err twice in a word.
 AT_FIRST_LETTER, EACH_FURTHER_EDIT = 2.0, 1.0
+CHEAPEST_FURTHER_EDIT = DROPPED_DOUBLE + EACH_FURTHER_EDIT
+# In letters.
 WIDEST_EDIT = 3
 
 _TOUCHING = [
@@ -48,13 +50,12 @@ def _cost(typed: str, meant: str, i: int, j: int, most: int) -> float:
     # No edit covers more letters, so what follows the last one is alike.
     if most == 1 and not meant.endswith(typed[i + WIDEST_EDIT :]):
         return math.inf
-    best = math.inf
-    for price, used, wanted in _edits(typed, meant, i, j):
-        if price >= best:
-            continue
-        if typed[i + used :] == meant[j + wanted :]:
+    edits, best = _edits(typed, meant, i, j), math.inf
+    for price, used, wanted in edits:
+        if price < best and typed[i + used :] == meant[j + wanted :]:
             best = price
-        elif most > 1:
+    for price, used, wanted in edits if most > 1 else ():
+        if price + CHEAPEST_FURTHER_EDIT < best:
             best = min(best, price + _cost(typed, meant, i + used, j + wanted, most - 1))
     return best + EACH_FURTHER_EDIT + AT_FIRST_LETTER * (j == 1)
 

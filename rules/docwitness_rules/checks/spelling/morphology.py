@@ -88,11 +88,13 @@ def _uses(word: str, shortest: int) -> int:
 
 def uses_without_prefix(word: str) -> int:
     """How common the word is once a prefix is taken off; 0 if no word is left."""
+    if not word.startswith(PREFIXES):
+        return 0
     return max((_uses(word[len(p) :], 3) for p in PREFIXES if word.startswith(p)), default=0)
 
 
 def uses_without_suffix(word: str) -> int:
-    if irregular_form(word):
+    if not word.endswith(SUFFIXES) or irregular_form(word):
         return 0
     found = (stem for suffix in SUFFIXES if word.endswith(suffix) for stem in stems(word, suffix))
     return max((_uses(stem, 3) or uses_without_prefix(stem) for stem in found), default=0)
@@ -106,6 +108,8 @@ def uses_as_compound(word: str) -> int:
 
 def is_british(word: str) -> bool:
     """Whether it is an `-ise` or `-our` form of a word that is known in its American form."""
+    if "is" not in word and "our" not in word:
+        return False
     forms = [word.replace(f"is{vowel}", f"iz{vowel}") for vowel in "aei"]
     forms.append(word.replace("our", "or") if "our" in word[3:] else word)
     return any(form != word and (is_in_use(form) or facts_of(form).in_prose >= 2) for form in forms)

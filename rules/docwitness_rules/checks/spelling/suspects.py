@@ -45,11 +45,14 @@ def _is_hyphenated(word: Word) -> bool:
     return whole != word.text and is_english(whole.lower())
 
 
-@functools.lru_cache(CACHED_WORDS)
 def unknown_word_in(token: str) -> str:
     """In lower case and without a possessive; empty if the token is no such word."""
     match = SHAPE.fullmatch(token)
-    word = match[1].lower() if match else ""
-    if not word or word in accepted() or is_english(word) or is_british(word):
+    return _if_unknown(match[1].lower()) if match else ""
+
+
+@functools.lru_cache(CACHED_WORDS)
+def _if_unknown(word: str) -> str:
+    if word in accepted() or is_english(word) or is_british(word):
         return ""
     return word if lacks_apostrophe(word) or facts_of(word).in_names < COMMON_NAME_PACKAGES else ""
