@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from codecs import BOM_UTF8
 from collections.abc import Callable
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -47,7 +48,7 @@ class Document:
     @cached_property
     def text(self) -> str:
         """Without a BOM and with LF line ends, neither of which moves a line or a column."""
-        text = self.data.decode("utf-8-sig", "surrogateescape")
+        text = self.data.removeprefix(BOM_UTF8).decode(errors="surrogateescape")
         return text.replace("\r\n", "\n") if "\r" in text else text
 
     @cached_property

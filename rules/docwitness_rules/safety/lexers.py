@@ -26,6 +26,8 @@ F_STRING_OPENING = lazy_regex(r"(?i)(?:r?[ft]|[ft]r)[\"']")
 # A `doc` may also be a document of XML or JSON.
 DATA_DELIMITER = lazy_regex(r"(?i)xml|json|ya?ml|html|toml")
 SPACES = lazy_regex(r"\n ( {100,})(?= )")
+LINE_COMMENT = lazy_regex(r"//[^\n\\\0]*+")
+ONLY_LINE_COMMENTS = lazy_regex(rf"(?> ++|[\t\n]|{LINE_COMMENT.pattern})*+")
 CPP_OPENING = lazy_regex(r'/[/*]|"')
 NOT_ASCII = lazy_regex(r"[^\0-\x7f]")
 
@@ -115,6 +117,13 @@ def _ends_in_a_field(token: str) -> bool:
 
 
 def _of_cpp(text: str) -> Iterator[Span]:
+    # Most excerpts have no code, and loading the grammar would take longer than checking the file.
+    if ONLY_LINE_COMMENTS.fullmatch(text):
+        return (comment.span() for comment in LINE_COMMENT.finditer(text))
+    return _by_cpp_grammar(text)
+
+
+def _by_cpp_grammar(text: str) -> Iterator[Span]:
     import tree_sitter_cpp
     from tree_sitter import Language, Parser, Range
 

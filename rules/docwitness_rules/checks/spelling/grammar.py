@@ -9,8 +9,9 @@ import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from docwitness_rules.checks.spelling.lexicon import CACHED_WORDS, accepted, pair_uses
+from docwitness_rules.checks.spelling.lexicon import accepted, pair_uses
 from docwitness_rules.checks.spelling.masks import is_prose
+from docwitness_rules.checks.spelling.memo import memoised
 from docwitness_rules.checks.spelling.morphology import (
     FUNCTION_WORDS,
     IRREGULAR,
@@ -76,6 +77,8 @@ SLIPS = {
 }
 # The corrected pair must outnumber the given one by this much.
 OUTNUMBERS = 12
+# For each first word. In a large repository, `to` has a few thousand.
+CACHED_FOLLOWERS = 2**13
 
 # The text around a pair has single spaces, and a full stop where its paragraph starts or ends.
 OPENING = r"(?:[.:!?] |[@\\]brief )"
@@ -248,11 +251,15 @@ ENDINGS = {
 }
 
 
-@functools.lru_cache(CACHED_WORDS)
+@memoised
+def _mistakes_after(first: str) -> Callable[[str], tuple[Mistake, ...]]:
+    return memoised(functools.partial(_mistakes, first.lower()), CACHED_FOLLOWERS)
+
+
 def _mistakes(first: str, second: str) -> tuple[Mistake, ...]:
     if second not in accepted() and second != "a":
         return ()
-    return tuple(TESTS[first.lower()](first.lower(), second))
+    return tuple(TESTS[first](first, second))
 
 
 def ungrammatical(words: Words) -> Iterator[tuple[Word, str]]:
@@ -262,15 +269,14 @@ def ungrammatical(words: Words) -> Iterator[tuple[Word, str]]:
         i
         for i in words.where(FIRST_WORDS)
         if (tokens[i] not in ENDINGS or tokens[i - 1].lower().endswith(ENDINGS[tokens[i]]))
-        and _mistakes(tokens[i], tokens[i + 1])
+        and _mistakes_after(tokens[i])(tokens[i + 1])
     ]
     for index, first in words.at(doubtful):
         second = first.following()
         if second is None or second.text != tokens[index + 1]:
             continue
         around = first.sentence_before(), second.sentence_after()
-        fitting = [
-            mistake for mistake in _mistakes(first.text, second.text) if mistake.fits(*around)
-        ]
+        mistakes = _mistakes_after(first.text)(second.text)
+        fitting = [mistake for mistake in mistakes if mistake.fits(*around)]
         if fitting and all(word.stands_apart() and is_prose(word) for word in (first, second)):
             yield first if fitting[0].first_is_wrong else second, fitting[0].fix

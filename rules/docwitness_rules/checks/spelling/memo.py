@@ -9,16 +9,16 @@ T = TypeVar("T")
 
 
 class _Memo(dict[str, T]):
-    def __init__(self, function: Callable[[str], T]) -> None:
-        self._function = function
+    def __init__(self, function: Callable[[str], T], most: int) -> None:
+        self._function, self._most = function, most
 
     def __missing__(self, token: str) -> T:
-        if len(self) > 2 * CACHED_WORDS:
+        if len(self) >= self._most:
             self.clear()
         value = self[token] = self._function(token)
         return value
 
 
-def memoised(function: Callable[[str], T]) -> Callable[[str], T]:
+def memoised(function: Callable[[str], T], most: int = 2 * CACHED_WORDS) -> Callable[[str], T]:
     """`lru_cache` takes twice as long to answer, as it keeps its entries in order."""
-    return _Memo(function).__getitem__
+    return _Memo(function, most).__getitem__

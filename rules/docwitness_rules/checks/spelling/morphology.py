@@ -156,6 +156,8 @@ def is_noun(word: str) -> bool:
 
 
 def _verb_without(word: str, suffix: str) -> str | None:
+    if not word.endswith(suffix):
+        return None
     return max(filter(is_verb, stems(word, suffix)), key=uses_as_verb, default=None)
 
 
@@ -164,5 +166,6 @@ def base_of_third_person(word: str) -> str | None:
     return "have" if word == "has" else _verb_without(word, "s") or _verb_without(word, "es")
 
 
+@functools.lru_cache(CACHED_WORDS)
 def base_of_past(word: str) -> str | None:
     return PAST_TO_BASE.get(word) or _verb_without(word, "ed")

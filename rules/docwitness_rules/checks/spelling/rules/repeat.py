@@ -5,7 +5,7 @@ description, a heading followed by its text, and the columns of a table are left
 """
 
 from collections.abc import Iterator
-from itertools import compress, count
+from itertools import compress, count, islice
 from operator import eq
 
 from docwitness_rules.checks.spelling.lexicon import BREAK, facts_of, is_english, pair_uses
@@ -54,7 +54,8 @@ CLEAR_LEAD = 8
 
 def repeats(words: Words) -> Iterator[Contradicted]:
     tokens = words.tokens
-    doubled = [i for i in compress(count(), map(eq, tokens, tokens[1:])) if tokens[i].isalpha()]
+    equal = compress(count(), map(eq, tokens, islice(tokens, 1, None)))
+    doubled = [i for i in equal if tokens[i].isalpha()]
     for i in words.where(CAPITALISED):
         word = tokens[i].lower()
         if tokens[i + 1] == word and tokens[i] in OPENERS:
