@@ -1,11 +1,13 @@
 """Texts that need not name what the code has today: records of changes, proposals, placeholders."""
 
 from docwitness_rules.document import Document
+from docwitness_rules.languages import PAGES
 from docwitness_rules.lazy_regex import lazy_regex
+from docwitness_rules.pathnames import name_of
 
 PLACEHOLDER = lazy_regex(
     r"\b(?:(?>sub)++(?:module|package)|(?i:foo|baz|xxx+)|(?:my|your|some)_\w++"
-    r"|(?:My|Your|Some)[A-Z]\w*+)\b"
+    r"|(?:My|Your|Some)[A-Z]\w*+|MY_?[A-Z]{2,}+|YOUR_\w++)\b"
 )
 # The paths of changelogs, proposals and posts.
 RECORD = lazy_regex(
@@ -20,6 +22,8 @@ RECORD = lazy_regex(
 STATUS = lazy_regex(
     r"(?im)^[\W_]*+status[\W_]++(?:draft|proposed|accepted|rejected|final|withdrawn|superseded)\b"
 )
+# The title of a page that has the reader write a thing, under a name that it makes up.
+ADDS = lazy_regex(r"(?i)\b(?:add(?:ing)?|creat(?:e|ing)|writ(?:e|ing)) ")
 # Room for a licence header and a title above it.
 HEAD_CHARACTERS = 1500
 
@@ -29,3 +33,11 @@ def is_record(document: Document) -> bool:
     is_page = document.language in ("markdown", "rst", "asciidoc")
     has_status = is_page and STATUS.search(document.text, 0, HEAD_CHARACTERS)
     return bool(has_status or RECORD.search(document.path))
+
+
+def is_guide_to_adding(document: Document) -> bool:
+    """By its title or, without one, by its name."""
+    if document.language not in PAGES:
+        return False
+    name = name_of(document.path).replace("_", " ").replace("-", " ")
+    return bool(ADDS.search(next((heading.title for heading in document.page.headings), name)))

@@ -203,3 +203,9 @@ def test_a_callback_may_list_its_own_parameters():
         "            rows: Some.\n            state: Its state.\n    mask: Which."
     )
     assert found("rows, step", entries) == [("mask", None)]
+
+
+def test_a_type_before_the_name_is_not_taken_for_an_old_name():
+    source = "/// @param int count How many.\nvoid fill(int count);\n"
+    findings = scan_files({"a.h": source}, "param").findings
+    assert [(finding.text, finding.fix) for finding in findings] == [("int", None)]

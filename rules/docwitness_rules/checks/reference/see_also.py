@@ -23,8 +23,8 @@ GOOGLE_SECTION = lazy_regex(
 _NAME = r"[A-Za-z_]\w*+(?>\.\w++)*+"
 NAME = lazy_regex(_NAME)
 WORD = lazy_regex(r"[A-Z]?[a-z]++|[A-Z]++")
-# With a description after it, even a plain word is meant as a name. "Paper: ..." is a label.
-DESCRIBED = lazy_regex(r"(?:[a-z]++ *+|\w++ ++):(?! *+<?http)")
+# With a description after it, even a plain word is meant as a name.
+DESCRIBED = lazy_regex(r" *+:(?! *+<?http)")
 # Names between commas, and perhaps what is said of them. A deeper line goes on with that.
 ENTRY = lazy_regex(
     rf"(?m)^(?P<indent> *+)(?P<names>{_NAME}(?>, *+{_NAME})*+),?(?: *+:(?: |$)| *+$)"
@@ -35,7 +35,7 @@ def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
     for passage in document.passages if not is_vendored(document.path) else ():
         for name in _names(passage.text) if passage.markup == "docstring" else ():
             is_word = bool(WORD.fullmatch(name[0])) and not DESCRIBED.match(
-                passage.text, name.start()
+                passage.text, name.end()
             )
             lookup = _lookup(name[0], document.path, evidence, is_word=is_word)
             lookup = in_context(lookup, document, passage, *name.span())
@@ -44,9 +44,12 @@ def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
 
 def _names(docstring: str) -> Iterator[re.Match[str]]:
     if section := SECTION.search(docstring) or GOOGLE_SECTION.search(docstring):
+        is_google = "outer" in section.re.groupindex
         for entry in ENTRY.finditer(docstring, *section.span("body")):
             if entry["indent"] == section["indent"]:
-                yield from NAME.finditer(docstring, *entry.span("names"))
+                names = NAME.finditer(docstring, *entry.span("names"))
+                # No tool links Google's entries, so people also list papers and settings there.
+                yield from (n for n in names if "." in n[0] or n[0].islower() or not is_google)
 
 
 def _lookup(name: str, path: str, evidence: Evidence, *, is_word: bool) -> Lookup:

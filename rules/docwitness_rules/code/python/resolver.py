@@ -1,8 +1,12 @@
 """Follows Python's names through imports, re-exports, stubs and base classes."""
 
 import builtins
+import collections
 import functools
+import pathlib
 import posixpath
+import types
+import typing
 from collections.abc import Iterator
 
 from docwitness_rules.code import adapters
@@ -41,6 +45,8 @@ ENUM_BASES = frozenset(("Enum", "IntEnum", "StrEnum", "Flag", "IntFlag", "str", 
 PLAIN_DECORATORS = "dataclass", "final", "runtime_checkable", "total_ordering", "unique"
 # Other projects have decorators of the same names, and those do add members.
 PLAIN_MODULES = "", "dataclasses", "enum", "functools", "typing", "typing_extensions"
+# Docs name the types of these without their module.
+OFTEN_NAMED = collections, pathlib, types, typing
 # With more, nobody could say where a name comes from.
 MAX_WILDCARDS = 200
 
@@ -61,6 +67,7 @@ class PythonResolver(Resolver):
             return self._in_namesakes(first, rest, origin)
         # A compiled extension or a generator may define it.
         is_used = any(evidence.ask(names, first) for names in (words, imported, table_rows))
+        is_used = is_used or any(hasattr(module, first) for module in OFTEN_NAMED)
         if rest or is_used or evidence.ask(is_member, first) or evidence.ask(other_words, first):
             return unknown(first, FOREIGN)
         if unread := evidence.ask(unread_module) or evidence.ask(unread_header):

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 from itertools import permutations
 
-from docwitness_rules.checks.copy.siblings import MAX_COPIES, VAGUE
+from docwitness_rules.checks.copy.siblings import MAX_COPIES, VAGUE, is_compared
 from docwitness_rules.code.name_words import one_difference, words_of
 from docwitness_rules.document import Document
 from docwitness_rules.evidence import Evidence
@@ -32,7 +32,7 @@ RULE = Rule(
     ),
 )
 # Both may be measured from one of them, as in "Offset from the start".
-REFERS = lazy_regex(r"(?i)\b(?:from|relative to|same (?:\w++ )?as)\s++(?:the\s++)?\Z")
+REFERS = lazy_regex(r"(?i)\b(?:from|relative to)\s++(?:the\s++)?\Z")
 
 
 def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
@@ -65,7 +65,7 @@ def _copied(own: Entry, other: Entry, document: Document) -> Contradicted | None
     if any(word.startswith(mine[:4]) for word in words_of(own.text)):
         return None
     before, after = own.text[: said.start()], own.text[said.end() :]
-    if REFERS.search(before) or after.startswith(" and "):
+    if REFERS.search(before) or is_compared(own.text, said.start()) or after.startswith(" and "):
         return None
     start, end = (own.start + offset for offset in said.span())
     message = f'{own.name} has the description of {other.name}, which says "{said[0]}"'

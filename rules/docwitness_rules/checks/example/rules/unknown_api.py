@@ -20,8 +20,10 @@ from docwitness_rules.code.cpp.index import words
 from docwitness_rules.code.python.modules import COMMON_NOUNS, is_package
 from docwitness_rules.code.resolution import Origin, Resolver
 from docwitness_rules.code.symbols import Definition
-from docwitness_rules.languages import PAGES
+from docwitness_rules.document import Document
+from docwitness_rules.languages import BY_TAG, PAGES
 from docwitness_rules.lazy_regex import lazy_regex
+from docwitness_rules.records import is_guide_to_adding
 from docwitness_rules.rule import Example, Rule
 from docwitness_rules.similarity import nearest
 from docwitness_rules.verdicts import Contradicted, Holds, Undecided, Verdict
@@ -97,6 +99,8 @@ def _doubt(use: Use, session: Session, confirmed: set[str]) -> str | None:
         return "may be put into the empty module from outside"
     if name in session.bound and session.bound[name].use == "def":
         return "may be put there by the example, which defines it"
+    if name.lower() in session.document.derived(_introduced):
+        return "may be what this guide has the reader add"
     if use.is_import and re.search(
         rf"install .*\b{re.escape(module)}-{name}\b", session.document.text
     ):
@@ -118,6 +122,13 @@ def _may_be_the_readers(use: Use, session: Session) -> bool:
     headings, start = session.document.page.headings, attrgetter("start")
     is_far = bisect(headings, use.bound_at, key=start) < bisect(headings, use.start, key=start)
     return is_far and use.parsed.snippet.start in session.fragments
+
+
+def _introduced(document: Document) -> set[str]:
+    """The words that a guide to adding things shows in blocks of other languages."""
+    blocks = document.blocks if is_guide_to_adding(document) else []
+    others = (b for b in blocks if BY_TAG.get(b.tag.lower(), "python") != "python")
+    return {word for block in others for word in re.findall(r"\w++", block.text.lower())}
 
 
 def _stands_for_a_new_one(name: str, owner: str) -> bool:

@@ -124,8 +124,10 @@ def _renames(stale: list[Entry], signature: Signature) -> dict[Entry, str]:
 def _could_be(entry: Entry, new: str, signature: Signature) -> bool:
     """A parameter that only stands in the entry's place must not have another type.
 
-    An entry for an attribute was never the name of a parameter.
+    An entry for an attribute was never the name of a parameter, nor was `int` in `@param int n`.
     """
+    if (named := AFTER_A_TYPE.match(entry.text)) and named[1] in signature.undocumented:
+        return False
     if not signature.has_docstring or likeness(entry.name, new) >= ALIKE:
         return True
     if signature.symbol.kind == "class" and f"self.{entry.name}" in signature.body:
@@ -191,11 +193,6 @@ def _doubt(entry: Entry, new: str | None, signature: Signature) -> str | None:
         return _docstring_doubt(entry, signature, renamed=renamed, misspelt=misspelt)
     if signature.symbol.name == "main" and "argv" in signature.parameters:
         return "a program's comment may describe its command line"
-    # As in `@param int count`.
-    after_type = AFTER_A_TYPE.match(entry.text)
-    typed = signature.parameters.get(after_type[1]) if after_type else None
-    if typed and entry.name in re.findall(r"\w+", typed.type or ""):
-        return f"`{entry.name}` is the type of the parameter after it"
     return _comment_doubt(entry.name, signature)
 
 

@@ -58,11 +58,10 @@ def judge(signature: Signature) -> Iterator[Verdict]:
             continue
         compared = bool(COMPARISON.search(doc.text[max(mention.start() - 40, 0) : mention.start()]))
         new = _meant(name, start, mentioned, signature)
-        if signature.symbol.name in mentioned and not (new and likeness(name, new) >= ALIKE):
+        is_alike = bool(new and likeness(name, new) >= ALIKE)
+        if signature.symbol.name in mentioned and not is_alike:
             yield Undecided(start, "this comment sets any name with `@p`, as it does its own", name)
-        elif reason := _doubt(
-            name, compared or bool(new and likeness(name, new) >= ALIKE), signature
-        ):
+        elif reason := _doubt(name, compared or is_alike, mentioned, signature):
             yield Undecided(start, reason, name)
         else:
             yield signature.lacks(RULE.id, name, start, new)
@@ -82,7 +81,9 @@ def _meant(name: str, offset: int, mentioned: set[str], signature: Signature) ->
     return best if len(signature.parameters) == 1 and best not in mentioned else None
 
 
-def _doubt(name: str, reads_as_parameter: bool, signature: Signature) -> str | None:
+def _doubt(
+    name: str, reads_as_parameter: bool, mentioned: set[str], signature: Signature
+) -> str | None:
     parameters = signature.declaration.parameters or ()
     if not parameters or any(p.variadic or not p.name for p in parameters):
         return f"`{name}` may be a member, or an unnamed parameter"
@@ -94,7 +95,15 @@ def _doubt(name: str, reads_as_parameter: bool, signature: Signature) -> str | N
         return f"`{name}` may be a symbol of a formula"
     if "_" in name or not name.islower() or name in signature.document.derived(_members):
         return f"`{name}` may name a function or a member"
+    if mentioned.issuperset(signature.parameters) and name not in signature.document.derived(
+        _taken
+    ):
+        return f"`{name}` may be any word, as each parameter has a `@p` of its own"
     return None
+
+
+def _taken(document: Document) -> set[str | None]:
+    return {p.name for symbol in document.outline.symbols for p in symbol.parameters or ()}
 
 
 def _members(document: Document) -> set[str]:

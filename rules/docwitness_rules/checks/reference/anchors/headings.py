@@ -40,6 +40,8 @@ INCLUDES = lazy_regex(
     r"\n(?::::|--8<--|\{[%!]|\{\{ ?#include \S+\.md|\[include |\[\[autodoc"
     r"|`{3,}\{(?:include|eval-rst|auto))"
 )
+# Material for MkDocs draws it, and leaves it out of the anchor.
+ICON = lazy_regex(r":[a-z]++-[\w-]++: ")
 MDX_IMPORT = lazy_regex(r"\nimport .* from [\"']")
 PUNCTUATION = lazy_regex(r"[^\w -]")
 # GitHub's own: the top of a page, its lines and its footnotes.
@@ -80,7 +82,8 @@ def _slugs(titles: Iterable[str]) -> Iterator[str]:
 @Fact
 def anchors(document: Document) -> Anchors:
     page = document.page
-    titles = (h.title for h in page.headings if page.prose_at(h.start).kind == "page")
+    titles = [h.title for h in page.headings if page.prose_at(h.start).kind == "page"]
+    titles += [title[icon.end() :] for title in titles if (icon := ICON.match(title))]
     text = "\n".join(prose.text for prose in document.prose if prose.kind == "page")
     matches = sorted((m for pattern in NAMED for m in pattern.finditer(text)), key=re.Match.start)
     includes = INCLUDES.search(f"\n{document.text}") or MDX_IMPORT.search(f"\n{text}")

@@ -30,7 +30,7 @@ from docwitness_rules.document import Document
 from docwitness_rules.evidence import Evidence
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.pathnames import folder_of, joined, name_of
-from docwitness_rules.records import is_record
+from docwitness_rules.records import is_guide_to_adding, is_record
 from docwitness_rules.sentences import is_hypothetical, named_owner, why_not_current
 from docwitness_rules.site_settings import DOXYFILE
 from docwitness_rules.text.listings import read_listings
@@ -225,6 +225,8 @@ def _exemption(
         return undecided("may be another project's")
     if MADE_OR_REMOTE.search(text, max(start - RUNS_CHARACTERS, 0), start):
         return undecided("is the target of a copy, or lies on another machine")
+    if not lookup.fix and is_guide_to_adding(document):
+        return undecided("may be a file that the reader is to write")
     if NAMES_A_TEST.search(text, max(start - RUNS_CHARACTERS, 0), start):
         return undecided("is the name of a test")
     if SUPPOSES.search(text[max(start - SUPPOSES_CHARACTERS, 0) : start].rpartition("\n\n")[2]):
