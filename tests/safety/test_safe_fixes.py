@@ -1,9 +1,12 @@
+import random
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from docwitness.fixing.editing import fix_bytes
 from docwitness_rules.languages import LANGUAGES, PAGES, language_of
+from docwitness_rules.safety import lexers
 from docwitness_rules.safety.decision import with_safety_shown
 from docwitness_rules.safety.excerpts import cpp_around
 from docwitness_rules.safety.lexers import comment_spans
@@ -167,10 +170,18 @@ def test_offsets_count_characters():
     assert [text[slice(*span)] for span in comment_spans("cpp", text)] == ["// a"]
 
 
+def test_bare_line_comments_are_read_as_the_grammar_reads_them():
+    choose = random.Random(0)
+    pieces = "//", "//", "// a", "/*", "*/", "\n", "\n", " ", "\t", "\r", '"', "\\", "\0", "\u00e9"
+    for _ in range(2000):
+        text = "".join(choose.choices(pieces, k=choose.randrange(1, 7)))
+        assert list(lexers._of_cpp(text)) == list(lexers._by_cpp_grammar(text)), text
+
+
 @pytest.mark.parametrize("path", ["a.c", "a.py", "a.yaml"])
 def test_no_fix_is_safe_once_the_lexer_is_out_of_time(path, monkeypatch):
     monkeypatch.setattr("docwitness_rules.safety.lexers.MAX_SECONDS", -1)
-    text = written("// @\n" if path == "a.c" else "# @\n")
+    text = written("int a; // @\n" if path == "a.c" else "# @\n")
     assert fixed(path, text) == text
 
 
