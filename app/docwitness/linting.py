@@ -135,10 +135,12 @@ def open_lint(
     baseline: bool = True,
     fetch: bool = False,
     progress: Progress | None = None,
+    workspace: LocalWorkspace | None = None,
 ) -> Iterator[Job]:
+    """Jobs in one repository may share a `workspace`, which stores only what the last leaves."""
     with ExitStack() as stack:
         change, _, name, root = choose_change(stack, patch, repo, base, head, files, staged, fetch)
-        workspace = stack.enter_context(LocalWorkspace(name, progress))
+        workspace = workspace or stack.enter_context(LocalWorkspace(name, progress))
 
         def run_on(snapshot: Snapshot, config: Config) -> Report:
             return run.lint(change._replace(after=snapshot), config, workspace)

@@ -42,6 +42,8 @@ class LocalWorkspace(Workspace):
         self._home = home_folder()
         self._cache = _open_cache(self._home) if repository else None
         self._progress = progress
+        # Summaries, until it is closed: a run's are often replaced by the next one's.
+        self._unwritten: dict[str, Any] = {}
         # All cores are then busy, so a pass within a pass starts no more workers.
         self._is_sharing = False
 
@@ -53,9 +55,15 @@ class LocalWorkspace(Workspace):
     def __exit__(self, *_: object) -> None:
         gc.set_threshold(*self._thresholds)
         if self._cache:
+            for key, value in self._unwritten.items():
+                self._cache.put(key, value)
+                self._remember(key, value)
+            self._unwritten = {}
             self._cache.close()
 
     def get(self, key: str) -> Any | None:
+        if key in self._unwritten:
+            return self._unwritten[key]
         return self._cache.get(key) if self._cache else super().get(key)
 
     def put(self, key: str, value: Any) -> None:
@@ -65,14 +73,19 @@ class LocalWorkspace(Workspace):
             super().put(key, value)
 
     def get_summary(self, key: str) -> Any | None:
+        if key in self._unwritten:
+            return self._unwritten[key]
         if (value := _summaries.get((self._home, key))) is None:
             value = self.get(key)
         self._remember(key, value)
         return value
 
     def put_summary(self, key: str, value: Any) -> None:
-        self.put(key, value)
-        self._remember(key, value)
+        self._unwritten.pop(key, None)
+        self._unwritten[key] = value
+
+    def is_private(self, key: str) -> bool:
+        return key in self._unwritten
 
     def _remember(self, key: str, value: Any) -> None:
         if self._cache and value is not None:

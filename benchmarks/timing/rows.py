@@ -21,7 +21,7 @@ from timing import trees
 from timing.peers import IN_TURN, peer
 from timing.processes import Command, Cost, median, run_often, run_once, total
 
-PATCHES, COMMITS, EDITED_FILES = 60, 7, 2
+PATCHES, COMMITS, EDITED_FILES, BACKFILLED = 60, 7, 2, 50
 
 
 class Measurement(NamedTuple):
@@ -161,6 +161,18 @@ def small_patch(bench: Bench) -> Iterator[Measurement]:
         yield Measurement("`docwitness lint` of a small patch", name, ours, "codespell", theirs)
 
 
+def backfill(bench: Bench) -> Iterator[Measurement]:
+    """The whole process, with the tip in the cache, divided by its commits."""
+    for name, checkout in bench.checkouts.items():
+        bench.warm(name)
+        commits = last_commits(checkout, BACKFILLED)
+        seconds, cpu, megabytes = run_once(
+            docwitness("backfill", checkout, "--since", commits[0][0]), checkout
+        )
+        cost = Cost(seconds / len(commits), cpu / len(commits), megabytes)
+        yield Measurement("Backfill, a commit", name, cost)
+
+
 def tenfold(bench: Bench) -> Iterator[Measurement]:
     for name, checkout in bench.checkouts.items():
         size = 10 * git(checkout, "ls-files", "-z").count(0)
@@ -205,6 +217,7 @@ ROWS: dict[str, Callable[[Bench], Iterator[Measurement]]] = {
     "rescan": rescan,
     "service": service,
     "patch": small_patch,
+    "backfill": backfill,
     "tenfold": tenfold,
     "huge": huge,
     "editor": editor,

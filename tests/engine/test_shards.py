@@ -2,6 +2,7 @@ import random
 
 import pytest
 
+from docwitness.workspace import LocalWorkspace
 from docwitness_rules.engine.shards import KEPT_GENERATIONS, ShardStore
 from docwitness_rules.engine.workspace import Workspace
 
@@ -44,3 +45,26 @@ def test_a_slow_run_leaves_a_whole_state_or_none(later_saves):
     save(slow, its_map)
     values = set(ShardStore(workspace, "key").open("mapping").whole().values())
     assert values == ({0, "slow"} if later_saves <= KEPT_GENERATIONS else {later_saves})
+
+
+def test_to_other_runs_the_saves_of_one_workspace_are_one():
+    def fill(workspace, value):
+        store = ShardStore(workspace, "key")
+        (mapping := store.open("mapping")).update(dict.fromkeys("abcdef", value))
+        save(store, mapping)
+        return ShardStore(workspace, "key").open("mapping")
+
+    def stored():
+        with LocalWorkspace("repository") as workspace:
+            return set(ShardStore(workspace, "key").open("mapping").values())
+
+    with LocalWorkspace("repository") as workspace:
+        first = fill(workspace, "first").shards
+    with LocalWorkspace("repository") as workspace:
+        passing = {name for n in range(2 * KEPT_GENERATIONS) for name in fill(workspace, n).shards}
+        last = fill(workspace, "last").shards
+        assert stored() == {"first"}
+    assert stored() == {"last"}
+    with LocalWorkspace("repository") as workspace:
+        assert None not in map(workspace.get, [*first, *last])
+        assert {workspace.get(name) for name in passing.difference(last)} == {None}

@@ -118,8 +118,8 @@ def test_a_finding_that_rests_on_a_change_is_open_until_its_mention_goes(repo, s
     lint, scan = walk._lint, walk._scan
     first, reported = repo.commit({"b.md": FILLER}), repo.commit({"a.md": QUOTE})
 
-    def lint_once(git_dir, base, head):
-        report, configuration = lint(git_dir, base, head)
+    def lint_once(git_dir, base, head, workspace):
+        report, configuration = lint(git_dir, base, head, workspace)
         found = [f._replace(from_change=True) for f in report.findings if head == reported]
         transitions = tuple(Transition(None, finding) for finding in found)
         return report._replace(findings=found, fixed=[], transitions=transitions), configuration

@@ -3,8 +3,10 @@ import random
 import pytest
 
 import docwitness
+from docwitness.history import walk
 from docwitness.history.record import OvertakenError, Record
 from docwitness.history.sync import Synced
+from docwitness.isolation import JobError
 from docwitness.store.runs import Origin, save_run
 from docwitness.store.triage import decide, undo
 from support import header, source
@@ -105,6 +107,20 @@ def test_a_commit_that_cannot_be_checked_does_not_hold_up_the_rest(repo, stored)
     repo.commit({"other.py": "x = 1\n"})
     assert stored.sync(since=first).unchecked == 1
     assert stored.events() == {("io.py", "recieve"): [("found", repaired)]}
+
+
+def test_a_crash_in_a_job_of_several_commits_costs_only_its_commit(repo, stored, monkeypatch):
+    first, *shas = [repo.commit({"io.py": f"x = {n}\n"}) for n in range(5)]
+    last, lint = repo.commit({"io.py": TYPO}), walk._lint
+
+    def crashing(git_dir, base, head, workspace):
+        if head == shas[2]:
+            raise JobError("crashed")
+        return lint(git_dir, base, head, workspace)
+
+    monkeypatch.setattr(walk, "_lint", crashing)
+    assert stored.sync(since=first) == Synced(added=6, dropped=0, unchecked=1)
+    assert stored.events() == {("io.py", "recieve"): [("introduced", last)]}
 
 
 def test_a_file_that_was_skipped_keeps_its_findings(repo, stored, monkeypatch):

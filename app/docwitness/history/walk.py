@@ -1,8 +1,10 @@
 """Checks commits one by one, and adds them to a record."""
 
 import logging
+import time
 from collections.abc import Callable
 from functools import cache, lru_cache
+from itertools import pairwise
 
 from docwitness.configuration import load_config
 from docwitness.git.repository import Repository
@@ -11,6 +13,7 @@ from docwitness.history.log import Commit, is_shallow
 from docwitness.history.record import Record
 from docwitness.isolation import Isolation, JobError
 from docwitness.linting import open_lint, scan
+from docwitness.workspace import LocalWorkspace
 from docwitness_rules.document import Document
 from docwitness_rules.engine.workspace import digest
 from docwitness_rules.errors import InputError, UnreadableError
@@ -25,7 +28,11 @@ Progress = Callable[[int, int], None]  # commits done, and commits to do in all
 # A lint takes conventions, such as the vocabulary, from its head for both sides, so it misses what
 # a change in them does to other files. A scan catches up with that.
 COMMITS_PER_SCAN = 100
+# Storing what a lint has worked out costs as much as the lint, so one job lints several commits.
+COMMITS_PER_JOB, SECONDS_PER_JOB = 32, 5
 OPEN_DOCUMENTS = 256
+Step = tuple[str, str]  # a commit, after its parent
+Linted = tuple[Report, str]  # with a digest of the configuration
 
 
 class Walk:
@@ -43,6 +50,10 @@ class Walk:
         self._root = None if is_shallow(git) else history[0].sha
         # Of the commit before. None if that was not checked.
         self._configuration: str | None = None
+        self._places = {commit.sha: index for index, commit in enumerate(history)}
+        # Lints that the record has yet to take, and the place up to which each gets its own job.
+        self._ahead: dict[Step, Linted] = {}
+        self._singly_until = 0
         # First, so that a fault which would hit every commit stops the walk before it starts.
         self._at_tip = self._run(_scan, git_dir, history[-1].sha)
 
@@ -51,7 +62,7 @@ class Walk:
 
         Returns how many commits were added, and how many of those could not be checked.
         """
-        places = {commit.sha: index for index, commit in enumerate(self._history)}
+        places = self._places
         kept = max((at + 1 for at, sha in enumerate(record.shas) if sha in places), default=0)
         if kept < len(record.shas):
             record.rewind(kept, self._try_scan(record.shas[kept - 1]) if kept else None)
@@ -71,7 +82,7 @@ class Walk:
         self._configuration = None
         try:
             if record.shas:
-                change, now = self._run(_lint, self._git_dir, record.shas[-1], commit.sha)
+                change, now = self._linted(record, commit, before)
                 self._configuration = now
             # A lint does not show what a new configuration silences or reveals.
             if before != self._configuration or len(record.shas) % COMMITS_PER_SCAN == 0:
@@ -84,6 +95,25 @@ class Walk:
         ):
             record.reconcile(state)
         return error is None
+
+    def _linted(self, record: Record, commit: Commit, configuration: str | None) -> Linted:
+        """A job goes on to the next commits, up to one at which the record needs a scan."""
+        step = record.shas[-1], commit.sha
+        if step not in self._ahead:
+            first = self._places[commit.sha]
+            count = min(COMMITS_PER_JOB, -len(record.shas) % COMMITS_PER_SCAN + 1)
+            count = 1 if first < self._singly_until else count
+            later = (each.sha for each in self._history[first : first + count])
+            steps = list(pairwise([record.shas[-1], *later]))
+            try:
+                self._ahead = self._run(_lint_some, self._git_dir, steps, configuration)
+            except (InputError, JobError):
+                if len(steps) == 1:
+                    raise
+                # Any of them may be at fault.
+                self._singly_until = first + len(steps)
+                return self._linted(record, commit, configuration)
+        return self._ahead.pop(step)
 
     def _try_scan(self, sha: str, change: Report | None = None) -> Scan | None:
         """Where a later scan would make up for it."""
@@ -124,13 +154,23 @@ class Walk:
         return Scan(report, read, changed, sha == self._root, hides)
 
 
-# These two run in a child process. A finding that enters the baseline is not fixed, so they look
+# These run in a child process. A finding that enters the baseline is not fixed, so they look
 # past that file.
 def _scan(git_dir: str, sha: str) -> Report:
     return scan(git_dir, rev=sha, baseline=False)
 
 
-def _lint(git_dir: str, base: str, head: str) -> tuple[Report, str]:
-    """With a digest of the configuration."""
-    with open_lint(repo=git_dir, base=base, head=head, baseline=False) as job:
+def _lint_some(git_dir: str, steps: list[Step], configuration: str | None) -> dict[Step, Linted]:
+    """The first, and those after it while there is time and the configuration stays."""
+    linted, end = {}, time.monotonic() + SECONDS_PER_JOB
+    with Repository(git_dir) as git, LocalWorkspace(git.name) as workspace:
+        for step in steps:
+            linted[step] = _lint(git_dir, *step, workspace)
+            if linted[step][1] != configuration or time.monotonic() > end:
+                break
+    return linted
+
+
+def _lint(git_dir: str, base: str, head: str, workspace: LocalWorkspace) -> Linted:
+    with open_lint(repo=git_dir, base=base, head=head, baseline=False, workspace=workspace) as job:
         return job.report(), digest(job.config)

@@ -31,7 +31,8 @@ class Compared(NamedTuple):
 def report_state(outcomes: Outcomes, rules: frozenset[str]) -> Report:
     coverage: dict[str, dict[str, int]] = {}
     undecided: list[UndecidedClaim] = []
-    findings, failures, skipped = [], [], set()
+    findings: list[Finding] = []
+    failures, skipped = [], set()
     for _, by_check in sorted(outcomes.items(), key=itemgetter(0)):
         reported = []
         for check, outcome in by_check.items():

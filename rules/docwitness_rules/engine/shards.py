@@ -97,7 +97,7 @@ class ShardedMap(MutableMapping[K, V]):
             names = [""] * len(written)
         for number, shard in written.items():
             names[number] = f"{prefix}.{number}"
-            self._workspace.put(names[number], shard)
+            self._workspace.put_summary(names[number], shard)
         return names
 
     def _shard(self, number: int) -> dict[K, V]:
@@ -183,10 +183,13 @@ class ShardStore:
         used = {name for names in shards.values() for name in names}
         if used == live and metadata == current.metadata:
             return
-        retired = [
-            [name for name in names if name not in used] for names in (live, *current.retired)
-        ]
-        self._workspace.put(self._key, _Header(shards, metadata, retired[:KEPT_GENERATIONS]))
-        for names in retired[KEPT_GENERATIONS:]:
-            for name in names:
-                self._workspace.put(name, None)
+        workspace, replaced = self._workspace, live - used
+        unseen = set(filter(workspace.is_private, replaced))
+        retired = [sorted(replaced - unseen)]
+        retired += ([name for name in names if name not in used] for names in current.retired)
+        if workspace.is_private(self._key):
+            # To other runs, the saves of one workspace are one.
+            retired[:2] = [retired[0] + retired[1]]
+        workspace.put_summary(self._key, _Header(shards, metadata, retired[:KEPT_GENERATIONS]))
+        for name in unseen.union(*retired[KEPT_GENERATIONS:]):
+            workspace.put_summary(name, None)

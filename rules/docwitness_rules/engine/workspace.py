@@ -51,7 +51,12 @@ class Workspace:
         return self.get(key)
 
     def put_summary(self, key: str, value: Any) -> None:
+        """Other workspaces may see summaries only once this one is closed, in their order."""
         self.put(key, value)
+
+    def is_private(self, key: str) -> bool:
+        """Whether it is a summary that no other workspace can have seen yet."""
+        return False
 
     def map(self, work: Callable[[Sequence[T]], list[R]], items: Sequence[T]) -> Iterable[R]:
         """The results of `work` on batches of the items, in order."""
