@@ -25,6 +25,7 @@ class Evidence:
         self.asked: Asked = {}
         # False once a file could not be read: the result may then differ next time.
         self.cacheable = True
+        self._rested_on: set[Evidence] = set()
 
     def ask(self, question: Question[T], *arguments: Hashable) -> T:
         if not (question.from_head or self._drifts):
@@ -65,8 +66,10 @@ class Evidence:
         return result
 
     def _rest_on(self, other: Evidence) -> None:
-        self.asked.update(other.asked)
-        self.cacheable &= other.cacheable
+        if other not in self._rested_on:
+            self._rested_on.add(other)
+            self.asked.update(other.asked)
+            self.cacheable &= other.cacheable
 
     def _from_file(self, path: str, read: Callable[[], T | None]) -> T | None:
         if self.ask(blob, path) is None:

@@ -216,6 +216,8 @@ def _about_the_file(comments: str) -> str:
     return "" if TAKEN_OVER.search(comments) else OTHER_SENSES.sub("_", comments)
 
 
+# Most files of a project start alike.
+@functools.lru_cache(2**6)
 def _is_banner(comments: str) -> bool:
     comments = _about_the_file(comments)
     if SAYS_SO.search(comments) or BANNER.search(comments):

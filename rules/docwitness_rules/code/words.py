@@ -7,13 +7,15 @@ from docwitness_rules.lazy_regex import lazy_regex
 
 # Strings stay, as macros and bindings make names of them. A `/*` inside one is no comment.
 COMMENT = lazy_regex(rb"/(?:/[^\n]*+|(?<![\w\"/*.]/)\*(?>[^*]++|\*(?!/))*+)")
+TABLE = lazy_regex(rb"\{[\d\s,.+-]{200,},")
 WORD_BYTES = bytes(b if b < 128 and (chr(b).isalnum() or b == ord("_")) else 32 for b in range(256))
 
 
 # Two indexes ask for the same file in turn.
 @functools.lru_cache(maxsize=1)
 def without_comments(data: bytes) -> bytes:
-    return COMMENT.sub(b" ", data)
+    """And without tables of numbers, which are most of the text of some libraries."""
+    return TABLE.sub(b"{", COMMENT.sub(b" ", data))
 
 
 def words_in(data: bytes, *ignored: re.Pattern[bytes]) -> list[str]:

@@ -2,8 +2,8 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
-from functools import cached_property
+from collections.abc import Callable, Iterator
+from functools import cache, cached_property
 
 from docwitness_rules.document import Document
 from docwitness_rules.lazy_regex import lazy_regex
@@ -33,6 +33,8 @@ NO_PROSE = lazy_regex(
     r"|^export (?:const|function|default)\b(?s:.*?)(?:^[`})\]]++;?$|;$|\Z)",
     re.MULTILINE,
 )
+# The rules have a fixed set of patterns, and the cache of `re` is too small for those of a scan.
+_compiled: Callable[[str], re.Pattern[str]] = cache(re.compile)
 
 
 class Rendered:
@@ -120,7 +122,7 @@ class Rst(Rendered):
         """In its paragraphs. Every match has the clue, which is much quicker to look for."""
         for span in self.paragraphs if clue in self.text else ():
             if self.text.find(clue, *span) >= 0:
-                yield from re.compile(pattern).finditer(self.visible, *span)
+                yield from _compiled(pattern).finditer(self.visible, *span)
 
 
 def line_before(text: str, offset: int) -> str:
@@ -166,5 +168,5 @@ class Marked(Rendered):
     def matches(self, pattern: str, clue: str) -> Iterator[re.Match[str]]:
         """Outside code. Every match has the clue, which is much quicker to look for."""
         # The look at the raw text spares the parse that `visible` needs.
-        if clue in self.text and re.search(pattern, self.text):
-            yield from re.finditer(pattern, self.visible)
+        if clue in self.text and _compiled(pattern).search(self.text):
+            yield from _compiled(pattern).finditer(self.visible)

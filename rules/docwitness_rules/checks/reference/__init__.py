@@ -2,6 +2,7 @@
 
 from docwitness_rules.code.adapters import CODE_LANGUAGES, DOXYGEN_LANGUAGES, tables_of
 from docwitness_rules.code.cpp.marks import CPP_MARKS
+from docwitness_rules.code.python.marks import PYTHON_MARKS
 from docwitness_rules.rule import Check
 
 RULES = f"{__name__}.rules"
@@ -70,7 +71,7 @@ CHECKS = (
         triggers=(b"/**", b"/*!", b"///", b"//!"),
         drifts=True,
         tables=tables_of(CODE_LANGUAGES),
-        marks=CPP_MARKS,
+        marks=(*CPP_MARKS, *PYTHON_MARKS),
     ),
     Check(
         f"{__name__}.roles:check",

@@ -31,10 +31,11 @@ from docwitness_rules.code.cpp.failures import ERROR_LABEL, gives_up, streamed, 
 from docwitness_rules.code.cpp.lambdas import Lambda, inlined, runs_callback
 from docwitness_rules.code.cpp.variables import (
     bound_names,
+    changed_by,
     declared_name,
     holds_one_value,
     map_keys,
-    numbers_changed_by,
+    numbers_in,
     unsteady_in,
 )
 from docwitness_rules.code.grammars import children, parse
@@ -85,12 +86,12 @@ class _Lowering:
         self._constants: set[str] = set()
 
     @functools.cached_property
-    def _source(self) -> str:
-        return text_of(self._top)
+    def _numbers(self) -> set[str]:
+        return numbers_in(text_of(self._top))
 
     @functools.cached_property
     def _unsteady(self) -> set[str]:
-        return unsteady_in(self._source)
+        return unsteady_in(text_of(self._top))
 
     def block(self, node: Node | None, depth: int) -> Block:
         return tuple(self._statements(node, depth + 1)) if node else ()
@@ -100,8 +101,9 @@ class _Lowering:
         if depth > MAX_NESTING or kind == "ERROR":
             yield bodies.Unreadable(line)
         elif kind == "expression_statement":
-            for name in numbers_changed_by(text_of(node), self._source):
-                yield bodies.Assign(line, name, OPAQUE)
+            for name in changed_by(text_of(node)):
+                if name in self._numbers:
+                    yield bodies.Assign(line, name, OPAQUE)
             for child in children(node):
                 yield from self._effects(unwrapped(child), line, depth)
         elif kind == "declaration":

@@ -1,35 +1,43 @@
 """Reads what a C++ declaration inside a function declares, and which variables may change."""
 
-import re
-
 from tree_sitter import Node
 
 from docwitness_rules.code.bodies import Expression, Operation
 from docwitness_rules.code.cpp.expressions import expression, text_of
 from docwitness_rules.code.grammars import children
 from docwitness_rules.lazy_regex import lazy_regex
+from docwitness_rules.searching import on_lines_with
 
 CONTAINER = lazy_regex(r"(?i)<|list|set$|vec|arr|types$|^auto$")
 IDENTIFIER = lazy_regex(r"\w+")
 # A variable that is counted, read into, or handed to a call, which may take it by reference.
-MAY_CHANGE = lazy_regex(
-    r"[(,]\s*+(\w++)\s*+(?=[,)])|(?:(?<!&)&|\+\+|--|>>\s*+)(\w++)|\b(\w++)(?:\+\+|--)"
-)
-TESTED = lazy_regex(r"\b(?:if|while|switch)\s*+\(")
+HANDED = lazy_regex(r"[(,]\s*+(\w++)\s*+(?=[,)])")
+AFTER_SIGN = lazy_regex(r"(?:&(?<!&&)|\+\+|--|>>\s*+)(\w++)")
+STEP = lazy_regex(r"\+\+|--")
+BEFORE_STEP = lazy_regex(rf"\b(\w++)(?:{STEP.pattern})")
+TESTED = lazy_regex(r"(?:if(?<!\wif)|while(?<!\wwhile)|switch(?<!\wswitch))\s*+\(")
+# It matches the reversed text, as to start from a digit is far quicker than to try each word.
+COMPARED_WITH_NUMBER = lazy_regex(r"\d-?\s*+(?:=?[<>]|=[=!])\s*+(?=(\w++))")
 STEPPED = lazy_regex(r"\A(?:\+\+|--)(\w++);|\A(\w++)(?:\+\+|--);|[(,]\s*+&(\w++)(?=\s*+[,)])")
 
 
 def unsteady_in(source: str) -> set[str]:
     """The variables that may change other than by an assignment."""
-    return {name for groups in MAY_CHANGE.findall(TESTED.sub("", source)) for name in groups}
+    code = TESTED.sub("", source)
+    counted = (match[1] for match in on_lines_with(STEP, BEFORE_STEP, code))
+    return {*HANDED.findall(code), *AFTER_SIGN.findall(code), *counted}
 
 
-def numbers_changed_by(statement: str, body: str) -> list[str]:
-    """As by `++count` or `get_device(&id)`. What the body compares with a number is one."""
+def numbers_in(source: str) -> set[str]:
+    """The variables that it compares with a number."""
+    return {name[::-1] for name in COMPARED_WITH_NUMBER.findall(source[::-1])}
+
+
+def changed_by(statement: str) -> list[str]:
+    """As by `++count` or `get_device(&id)`."""
     if not ("&" in statement or "++" in statement or "--" in statement):
         return []
-    names = (name for groups in STEPPED.findall(statement) for name in groups if name)
-    return [name for name in names if re.search(rf"\b{name}\s*+(?:[<>]=?|[=!]=)\s*+-?\d", body)]
+    return [name for groups in STEPPED.findall(statement) for name in groups if name]
 
 
 def declared_name(node: Node | None) -> str:

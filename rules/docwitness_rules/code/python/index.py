@@ -7,6 +7,7 @@ from itertools import pairwise
 from string import ascii_letters, digits
 from typing import TYPE_CHECKING
 
+from docwitness_rules.code.python import marks
 from docwitness_rules.code.unread import READ, first_unread
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.questions import Question, View, index, presence
@@ -18,12 +19,12 @@ if TYPE_CHECKING:
 DEFINED = (
     lazy_regex(rb"def (?!test_)(\w++)"),
     lazy_regex(rb"class (\w++)"),
-    lazy_regex(rb"cpdef [^(\n]*?(\w++)\("),
     # A variable, or a member that is attached from outside its class: `Tensor.flip = flip`.
     lazy_regex(rb"\n(?=\w)(?:(?=\w++(?: =|: ))|(?>[a-z_]\w*+\.)*+(?=[A-Z]\w*+\.\w++ = ))([\w.]++)"),
     # A name given to a registry, as in `register("nn.ops.conv")`.
     lazy_regex(rb'\("(\w++\.[\w.]++)"'),
 )
+IN_CYTHON = lazy_regex(rb"cpdef [^(\n]*?(\w++)\(")
 SET_ON = lazy_regex(rb"setattr\((?>[a-z_]\w*+\.)*+(?!self,|cls,)(\w++),")
 # A decorator such as `@nn_export("nn.ops.pad")` has the build put a name there.
 EXPORT = lazy_regex(rb"_export\(([^()]{1,1000}+)\)")
@@ -46,8 +47,10 @@ def candidates(document: Document) -> set[str]:
     for each step of an export's path."""
     data = b"\n" + document.data
     names = [name for pattern in DEFINED for name in pattern.findall(data)]
-    names += (name + b".*" for name in SET_ON.findall(data))
-    paths = QUOTED.findall(b" ".join(EXPORT.findall(data)))
+    has = document.triggers
+    names += IN_CYTHON.findall(data) if marks.CPDEF in has else ()
+    names += (name + b".*" for name in SET_ON.findall(data)) if marks.SETATTR in has else ()
+    paths = QUOTED.findall(b" ".join(EXPORT.findall(data))) if marks.EXPORT in has else []
     steps = (step for path in paths for step in pairwise(["", *path.decode().split(".")]))
     exports = (f"{EXPORTED}{owner}.{name}" for owner, name in steps)
     return {READ, *b" ".join(names).decode().split(), *exports}

@@ -1,5 +1,6 @@
 """Finds single ops in text that need not be MLIR as a whole: sketches, comments, descriptions."""
 
+import functools
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
@@ -38,12 +39,18 @@ class Statement(NamedTuple):
         names = self.binding.text.split(",") if self.binding else []
         return sum(int(name.partition(":")[2][:9] or 1) for name in names)
 
-    def tokens(self) -> list[Token] | None:
+    def tokens(self) -> Tokens | None:
         """What follows the name, or None if its brackets do not match."""
-        try:
-            return read_tokens(_own_text(self.rest), self.rest_start)
-        except (DefectError, LimitError):
-            return None
+        return _tokens(self.rest, self.rest_start)
+
+
+# Two checks read the same examples, each for a batch of files in turn.
+@functools.lru_cache(2**11)
+def _tokens(text: str, offset: int) -> Tokens | None:
+    try:
+        return read_tokens(_own_text(text), offset)
+    except (DefectError, LimitError):
+        return None
 
 
 def find_statements(text: str, offset: int) -> Iterator[Statement]:

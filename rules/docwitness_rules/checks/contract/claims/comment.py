@@ -22,11 +22,12 @@ from docwitness_rules.text.parts import Entry
 MAY_LIST = lazy_regex(
     r"""['"`{|/]|\sor\s|, \w++,|\n[ \t]*+[-*=]|ne of|ptions|hoices| be |alues| are """
 )
-IN_DESCRIPTION = Screen(
-    list=[MAY_LIST],
-    bound=ranges.WORDINGS.values(),
-    shape=[shapes.TUPLE, shapes.LETTERS, shapes.LAST_AXIS, shapes.RANK],
-)
+# Apart, as one automaton for all has many times the states.
+IN_DESCRIPTION = {
+    "list": Screen(list=[MAY_LIST]),
+    "bound": Screen(bound=ranges.WORDINGS.values()),
+    "shape": Screen(shape=[shapes.TUPLE, shapes.LETTERS, shapes.LAST_AXIS, shapes.RANK]),
+}
 FIELDS = lazy_regex("Attributes:")
 IN_COMMENT = Screen(
     entries=[LISTS_PARAMETERS, FIELDS],
@@ -149,7 +150,7 @@ def _read(description: Description, type_: str) -> Iterator[Claim]:
 @functools.lru_cache(2**13)
 def _readers(text: str, type_: str) -> tuple[str, ...]:
     """The kinds of claim that this text may make about a parameter of this type."""
-    kinds = _kinds_for(type_).intersection(IN_DESCRIPTION.passing(text))
+    kinds = [kind for kind in _kinds_for(type_) if IN_DESCRIPTION[kind].passing(text)]
     return tuple([kind for kind in kinds if kind != "list" or MAY_LIST.search(text)])
 
 
