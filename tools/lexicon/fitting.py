@@ -11,8 +11,9 @@ from numpy.typing import NDArray
 from docwitness_rules.checks.spelling.corrections import corrections
 from docwitness_rules.checks.spelling.features import Features, features, features_of_word
 from docwitness_rules.checks.spelling.hash_file import DATA
+from docwitness_rules.checks.spelling.masks import is_marked_up
 from docwitness_rules.checks.spelling.model import Model, Unit
-from docwitness_rules.checks.spelling.suspects import suspects, unknown_word_in
+from docwitness_rules.checks.spelling.suspects import Suspect, suspects, unknown_word_in
 from docwitness_rules.checks.spelling.usage import Usage
 from docwitness_rules.checks.spelling.words import Words
 from docwitness_rules.document import Document
@@ -36,12 +37,16 @@ def rows_of(documents: Iterable[Document]) -> Iterator[Row]:
     for document in documents:
         words = Words(document)
         usage = Usage(words)
-        for suspect in suspects(words, _has_a_correction):
+        for suspect in _suspects(words):
             typed = suspect.word.text.lower()
             seen[typed] += 1
             if seen[typed] <= MAX_ROWS_A_WORD:
                 yield typed, features(suspect, usage)
                 yield from _rows_of_hunk(document, document.line_of(suspect.word.span[0]), typed)
+
+
+def _suspects(words: Words) -> Iterator[Suspect]:
+    return (each for each in suspects(words, _has_a_correction) if not is_marked_up(each.word))
 
 
 def _has_a_correction(token: str) -> bool:
@@ -53,11 +58,7 @@ def _rows_of_hunk(document: Document, line: int, typed: str) -> list[Row]:
     text = document.text[document.offset_of(first) : document.offset_of(line + HUNK_LINES + 1)]
     data = text.encode(errors="surrogateescape")
     words = Words(Document(document.path, document.language, data, first_line=first, fragment=True))
-    found = [
-        suspect
-        for suspect in suspects(words, _has_a_correction)
-        if suspect.word.text.lower() == typed
-    ]
+    found = [suspect for suspect in _suspects(words) if suspect.word.text.lower() == typed]
     return [(typed, features(suspect, Usage(words))) for suspect in found[:1]]
 
 

@@ -19,6 +19,8 @@ SETTLED_NANOSECONDS = 3 * 10**9
 # Hashing this many files again is cheaper than writing all hashes.
 FILES_BETWEEN_CHECKPOINTS = 24
 KEPT_BYTES = 128 * 2**20
+# Only Windows has a text mode.
+READING = os.O_RDONLY | getattr(os, "O_BINARY", 0)
 Status = tuple[str, int, int, int, int]  # a file's path, size, inode and time stamps
 Hashes = dict[Status, str]
 
@@ -103,11 +105,18 @@ class FolderSnapshot(Snapshot):
         return self._real_folders[folder]
 
     def _load(self, path: str) -> bytes:
+        """`open` would make twice as many system calls."""
         try:
-            with open(f"{self._root}/{path}", "rb", buffering=0) as file:
-                if os.fstat(file.fileno()).st_size > self._most:
+            file = os.open(f"{self._root}/{path}", READING)
+            try:
+                if (size := os.fstat(file).st_size) > self._most:
                     raise UnreadableError.too_large(self._most)
-                return file.readall()
+                if len(data := os.read(file, size + 1)) == size:
+                    return data
+                with open(file, "rb", closefd=False) as rest:
+                    return data + rest.read()
+            finally:
+                os.close(file)
         except OSError as error:
             raise UnreadableError(f"it cannot be read: {error.strerror}") from error
 

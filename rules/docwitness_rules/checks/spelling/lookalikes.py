@@ -42,10 +42,10 @@ def rivals() -> dict[str, str]:
 
 def lookalikes(words: Words) -> Iterator[tuple[Word, str]]:
     """Each wrong word, and what it should be."""
-    tokens, usage = words.tokens, Usage(words)
     rivalled = words.where(filter(rivals().__contains__, words.watched))
     if not rivalled:
         return
+    tokens, usage = words.tokens, Usage(words)
     repeats = Counter(map(tokens.__getitem__, rivalled))
     # A word that the file uses again and again is meant.
     rare = (i for i in rivalled if repeats[tokens[i]] <= MAX_REPEATS)

@@ -72,7 +72,12 @@ FOREIGN_WORDS, FOREIGN_SHARE = 3, 0.4
 
 
 def is_prose(word: Word) -> bool:
-    return _stands_free(word) and not (_is_code(word) or is_marked_up(word) or _is_foreign(word))
+    return looks_like_prose(word) and not is_marked_up(word)
+
+
+def looks_like_prose(word: Word) -> bool:
+    """By its surroundings alone. Reading the markup costs far more, and seldom speaks against."""
+    return _stands_free(word) and not (_is_code(word) or _is_foreign(word))
 
 
 def _stands_free(word: Word) -> bool:

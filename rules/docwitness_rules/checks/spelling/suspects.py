@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from docwitness_rules.checks.spelling.corrections import Correction, corrections
 from docwitness_rules.checks.spelling.lexicon import CACHED_WORDS, accepted, facts_of, is_english
-from docwitness_rules.checks.spelling.masks import is_a_name, is_prose
+from docwitness_rules.checks.spelling.masks import is_a_name, looks_like_prose
 from docwitness_rules.checks.spelling.morphology import is_british, lacks_apostrophe
 from docwitness_rules.checks.spelling.place import Word
 from docwitness_rules.checks.spelling.words import Words
@@ -27,9 +27,12 @@ class Suspect(NamedTuple):
 
 
 def suspects(words: Words, is_doubtful: Callable[[str], object]) -> Iterator[Suspect]:
-    """`is_doubtful` judges a token without its context, and passes only unknown words."""
+    """`is_doubtful` judges a token without its context, and passes only unknown words.
+
+    The caller drops those that are marked up.
+    """
     for index, token in words.at(words.where(filter(is_doubtful, words.unlisted))):
-        if is_prose(token) and not is_a_name(token) and not _is_hyphenated(token):
+        if looks_like_prose(token) and not is_a_name(token) and not _is_hyphenated(token):
             typed = unknown_word_in(words.tokens[index])
             word = token.other(token.start, token.start + len(typed))
             beside = word.previous.lower(), word.next.lower()

@@ -41,6 +41,7 @@ DIRECTIVES = frozenset(
 FIELDS = frozenset("param raise raises return returns rtype type yield yields".split())
 REST_MARKUPS = ("rst", "docstring")
 NAME = lazy_regex(r"[\w-]{4,20}")
+AFTER_DOTS = lazy_regex(r"\.\. ([\w-]++)")
 FIELD = lazy_regex(r":([a-z]{4,8})(?: [\w*]+)?:(?=\s)")
 # In a shorter name, two edits lead to another word.
 LETTERS_FOR_TWO_EDITS = 9
@@ -48,8 +49,9 @@ LETTERS_FOR_TWO_EDITS = 9
 
 def commands(words: Words) -> Iterator[Contradicted]:
     yield from _doxygen_commands(words)
-    yield from _rest_directives(words)
-    yield from _rest_fields(words)
+    if any(passage.markup in REST_MARKUPS for passage in words.passages):
+        yield from _rest_directives(words)
+        yield from _rest_fields(words)
 
 
 def is_near_a_command(token: str) -> bool:
@@ -69,7 +71,11 @@ def _doxygen_commands(words: Words) -> Iterator[Contradicted]:
 def _rest_directives(words: Words) -> Iterator[Contradicted]:
     if not any(".. " in p.text for p in words.passages if p.markup in REST_MARKUPS):
         return
-    page, text = words.document.page, words.document.text
+    text = words.document.text
+    # The page is read only for a near miss.
+    if not any(_meant(name, DIRECTIVES) for name in AFTER_DOTS.findall(text)):
+        return
+    page = words.document.page
     for start, name, *_ in page.directives:
         is_rest = text.endswith(".. ", 0, start) and name.islower()
         meant = _meant(name, DIRECTIVES) if is_rest else ""

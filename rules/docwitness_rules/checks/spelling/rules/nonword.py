@@ -15,6 +15,7 @@ from docwitness_rules.checks.spelling.coinage import is_coined
 from docwitness_rules.checks.spelling.corrections import Correction, corrections, in_case_of
 from docwitness_rules.checks.spelling.features import Features, features, features_of_word
 from docwitness_rules.checks.spelling.lexicon import CACHED_WORDS, MISSPELT, facts_of, is_english
+from docwitness_rules.checks.spelling.masks import is_marked_up
 from docwitness_rules.checks.spelling.model import shipped_model
 from docwitness_rules.checks.spelling.morphology import lacks_apostrophe
 from docwitness_rules.checks.spelling.suspects import Suspect, suspects, unknown_word_in
@@ -72,6 +73,8 @@ def nonwords(words: Words, evidence: Evidence) -> Iterator[Verdict]:
         # Within a sentence, a capital marks a person's name, unless the correction has it too.
         if fix in words.distinct or not measured["capitalised within one"]:
             odds += MEANT_IN_FILE * _is_meant_in_file(measured)
+        if odds < UNDECIDED or is_marked_up(word):
+            continue
         # The repository is asked only where its answer can change the verdict.
         if REPORTED <= odds < REPORTED + MAX_DOUBT:
             odds -= doubt(typed, evidence)
