@@ -15,9 +15,11 @@ from docwitness import cache
 from docwitness import workspace as local
 from docwitness_rules import registry
 from docwitness_rules.config import Config
-from docwitness_rules.engine import ledger, memory, run, workspace
+from docwitness_rules.engine import ledger, memory, reads, run, workspace
+from docwitness_rules.engine.answers import number_of
 from docwitness_rules.engine.shards import ShardStore
 from docwitness_rules.errors import UnreadableError
+from docwitness_rules.pathnames import Paths
 from docwitness_rules.questions import Fact, Question, exists, index, presence, tally
 from docwitness_rules.registry import Selection
 from docwitness_rules.rule import Check, Reach
@@ -411,3 +413,23 @@ def test_a_change_with_one_complete_side_misleads_no_scan(complete, monkeypatch,
     with on_disk() as warm:
         run.lint(Change(before, after), Config(), warm)
         assert run.scan(later, Config(), warm) == run.scan(later, Config(), workspace.Workspace())
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_every_folder_that_differs_counts_as_changed(seed):
+    rng = random.Random(seed)
+    names = ["/".join(parts) for n in (1, 2, 3) for parts in itertools.product("ab", repeat=n)]
+    for _ in range(200):
+        before, after = (dict.fromkeys(rng.sample(names, rng.randrange(5)), "blob") for _ in "12")
+        nodes = reads.changed_by(before.keys() ^ after.keys(), before, after)
+        sides = zip((reads.CHILDREN, reads.BY_NAME), Paths.of(before), Paths.of(after), strict=True)
+        for name, old, new in sides:
+            assert {(reads.HAS[name], key) for key in old.keys() ^ new.keys()} <= nodes
+            assert {(name, key) for key in {*old, *new} if old.get(key) != new.get(key)} <= nodes
+
+
+def test_a_new_file_changes_no_folder_above_its_own():
+    nodes = reads.changed_by(["a/b/new"], {"a/b/old": "1"}, {"a/b/old": "1", "a/b/new": "2"})
+    above = [(name, key) for name in (reads.FILES, reads.CHILDREN) for key in ("", "a")]
+    above += [(reads.HAS[name], "a") for name in (reads.CHILDREN, reads.BY_NAME)]
+    assert set(map(number_of, nodes)).isdisjoint(map(number_of, above))

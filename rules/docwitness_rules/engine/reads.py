@@ -25,7 +25,7 @@ from docwitness_rules.document import Document
 from docwitness_rules.engine.shards import ShardedMap
 from docwitness_rules.errors import UnreadableError
 from docwitness_rules.languages import language_of
-from docwitness_rules.pathnames import Paths, ancestors, name_of
+from docwitness_rules.pathnames import Paths, ancestors, folder_of, name_of
 from docwitness_rules.questions import Catalog, Fact, Question, View
 from docwitness_rules.snapshot import SUBMODULE, SYMLINK, Change, Content, Snapshot
 
@@ -33,10 +33,11 @@ T = TypeVar("T")
 Node = tuple[str, Any]
 Edges = set[tuple[Node, Node]]
 FILES, CHILDREN, BY_NAME = "files", "children", "by name"
-# Whether there is such a file, which no edit to it changes.
-LISTED = "listed"
+# Whether one of these has a key, which changes less often than its value.
+HAS = {FILES: "listed", CHILDREN: "folder", BY_NAME: "named"}
 # In place of a key: which keys a mapping has, and all of its keys and values.
-KEYS, ITEMS = 0, 1
+# Not 0, which is the hash of the root folder, the empty string.
+KEYS, ITEMS = 1, 2
 HISTORY: Node = ("history", "")
 SUBMODULES: Node = ("submodules", "")
 # What is being linted, or the past that a scan was given. It is the same only in plain scans.
@@ -50,20 +51,32 @@ def changed_by(
 ) -> set[Node]:
     """The parts of a snapshot that differ if these files do, without its catalogs."""
     nodes: set[Node] = set()
+    relisted = set()
     for path in paths:
         groups = FILES, _group(language_of(path))
         nodes.add((FILES, path))
         nodes.update((group, ITEMS) for group in groups)
         kinds = {_kind(files.get(path)) for files in (before, after)}
         if len(kinds) > 1:
+            relisted.add(path)
             nodes.update((name, KEYS) for name in (*groups, CHILDREN, BY_NAME))
-            nodes.update([(LISTED, path), (CHILDREN, ITEMS), (BY_NAME, ITEMS)])
-            # Each of its folders may have come or gone with it.
-            for folder in ancestors(path):
-                nodes.update([(CHILDREN, folder), (BY_NAME, name_of(folder))])
+            nodes.update([(HAS[FILES], path), (CHILDREN, ITEMS), (BY_NAME, ITEMS)])
             if SUBMODULE in kinds:
                 nodes.add(SUBMODULES)
-    return nodes
+    return nodes.union(_changed_in_folders(relisted, after)) if relisted else nodes
+
+
+def _changed_in_folders(relisted: set[str], after: Mapping[str, str]) -> Iterator[Node]:
+    """A folder comes and goes with its files, unless another file stays in it."""
+    lasting = {folder_of(path) for path in after.keys() - relisted}
+    lasting = {above for folder in lasting for above in ancestors(folder)}
+    lasting -= relisted
+    for entry in {above for path in relisted for above in ancestors(path)}:
+        # The order of namesakes depends on the files in them.
+        yield BY_NAME, name_of(entry)
+        if entry not in lasting:
+            yield from ((CHILDREN, entry), (CHILDREN, folder_of(entry)))
+            yield from ((HAS[CHILDREN], entry), (HAS[BY_NAME], name_of(entry)))
 
 
 def _kind(blob: str | None) -> str | None:
@@ -191,7 +204,7 @@ class _RecordingMapping(Mapping[str, Any]):
         return self._entries[key]
 
     def __contains__(self, key: Any) -> bool:
-        self._view.record((LISTED if self._name == FILES else self._name, key))
+        self._view.record((HAS.get(self._name, self._name), key))
         return key in self._entries
 
     def _all(self, part: int) -> Mapping[str, Any]:
