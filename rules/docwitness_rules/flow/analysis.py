@@ -36,7 +36,7 @@ MAX_SAMPLED_DEPTH = 5
 MAX_SAMPLED_FUNCTIONS = 24
 # More claimed parameters than real functions have. Each adds a level to the diagrams.
 MAX_TRACKED = 48
-TYPE_READ = lazy_regex(r"(?<=[=!]= )(\w++)\.(?:dtype|scalar_type)\b")
+TYPE_READ = lazy_regex(r"= (?<=[=!]= )(\w++)\.(?:dtype|scalar_type)\b")
 
 
 class Analysis:

@@ -170,7 +170,10 @@ def _listings(prose: Prose) -> Iterator[Block]:
 
 def _directives(prose: Prose) -> Iterator[Block]:
     text, position = prose.text, 0
-    while match := DIRECTIVE.search(text, position):
+    while (colons := text.find("::", position)) >= 0:
+        if not (match := DIRECTIVE.match(text, text.rfind("\n", 0, colons) + 1)):
+            position = text.find("\n", colons) + 1 or len(text)
+            continue
         lines = NEXT_TEXT.finditer(text, match.end())
         position = next((m.start() for m in lines if len(m[1]) <= len(match["indent"])), len(text))
         close = None if position == len(text) and prose.cut_after else (position, position)

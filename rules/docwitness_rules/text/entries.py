@@ -60,6 +60,7 @@ def _parameters(doc: Prose) -> tuple[Entry, ...]:
     return tuple(commanded_parameters(doc))
 
 
+@functools.lru_cache(2**10)
 def _without_code(doc: Prose) -> Prose:
     """An example may hold a doc comment of its own."""
     spans = [(b.start - doc.start, b.end - doc.start) for b in read_blocks(doc) if b.closed]

@@ -7,10 +7,12 @@ from typing import TYPE_CHECKING
 from docwitness_rules.code.options.flags import CPP_FLAG, SHELL_FLAG
 from docwitness_rules.code.options.manifests import COMMENT_LINE, manifest, squeezed
 from docwitness_rules.code.options.marks import (
+    ATTRIBUTE_MARKS,
     CPP_FLAG_MARKS,
     PACKAGE_MARK,
     PREFIX_MARKS,
     PYTHON_FLAG_MARKS,
+    SUBCOMMAND_MARK,
     VARIABLE_MARKS,
 )
 from docwitness_rules.code.options.settings import KEYS, pinned_thing, pins, settings
@@ -49,6 +51,12 @@ SPELLINGS = {
     "cpp": [QUOTED[0], DASHED],
     "tablegen": [QUOTED[0], DASHED],
 }
+# Few files have what these start with.
+NEEDED = {
+    AS_ATTRIBUTE: ATTRIBUTE_MARKS,
+    DEFINED_FLAG: CPP_FLAG_MARKS,
+    SUBCOMMAND: [SUBCOMMAND_MARK],
+}
 # Scripts and settings in which we read no documentation.
 OTHER_SCRIPT = lazy_regex(
     r"(?:^|/)\.?[\w-]++$|\.(?:bat|cmd|ps1|env|nix|just|fish|in)$|Presets\.json$"
@@ -69,6 +77,7 @@ def spelled(document: Document) -> set[str]:
             names |= {ANY_TARGET} if JOINED_TARGET.search(document.text) else set()
         return names
     patterns = SPELLINGS.get(document.language, [*QUOTED, AS_ATTRIBUTE])
+    patterns = [x for x in patterns if x not in NEEDED or document.triggers.intersection(NEEDED[x])]
     names = {name.decode() for pattern in patterns for name in pattern.findall(document.data)}
     if document.language == "cpp" and not document.triggers.isdisjoint(CPP_FLAG_MARKS):
         names.update(match[1] or match[3] for match in CPP_FLAG.finditer(document.text))

@@ -1,5 +1,6 @@
 """Reads a list of the values that a parameter may have."""
 
+import functools
 import re
 from collections.abc import Iterator
 
@@ -175,6 +176,7 @@ def _is_whole(description: Description, lead: str, start: int, end: int) -> bool
     return description.is_type or bool(is_announced and is_plain and not is_limited)
 
 
+@functools.lru_cache(2**10)
 def _is_cued(lead: str) -> bool:
     return bool(CUE_SCREEN.passing(lead) and CUE.search(lead))
 

@@ -56,6 +56,13 @@ def hedges_in(words: str) -> frozenset[str]:
     return frozenset([name for name in HEDGE_SCREEN.passing(words) if HEDGES[name].search(words)])
 
 
+# A reader asks about one phrase several times.
+@functools.lru_cache(2**4)
+def _clause_start(text: str, at: int) -> int:
+    first = max(at - MAX_CLAUSE, 0)
+    return max(map(re.Match.end, CLAUSE_START.finditer(text, first, at)), default=first)
+
+
 class Description(NamedTuple):
     """The type or the text of an entry, or a sentence whose subject is the parameter."""
 
@@ -75,8 +82,7 @@ class Description(NamedTuple):
         return f"must be{words}" if self.is_demand and not start else words
 
     def clause_start(self, at: int) -> int:
-        first = max(at - MAX_CLAUSE, 0)
-        return max(map(re.Match.end, CLAUSE_START.finditer(self.text, first, at)), default=first)
+        return _clause_start(self.text, at)
 
     def names_another(self, words: str) -> bool:
         if not any(map(words.__contains__, self.names)):

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from docwitness_rules.code.declarations import Declaration
 from docwitness_rules.code.roles import Role, tensors_of
 from docwitness_rules.lazy_regex import lazy_regex
+from docwitness_rules.screens import Screen
 from docwitness_rules.text.elements import Table
 from docwitness_rules.text.parts import Entry
 
@@ -36,6 +37,7 @@ REFUSED = lazy_regex(
     rf"(?P<claim>(?:floating[- ]point|{_WORD})(?:(?:,?\s++n?or\s++|,\s*+|/){_WORD})*)"
     r"[\])}]?(?:\s++(?:tensor|array|d?type))?[ \t]*+(?:\.(?!\w)|\n[ \t]*+(?:[@\\\n]|\w++:)|\s*+\Z)"
 )
+SCREEN = Screen(listed=[LISTED], only=[ONLY], refused=[REFUSED])
 TYPE_COLUMN = lazy_regex(r"(?i)(?:supported )?(?:data[ _-]?|d)types?")
 HEADING = "dtype: "
 PLAIN_LIST = str.maketrans("[]{}=", "    :")
@@ -44,14 +46,16 @@ BULLET = lazy_regex(r"(?<=\n)([ \t]*+)[-+*] ")
 
 def read_remarks(declaration: Declaration, roles: Sequence[Role]) -> Iterator[Entry]:
     """Each as if it were the entry of the parameter that it is about."""
-    doc = declaration.doc
-    for match in REFUSED.finditer(doc.text) if "aise" in doc.text or "hrow" in doc.text else ():
+    doc, parts = declaration.doc, SCREEN.passing(declaration.doc.text)
+    may_refuse = "refused" in parts and ("aise" in doc.text or "hrow" in doc.text)
+    for match in REFUSED.finditer(doc.text) if may_refuse else ():
         if any(parameter.name == match["name"] for parameter in declaration.parameters or ()):
             yield _as_entry(match["name"], doc.start + match.start("claim"), match["claim"])
     tensors = tensors_of(declaration)
     sole = tensors.inputs * (len(tensors.inputs) == 1)
     taken = [(entry.name_start, entry.start + len(entry.text)) for entry in declaration.entries]
-    for match in (*LISTED.finditer(doc.text), *ONLY.finditer(doc.text)):
+    listed = LISTED.finditer(doc.text) if "listed" in parts else ()
+    for match in (*listed, *(ONLY.finditer(doc.text) if "only" in parts else ())):
         is_list = match.re.pattern == LISTED.pattern
         start, end = match.span("claim" if is_list else "first" if match["first"] else "last")
         at = doc.start + start

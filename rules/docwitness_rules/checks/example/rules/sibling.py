@@ -71,7 +71,7 @@ def _is_implicit(symbol: Symbol) -> bool:
 
 
 def _names(code: str, name: str) -> bool:
-    return name in code and name in re.findall(r"\w++", code)
+    return any(name in re.findall(r"\w++", line) for line in code.split("\n") if name in line)
 
 
 def _siblings_called(
