@@ -226,8 +226,8 @@ def _docstring_doubt(
     decorators = [modifier for modifier in symbol.modifiers if modifier != "async"]
     if not misspelt and _may_be_a_key(entry, signature):
         return f"`{name}` may be a key of a dictionary"
-    if not renamed and name[0].isupper() and all(map(str.islower, signature.parameters)):
-        return f"`{name}` may be a label, or the name of an axis"
+    if not renamed and len(name) == 1 and name.isupper() and all(map(str.islower, signature.parameters)):
+        return f"`{name}` may be the name of an axis"
     if keyword.iskeyword(name) and f"{name}_" in signature.parameters:
         return f"`{name}` is a keyword, for which the parameter stands"
     if name in LAUNCH_OPTIONS and any(decorator.endswith("jit") for decorator in decorators):

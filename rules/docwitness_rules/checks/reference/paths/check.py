@@ -9,7 +9,7 @@ from docwitness_rules.checks.reference import (
     FILE_COMMAND_MARKS,
     PICTURE_MARKS,
 )
-from docwitness_rules.checks.reference.context import COMMENTED_OUT, is_test_directive, is_vendored
+from docwitness_rules.checks.reference.context import is_test_directive, is_vendored
 from docwitness_rules.checks.reference.lookups import Lookup, undecided
 from docwitness_rules.checks.reference.paths.addresses import (
     address_verdicts,
@@ -61,7 +61,6 @@ REPOSITORY = lazy_regex(r"github\.com/([\w-]++/[\w.-]++)/?[)>`_]*+ repo")
 IN_A_PROJECT = lazy_regex(r"`*+ (?:in|of|from) ([A-Z][a-z]++[A-Z][A-Za-z]++)(?=[.,;)]\B|\s*+\Z)")
 MADE_OR_REMOTE = lazy_regex(r"\b(?:cp|ln -s) (?:-\w++ )?[^\s-]\S*+ ++\Z|\b(?:s?cp|rsync) .*\w:\Z")
 NAMES_A_TEST = lazy_regex(r"\bctest .*-[RE] [\"']?\Z")
-SWITCHED_OFF = lazy_regex(r"(?m)^[ \t]*+# ?include [\"<]\Z")
 # What a paragraph supposes holds to its end, a few sentences on.
 SUPPOSES = lazy_regex(r"(?i)\b(?:suppos(?:e|ing)|let(?:'s| us) (?:say|assume)|imagine|say you)\b")
 SUPPOSES_CHARACTERS = 400
@@ -192,9 +191,6 @@ def _exemption(
         return undecided("is named as a thing of the past")
     if reason := why_not_current(text, start, end):
         return undecided(reason)
-    is_include = SWITCHED_OFF.search(text, max(start - COMMAND_CHARACTERS, 0), start)
-    if is_include and passage.kind == "comment":
-        return COMMENTED_OUT
     if REPORTED_LINE.match(text, end) and _is_in_a_block(document, passage.start + start):
         return undecided("is quoted from a program's output")
     link = ADDRESS.match(text, end)
