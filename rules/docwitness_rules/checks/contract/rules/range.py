@@ -117,6 +117,9 @@ def _refused(
     # A guard that lists values shows that "(640, 1024)" is a list, and no interval.
     if not (refused and guard) or LISTS.search(source_of(guard)):
         return None
+    # "More than one" then counts the items of a list.
+    if f"len({claim.parameter})" in source_of(guard):
+        return None
     # A test such as `x != 0` turns the feature down, often for one mode, as the comment may tell.
     if "!=" in source_of(guard) and (not case.is_own(guard) or "None" in case.description):
         return None

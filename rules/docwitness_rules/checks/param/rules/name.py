@@ -226,7 +226,8 @@ def _docstring_doubt(
     decorators = [modifier for modifier in symbol.modifiers if modifier != "async"]
     if not misspelt and _may_be_a_key(entry, signature):
         return f"`{name}` may be a key of a dictionary"
-    if not renamed and len(name) == 1 and name.isupper() and all(map(str.islower, signature.parameters)):
+    is_capital = len(name) == 1 and name.isupper()
+    if is_capital and not renamed and all(map(str.islower, signature.parameters)):
         return f"`{name}` may be the name of an axis"
     if keyword.iskeyword(name) and f"{name}_" in signature.parameters:
         return f"`{name}` is a keyword, for which the parameter stands"
