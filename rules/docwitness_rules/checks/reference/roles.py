@@ -1,6 +1,5 @@
 """Holds the roles of Sphinx and MyST against labels and code."""
 
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -25,6 +24,7 @@ DEFINITION_ROLES = frozenset(("class", "func", "meth", "exc"))
 # These are also put on parameters, values and other projects' modules.
 LOOSE_ROLES = frozenset(("mod", "attr", "data", "const", "obj", "any"))
 PYTHON_NAME = lazy_regex(r"\.?[A-Za-z_]\w*+(?>\.\w++)*+")
+OWN = lazy_regex(r"""\b(?:def|class) (\w++)|["'](\w++)(?=["'])""")
 DEFINED = lazy_regex(r"(?<=[\w>&*]) (?<!return )[&*]?(?>\w++::)*+(\w++)\(")
 CPP_NAME = lazy_regex(r"[A-Za-z_]\w*+(?>::\w++)*+")
 
@@ -54,10 +54,7 @@ def _is_local(mention: Mention, document: Document, evidence: Evidence) -> bool:
     """Whether a short name may have a meaning at this place that no index has."""
     if "." in mention.name or mention.role in LABEL_ROLES:
         return False
-    name = re.escape(mention.name)
-    if re.search(rf"""\b(?:def|class) {name}\b|["']{name}["']""", document.text):
-        return True
-    if mention.name.rpartition("::")[2] in document.derived(_shown_in_cpp):
+    if mention.name.rpartition("::")[2] in document.derived(_own_names):
         return True
     doc = document.page.prose_at(mention.start).start
     symbols = document.outline.symbols if document.language == "python" else ()
@@ -72,10 +69,11 @@ def _is_local(mention: Mention, document: Document, evidence: Evidence) -> bool:
     return resolver_for("python", evidence).resolve(member, Origin(document.path)).reason == FOREIGN
 
 
-def _shown_in_cpp(document: Document) -> set[str]:
-    """The functions that a tutorial's C++ defines."""
+def _own_names(document: Document) -> set[str]:
+    """Those that the text defines or quotes, and the functions that a tutorial's C++ defines."""
     blocks = (block for block in document.blocks if BY_TAG.get(block.tag.lower()) == "cpp")
-    return {name for block in blocks for name in DEFINED.findall(block.text)}
+    functions = {name for block in blocks for name in DEFINED.findall(block.text)}
+    return functions.union(defined or quoted for defined, quoted in OWN.findall(document.text))
 
 
 def _mentions(page: Page) -> Iterator[Mention]:

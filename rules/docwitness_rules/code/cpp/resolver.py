@@ -3,6 +3,7 @@
 Without one we do not know which headers a file sees, so all of the repository is in reach.
 """
 
+import functools
 import re
 from collections.abc import Iterable
 
@@ -152,8 +153,9 @@ class CppResolver(Resolver):
         body = self.source(owner.path, symbol.body)
         # The rows of a `.def` file, or what TableGen writes, may have any name.
         # And `DECLARE_RELEASE(Session)` may paste `ReleaseSession` together.
-        stems = MACRO_ARGUMENT.findall(body) if symbol.open else ()
-        if "#include" in body or any(name.endswith(stem) for stem in stems if stem != symbol.name):
+        stems = _macro_arguments(body) if symbol.open else frozenset()
+        ends = {name[cut:] for cut in range(len(name))} - {symbol.name} if stems else set()
+        if "#include" in body or not stems.isdisjoint(ends):
             results.append(unknown(name, FOREIGN_BASE))
         # The compiler makes constructors, destructors and some operators.
         if symbol.open or name.lstrip("~") in (symbol.name, "operator"):
@@ -163,6 +165,12 @@ class CppResolver(Resolver):
     def _inside(self, owner: Resolution, name: str) -> Resolution:
         types = [d for d in owner.definitions if owner.state == "found" and d.symbol.kind in TYPES]
         return self.descend(found(types), [name]) if types else unknown(name, FOREIGN_BASE)
+
+
+# Docs name many members of one class in turn.
+@functools.lru_cache(maxsize=4)
+def _macro_arguments(body: str) -> frozenset[str]:
+    return frozenset(MACRO_ARGUMENT.findall(body))
 
 
 def _scopes_of(symbol: Symbol) -> tuple[Scope, ...]:
