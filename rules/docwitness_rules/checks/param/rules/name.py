@@ -52,7 +52,6 @@ LAUNCH_OPTIONS = "num_warps", "num_stages", "num_ctas", "grid"
 # Doxygen's `@tparam T`, or Javadoc's `@param <T>`.
 TYPE_ENTRY = lazy_regex(r"[@\\](?:tparam[ \t]++|param[ \t]++<(?=\w++>))(\w++)")
 MACRO_IN_TEMPLATE = lazy_regex(r"\Atemplate\s*+<(?:[^<>()]*?,)?\s*+[A-Z]++_[A-Z_]++\s*+[,>]")
-AFTER_A_TYPE = lazy_regex(r"(?:\s*+[A-Z]\w*+(?= ?[*&]))?[\s*&]*+(\w++)")
 HEADING = lazy_regex(r"(?m)^[ \t]*+[A-Z][\w ]*+:?[ \t]*+$")
 MAPPING = lazy_regex(r"(?i)dict|mapping|\bkeys\b")
 ANNOUNCES = lazy_regex(r":\Z|\b(?:following|these)\b")
@@ -126,7 +125,7 @@ def _could_be(entry: Entry, new: str, signature: Signature) -> bool:
 
     An entry for an attribute was never the name of a parameter, nor was `int` in `@param int n`.
     """
-    if (named := AFTER_A_TYPE.match(entry.text)) and named[1] in signature.undocumented:
+    if f"{entry.name} {new}" in signature.head and entry.text.split()[:1] == [new]:
         return False
     if not signature.has_docstring or likeness(entry.name, new) >= ALIKE:
         return True
