@@ -7,7 +7,7 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from docwitness_rules.languages import why_unreadable
+from docwitness_rules.languages import why_unchecked
 from docwitness_rules.line_index import LineIndex
 from docwitness_rules.report import Excerpt
 from docwitness_rules.snapshot import Content
@@ -53,7 +53,7 @@ class Document:
 
     @cached_property
     def is_readable(self) -> bool:
-        return not why_unreadable(self.data)
+        return not why_unchecked(self.data)
 
     def expects_error(self, offset: int) -> bool:
         """Whether this lies in a notebook's cell that is tagged as one that raises."""

@@ -149,7 +149,7 @@ def _why_nul(start: bytes) -> str:
 
 
 def why_unchecked(data: bytes) -> str | None:
-    """Why no check reads the content, which may be of use all the same."""
+    """Why no check reads the content, or takes it for evidence. A configuration is still read."""
     # An editor or a hook may have ended such a file with a line feed.
     has_bare_returns = data.find(b"\n", 0, -1) < 0 and b"\r" in data.rstrip()
     return why_unreadable(data) or (

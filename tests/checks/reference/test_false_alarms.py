@@ -324,3 +324,8 @@ def test_a_dot_file_is_that_of_the_repository_linked_before_it(project, wrong):
     change = Change(before, Edited(before, {".travis.yml": None}))
     report = run.lint(change, Config(select=("reference",)), Workspace())
     assert [finding.text for finding in report.findings] == wrong
+
+
+def test_a_file_with_bare_carriage_returns_may_define_any_name():
+    files = {"nn/__init__.py": "# Ops.\rdef pad(): ...\r", "a.h": "// Ops.\rvoid fill_all();\r"}
+    assert dead(files | roles("nn.pad") | {"b.h": "/// See @ref fill_all.\nvoid g();\n"}) == []
