@@ -15,7 +15,7 @@ from docwitness_rules.rule import Check
 from docwitness_rules.snapshot import Edited, Snapshot
 
 # The sample is checked twice, so more or larger files cost more than they save.
-SAMPLED_FILES, MAX_SAMPLED_BYTES = 40, 8000
+SAMPLED_FILES, MAX_SAMPLED_BYTES = 32, 8000
 
 
 def rehearse(tree: Tree, due: Mapping[str, Sequence[Check]]) -> None:
@@ -30,4 +30,6 @@ def rehearse(tree: Tree, due: Mapping[str, Sequence[Check]]) -> None:
             if isinstance(content, bytes) and len(content) <= MAX_SAMPLED_BYTES:
                 sample[path] = content
     apart = Tree(Edited(Snapshot(), sample), tree.config, Workspace())
-    check_files(apart, {path: due[path] for path in sample})
+    # The other checks spend more on a sample than they load for it.
+    plain = {path: [c for c in due[path] if not (c.triggers or c.drifts)] for path in sample}
+    check_files(apart, plain)

@@ -50,13 +50,13 @@ class Usage:
     def _roles_of(self, typed: str, near: Word) -> Counter[Role]:
         start, end = _window(near)
         if (typed, end) not in self._roles:
-            roles: Counter[Role] = Counter()
+            roles: list[Role] = []
             for _ in range(MAX_HITS):
                 if (found := self._lower.find(typed.encode(), start, end)) < 0:
                     break
                 start = found + len(typed)
-                roles.update(self._role(found, start))
-            self._roles[typed, end] = roles
+                roles += self._role(found, start)
+            self._roles[typed, end] = Counter(roles)
         return self._roles[typed, end]
 
     def _role(self, start: int, end: int) -> list[Role]:
