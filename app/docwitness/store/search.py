@@ -175,7 +175,7 @@ class Search:
         asked = self._asked
         return (
             asked.repo in (None, self.names.get(kind.repository_id))
-            and asked.rule in (None, kind.rule, kind.family)
+            and (asked.rule is None or asked.rule in (kind.rule, kind.family))
             and asked.severity in (None, SEVERITIES[kind.rank])
             and asked.verdict in (None, kind.verdict)
         )
@@ -208,11 +208,13 @@ class Search:
 
     @cached_property
     def _streams(self) -> bool:
-        """Where most of a large table is sifted, a page fills soonest in plain order of time."""
+        """Where all match, or most of a large table is sifted, a page fills soonest by time."""
         asked, everything = self._asked, sum(kind.total for kind in self.kinds)
         sifts = any((asked.q, asked.cause, asked.path, asked.file))
         by_time = asked.sort in ("newest", "oldest")
-        return sifts and by_time and self._candidates > max(MOST_READ, everything / 2)
+        if not sifts:
+            return by_time and self._candidates == everything
+        return by_time and self._candidates > max(MOST_READ, everything / 2)
 
     @cached_property
     def _few(self) -> list[int] | None:
