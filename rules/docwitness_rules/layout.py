@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left
-from collections.abc import Mapping
 from functools import cached_property
 
 from docwitness_rules.errors import InputError, UnreadableError
@@ -14,6 +13,7 @@ from docwitness_rules.questions import View
 
 # A folder's new name is read from this many of the files that were in it.
 FOLDER_SAMPLE = 3
+NO_PATHS = Paths.of(())
 
 
 class Layout:
@@ -26,36 +26,42 @@ class Layout:
     def present(self) -> Paths:
         return self.view.paths
 
-    @cached_property
-    def _history(self) -> Mapping[str, str | None]:
-        return self.view.snapshot.former_paths()
+    def former_ending_with(self, tail: str) -> list[str]:
+        """The former files and folders whose paths end so."""
+        return self._former_near(tail).ending_with(tail)
 
-    @cached_property
-    def former(self) -> Paths:
-        return self.view.derived(_former)
+    def _former_near(self, path: str) -> Paths:
+        """Only those with the path's name in them, so that few deletions concern its reader."""
+        name = name_of(path)
+        return self.view.derived(_former, name) if self.view.former_with(name) else NO_PATHS
+
+    def _was_a_file(self, path: str) -> bool:
+        return path in self.view.former_with(name_of(path))
 
     def exists(self, path: str) -> bool:
         return path in self.files or path in self.present.children
 
     def existed(self, path: str) -> bool:
+        if self._was_a_file(path):
+            return True
         # A patch that deletes a file does not show whether its folder is left empty.
-        return path in self._history or (self.complete and path in self.former.children)
+        return self.complete and path in self._former_near(path).children
 
     def new_name(self, path: str) -> str | None:
         """Where a former file or folder is now, if git's renames lead there."""
-        return self._follow(path) if path in self._history else self._follow_folder(path)
+        return self._follow(path) if self._was_a_file(path) else self._follow_folder(path)
 
     def _follow(self, path: str) -> str | None:
         seen = set()
         while path not in self.files:
-            if path in seen or not (following := self._history.get(path)):
+            if path in seen or not (following := self.view.renamed_to(path)):
                 return None
             seen.add(path)
             path = following
         return path
 
     def _follow_folder(self, folder: str) -> str | None:
-        history = self.view.derived(_former_in_order)
+        history = self.view.derived(_former_in_order, name_of(folder))
         # `0` is the character after `/`.
         first, last = (bisect_left(history, folder + end) for end in "/0")
         inside = history[first:last]
@@ -99,9 +105,9 @@ def _gitignore(view: View, folder: str) -> GitIgnore:
     return GitIgnore(document.text if document else "")
 
 
-def _former(view: View) -> Paths:
-    return Paths.of(view.snapshot.former_paths())
+def _former(view: View, name: str) -> Paths:
+    return Paths.of(view.former_with(name))
 
 
-def _former_in_order(view: View) -> list[str]:
-    return sorted(view.snapshot.former_paths())
+def _former_in_order(view: View, name: str) -> list[str]:
+    return sorted(view.former_with(name))

@@ -62,6 +62,12 @@ class View(Hashable, Protocol):
     def files_in(self, languages: frozenset[str] | None) -> Mapping[str, str]:
         """Path -> blob id for the files in these languages, or in any that has a reader."""
 
+    def former_with(self, name: str) -> AbstractSet[str]:
+        """The paths that history deleted, and of which the file or a folder has this name."""
+
+    def renamed_to(self, path: str) -> str | None:
+        """The name that git gives a path that history deleted, if it was renamed."""
+
     def documents(self, path: str) -> list[Document]:
         """Of a file that has text. Raises `UnreadableError` if it cannot be had."""
 

@@ -1,6 +1,7 @@
 """The engine's input: states of a repository, and a change between two of them."""
 
 import hashlib
+from abc import abstractmethod
 from collections import ChainMap
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple, cast
@@ -85,6 +86,23 @@ class Snapshot:
 
 def differing_paths(one: Mapping[str, str], other: Mapping[str, str]) -> frozenset[str]:
     return frozenset(path for path, _ in one.items() ^ other.items())
+
+
+class LazyHistory(Mapping[str, str | None]):
+    """Former paths whose new names are found on demand."""
+
+    @abstractmethod
+    def versions(self) -> Mapping[str, str]:
+        """For each path, a text that changes whenever its new name may."""
+
+
+def versions_of(former: Mapping[str, str | None]) -> Mapping[str, str]:
+    """As `LazyHistory.versions`, for whatever `Snapshot.former_paths` gives."""
+    if isinstance(former, ChainMap):
+        return dict(item for part in reversed(former.maps) for item in versions_of(part).items())
+    if isinstance(former, LazyHistory):
+        return former.versions()
+    return {path: repr(new) for path, new in former.items()}
 
 
 def with_removed(base: Snapshot, removed: dict[str, str | None]) -> Mapping[str, str | None]:

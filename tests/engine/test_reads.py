@@ -85,6 +85,8 @@ READS = {
     "names": lambda view: list(view.paths.by_name),
     "submodules": lambda view: view.submodules,
     "history": lambda view: dict(view.snapshot.former_paths()),
+    "former": lambda view: sorted(view.former_with("b")),
+    "renamed": lambda view: [view.renamed_to(path) for path in PATHS],
     "document": lambda view: readable(lambda: getattr(view.whole_document("c/x.py"), "text", 0)),
     "fact": lambda view: readable(lambda: view.fact(text, "edited.py")),
     "bytes": lambda view: readable(lambda: view.snapshot.read("edited.py")),

@@ -77,3 +77,23 @@ def test_a_rename_is_reported_once_its_blobs_have_arrived(repo, tmp_path, monkey
     assert findings(clone) != findings(repo.path)
     repo.git("-C", clone, "show", "HEAD^:docs/old.md")
     assert findings(clone) == findings(repo.path)
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_a_warm_scan_follows_deletions_and_renames(seed, repo, monkeypatch, tmp_path):
+    monkeypatch.setattr(memory, "SECONDS_WORTH_WRITING", 0)
+    rng = random.Random(seed)
+    paths = [f"src/{folder}/{name}_rows.h" for folder in ("io", "net") for name in ("all", "few")]
+    page = "".join(f"See `{path}`.\n" for path in [*paths, "src/io/", "src/net/"])
+    commits, present = [repo.commit({"README.md": page, paths[0]: BODY})], paths[0]
+    for _ in range(7):
+        moved, present = present, rng.choice([path for path in paths if path != present])
+        commits.append(repo.commit({moved: None, present: rng.choice([BODY, BODY, "other"])}))
+    said = set()
+    for number, commit in enumerate(rng.choices(commits, k=10)):
+        warm = docwitness.scan(repo.path, rev=commit, select=["reference"])
+        with monkeypatch.context() as fresh:
+            fresh.setenv("DOCWITNESS_HOME", str(tmp_path / str(number)))
+            assert docwitness.scan(repo.path, rev=commit, select=["reference"]) == warm
+        said |= {finding.message for finding in warm.findings}
+    assert any("renamed" in message for message in said)

@@ -14,6 +14,7 @@ from typing import Protocol
 from docwitness.git.command import GitError
 from docwitness.workspace import LocalWorkspace
 from docwitness_rules.engine.workspace import digest
+from docwitness_rules.snapshot import LazyHistory
 
 # Commit -> the paths that it deleted, joined by NUL; oldest commit first.
 Line = dict[str, str]
@@ -42,7 +43,7 @@ class Commits(Protocol):
     def diff_renames(self, *arguments: str) -> dict[str, str]: ...
 
 
-class FormerPaths(Mapping[str, str | None]):
+class FormerPaths(LazyHistory):
     """`stamp` is a digest of the deletions, which many runs never look at."""
 
     def __init__(self, repository: Commits, commit: str, stamp: str = "") -> None:
@@ -64,6 +65,10 @@ class FormerPaths(Mapping[str, str | None]):
         if commit not in self._renames:
             self._renames[commit] = _renames_in(self._repository, commit)
         return self._renames[commit].get(path)
+
+    def versions(self) -> dict[str, str]:
+        obtainable = digest(self._repository.obtainable())
+        return {path: commit + obtainable for path, commit in self._deleted_by.items()}
 
     def __contains__(self, path: object) -> bool:
         return path in self._deleted_by

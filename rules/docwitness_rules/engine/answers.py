@@ -6,11 +6,21 @@ from itertools import chain
 from typing import Any, cast
 
 from docwitness_rules.engine.catalogs import CatalogState
-from docwitness_rules.engine.reads import CHANGE, HISTORY, ITEMS, KEYS, VOLATILE, Node, changed_by
+from docwitness_rules.engine.reads import (
+    CHANGE,
+    FORMER,
+    HISTORY,
+    ITEMS,
+    KEYS,
+    VOLATILE,
+    Node,
+    changed_by,
+)
 from docwitness_rules.engine.shards import ShardedMap, stable_hash
 from docwitness_rules.engine.tree import Recall, Tree
 from docwitness_rules.engine.workspace import digest
 from docwitness_rules.questions import CUTOFF, Catalog, question_named
+from docwitness_rules.snapshot import differing_paths, versions_of
 
 # A hash of a node, whose arguments may be long. A collision only withdraws an answer too many.
 Number = int
@@ -37,6 +47,7 @@ class Answers:
         self,
         stored: ShardedMap[Number, dict[Node, Any]],
         dependents: ShardedMap[Number, tuple[Number, ...]],
+        former: ShardedMap[str, str],
         catalogs: dict[str, CatalogState],
         history: str | None,
         saw_change: bool,
@@ -44,7 +55,8 @@ class Answers:
         self.stored = stored
         # For each node, those that have ever read it. One too many only costs a question.
         self.dependents = dependents
-        # The catalogs and a digest of the history, as they were when answers read them.
+        # As they were when answers read them: the former paths, catalogs, and a digest of history.
+        self.former = former
         self.catalogs = catalogs
         self.history = history
         # Whether they were last used for anything but a plain scan.
@@ -73,9 +85,8 @@ class Answers:
         nodes.update([VOLATILE], self._changed_keys(tree))
         if saw_change or self.saw_change:
             nodes.add(CHANGE)
-        if self.history and self.history != (history := _history(tree)):
-            self.history = history
-            nodes.add(HISTORY)
+        if self.history:
+            nodes.update(self._follow_history(tree))
         readers = set(self._changed_tallies(tree))
         pending, seen = [*map(number_of, nodes), *readers], set(readers)
         while pending:
@@ -101,6 +112,17 @@ class Answers:
     def may_hide_failures(self) -> bool:
         """A catalog's failure is reported by the runs that read it, which a kept answer spares."""
         return any(state.failures for state in self.catalogs.values())
+
+    def _follow_history(self, tree: Tree) -> set[Node]:
+        """Gives what has changed in it."""
+        former = tree.snapshot.former_paths()
+        if self.history == (history := digest(former)):
+            return set()
+        self.history, versions = history, versions_of(former)
+        paths = differing_paths(self.former.whole(), versions)
+        for path in paths:
+            self.former.set(path, versions.get(path))
+        return {HISTORY, *((FORMER, name) for path in paths for name in path.split("/"))}
 
     def _changed_keys(self, tree: Tree) -> Iterable[Node]:
         def state(name: str) -> CatalogState:
@@ -144,8 +166,8 @@ class Answers:
             # If a worker read it, its failures are not yet the tree's.
             tree.catalog(_catalog(name))
             self.catalogs[name] = tree.catalogs[name]
-        if number_of(HISTORY) in dependents and not self.history:
-            self.history = _history(tree)
+        if stable_hash(FORMER) in hashes and not self.history:
+            self._follow_history(tree)
         for node, answer in tree.answers.items():
             known = self.stored.get(key := number_of(node), {})
             if node not in known and (node[0].endswith(CUTOFF) or node in wanted):
@@ -159,7 +181,3 @@ def _recall(stored: ShardedMap[Number, dict[Node, Any]], node: Node) -> tuple[An
 
 def _catalog(name: str) -> Catalog[Any]:
     return cast("Catalog[Any]", question_named(name))
-
-
-def _history(tree: Tree) -> str:
-    return digest(tree.snapshot.former_paths())

@@ -70,11 +70,15 @@ class Memory:
     def _open_ledger(self, tree: Tree, with_answers: bool) -> Ledger:
         """Rows check themselves, so without the answers all are merely looked at again."""
         store, backlogs = self._store, {}
-        answers = Answers(ShardedMap(tree.workspace), ShardedMap(tree.workspace), {}, None, False)
+        stored, dependents, former = (
+            store.open(name) if with_answers else ShardedMap(tree.workspace)
+            for name in ("answers", "dependents", "former paths")
+        )
+        answers = Answers(stored, dependents, former, {}, None, False)
         if with_answers:
             backlogs, read, *rest = store.metadata["ledger"]
             catalogs = {name: tree.stored_catalogs[name] for name in read}
-            answers = Answers(store.open("answers"), store.open("dependents"), catalogs, *rest)
+            answers = Answers(stored, dependents, former, catalogs, *rest)
         maps = {name: store.open(f"{name} {self._configurations[0]}") for name in LEDGER_MAPS}
         return Ledger(**maps, backlogs=dict(backlogs), answers=answers)
 
@@ -111,6 +115,7 @@ class Memory:
             "listing": (self._listing, LISTING),
             "answers": (answers.stored, ANSWERS),
             "dependents": (answers.dependents, DEPENDENTS),
+            "former paths": (answers.former, LISTING),
         }
         current, *others = self._configurations
         for name in LEDGER_MAPS:

@@ -38,7 +38,9 @@ HAS = {FILES: "listed", CHILDREN: "folder", BY_NAME: "named"}
 # In place of a key: which keys a mapping has, and all of its keys and values.
 # Not 0, which is the hash of the root folder, the empty string.
 KEYS, ITEMS = 1, 2
-HISTORY: Node = ("history", "")
+# Its keys are the names of files and folders.
+FORMER = "history"
+HISTORY: Node = (FORMER, ITEMS)
 SUBMODULES: Node = ("submodules", "")
 # What is being linted, or the past that a scan was given. It is the same only in plain scans.
 CHANGE: Node = ("change", "")
@@ -148,6 +150,14 @@ class RecordingView:
     def files_in(self, languages: frozenset[str] | None) -> Mapping[str, str]:
         groups = tuple(map(_group, languages or ()))
         return _RecordingMapping(self, FILES, self._tree.files_in(languages), groups)
+
+    def former_with(self, name: str) -> AbstractSet[str]:
+        self.record((FORMER, name))
+        return self._tree.former_with(name)
+
+    def renamed_to(self, path: str) -> str | None:
+        self.record((FORMER, name_of(path)))
+        return self._tree.renamed_to(path)
 
     def documents(self, path: str) -> list[Document]:
         return self.read(path, lambda: self._tree.documents(path))

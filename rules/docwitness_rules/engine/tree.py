@@ -80,6 +80,20 @@ class Tree:
         return tuple(sorted(p for p, blob in self.snapshot.files.items() if blob == SUBMODULE))
 
     @cached_property
+    def _former_by_name(self) -> dict[str, set[str]]:
+        by_name: dict[str, set[str]] = {}
+        for path in self.snapshot.former_paths():
+            for name in path.split("/"):
+                by_name.setdefault(name, set()).add(path)
+        return by_name
+
+    def former_with(self, name: str) -> AbstractSet[str]:
+        return self._former_by_name.get(name, frozenset())
+
+    def renamed_to(self, path: str) -> str | None:
+        return self.snapshot.former_paths().get(path)
+
+    @cached_property
     def _by_language(self) -> dict[str, dict[str, str]]:
         groups: dict[str, dict[str, str]] = {}
         for path, blob in self.snapshot.files.items():

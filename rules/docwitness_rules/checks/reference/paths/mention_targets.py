@@ -71,7 +71,7 @@ def listed_path(view: View, path: str) -> Lookup | None:
     layout = Layout(view)
     if not layout.complete or "/" not in path or layout.present.ending_with(path):
         return None
-    former = layout.former.ending_with(path)
+    former = layout.former_ending_with(path)
     if not former or why_unseen(layout, former[0]) or went_to_submodule(layout, former[0]):
         return None
     # Below a folder that is gone, one finding is enough.
@@ -144,7 +144,7 @@ class _Mention:
             return lookup
         if not (self.is_file or self._is_telling_folder()) or COMMON_NAME.fullmatch(self.tail):
             return None
-        former = self.layout.former.ending_with(self.tail)
+        former = self.layout.former_ending_with(self.tail)
         if not former:
             return None
         if any(went_to_submodule(self.layout, path) for path in former):

@@ -105,7 +105,7 @@ def missing_file(view: View, folder: str, tail: str, is_kept: bool) -> Lookup:
     layout = Layout(view)
     if not layout.complete:
         return NO_REPOSITORY
-    former = layout.former.ending_with(tail)
+    former = layout.former_ending_with(tail)
     homes = layout.present.ending_with(folder_of(tail)) if "/" in tail else []
     places = former or [f"{home}/{name_of(tail)}" for home in homes] or [tail]
     if reason := next(filter(None, (why_unseen(layout, place) for place in places)), None):
