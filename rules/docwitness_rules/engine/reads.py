@@ -6,6 +6,7 @@ A node is a question with its arguments, a derived value, or a part of the snaps
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections.abc import (
     Callable,
     Hashable,
@@ -70,13 +71,13 @@ def changed_by(
 
 def _changed_in_folders(relisted: set[str], after: Mapping[str, str]) -> Iterator[Node]:
     """A folder comes and goes with its files, unless another file stays in it."""
-    lasting = {folder_of(path) for path in after.keys() - relisted}
-    lasting = {above for folder in lasting for above in ancestors(folder)}
-    lasting -= relisted
-    for entry in {above for path in relisted for above in ancestors(path)}:
+    staying = sorted([path for path in after if path not in relisted])
+    for entry in {above for path in relisted for above in ancestors(path)} - {""}:
         # The order of namesakes depends on the files in them.
         yield BY_NAME, name_of(entry)
-        if entry not in lasting:
+        # `0` is the character after `/`.
+        first, last = (bisect_left(staying, entry + end) for end in "/0")
+        if first == last or entry in relisted:
             yield from ((CHILDREN, entry), (CHILDREN, folder_of(entry)))
             yield from ((HAS[CHILDREN], entry), (HAS[BY_NAME], name_of(entry)))
 
