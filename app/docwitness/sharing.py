@@ -51,6 +51,7 @@ def share(
     remaining = _Remaining(items, len(workers) + 1)
     results: dict[range, R] = {}
     errors: list[BaseException] = []
+    threads: list[threading.Thread] = []
     finished = threading.Semaphore(0)
 
     def feed(worker: Worker, first: range) -> None:
@@ -74,12 +75,12 @@ def share(
     with ExitStack() as stack:
         stack.callback(sys.setswitchinterval, sys.getswitchinterval())
         sys.setswitchinterval(SWITCH_SECONDS)
+        # Before any thread starts, as an interrupt may come while it does.
+        stack.callback(_end, workers, threads)
         for worker in workers:
             thread = threading.Thread(target=feed, args=(worker, remaining.take(from_back=True)))
-            stack.callback(worker.close)
             thread.start()
-            stack.callback(thread.join)
-            stack.callback(worker.kill)
+            threads.append(thread)
         while batch:
             results[batch] = job(batch)
             batch = remaining.take(from_back=False)
@@ -90,3 +91,12 @@ def share(
         raise errors[0]
     progress(len(items))
     return [results[batch] for batch in sorted(results, key=lambda batch: batch.start)]
+
+
+def _end(workers: Sequence[Worker], threads: list[threading.Thread]) -> None:
+    for worker in workers:
+        worker.kill()
+    for thread in threads:
+        thread.join()
+    for worker in workers:
+        worker.close()

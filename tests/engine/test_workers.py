@@ -4,6 +4,7 @@ import signal
 import subprocess
 import sys
 import threading
+import time
 
 import pytest
 
@@ -39,7 +40,10 @@ def way(request):
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGKILL])
 def test_workers_end_with_their_parent(number, way):
     with subprocess.Popen([sys.executable, "-c", WAIT, way], stderr=subprocess.PIPE) as parent:
-        parent.stderr.readline()
+        # One that is still starting would finish its batch first.
+        lines = b""
+        while lines.count(b"working") < 2:
+            lines += parent.stderr.readline()
         parent.send_signal(number)
         # The pipe stays open for as long as a worker lives.
         assert b"Traceback" not in parent.communicate(timeout=20)[1]
@@ -81,6 +85,20 @@ def test_an_error_comes_as_it_was_and_leaves_no_worker_or_thread(way, failing):
     with pytest.raises(InputError, match="bad item"):
         sharing.share(fail, started, range(50), int)
     assert threading.active_count() == threads
+    for worker in started:
+        with pytest.raises(ValueError, match="closed file"):
+            worker.receive()
+
+
+def test_an_interrupt_while_a_thread_starts_ends_every_worker(way, monkeypatch):
+    def interrupted(thread, start=threading.Thread.start):
+        start(thread)
+        raise KeyboardInterrupt
+
+    started = getattr(workers, way)(lambda _: time.sleep(5), 2)
+    monkeypatch.setattr(threading.Thread, "start", interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        sharing.share(len, started, range(50), int)
     for worker in started:
         with pytest.raises(ValueError, match="closed file"):
             worker.receive()
