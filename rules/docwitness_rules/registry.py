@@ -96,6 +96,11 @@ class Selection(NamedTuple):
 
 def select_rules(select: Iterable[str] = (), ignore: Iterable[str] = ()) -> Selection:
     """A family selects its default rules, and an id selects that rule whatever its default."""
+    return _selection(tuple(select), tuple(ignore))
+
+
+@functools.lru_cache(16)
+def _selection(select: tuple[str, ...], ignore: tuple[str, ...]) -> Selection:
     chosen: set[str] = set()
     for name in select:
         chosen |= rules_named(name) if "/" in name else rules_named(name) & default_rules()

@@ -185,7 +185,7 @@ def _hunks(body: str, path: str) -> list[Hunk]:
     lines, rest = (body[: trailer.end()], body[trailer.end() :]) if trailer else (body, "")
     try:
         stream = io.StringIO(f"--- a\n+++ a\n{lines}", newline="\n")
-        # With a record for each line, it takes five times as long.
+        # It checks the counts. Its record for each line would double the cost of a patch.
         [parsed] = PatchSet(stream, metadata_only=True)
     except (UnidiffParseError, ValueError) as error:
         if re.search(r"\[-.*?-\]|\{\+.*?\+\}", body[:5000]):

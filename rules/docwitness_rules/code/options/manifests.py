@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-import ast
 import re
 from collections.abc import Iterable
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
-from docwitness_rules.code.options.calls import callee, parse_python, strings, walk
 from docwitness_rules.code.options.records import Manifest, Option
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.questions import Fact
@@ -137,6 +135,10 @@ def _setup_cfg(text: str) -> Package:
 
 
 def _setup_py(text: str) -> Package:
+    import ast
+
+    from docwitness_rules.code.options.calls import callee, parse_python, strings, walk
+
     tree = parse_python(text)
     given = {
         keyword.arg: keyword.value
