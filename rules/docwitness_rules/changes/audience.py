@@ -13,7 +13,13 @@ from docwitness_rules.changes.declared import DECLARED_ROLES, Declared
 from docwitness_rules.changes.edits import WITHOUT_CODE
 from docwitness_rules.changes.removal import Removal
 from docwitness_rules.changes.renames import are_alike
-from docwitness_rules.changes.words import is_coined, is_unique, may_be_a_term, share_a_word
+from docwitness_rules.changes.words import (
+    is_coined,
+    is_distinct,
+    is_unique,
+    may_be_a_term,
+    share_a_word,
+)
 from docwitness_rules.code.cpp.index import HEADERS
 from docwitness_rules.languages import language_of
 from docwitness_rules.lazy_regex import lazy_regex
@@ -70,7 +76,7 @@ class Audience:
         if role == "setting":
             return removal if self._is_renamed or self._has_our_prefix else None
         if role == "field" and removal.new and is_coined(removal.name):
-            return removal._replace(needs_markup=not _is_distinct(removal.name))
+            return removal._replace(needs_markup=not is_distinct(removal.name))
         if role in ("field", "parameter"):
             return self._naming(self._declared.owners)
         if role == "key" and not removal.new:
@@ -90,12 +96,14 @@ class Audience:
         if not removal.new and (is_notion or removal.role in ("field", "parameter", "key")):
             return None
         found = self.in_pages
-        if not found or _is_distinct(removal.name):
+        if not found or is_distinct(removal.name):
             return found
         if removal.role == "field":
             return self._naming(self._declared.owners)
         if not may_be_a_term(removal.name):
-            return found if removal.new else found._replace(needs_markup=True)
+            is_foreign_member = self._declared.owners and language_of(home) != language_of(path)
+            is_clear = removal.new and not is_foreign_member
+            return found if is_clear else found._replace(needs_markup=True)
         # Many components have a `Builder`. A header's folder is most often called as its sources'.
         is_neighbour = name_of(folder_of(home)) in ("", *path.split("/"))
         if not is_neighbour and language_of(home) == "cpp" and not home.endswith(HEADERS):
@@ -133,11 +141,6 @@ def is_source(path: str) -> bool:
 
 def is_private(path: str) -> bool:
     return bool(TEST.search(path) or EXAMPLE.search(path))
-
-
-def _is_distinct(name: str) -> bool:
-    """No local is likely to be called so: it is long, or is spelled as a private member."""
-    return is_unique(name) or name.startswith(("_", "m_")) or name.endswith("_")
 
 
 def _program_names(path: str) -> tuple[str, ...]:

@@ -227,7 +227,9 @@ class Roles:
         if line.count('"') % 2 and language in CODE_LANGUAGES | {"cmake"}:
             return "text"
         if language in KEYED:
-            return "key" if not line.strip() and re.match(r" *+[:=]", after) else "used"
+            # Hidden files and folders configure other projects' tools.
+            is_own = "/." not in f"/{self._document.path}"
+            return "key" if is_own and not line.strip() and re.match(r" *+[:=]", after) else "used"
         patterns = [] if language in CODE_LANGUAGES - {"objc"} else list(DEFINED)
         patterns += [DEFINED_IN[language]] if language in DEFINED_IN else []
         for opening, closing in patterns:

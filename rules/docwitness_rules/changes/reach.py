@@ -37,22 +37,20 @@ def removals_for(view: View, path: str) -> list[Removal]:
 def written_anew(view: View, path: str) -> frozenset[int]:
     """The lines of the file in which the change's author wrote a removed name, and so meant to.
 
-    A line that was moved, or edited in part, is not among them.
+    A line that was moved, or edited in part, is not among them. One of code that was commented
+    out is.
     """
     names = {removal.name for removal in removals_for.answer(view, path)}
     anew: set[int] = set()
     for edit in view.derived(_edits_by_path).get(path, ()):
         before, after = (_lines_naming(side.document, names) for side in edit)
-        earlier = view.derived(_earlier_lines)
+        earlier, code = view.derived(_earlier_lines), set(edit.before.lines)
         for name, lines in after.items():
             kept = {line for _, line in before.get(name, ())}
             known = earlier.get(name, [])[:MAX_EARLIER_LINES]
-            anew.update(
-                number
-                for number, line in lines
-                if line not in kept
-                and all(similarity(line, old) < LIKE_ITS_OLD_LINE for old in known)
-            )
+            for number, line in (pair for pair in lines if pair[1] not in kept):
+                if line in code or all(similarity(line, old) < LIKE_ITS_OLD_LINE for old in known):
+                    anew.add(number)
     return frozenset(anew)
 
 
@@ -95,8 +93,7 @@ def _removals(view: View) -> dict[str, list[Removal]]:
 
 def _returned(edits: list[Edit]) -> Iterator[str]:
     """The causes that a change ends, as it puts their names into the code."""
-    # Only the history asks, and that is never made of bare patches.
-    for edit in (edit for edit in edits if not edit.after.document.fragment):
+    for edit in edits:
         for name in words_in("\n".join(edit.added_lines())):
             yield from (name, cause_of(name, edit.path))
 

@@ -40,12 +40,15 @@ class Swaps:
 
     def __init__(self) -> None:
         self._by_edit: dict[Edit, dict[str, list[Swap]]] = {}
+        self._replaced_by: dict[Edit, dict[str, set[str]]] = {}
 
     def of(self, name: str, edit: Edit) -> list[Swap]:
         if edit not in self._by_edit:
             swaps = self._by_edit[edit] = {}
+            replaced = self._replaced_by[edit] = {}
             for old, swap in _swaps(edit):
                 swaps.setdefault(old, []).append(swap)
+                replaced.setdefault(swap.new, set()).add(old)
                 if edit.before.document.language == "tablegen" and class_of_record(old) != old:
                     made = swap._replace(new=class_of_record(swap.new))
                     swaps.setdefault(class_of_record(old), []).append(made)
@@ -73,6 +76,10 @@ class Swaps:
             if are_alike(name, new) or self._is_thorough(name, new, places):
                 return new
         return None
+
+    def is_merged(self, name: str, new: str, edit: Edit) -> bool:
+        """Whether `new` stands for other names too, as `size` does for `height` and `width`."""
+        return parts_of(name) != parts_of(new) and len(self._replaced_by[edit].get(new, ())) > 1
 
     def is_plain(self, name: str, new: str, edits: Iterable[Edit]) -> bool:
         """Whether some line took the new name and kept its form."""
@@ -146,7 +153,10 @@ def _swaps(edit: Edit) -> Iterator[tuple[str, Swap]]:
         if len(old[removed]) == len(new[added]) > MAX_HUNK_LINES:
             hunks = [([one], [other]) for one, other in zip(*hunks[0], strict=True)]
         for before, after in hunks:
-            yield from _swaps_in_hunk(_tokens(before), _tokens(after))
+            for name, swap in _swaps_in_hunk(_tokens(before), _tokens(after)):
+                # What stood beside it before is a neighbour that moved up.
+                if swap.new not in NAME.findall(edit.before.lines[swap.row_before]):
+                    yield name, swap
 
 
 def _tokens(lines: list[tuple[int, str]]) -> list[tuple[int, str]]:

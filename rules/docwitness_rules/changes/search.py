@@ -13,7 +13,7 @@ from docwitness_rules.changes.removal import Removal
 from docwitness_rules.changes.renames import Swaps, are_alike, are_unlike_in_kind, has_longer_form
 from docwitness_rules.changes.survival import Generators, Survivors, code_of, is_module, module_of
 from docwitness_rules.changes.within_file import VARIABLES, EditedFile
-from docwitness_rules.changes.words import files_with, is_coined, parts_of
+from docwitness_rules.changes.words import files_with, is_coined, is_distinct, parts_of
 from docwitness_rules.code.adapters import CODE_LANGUAGES
 from docwitness_rules.errors import UnreadableError
 from docwitness_rules.languages import language_of
@@ -169,6 +169,8 @@ class Search:
             return None
         if declared.role == "definition" and self._files[edit].has_better_heir(name, new):
             return None
+        if declared.role in VARIABLES and self._swaps.is_merged(name, new, edit):
+            return None
         if declared.role == "module":
             return new if is_module(self._view, new) else None
         # As when `ScatterInDimOp` is merged into `ScatterOp`.
@@ -207,6 +209,10 @@ class Search:
             if (path in users or bare_name_of(path) in stems) and (found := audience.in_users()):
                 if removal.role in VARIABLES and not new:
                     found = found._replace(spans=self._files[users[path]].scopes_left_by(name))
+                elif removal.role == "used" and new and not is_distinct(name):
+                    # It may still exist elsewhere, and only the code that gave it up is changed.
+                    spans = self._files[users[path]].around_rename(name, new, Declared("used", 0))
+                    found = found._replace(spans=spans)
             elif (
                 found := audience.in_source(path, sources) if is_source(path) else audience.in_pages
             ):

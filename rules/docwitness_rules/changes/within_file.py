@@ -34,12 +34,10 @@ class EditedFile:
             return
         before, after = self._edit
         # What the author writes anew is meant as it stands, so the docs must have had it before.
-        named = (before.doc_words & after.doc_words & before.words) - gone
-        removed = words_in("\n".join(set(before.lines).difference(after.lines)))
-        for name in sorted(named & removed):
-            if (name in after.words and not is_coined(name)) or not self._swaps.of(
-                name, self._edit
-            ):
+        removed = words_in("\n".join(set(before.lines).difference(after.lines))) - gone
+        for name in sorted(removed & before.doc_words & after.doc_words):
+            is_plain_word = name in after.words and not is_coined(name)
+            if name not in before.words or is_plain_word or not self._swaps.of(name, self._edit):
                 continue
             declared = self.roles.of(name)
             is_scoped = declared.role in VARIABLES and name in self._scopes
@@ -79,6 +77,24 @@ class EditedFile:
         """The functions that had the name and no longer do, with their docs."""
         return merged(self._with_doc(function) for _, function in self._scopes.get(name, ()))
 
+    def around_rename(self, name: str, new: str, declared: Declared) -> tuple[Span, ...]:
+        """The lines, functions and classes where `new` took its place, with their docs."""
+        after, spans = self._edit.after.document, list[Span]()
+        for swap in self._swaps.of(name, self._edit):
+            line = after.first_line + swap.row_after
+            end = after.offset_of(line + 1)
+            spans.append((after.offset_of(line - NEARBY_LINES), after.offset_of(line + 2)))
+            at = bisect_left(self._functions_now, end, key=lambda function: function.head[0])
+            if at and _extent(self._functions_now[at - 1])[1] >= after.offset_of(line):
+                spans.append(self._with_doc(self._functions_now[at - 1]))
+        for owner in (*declared.owners, new) if declared.role in DECLARED_ROLES else ():
+            spans += map(self._with_doc, after.outline.by_name.get(owner, ()))
+        return merged(spans)
+
+    @cached_property
+    def _functions_now(self) -> list[Symbol]:
+        return list(_outermost_functions(self._edit.after))
+
     def _from_file(self, name: str, declared: Declared) -> Iterator[Removal]:
         # What the file only used is still there to be spoken of.
         if declared.role not in (*DECLARED_ROLES, "global", "local"):
@@ -89,14 +105,7 @@ class EditedFile:
         # What goes private leaves its name to a wrapper.
         if new == f"_{name}" and declared.role == "definition":
             return
-        spans = None
-        if declared.role not in ("definition", "parameter"):
-            after = self._edit.after.document
-            lines = (after.first_line + s.row_after for s in self._swaps.of(name, self._edit))
-            around = ((after.offset_of(n - NEARBY_LINES), after.offset_of(n + 2)) for n in lines)
-            owners = [s for o in declared.owners[-1:] for s in after.outline.by_name.get(o, ())]
-            spans = merged([*around, *map(self._with_doc, owners)])
-        yield self._removal(name, new, declared, spans)
+        yield self._removal(name, new, declared, self.around_rename(name, new, declared))
 
     def _from_functions(self, name: str, declared: Declared) -> Iterator[Removal]:
         """A parameter or a local, which the next function of the file may have too."""
@@ -113,6 +122,8 @@ class EditedFile:
                 yield self._removal(name, new, here, (self._with_doc(function),))
 
     def _is_renamed(self, name: str, new: str, declared: Declared) -> bool:
+        if declared.role in VARIABLES and self._swaps.is_merged(name, new, self._edit):
+            return False
         if declared.role in DECLARED_ROLES:
             return self.newly_declares(new, declared)
         # A local's name is often that of a notion, which outlives the variable.
@@ -124,8 +135,9 @@ class EditedFile:
     ) -> Removal:
         removal = Removal.of(name, new, declared, self._edit)
         # The name lives on elsewhere, so prose may mean that, unless the new one is much the same.
-        is_unlike = declared.role in ("definition", "local") and not share_a_word(name, new)
-        is_notion = is_unlike or declared.role == "field" or has_longer_form(self._edit, name)
+        is_unlike = not share_a_word(name, new)
+        is_kept = name in new or has_longer_form(self._edit, name)
+        is_notion = is_unlike or is_kept or declared.role == "field"
         return removal._replace(left=self._edit.path, spans=spans, needs_markup=is_notion)
 
     def _with_doc(self, symbol: Symbol) -> Span:
@@ -153,14 +165,19 @@ class EditedFile:
 
 
 def _functions(code: Code) -> dict[tuple[str, ...], list[Symbol]]:
-    """Those that lie in no other, by their full names."""
+    """By their full names."""
     found: dict[tuple[str, ...], list[Symbol]] = {}
+    for symbol in _outermost_functions(code):
+        found.setdefault(symbol.inner_scope, []).append(symbol)
+    return found
+
+
+def _outermost_functions(code: Code) -> Iterator[Symbol]:
     end = 0
     for symbol in code.document.outline.symbols:
         if symbol.kind == "function" and symbol.head[0] >= end:
-            found.setdefault(symbol.inner_scope, []).append(symbol)
             end = _extent(symbol)[1]
-    return found
+            yield symbol
 
 
 def _extent(symbol: Symbol) -> Span:

@@ -48,6 +48,11 @@ def is_unique(name: str) -> bool:
     return sum(len(part) > 1 for part in parts_of(name)) >= WORDS_OF_UNIQUE_NAME
 
 
+def is_distinct(name: str) -> bool:
+    """No local is likely to be called so: it is long, or is spelled as a private member."""
+    return is_unique(name) or name.startswith(("_", "m_")) or name.endswith("_")
+
+
 def may_be_a_term(name: str) -> bool:
     """Prose has words such as `CodeGen`, and none such as `code_gen`."""
     return name[0].isupper() and "_" not in name and not is_unique(name)

@@ -635,3 +635,85 @@ def test_a_page_may_declare_a_removed_option_for_itself():
     option, use = 'option(NN_DEBUG_MODE "Debug" ON)\n', "Set `NN_DEBUG_MODE`.\n"
     before = {"CMakeLists.txt": option, "a.md": f"```\n{option}```\n\n{use}", "b.md": use}
     assert [f.path for f in lint(before, {"CMakeLists.txt": "\n"}).findings] == ["b.md"]
+
+
+ELSEWHERE = {"b.py": "row_count = col_count = 1\n"}
+
+
+def test_a_name_that_lives_on_counts_only_around_its_rename():
+    code = 'def f(NAME):\n    """Has row_count."""\n    return NAME\n' + "\n" * 20
+    code += 'def g(x):\n    """Of shape (row_count, 3)."""\n'
+    before = {"a.py": code.replace("NAME", "row_count"), **ELSEWHERE}
+    findings = lint(before, {"a.py": code.replace("NAME", "row_total")}).findings
+    assert [finding.line for finding in findings] == [2]
+
+
+def test_a_short_name_that_was_only_used_counts_around_its_rename():
+    code = "// Built on enable_if.\n" + "\n" * 20 + "// An enable_if.\nlib::NAME<A, B, C> f();\n"
+    before, after = (code.replace("NAME", name) for name in ("enable_if", "enable_if_t"))
+    assert [f.line for f in lint({"a.h": before}, {"a.h": after}).findings] == [22]
+
+
+def test_variables_that_are_merged_have_no_new_name():
+    code = "void f() {\n  // Steps by `rowIndex`.\n  int ROW = 0;\n  g(ROW, 1);\n  h(COL, 2);\n}\n"
+    before = code.replace("ROW", "rowIndex").replace("COL", "colIndex")
+    after = code.replace("ROW", "zeroIndex").replace("COL", "zeroIndex")
+    assert found({"a.cc": before}, {"a.cc": after}) == [("rowIndex", None)]
+
+
+def test_a_neighbour_that_moved_up_is_no_new_name():
+    code = 'def f(x, PARAMETERS):\n    """Takes `row_len`."""\n'
+    before, after = (code.replace("PARAMETERS", p) for p in ("row_len=0, col_len=1", "col_len=0"))
+    assert found({"a.py": before}, {"a.py": after}) == [("row_len", None)]
+
+
+@pytest.mark.parametrize(
+    ("doc", "others", "count"),
+    [
+        ("Fills `row_count`.", {}, 1),
+        ("Fills `row_count`.", ELSEWHERE, 0),
+        ("Counts.\n\n    Returns:\n        A pair of `row_count` and x.\n    ", {}, 0),
+    ],
+)
+def test_a_docstring_seldom_speaks_of_a_local(doc, others, count):
+    code = f'def f(x):\n    """{doc}"""\n    NAME = x\n    return NAME, x\n'
+    assert len(renaming("a.py", code, "row_count", "row_total", others)) == count
+
+
+def test_a_value_that_a_function_returns_is_no_name_of_the_docs_own():
+    code = "#define NAME 1\n/**\n * @retval NN_NO_ROWS It is empty.\n */\nint f();\n"
+    assert len(renaming("a.h", code, "NN_NO_ROWS", "NN_ZERO_ROWS", {})) == 1
+
+
+def test_a_name_that_lives_on_and_gains_a_suffix_needs_markup():
+    code = "// Applies BinaryOp, see `BinaryOp`.\nclass NAME {};\n"
+    others = {"b.h": "class BinaryOp {};\n"}
+    assert len(renaming("a.h", code, "BinaryOp", "BinaryOp1", others)) == 1
+
+
+def test_a_short_member_needs_markup_in_another_language():
+    code, docs = "class A:\n    def NAME(self): ...\n", {"a.cc": "// max_pool\n// `max_pool`\n"}
+    assert len(renaming("a.py", code, "max_pool", "pool_max", docs)) == 1
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "# We call `pool_rows` (not\n# `max_pool`) here.\n",
+        "# max_pool(\n#     x, y)\n",
+    ],
+)
+def test_a_rejected_name_and_a_wrapped_call_are_quiet(text):
+    assert found(POOL | {"a.py": text}, RENAMED) == []
+
+
+def test_a_line_that_the_change_comments_out_is_no_mention():
+    before = {"a.yml": "on:\n  run_nightly: true\n", "b.yml": "# run_nightly: no\na: 1\n"}
+    edits = {"a.yml": "on:\n  # run_nightly: true\n", "b.yml": "a: 1\n"}
+    assert found(before, edits) == []
+
+
+def test_the_keys_of_a_hidden_file_are_another_tools():
+    code = "# See run_nightly.\non:\n"
+    for path, count in ("ci.yml", 1), (".ci/jobs.yml", 0):
+        assert len(found({path: code + "  run_nightly: true\n"}, {path: code})) == count

@@ -19,6 +19,7 @@ from docwitness_rules.checks.reference.symbols import look_up_own_symbol
 from docwitness_rules.code.symbols import Span
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.sentences import why_not_current
+from docwitness_rules.text.entries import read_sections
 
 if TYPE_CHECKING:
     from docwitness_rules.document import Document
@@ -43,8 +44,8 @@ TODO = lazy_regex(r"\b(?:TODO|FIXME)\b")
 # Any name will do to show how names are spelled.
 STYLE = lazy_regex(r"(?i)\b(?:camel|snake|pascal|kebab)[ _-]?case\b")
 LABEL = lazy_regex(r"\A\s*+\.\. \Z")
-# A docstring chooses a name for its result.
-RESULT = lazy_regex(r"Returns\n *+-++\n *+\Z")
+# "We call `read_all`, not `read_rows`" is as true once the latter is gone.
+REJECTED = lazy_regex(r"[(,]\s*+not[\s/*#`'\"]++\Z")
 # Under such a heading, or after such a mark in a paragraph, old names are in their place.
 PAST_SECTION = lazy_regex(
     r"(?i)change ?log|release notes|\bto-?do\b|\bhistory\b|migrat|upgrading|deprecat|what'?s new"
@@ -59,7 +60,7 @@ ENTRY_COMMAND = lazy_regex(r"(?:\b(?:t?param|arg|type|var|retval)(?:\[[a-z, ]*+\
 ENTRY_COLON = lazy_regex(r"(?: \([^()]*+\))? ?:(?!:)")
 # A line of code that was commented out: of C, of MLIR, and of Python.
 STATEMENT = lazy_regex(
-    r"[;{]\s*+(?://.*)?\Z|#define |%\w++ = | = \d++ : [su]?[if]\d"
+    r"(?:[;{]|\w\()\s*+(?://.*)?\Z|#define |%\w++ = | = \d++ : [su]?[if]\d"
     r"|\A\W*+\w++ = \w++\Z|\A\W*+(?:[\w.\[\], ]++=\s*+(?:[\w.]++\(|\w++\.[a-z_]|['\"\[{])"
     r"|(?:return |(?:def|class|if|elif|while|raise) )?[\w.]++\(.*\):?\s*+\Z)"
 )
@@ -174,8 +175,7 @@ class Docs:
             or "#endif" in before
         ):
             return False
-        is_result = RESULT.search(self._text, max(start - CONTEXT_CHARACTERS, 0), start)
-        if is_result and removal.role == "definition" and after.lstrip().startswith(":"):
+        if self._is_the_docs_own(removal, start):
             return False
         # In `f(/*rows=*/2)`, the name is that of the callee's parameter, and never of a local.
         is_label = removal.role == "local" and after.startswith("=*/")
@@ -197,6 +197,19 @@ class Docs:
         if removal.new and removal.new in re.findall(WORD, f"{before} {after}"):
             return False
         return self._is_about_today(start, end, f"{before}{removal.name}{after}")
+
+    def _is_the_docs_own(self, removal: Removal, start: int) -> bool:
+        """A doc comment chooses names for its results, and its readers see no local."""
+        if self._document.language in WITHOUT_CODE or self._in_example(start):
+            return False
+        if (prose := self._document.page.prose_at(start)).kind != "doc":
+            return False
+        if removal.role == "local" and removal.left:
+            return True
+        results = [s for s in read_sections(prose) if s.kind == "returns" and s.title != "retval"]
+        if removal.role == "local":
+            return any(section.start <= start < section.end for section in results)
+        return any(e.name and e.name_start == start for s in results for e in s.entries)
 
     def _names_an_owner(self, removal: Removal, start: int) -> bool:
         """In a command, a flag belongs to that command's program."""
@@ -283,6 +296,8 @@ class Docs:
         if _within(start, self._past_sections):
             return False
         if PAST_MARK.search(self._text, max(start - 2 * CONTEXT_CHARACTERS, 0), start):
+            return False
+        if REJECTED.search(self._text, max(start - CONTEXT_CHARACTERS, 0), start):
             return False
         if OUTPUT.search(self._text, max(start - CONTEXT_CHARACTERS, 0), start) and (
             self._in_example(start) or document.page.prose_at(start).kind == "comment"
