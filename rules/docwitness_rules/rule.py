@@ -68,6 +68,9 @@ class Check(NamedTuple):
     opt_in: tuple[str, ...] = ()
     # What it or its tables look for in `Document.triggers`, to spare a search of each file.
     marks: tuple[bytes, ...] = ()
+    # Questions without arguments that work out what most of its files need, as `"module:name"`.
+    # They are asked before workers are forked, which would each do that again.
+    ahead: tuple[str, ...] = ()
 
     @property
     def family(self) -> str:

@@ -172,6 +172,19 @@ def test_a_rehearsal_leaves_no_trace_in_the_report(repo, tmp_path, monkeypatch):
     assert len(rehearsals) == 1
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks")
+def test_what_was_asked_ahead_is_asked_again_after_a_change(repo, monkeypatch):
+    dialect = 'include "mlir/IR/OpBase.td"\ndef N : Dialect { let name = "nn"; }\n'
+    ops = dialect + 'def Pad : Op<N, "pad">;\n'
+    repo.commit({f"{n}.md": "The `nn.padd` op.\n" for n in range(99)} | {"Ops.td": ops})
+    monkeypatch.setattr(workspace, "MIN_FILES_TO_FORK", 50)
+    monkeypatch.setattr(workspace, "_may_fork", lambda: True)
+    monkeypatch.setattr(workspace, "_processes", lambda: 2)
+    assert [x.rule for x in docwitness.scan(repo.path).findings] == ["kernel/op-name"] * 99
+    repo.commit({"Ops.td": ops.replace('"pad"', '"padd"')})
+    assert not docwitness.scan(repo.path).findings
+
+
 def test_a_pools_worker_may_call_us(tmp_path):
     for number in range(workspace.MIN_FILES_TO_FORK):
         (tmp_path / f"{number}.txt").write_text("We recieve it.\n" * (number == 7))

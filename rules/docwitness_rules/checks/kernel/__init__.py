@@ -38,6 +38,7 @@ EQUATION_MARKS = (
     *(b"`` elementwise", b"` element-wise", b"the expression `", b"otherwise return `", b"` if `x"),
     *(b"`` for all elements", b"``, element-wise", b"Calculates ``", b"Simply ``"),
 )
+_TABLEGEN = "docwitness_rules.ops.tablegen.catalog"
 
 CHECKS = (
     Check(
@@ -46,6 +47,8 @@ CHECKS = (
         DEFINITION_RULES,
         languages=frozenset({"markdown", "rst", "tablegen"}),
         drifts=True,
+        tables=(f"{_TABLEGEN}:not_ops",),
+        ahead=(f"{_TABLEGEN}:take_inventory",),
     ),
     Check(
         f"{__name__}.definitions.check:check_comments",
@@ -67,6 +70,7 @@ CHECKS = (
         languages=frozenset({"cpp"}),
         triggers=(*SCHEMA_MARKS, DOC_STRING_MARK),
         drifts=True,
+        tables=("docwitness_rules.dialects.onnx.catalog:schema_files",),
     ),
     Check(
         f"{__name__}.definitions.removals:check",

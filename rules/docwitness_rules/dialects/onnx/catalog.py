@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from docwitness_rules.code.words import distinct_words
 from docwitness_rules.dialects.onnx import DOC_STRING_MARK, SCHEMA_MARKS
 from docwitness_rules.dialects.onnx.schemas import Declared, declared
 from docwitness_rules.dialects.onnx.source import Span, read_code
@@ -15,22 +16,22 @@ DOC_NAME = lazy_regex(r"(?i)doc")
 
 
 @index("cpp")
-def schema_files(document: Document) -> Iterator[str]:
-    if b"OPERATOR_S" in document.data:
-        for found in declared.read(document):
-            yield f"op {found.schema.name}"
-            yield from (f"doc {name}" for name in found.doc_names)
+def schema_files(document: Document) -> list[str]:
+    """The words that may name an op or a doc. To parse is left to the process that needs it."""
+    if document.triggers.isdisjoint(SCHEMA_MARKS) or b"OPERATOR_S" not in document.data:
+        return []
+    return [x for x in distinct_words(document.data) if x[0].isupper() or DOC_NAME.search(x)]
 
 
-def _declared_in(view: View, key: str) -> Iterator[Declared]:
-    for path in view.ask(schema_files, (key,)):
+def _declared_in(view: View, name: str) -> Iterator[Declared]:
+    for path in view.ask(schema_files, (name,)):
         yield from view.fact(declared, path) or ()
 
 
 @Question
 def versions(view: View, name: str) -> tuple[OpSchema, ...]:
     """The oldest first, without docs and places."""
-    found = [x.schema for x in _declared_in(view, f"op {name}") if x.schema.name == name]
+    found = [x.schema for x in _declared_in(view, name) if x.schema.name == name]
     return tuple(x.without_places() for x in sorted(found, key=lambda x: x.version or 0))
 
 
@@ -46,7 +47,7 @@ def before_change(view: View, name: str, version: int | None) -> tuple[OpSchema,
 
 @Question
 def _users(view: View, doc_name: str) -> tuple[OpSchema, ...]:
-    found = _declared_in(view, f"doc {doc_name}")
+    found = _declared_in(view, doc_name)
     return tuple(x.schema.without_places() for x in found if doc_name in x.doc_names)
 
 

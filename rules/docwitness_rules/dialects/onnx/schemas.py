@@ -2,10 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 from typing import NamedTuple
 
-from docwitness_rules.dialects.onnx.source import RECENT_FILES, Code, Span, read_code
+from docwitness_rules.dialects.onnx.source import Code, Span, read_code
 from docwitness_rules.document import Document
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.ops.schema import Member, OpSchema, Role, TypeConstraint
@@ -44,11 +43,7 @@ class Declared(NamedTuple):
 
 @Fact
 def declared(document: Document) -> list[Declared]:
-    return _declared(read_code(document.text))
-
-
-@lru_cache(RECENT_FILES)
-def _declared(code: Code) -> list[Declared]:
+    code = read_code(document.text)
     return [_Reader(code, match).read() for match in SCHEMA_MACRO.finditer(code.text)]
 
 

@@ -20,7 +20,7 @@ BEFORE_A_BODY = lazy_regex(r"\)\s*+\{")
 # These two match the reversed text. To look back from a mark is far quicker than to try each word.
 FUNCTION_NAME = lazy_regex(r"\s*+(\w++)")
 VARIABLE_NAME = lazy_regex(r"\+?(?:\s*+\]\[)?\s*+(\w++)")
-# A file is read for the index, for its schemas and for its docs. ONNX has half as many.
+# A file is read for its schemas and for its docs. ONNX has half as many.
 RECENT_FILES = 64
 
 

@@ -46,6 +46,12 @@ def uses_mlir(view: View) -> bool:
 
 
 @Question
+def take_inventory(view: View) -> None:
+    """For `Check.ahead`."""
+    view.derived(Inventory)
+
+
+@Question
 def dialect_prefixes(view: View) -> tuple[str, ...]:
     """Without parsing, so there may be a few too many."""
     keys = sorted(view.catalog(headers))
