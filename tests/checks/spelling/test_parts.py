@@ -18,6 +18,7 @@ from docwitness_rules.checks.spelling.lexicon import (
     is_english,
     suggestible,
 )
+from docwitness_rules.checks.spelling.memo import memoised
 from docwitness_rules.checks.spelling.words import Words
 from support import document, scan_files
 
@@ -93,3 +94,10 @@ def test_every_token_is_found_in_its_place(text, path, step):
 def test_every_finding_has_a_fix_that_changes_it(text, path):
     for finding in scan_files({path: text}, "spelling").findings:
         assert finding.fix and finding.fix != finding.text
+
+
+def test_a_memo_answers_again_until_it_is_full():
+    asked = []
+    upper = memoised(lambda token: asked.append(token) or token.upper(), 2)
+    assert "".join(map(upper, "ababca")) == "ABABCA"
+    assert asked == list("abca")
