@@ -1,6 +1,7 @@
 """A name that a change took out of the code, as it bears on one file's docs."""
 
-from collections.abc import Iterable
+from bisect import bisect_right
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from docwitness_rules.changes.declared import Declared, Role
@@ -50,6 +51,12 @@ def merged(spans: Iterable[Span]) -> tuple[Span, ...]:
         else:
             kept.append((start, end))
     return tuple(kept)
+
+
+def is_within(offset: int, spans: Sequence[Span]) -> bool:
+    """The spans are as `merged` gives them."""
+    at = bisect_right(spans, offset, key=lambda span: span[0])
+    return at > 0 and offset < spans[at - 1][1]
 
 
 def cause_of(name: str, path: str | None) -> str:

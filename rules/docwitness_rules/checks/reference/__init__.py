@@ -127,7 +127,7 @@ CHECKS = (
         tables=tables_of(CODE_LANGUAGES),
     ),
     Check(
-        f"{__name__}.removed_names:check",
+        f"{__name__}.removed.check:check",
         RULES,
         ("reference/removed-name",),
         drifts=True,

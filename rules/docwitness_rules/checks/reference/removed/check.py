@@ -8,11 +8,8 @@ from typing import TYPE_CHECKING
 
 from docwitness_rules.changes.reach import removals_for, written_anew
 from docwitness_rules.changes.removal import Removal
-from docwitness_rules.checks.reference.context import (
-    is_test_directive,
-    is_vendored,
-)
-from docwitness_rules.checks.reference.mentions import DASHES, Docs
+from docwitness_rules.checks.reference.context import is_test_directive, is_vendored
+from docwitness_rules.checks.reference.removed.mentions import DASHES, Docs
 from docwitness_rules.languages import PAGES, is_data
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.pathnames import bare_name_of

@@ -3,29 +3,21 @@
 from __future__ import annotations
 
 import re
-from bisect import bisect_right
-from collections.abc import Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import TYPE_CHECKING
 
-from docwitness_rules.changes.audience import is_private
 from docwitness_rules.changes.edits import WITHOUT_CODE, words_in
-from docwitness_rules.changes.removal import Removal, merged
+from docwitness_rules.changes.removal import Removal, is_within
 from docwitness_rules.changes.words import NAME, WORD, is_coined, words_of
-from docwitness_rules.checks.reference.context import (
-    is_test_directive,
-)
+from docwitness_rules.checks.reference.removed.surroundings import CONTEXT_CHARACTERS, Surroundings
 from docwitness_rules.checks.reference.symbols import look_up_own_symbol
-from docwitness_rules.code.symbols import Span
 from docwitness_rules.lazy_regex import lazy_regex
-from docwitness_rules.sentences import why_not_current
 from docwitness_rules.text.entries import read_sections
 
 if TYPE_CHECKING:
     from docwitness_rules.document import Document
     from docwitness_rules.evidence import Evidence
 
-CONTEXT_CHARACTERS = 200
 # A member is told of up to about ten lines below the name of its class or function.
 NEAR_ITS_OWNER = 800
 IN_ADDRESS = lazy_regex(r"(?:://|www\.)[^\s<>()`\"']*\Z")
@@ -44,51 +36,34 @@ TODO = lazy_regex(r"\b(?:TODO|FIXME)\b")
 # Any name will do to show how names are spelled.
 STYLE = lazy_regex(r"(?i)\b(?:camel|snake|pascal|kebab)[ _-]?case\b")
 LABEL = lazy_regex(r"\A\s*+\.\. \Z")
-# "We call `read_all`, not `read_rows`" is as true once the latter is gone.
-REJECTED = lazy_regex(r"[(,]\s*+not[\s/*#`'\"]++\Z")
-# Under such a heading, or after such a mark in a paragraph, old names are in their place.
-PAST_SECTION = lazy_regex(
-    r"(?i)change ?log|release notes|\bto-?do\b|\bhistory\b|migrat|upgrading|deprecat|what'?s new"
-    r"|(?:api|breaking) changes|^\W*+v?\d++\.\d++\.\d++\W*+(?:$|\d)"
-)
-PAST_MARK = lazy_regex(
-    r"(?:\.\. |\{|[@\\])(?:deprecated|version(?:changed|removed))\b(?!(?s:.*)\n\s*\n {0,4}\S)"
-)
 NAMING_COMMAND = lazy_regex(r"(?:[@\\](?:p|a|c|ref|see|sa)|\.\. auto\w++::|\bimport)\s++\Z")
 # A doc entry, in the styles of Doxygen and Sphinx, and in those of NumPy and Google.
 ENTRY_COMMAND = lazy_regex(r"(?:\b(?:t?param|arg|type|var|retval)(?:\[[a-z, ]*+\])?)\s++\Z")
 ENTRY_COLON = lazy_regex(r"(?: \([^()]*+\))? ?:(?!:)")
-# A line of code that was commented out: of C, of MLIR, and of Python.
-STATEMENT = lazy_regex(
-    r"(?:[;{]|\w\()\s*+(?://.*)?\Z|#define |%\w++ = | = \d++ : [su]?[if]\d"
-    r"|\A\W*+\w++ = \w++\Z|\A\W*+(?:[\w.\[\], ]++=\s*+(?:[\w.]++\(|\w++\.[a-z_]|['\"\[{])"
-    r"|(?:return |(?:def|class|if|elif|while|raise) )?[\w.]++\(.*\):?\s*+\Z)"
-)
-BLOCK = lazy_regex(r"\}\s*+\Z|\A\s*+(?:assert |(?:with|if|for) .*:\Z|\w++ = )")
-# What a program once printed: a frame of a traceback, or a message.
-OUTPUT = lazy_regex(
-    r'(?:File "[^"\n]*+", line \d++.*+\n|\w(?:Error|Exception): |Check failed: ).*\Z'
-)
 DASHES = lazy_regex(r"(?<![\w-])--\Z")
 # In an example: `def name`, `name = ...`, `for name in`, `as name`.
 BINDS_BEFORE = lazy_regex(
     r"\b(?:def|as|for|auto|let|var|module|func\.func)\s++[&@]?\Z|\b(?:add_\w++|project)\(\Z"
     r'|\bdef \w++ ?: \w++<"\Z'
 )
-# A string that Python never uses, made of a whole definition.
-DISABLED_DEFINITION = lazy_regex(r" *+(?:class|def) \w++\(.*:\n")
 OPENS_CLASS = lazy_regex(r"[\s*/#'\"]*+(?:class|struct) (?:[A-Z_]++ )?")
 AFTER_CLASS = lazy_regex(r" ?[:({]")
 BINDS_AFTER = lazy_regex(r"(?>\s*+,\s*+\w++)*+ += ")
 
 
-@lru_cache(maxsize=1)
-def _is_code(comment: str) -> bool:
-    """Whether most of it is code that was commented out, with that code's own comments."""
-    lines = [line for line in comment.split("\n") if line.strip()]
-    statements = sum(bool(STATEMENT.search(line) or BLOCK.search(line)) for line in lines)
-    wrapped = sum(line.endswith((",", "(", "=")) for line in map(str.rstrip, lines))
-    return '"""' in comment or (statements > 1 and 2 * (statements + wrapped) > len(lines) > 2)
+def _is_something_else(removal: Removal, before: str, after: str) -> bool:
+    """Whether its line makes it a part of an address, a placeholder, a label or the like."""
+    # In `f(/*rows=*/2)`, the name is that of the callee's parameter, and never of a local.
+    is_label = removal.role == "local" and after.startswith("=*/")
+    return bool(
+        before.endswith(("/", "\\"))
+        or "#endif" in before
+        or any(pattern.search(before) for pattern in (IN_ADDRESS, STYLE, LABEL))
+        or any(pattern.match(after) for pattern in (PART_OF_PATH, PERMALINK))
+        or (PLACEHOLDER.search(before) and after.startswith(">"))
+        or (before.rstrip().endswith("/*") and (is_label or UNNAMED.match(after)))
+        or _is_foreign(removal, before)
+    )
 
 
 def _is_foreign(removal: Removal, before: str) -> bool:
@@ -106,13 +81,9 @@ def _is_quoted(before: str, after: str) -> bool:
     return before.endswith("`") and after.startswith("`")
 
 
-def _is_comment(before: str) -> bool:
-    return "# " in before or "// " in before.lstrip(" /")
-
-
-def _within(offset: int, spans: Sequence[Span]) -> bool:
-    at = bisect_right(spans, offset, key=lambda span: span[0])
-    return at > 0 and offset < spans[at - 1][1]
+def _is_text(before: str) -> bool:
+    """Whether a name in an example stands in a comment, or opens a string."""
+    return "# " in before or "// " in before.lstrip(" /") or before.endswith('"')
 
 
 class Docs:
@@ -121,12 +92,12 @@ class Docs:
     def __init__(self, document: Document, evidence: Evidence) -> None:
         self._evidence = evidence
         self._document, self._text = document, document.text
-        self._is_notebook = document.path.endswith(".ipynb")
+        self._around = Surroundings(document)
 
     def places(self, names: set[str]) -> dict[str, list[int]]:
         document, found = self._document, dict[str, list[int]]()
         parts = [(p.start, p.text) for p in document.passages]
-        for offset, text in [(0, self._text)] if self._is_notebook else parts:
+        for offset, text in [(0, self._text)] if self._around.is_notebook else parts:
             for match in NAME.finditer(text):
                 # In `PoolKernel-based`, the name is the first part.
                 word = match[0] if match[0] in names else match[0].partition("-")[0]
@@ -136,57 +107,35 @@ class Docs:
 
     def binds(self, start: int, end: int, removal: Removal) -> bool:
         """Whether an example defines the name for itself, or its definition is commented out."""
-        before, after = self._line_around(start, end)
+        before, after = self._around.line_around(start, end)
         line = f"{before}{removal.name}{after}".strip()
         is_own_file = removal.witness.path == self._document.path
         if is_own_file and not removal.new and line.endswith(removal.line.strip()) and "(" in line:
             return True
         if not removal.new and OPENS_CLASS.fullmatch(before) and AFTER_CLASS.match(after):
             return True
-        if not removal.new and before.lower().endswith("option(") and self._in_example(start):
+        in_example = self._around.in_example(start)
+        if not removal.new and before.lower().endswith("option(") and in_example:
             return True
         is_variable = BINDS_AFTER.match(after) and not before.strip(" >.")
         is_listing = removal.new and is_own_file and removal.role not in ("global", "local")
-        return (
-            bool(BINDS_BEFORE.search(before) or is_variable)
-            and self._in_example(start)
-            and not is_listing
-        )
+        return bool(BINDS_BEFORE.search(before) or is_variable) and in_example and not is_listing
 
     def mentions(self, removal: Removal, start: int) -> bool:
         end = start + len(removal.name)
-        if removal.spans is not None and not _within(start, removal.spans):
+        if removal.spans is not None and not is_within(start, removal.spans):
             return False
         if removal.owners and not self._names_an_owner(removal, start):
             return False
-        before, after = self._line_around(start, end)
-        if IN_ADDRESS.search(before) or before.endswith("/") or PART_OF_PATH.match(after):
-            return False
-        if (
-            STYLE.search(before)
-            or PERMALINK.match(after)
-            or LABEL.search(before)
-            or _is_foreign(removal, before)
-        ):
-            return False
-        if (
-            (PLACEHOLDER.search(before) and after.startswith(">"))
-            or before.endswith("\\")
-            or "#endif" in before
-        ):
-            return False
-        if self._is_the_docs_own(removal, start):
-            return False
-        # In `f(/*rows=*/2)`, the name is that of the callee's parameter, and never of a local.
-        is_label = removal.role == "local" and after.startswith("=*/")
-        if before.rstrip().endswith("/*") and (is_label or UNNAMED.match(after)):
+        before, after = self._around.line_around(start, end)
+        if _is_something_else(removal, before, after) or self._is_the_docs_own(removal, start):
             return False
         if removal.qualified_in:
             qualifier = QUALIFIER.search(before)
             if not qualifier or qualifier[1] not in removal.owners:
                 return False
             is_dead = self._is_dead(removal.qualified_in, before, removal.name)
-            return is_dead and self._is_about_today(start, end, f"{before}{removal.name}{after}")
+            return is_dead and self._around.is_about_today(start, end)
         if not self._is_a_name(removal, start, before, after):
             return False
         if removal.left and not self._is_this_files(removal, before):
@@ -196,11 +145,11 @@ class Docs:
             return False
         if removal.new and removal.new in re.findall(WORD, f"{before} {after}"):
             return False
-        return self._is_about_today(start, end, f"{before}{removal.name}{after}")
+        return self._around.is_about_today(start, end)
 
     def _is_the_docs_own(self, removal: Removal, start: int) -> bool:
         """A doc comment chooses names for its results, and its readers see no local."""
-        if self._document.language in WITHOUT_CODE or self._in_example(start):
+        if self._document.language in WITHOUT_CODE or self._around.in_example(start):
             return False
         if (prose := self._document.page.prose_at(start)).kind != "doc":
             return False
@@ -213,7 +162,7 @@ class Docs:
 
     def _names_an_owner(self, removal: Removal, start: int) -> bool:
         """In a command, a flag belongs to that command's program."""
-        if removal.role == "flag" and self._in_example(start):
+        if removal.role == "flag" and self._around.in_example(start):
             lines = self._text[max(start - 4 * CONTEXT_CHARACTERS, 0) : start].replace("\\\n", " ")
             if command := words_in(lines.rpartition("\n")[2]):
                 return not command.isdisjoint(removal.owners)
@@ -256,7 +205,7 @@ class Docs:
             # In a formula or a shape, a variable's name stands for a quantity.
             or (before.count("`") % 2 and removal.role in ("definition", "module", "key"))
             or before.endswith(("--", "-D"))
-            or (self._in_example(start) and not _is_comment(before) and not before.endswith('"'))
+            or (self._around.in_example(start) and not _is_text(before))
         )
 
     def _is_marked_word(self, removal: Removal, start: int, before: str, after: str) -> bool:
@@ -268,7 +217,7 @@ class Docs:
         )
         if not is_own or (removal.left and removal.role != "definition"):
             return False
-        is_called = after.startswith("()") or (after.startswith("(") and self._in_example(start))
+        is_called = after.startswith("(" if self._around.in_example(start) else "()")
         qualifier = QUALIFIER.search(before)
         if removal.is_far and not removal.new:
             # Many things are called so, and only a qualifier tells which one is meant.
@@ -290,56 +239,6 @@ class Docs:
         """`other::name` is the thing that other code still has."""
         qualifier = QUALIFIER.search(before)
         return not qualifier or f"{qualifier[0]}{removal.new}" in self._text
-
-    def _is_about_today(self, start: int, end: int, line: str) -> bool:
-        document = self._document
-        if _within(start, self._past_sections):
-            return False
-        if PAST_MARK.search(self._text, max(start - 2 * CONTEXT_CHARACTERS, 0), start):
-            return False
-        if REJECTED.search(self._text, max(start - CONTEXT_CHARACTERS, 0), start):
-            return False
-        if OUTPUT.search(self._text, max(start - CONTEXT_CHARACTERS, 0), start) and (
-            self._in_example(start) or document.page.prose_at(start).kind == "comment"
-        ):
-            return False
-        if _within(start, self._disabled_code):
-            return False
-        if self._in_example(start):
-            return True
-        prose = document.page.prose_at(start)
-        # Code that was commented out documents nothing.
-        if prose.kind == "doc" and is_private(document.path) and _is_code(prose.text):
-            return False
-        if prose.kind == "comment" and (
-            STATEMENT.search(line) or is_test_directive(document, start) or _is_code(prose.text)
-        ):
-            return False
-        return not why_not_current(prose.text, start - prose.start, end - prose.start)
-
-    def _line_around(self, start: int, end: int) -> tuple[str, str]:
-        before = self._text[max(start - CONTEXT_CHARACTERS, 0) : start].rpartition("\n")[2]
-        return before, self._text[end : end + CONTEXT_CHARACTERS].partition("\n")[0]
-
-    def _in_example(self, offset: int) -> bool:
-        if self._is_notebook and self._document.language not in WITHOUT_CODE:
-            return True
-        is_doctest = self._line_around(offset, offset)[0].lstrip().startswith((">>> ", "... "))
-        return is_doctest or _within(offset, self._blocks)
-
-    @cached_property
-    def _past_sections(self) -> tuple[Span, ...]:
-        headings = self._document.page.headings
-        return merged((h.start, h.end) for h in headings if PAST_SECTION.search(h.title))
-
-    @cached_property
-    def _disabled_code(self) -> tuple[Span, ...]:
-        passages = self._document.passages if self._document.language == "python" else ()
-        return merged((p.start, p.end) for p in passages if DISABLED_DEFINITION.match(p.text))
-
-    @cached_property
-    def _blocks(self) -> tuple[Span, ...]:
-        return merged((block.start, block.end) for block in self._document.blocks)
 
     @cached_property
     def _words(self) -> set[str]:
