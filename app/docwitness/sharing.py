@@ -47,7 +47,7 @@ def share(
     items: range,
     progress: Callable[[int], None],
 ) -> list[R]:
-    """The job's result for each batch, in order. It ends the workers, which hold the same job."""
+    """The job's result for each batch, in order. It kills the workers, which hold the same job."""
     remaining = _Remaining(items, len(workers) + 1)
     results: dict[range, R] = {}
     errors: list[BaseException] = []

@@ -27,10 +27,16 @@ class Worker:
     """If its parent dies, it ends by itself."""
 
     def __init__(
-        self, requests: IO[bytes], answers: IO[bytes], kill: Callable[[], None], unsent: bytes = b""
+        self,
+        requests: IO[bytes],
+        answers: IO[bytes],
+        kill: Callable[[], None],
+        wait: Callable[[], object],
+        unsent: bytes = b"",
     ) -> None:
         self._requests, self._answers, self._unsent = requests, answers, unsent
-        self.kill = kill
+        # Freeing its memory takes a while, so whoever started it waits for that later.
+        self.kill, self.wait = kill, wait
 
     def send(self, part: Any) -> None:
         # If it has ended, `receive` says so.
@@ -74,11 +80,14 @@ def _fork(job: Job) -> Worker:
     answers[1].close()
 
     def kill() -> None:
-        with suppress(ProcessLookupError, ChildProcessError):
+        with suppress(ProcessLookupError):
             os.kill(child, signal.SIGKILL)
+
+    def wait() -> None:
+        with suppress(ChildProcessError):
             os.waitpid(child, 0)
 
-    return Worker(requests[1], answers[0], kill)
+    return Worker(requests[1], answers[0], kill, wait)
 
 
 def _pipe() -> tuple[IO[bytes], IO[bytes]]:
@@ -106,12 +115,7 @@ def _spawn(greeting: bytes) -> Worker:
     child = subprocess.Popen(command, stdin=pipe, stdout=pipe, env=environment)
     assert child.stdin
     assert child.stdout
-
-    def kill() -> None:
-        child.kill()
-        child.wait()
-
-    return Worker(child.stdin, child.stdout, kill, greeting)
+    return Worker(child.stdin, child.stdout, child.kill, child.wait, greeting)
 
 
 def _serve(job: Job | None, requests: IO[bytes], answers: IO[bytes]) -> None:

@@ -15,6 +15,7 @@ from docwitness_rules.limits import limit
 
 if TYPE_CHECKING:
     from docwitness.cache import Cache
+    from docwitness.workers import Worker
 
 Progress = Callable[[int, int], None]  # files done, and files in all, in the current pass
 # A fork costs about as much as checking 50 common files, and a new interpreter as much as 200.
@@ -46,6 +47,7 @@ class LocalWorkspace(Workspace):
         self._unwritten: dict[str, Any] = {}
         # All cores are then busy, so a pass within a pass starts no more workers.
         self._is_sharing = False
+        self._ended: list[Worker] = []
 
     def __enter__(self) -> Self:
         self._thresholds = gc.get_threshold()
@@ -54,6 +56,7 @@ class LocalWorkspace(Workspace):
 
     def __exit__(self, *_: object) -> None:
         gc.set_threshold(*self._thresholds)
+        self._wait_for_workers()
         if self._cache:
             for key, value in self._unwritten.items():
                 self._cache.put(key, value)
@@ -128,13 +131,19 @@ class LocalWorkspace(Workspace):
 
         if self._cache:
             self._cache.close()
+        self._wait_for_workers()
         self._is_sharing, self.is_forking = True, _may_fork()
         try:
             others = min(_processes(), len(items) - first) - 1
             workers = (forked if self.is_forking else spawned)(job, others)
+            self._ended += workers
             return share(job, workers, range(first, len(items)), report)
         finally:
             self._is_sharing = self.is_forking = False
+
+    def _wait_for_workers(self) -> None:
+        while self._ended:
+            self._ended.pop().wait()
 
     def _report(self, done: int, total: int) -> None:
         if self._progress:

@@ -29,7 +29,12 @@ sharing.share(wait, getattr(workers, sys.argv[1])(wait, 2), range(10**4), int)
 
 
 def share(way, job, items, progress=int):
-    return sharing.share(job, getattr(workers, way)(job, 2), range(items), progress)
+    started = getattr(workers, way)(job, 2)
+    try:
+        return sharing.share(job, started, range(items), progress)
+    finally:
+        for worker in started:
+            worker.wait()
 
 
 @pytest.fixture(params=WAYS)
@@ -183,6 +188,17 @@ def test_what_was_asked_ahead_is_asked_again_after_a_change(repo, monkeypatch):
     assert [x.rule for x in docwitness.scan(repo.path).findings] == ["kernel/op-name"] * 99
     repo.commit({"Ops.td": ops.replace('"pad"', '"padd"')})
     assert not docwitness.scan(repo.path).findings
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks")
+def test_a_closed_workspace_leaves_no_process_behind(monkeypatch):
+    monkeypatch.setattr(workspace, "_may_fork", lambda: True)
+    monkeypatch.setattr(workspace, "_processes", lambda: 2)
+    items = range(workspace.MIN_FILES_TO_FORK)
+    with workspace.LocalWorkspace(None) as local:
+        seen = {pid for _ in range(2) for pid in local.map(lambda _: [os.getpid()], items)}
+    assert len(seen) == 3
+    assert [pid for pid in seen if os.path.exists(f"/proc/{pid}")] == [os.getpid()]
 
 
 def test_a_pools_worker_may_call_us(tmp_path):
