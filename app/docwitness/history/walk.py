@@ -1,5 +1,6 @@
 """Checks commits one by one, and adds them to a record."""
 
+import gc
 import logging
 import time
 from collections.abc import Callable
@@ -168,6 +169,8 @@ def _lint_some(git_dir: str, steps: list[Step], configuration: str | None) -> di
             linted[step] = _lint(git_dir, *step, workspace)
             if linted[step][1] != configuration or time.monotonic() > end:
                 break
+            # A lint's trees refer to each other, and hold their listings until they are collected.
+            gc.collect(1)
     return linted
 
 
