@@ -1,5 +1,7 @@
 """Texts that need not name what the code has today: records of changes, proposals, placeholders."""
 
+from bisect import bisect
+
 from docwitness_rules.document import Document
 from docwitness_rules.languages import PAGES
 from docwitness_rules.lazy_regex import lazy_regex
@@ -23,7 +25,7 @@ STATUS = lazy_regex(
     r"(?im)^[\W_]*+status[\W_]++(?:draft|proposed|accepted|rejected|final|withdrawn|superseded)\b"
 )
 # The title of a page that has the reader write a thing, under a name that it makes up.
-ADDS = lazy_regex(r"(?i)\b(?:add(?:ing)?|creat(?:e|ing)|writ(?:e|ing)) ")
+ADDS = lazy_regex(r"(?i)\b(?:add(?:ing)?|creat(?:e|ing)|writ(?:e|ing)|porting|implement(?:ing)?) ")
 # Room for a licence header and a title above it.
 HEAD_CHARACTERS = 1500
 
@@ -35,9 +37,12 @@ def is_record(document: Document) -> bool:
     return bool(has_status or RECORD.search(document.path))
 
 
-def is_guide_to_adding(document: Document) -> bool:
-    """By its title or, without one, by its name."""
+def is_guide_to_adding(document: Document, offset: int = 0) -> bool:
+    """By its title, or the heading above this place. Without any, by its name."""
     if document.language not in PAGES:
         return False
+    headings = document.page.headings
+    at = bisect(headings, offset, key=lambda heading: heading.start)
+    titles = [heading.title for heading in headings[:1] + headings[max(at - 1, 0) : at]]
     name = name_of(document.path).replace("_", " ").replace("-", " ")
-    return bool(ADDS.search(next((heading.title for heading in document.page.headings), name)))
+    return any(map(ADDS.search, titles or [name]))

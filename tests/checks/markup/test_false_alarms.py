@@ -132,3 +132,9 @@ def test_the_quotes_of_a_licence_are_left_alone(words, count):
 def test_an_epilog_may_define_a_short_substitution(setting, wrong):
     files = {"docs/conf.py": f'{setting} = ".. |k| replace:: Kern"\n', "docs/a.rst": "Use |k|.\n"}
     assert found(files) == wrong
+
+
+@pytest.mark.parametrize(("word", "count"), [("and", 0), ("the", 1)])
+def test_returns_may_be_the_verb_of_a_second_clause(word, count):
+    source = f"/// Finds it {word} \\returns its index.\nint find(int key);\n"
+    assert len(found({"a.h": source})) == count

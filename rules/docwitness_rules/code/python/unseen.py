@@ -24,6 +24,7 @@ from docwitness_rules.code.resolution import Origin, Resolution
 from docwitness_rules.code.symbols import Definition
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.pathnames import folder_of
+from docwitness_rules.records import is_guide_to_adding
 from docwitness_rules.sentences import is_hypothetical
 
 if TYPE_CHECKING:
@@ -136,7 +137,10 @@ def _is_to_be_written(resolver: PythonResolver, name: str, path: str) -> bool:
     if not (document and f"/{name}.py" in document.text):
         return False
     files = re.finditer(rf"/{re.escape(name)}\.py\b", document.text)
-    return any(is_hypothetical(file.string, *file.span()) for file in files)
+    return any(
+        is_hypothetical(document.text, *file.span()) or is_guide_to_adding(document, file.start())
+        for file in files
+    )
 
 
 def _is_attached(resolver: PythonResolver, owners: tuple[Definition, ...], name: str) -> bool:

@@ -41,6 +41,8 @@ UNLABELLED = (
 IN_A_SENTENCE = (
     r"\b(?:the|an?|of|in|to|from|for|with|by|on|as|if|and|or|when|into|than|that|given|whether)"
     r"[ \xa0](?P<command>[@\\](?:t?param|returns?))(?=\s)"
+    # As a verb of its own, as in "finds it and \returns its index", it starts a whole section.
+    r"(?<!\band .returns)(?<!\bor .returns)"
 )
 COMMAND_AFTER_A_WORD = lazy_regex(r"[@\\](?<=[a-z][ \xa0].)(?:t?param|return)")
 HEADER = lazy_regex(r"\.(?:h|hh|hpp|hxx|cuh)$")

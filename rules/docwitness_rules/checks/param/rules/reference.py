@@ -32,6 +32,8 @@ CONSTANTS = frozenset(
     short unsigned signed static inline stdin stdout stderr errno cin cout cerr nan inf""".split()
 )
 SIZED_TYPE = lazy_regex(r"(?:u?(?:int|char|short|long)|b?float|double|half)\d++(?:_t)?")
+# "The @p scale and @p offset of @p params".
+OF_A_PARAMETER = lazy_regex(r"(?>,?\s++(?:(?:and|or)\s++)?[@\\]p \w++){0,4}+\s++of\s++[@\\]p ")
 COMPARISON = lazy_regex(r"(?i)\b(?:same(?: \w+){0,2} as|match(?:es)?)(?: the)?\s*\Z")
 # A member or a function that the file uses, though another may define it.
 USED = lazy_regex(r"[.>](\w++)|\b(\w++)\(")
@@ -61,6 +63,8 @@ def judge(signature: Signature) -> Iterator[Verdict]:
         is_alike = bool(new and likeness(name, new) >= ALIKE)
         if signature.symbol.name in mentioned and not is_alike:
             yield Undecided(start, "this comment sets any name with `@p`, as it does its own", name)
+        elif not is_alike and OF_A_PARAMETER.match(doc.text, mention.end()):
+            yield Undecided(start, f"`{name}` may be a field of a parameter", name)
         elif reason := _doubt(name, compared or is_alike, mentioned, signature):
             yield Undecided(start, reason, name)
         else:

@@ -221,7 +221,7 @@ def _exemption(
         return undecided("may be another project's")
     if MADE_OR_REMOTE.search(text, max(start - RUNS_CHARACTERS, 0), start):
         return undecided("is the target of a copy, or lies on another machine")
-    if not lookup.fix and is_guide_to_adding(document):
+    if not lookup.fix and is_guide_to_adding(document, passage.start + start):
         return undecided("may be a file that the reader is to write")
     if NAMES_A_TEST.search(text, max(start - RUNS_CHARACTERS, 0), start):
         return undecided("is the name of a test")
