@@ -29,7 +29,7 @@ from docwitness_rules.checks.reference.sites import SITE_CONFIGURATION
 from docwitness_rules.document import Document
 from docwitness_rules.evidence import Evidence
 from docwitness_rules.lazy_regex import lazy_regex
-from docwitness_rules.pathnames import folder_of, joined, name_of
+from docwitness_rules.pathnames import bare_name_of, folder_of, joined, name_of
 from docwitness_rules.records import is_guide_to_adding, is_record
 from docwitness_rules.sentences import is_hypothetical, named_owner, why_not_current
 from docwitness_rules.site_settings import DOXYFILE
@@ -60,6 +60,7 @@ REPOSITORY = lazy_regex(r"github\.com/([\w-]++/[\w.-]++)/?[)>`_]*+ repo")
 # A name such as PyTorch, which no ordinary word is spelled like.
 IN_A_PROJECT = lazy_regex(r"`*+ (?:in|of|from) ([A-Z][a-z]++[A-Z][A-Za-z]++)(?=[.,;)]\B|\s*+\Z)")
 MADE_OR_REMOTE = lazy_regex(r"\b(?:cp|ln -s) (?:-\w++ )?[^\s-]\S*+ ++\Z|\b(?:s?cp|rsync) .*\w:\Z")
+WORD = lazy_regex(r"\w++")
 NAMES_A_TEST = lazy_regex(r"\bctest .*-[RE] [\"']?\Z")
 # What a paragraph supposes holds to its end, a few sentences on.
 SUPPOSES = lazy_regex(r"(?i)\b(?:suppos(?:e|ing)|let(?:'s| us) (?:say|assume)|imagine|say you)\b")
@@ -178,6 +179,15 @@ def _is_in_another_clone(evidence: Evidence, text: str, start: int) -> bool:
     return bool(cloned) and not (own or "").endswith(f"/{cloned[-1].lower()}")
 
 
+def _shown_words(document: Document) -> set[str]:
+    return {_squeezed(word) for block in document.blocks for word in WORD.findall(block.text)}
+
+
+def _squeezed(name: str) -> str:
+    """`tiny_net_test` is named after `TinyNet`."""
+    return name.lower().replace("test", "").replace("_", "")
+
+
 def _is_in_a_block(document: Document, offset: int) -> bool:
     at = bisect_right(document.blocks, offset, key=lambda block: block.start)
     return any(offset < block.end for block in document.blocks[max(at - 1, 0) : at])
@@ -221,7 +231,8 @@ def _exemption(
         return undecided("may be another project's")
     if MADE_OR_REMOTE.search(text, max(start - RUNS_CHARACTERS, 0), start):
         return undecided("is the target of a copy, or lies on another machine")
-    if not lookup.fix and is_guide_to_adding(document, passage.start + start):
+    is_guide = not lookup.fix and is_guide_to_adding(document, passage.start + start)
+    if is_guide and _squeezed(bare_name_of(text[start:end])) in document.derived(_shown_words):
         return undecided("may be a file that the reader is to write")
     if NAMES_A_TEST.search(text, max(start - RUNS_CHARACTERS, 0), start):
         return undecided("is the name of a test")
