@@ -185,6 +185,12 @@ def test_a_verb_made_of_a_name_in_the_code_is_no_typo():
     assert found({"a.h": f"{comment}void tile_tilize_block();\n"}) == []
 
 
+@pytest.mark.parametrize(("users", "count"), [(1, 1), (16, 0)])
+def test_a_form_of_a_word_that_many_other_files_use_is_no_typo(users, count):
+    files = {f"k{number}.h": f"void tilize_{number}();\n" for number in range(users)}
+    assert len(found(files | {"a.h": "// The operation tilizes the input block.\n"})) == count
+
+
 def test_a_doubled_the_is_mended_with_the_word_that_was_meant():
     report = scan_files({"a.md": "Rows are sorted according the the key.\n"}, "spelling")
     assert [finding.fix for finding in report.findings] == ["to the"]

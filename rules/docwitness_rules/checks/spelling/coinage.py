@@ -29,12 +29,18 @@ def _names_a_recipient(typed: str) -> bool:
     return typed.endswith(("ee", "ees")) and is_verb(stem) and not is_english(f"{stem}e")
 
 
+def own_stems(typed: str, suspect: Suspect) -> list[str]:
+    """The words outside English that it may be a form of: `tilize` for `untilizes`."""
+    match = INFLECTED.fullmatch(typed)
+    # A typo in the ending, as in `flattend`, leaves the stem whole.
+    if not match or suspect.corrections[0].word.startswith(typed[: match.end(1)]):
+        return []
+    return [stem for stem in (match[1], f"{match[1]}e") if not is_english(stem)]
+
+
 def _stems(typed: str, suspect: Suspect) -> list[str]:
     """The names in code that it may come from: `tilize` for `tilizes`, `tilt` for `untilt`."""
-    stems, meant = [], suspect.corrections[0].word
-    # A typo in the ending, as in `flattend`, leaves the stem whole.
-    if (match := INFLECTED.fullmatch(typed)) and not meant.startswith(typed[: match.end(1)]):
-        stems += [stem for stem in (match[1], f"{match[1]}e") if not is_english(stem)]
+    stems, meant = own_stems(typed, suspect), suspect.corrections[0].word
     if (match := PARTICIPLE.fullmatch(typed)) and (stem := match[1] or match[2]) not in meant:
         stems += [stem] if is_in_use(stem) else []
     if (match := PREFIXED.fullmatch(typed)) and is_english(match[1]) and match[1] not in meant:

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from math import log1p
 
 from docwitness_rules.checks.spelling import edits
-from docwitness_rules.checks.spelling.coinage import is_coined
+from docwitness_rules.checks.spelling.coinage import is_coined, own_stems
 from docwitness_rules.checks.spelling.corrections import Correction, corrections, in_case_of
 from docwitness_rules.checks.spelling.features import Features, features, features_of_word
 from docwitness_rules.checks.spelling.lexicon import CACHED_WORDS, MISSPELT, facts_of, is_english
@@ -77,7 +77,7 @@ def nonwords(words: Words, evidence: Evidence) -> Iterator[Verdict]:
             continue
         # The repository is asked only where its answer can change the verdict.
         if REPORTED <= odds < REPORTED + MAX_DOUBT:
-            odds -= doubt(typed, evidence)
+            odds -= max(doubt(form, evidence) for form in (typed, *own_stems(typed, suspect)))
         if odds >= REPORTED:
             safe = odds >= CERTAIN and _has_one_correction(suspect) and _is_no_name(measured)
             message = f"`{word.text}` should be `{fix}`"

@@ -29,7 +29,7 @@ RULE = Rule(
 )
 DOUBLED_ON_PURPOSE = frozenset(
     "that had long very many much really far so no yes bye ha blah bla etc foo bar well now "
-    "there more again over out zero type meta".split()
+    "there more again over out zero type meta inner outer sub".split()
 )
 # `Passed in in rows`, `turn it on on Linux`, `what it is is`, `looks at at most two`.
 MAY_END_A_CLAUSE = lazy_regex(
