@@ -209,3 +209,17 @@ def test_a_type_before_the_name_is_not_taken_for_an_old_name():
     source = "/// @param int count How many.\nvoid fill(int count);\n"
     findings = scan_files({"a.h": source}, "param").findings
     assert [(finding.text, finding.fix) for finding in findings] == [("int", None)]
+
+
+@pytest.mark.parametrize(("called", "wrong"), [("@slow_on", []), ("f", ["device", "why"])])
+def test_entries_may_be_those_of_a_mark_that_the_function_implements(called, wrong):
+    entries = f'{called}(device="cpu", why=None)\n\nArgs:\n    device: Where.\n    why: A reason.'
+    assert [text for text, _ in found("request", entries)] == wrong
+
+
+@pytest.mark.parametrize(
+    ("signature", "fix"), [("rows, mask, order", "order"), ("rows, order, mask", None)]
+)
+def test_an_unlike_name_is_a_fix_only_in_the_place_of_the_entry(signature, fix):
+    entries = "Args:\n    rows: What.\n    mask: Which.\n    limit: How many."
+    assert found(signature, entries) == [("limit", fix)]

@@ -18,7 +18,8 @@ BODY_CHARACTERS = 20_000
 LOOKUP = lazy_regex(r"""\b(\w++)(?:\[|\.get\(|\.pop\()["'](\w++)["']""")
 CALL = lazy_regex(r"[\w.]++\(")
 BARE_NAME = lazy_regex(r"(?<![\w.])(\w++)\s*+[,)]")
-
+SHOWN_CALL = lazy_regex(r"\b(\w++)\((.*+)")
+KEYWORD = lazy_regex(r"\b(\w++)=(?!=)")
 ARGUMENT_BACKWARDS = lazy_regex(r"[,)]\s*+(\w++)(?!\.)")
 # The parameters of a Python method that no caller passes.
 RECEIVERS = "self", "cls"
@@ -130,6 +131,18 @@ class Signature:
         by_name = self.document.outline.by_name
         owners = (symbol for name in self.symbol.scope for symbol in by_name.get(name, ()))
         return {name for owner in owners for name in owner.type_parameters}
+
+    @cached_property
+    def describes_another_callable(self) -> bool:
+        """Whether no entry is a parameter, and the doc passes most of them to something else."""
+        names = {entry.name for entry in self.declaration.entries}
+        if not names.isdisjoint(self.parameters):
+            return False
+        calls = self.matches(SHOWN_CALL)
+        if any(call[1] in (self.symbol.name, *self.symbol.scope) for call in calls):
+            return False
+        passed = {name for call in calls for name in KEYWORD.findall(call[2])}
+        return 2 * len(names & passed) > len(names)
 
     def is_taken_below(self, name: str) -> bool:
         """By an undocumented overload or variant right below, which shares the comment."""

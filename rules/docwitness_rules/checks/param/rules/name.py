@@ -127,13 +127,20 @@ def _could_be(entry: Entry, new: str, signature: Signature) -> bool:
     """
     if f"{entry.name} {new}" in signature.head and entry.text.split()[:1] == [new]:
         return False
-    if not signature.has_docstring or likeness(entry.name, new) >= ALIKE:
+    if likeness(entry.name, new) >= ALIKE:
+        return True
+    # One entry may have gone from the end, and another parameter have come in further up.
+    above, parameters = signature.entry_above.get(entry.name_start), signature.parameters
+    is_further_up = above and parameters[new].start < parameters[above.name].start
+    if is_further_up and signature.in_place.get(entry) != new:
+        return False
+    if not signature.has_docstring:
         return True
     if signature.symbol.kind == "class" and f"self.{entry.name}" in signature.body:
         return False
     documented, declared = (
         set(re.findall(r"\w++(?!\.)", (text or "").lower())) - {"optional", "none"}
-        for text in (entry.type, signature.parameters[new].type)
+        for text in (entry.type, parameters[new].type)
     )
     return not (documented and declared) or bool(documented & declared)
 
@@ -247,6 +254,8 @@ def _docstring_doubt(
         return "a decorator or a wrapper may change the signature"
     if not misspelt and any(decorator.endswith("fixture") for decorator in decorators):
         return "a fixture's docstring may describe the function that it returns"
+    if not misspelt and signature.describes_another_callable:
+        return "the entries describe another callable, whose use the docstring shows"
     if symbol.name == "__post_init__":
         return f"`{name}` may be a field of the class"
     if "property" in decorators:
