@@ -50,10 +50,11 @@ DENIED_AFTER = lazy_regex(rf"(?i){_CLOSING}do(?:es)?(?: not|n't) (?:yet )?exist"
 _MAKES = r"creat\w+|new|sav(?:e|ed|es|ing)|(?:auto)?generat(?:e[sd]?|ing)|produc\w+|output\w*"
 _WRITES = r"writ(?:e|es|ten)|download\w*|touch|mkdir"
 _ILLUSTRATES = r"for (?:example|instance)|such as|suppose|your|e\.g"
-_IMITATES = "based on|mirrors?|port of|re-?implementation of"
+_IMITATES = "based on|mirrors?|(?:port|re-?implementation) of"
+_VARIANT = r"\b(?:version|variant|counterpart|equivalent|analog(?:ue)?) of[\s`'\"]++\Z"
 _REDIRECTS = r"(?:\s-o|>)\s*\Z"
 HYPOTHETICAL = lazy_regex(
-    rf"(?i)\b(?:{_MAKES}|{_WRITES}|{_ILLUSTRATES}|{_IMITATES})\b|{_REDIRECTS}"
+    rf"(?i)\b(?:{_MAKES}|{_WRITES}|{_ILLUSTRATES}|{_IMITATES})\b|{_REDIRECTS}|{_VARIANT}"
 )
 OWNER_BEFORE = lazy_regex(rf"\b([A-Z][\w-]++)'s{_OPENING}")
 OWNER_AFTER = lazy_regex(

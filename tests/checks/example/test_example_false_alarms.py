@@ -198,3 +198,8 @@ def test_a_name_that_was_made_private_is_no_fix():
     assert [(f.text, f.fix) for f in scan_files(files, "example").findings] == [
         ("load_image", None)
     ]
+
+
+@pytest.mark.parametrize(("results", "count"), [("head, tail:", 0), ("tuple", 1)])
+def test_pseudocode_may_list_its_results(results, count):
+    assert len(found({}, f"def split(rows) -> {results}\n    return rows[0], rows[1:]")) == count

@@ -137,3 +137,9 @@ def test_a_fix_is_offered_only_where_one_name_fits(code, fix):
 def test_a_special_value_is_no_variable(formula, findings):
     op = f'def E : Flow_Op<"exp2"> {{ let description = [{{\n```\n{formula}.\n```\n}}]; }}'
     assert len(scan_files({"Flow.td": DIALECT + op}, "kernel").findings) == findings
+
+
+@pytest.mark.parametrize(("other", "wrong"), [("load", []), ("Notes", ["flow.loadv"])])
+def test_a_specification_may_be_ahead_of_the_dialect(other, wrong):
+    example = '```mlir\n%0 = "flow.loadv"(%p) : (i64) -> i32\n```\n'
+    assert found(page=f"## loadv\n\n{example}\n## {other}\n") == wrong

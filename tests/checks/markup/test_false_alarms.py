@@ -138,3 +138,8 @@ def test_an_epilog_may_define_a_short_substitution(setting, wrong):
 def test_returns_may_be_the_verb_of_a_second_clause(word, count):
     source = f"/// Finds it {word} \\returns its index.\nint find(int key);\n"
     assert len(found({"a.h": source})) == count
+
+
+def test_code_under_a_directive_without_its_blank_line_is_one_fault():
+    page = "Call it so:\n.. code-block:: python\n\n    def run(*rows):\n        pass\n"
+    assert found({**SPHINX, "docs/a.rst": page}) == [(".. code-block:: python", None)]

@@ -329,3 +329,10 @@ def test_a_dot_file_is_that_of_the_repository_linked_before_it(project, wrong):
 def test_a_file_with_bare_carriage_returns_may_define_any_name():
     files = {"nn/__init__.py": "# Ops.\rdef pad(): ...\r", "a.h": "// Ops.\rvoid fill_all();\r"}
     assert dead(files | roles("nn.pad") | {"b.h": "/// See @ref fill_all.\nvoid g();\n"}) == []
+
+
+@pytest.mark.parametrize(
+    ("words", "wrong"), [("Public variant of", []), ("Start it as", ["time_all_kernels.sh"])]
+)
+def test_what_a_file_is_a_variant_of_may_lie_elsewhere(words, wrong):
+    assert dead({"ci/time_all_kernels_os.sh": f"# {words} time_all_kernels.sh\n"}) == wrong

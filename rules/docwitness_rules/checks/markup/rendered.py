@@ -73,7 +73,12 @@ class Rst(Rendered):
     def paragraphs(self) -> list[Span]:
         """All text in which inline markup counts: also titles and terms."""
         spans = []
+        code_end = 0
         for node in self.nodes:
+            if _is_meant_as_code(node):
+                code_end = max(code_end, node.end)
+            if node.start < code_end:
+                continue
             if node.kind == "paragraph" and not rst_blocks.is_adornment(node.lines[0]):
                 spans.append((node.start, node.end))
             elif node.kind in ("title", "definition"):
@@ -123,6 +128,14 @@ class Rst(Rendered):
         for span in self.paragraphs if clue in self.text else ():
             if self.text.find(clue, *span) >= 0:
                 yield from _compiled(pattern).finditer(self.visible, *span)
+
+
+def _is_meant_as_code(node: rst_blocks.Node) -> bool:
+    """The body of a directive that lacks the blank line above it, which is its one fault."""
+    above = node.previous
+    if node.kind != "quote" or not above or above.kind != "paragraph":
+        return False
+    return above.lines[-1].text.startswith((".. code", ".. sourcecode", ".. math"))
 
 
 def line_before(text: str, offset: int) -> str:

@@ -63,6 +63,8 @@ NOT_A_STATEMENT = lazy_regex(
 WORD_PAIR = lazy_regex(r"\b([a-z]++) (?=([a-z]++)\b(?![(.=]))")
 # A line that is only a list, with two words side by side: `pad(Tensor x)` or `(batch, seq len)`.
 SKETCH = lazy_regex(r"""[\w.]*+[(\[][^"'#]*?\b[A-Za-z]\w*+ [A-Za-z]""")
+# Pseudocode lists what a function returns: `def split(x) -> head, tail:`.
+NAMED_RESULTS = lazy_regex(r"\) *+-> *+\w++(?>, *+\w++)++:")
 
 
 def check_python(parsed: Parsed, path: str, evidence: Evidence) -> Iterator[Verdict]:
@@ -112,6 +114,8 @@ def _is_fault(parsed: Parsed, error: SyntaxError) -> bool:
     # Without a block below it, a `def` only shows a signature.
     below = parsed.rows[error.lineno or 0 :]
     if "expected ':'" in error.msg and not "".join(below[:2]).startswith((" ", "\t")):
+        return False
+    if "expected ':'" in error.msg and NAMED_RESULTS.search(parsed.rows[(error.lineno or 1) - 1]):
         return False
     # A block may start in the middle of a body, but cannot go deeper for no reason.
     if error.msg == "unexpected indent":

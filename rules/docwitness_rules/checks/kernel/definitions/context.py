@@ -201,9 +201,13 @@ class Context:
         return merged((x.start, x.end) for x in headings if PLANS.search(x.title))
 
     @cached_property
+    def titles(self) -> set[str]:
+        return {x.title for x in self.document.page.headings}
+
+    @cached_property
     def dotted_titles(self) -> set[str]:
         """Of the headings that may name an op."""
-        return {x.title for x in self.document.page.headings if "." in x.title}
+        return {title for title in self.titles if "." in title}
 
     @cached_property
     def shown_mnemonics(self) -> set[str]:

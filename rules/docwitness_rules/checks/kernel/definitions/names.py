@@ -131,6 +131,9 @@ def _judge(context: Context, mention: Mention) -> Verdict | None:
     if _is_something_else(context, mention, known):
         return None
     meant = _meant(context, mention, known)
+    # A page with a section for each of the two misspells neither.
+    if meant and {name, meant.partition(".")[2]} <= context.titles:
+        meant = None
     if not mention.is_code and not _reads_as_op(context, mention, known, meant):
         return None
     if not meant and _may_be_invented(context, mention):
