@@ -57,6 +57,7 @@ def test_a_damaged_patch_is_read_or_refused_in_one_line(start, length, text):
         (TYPO_PATCH.replace("/io", "/../io"), "outside"),
         (TYPO_PATCH.replace("a/io", "/io").replace("b/io", "/io"), "outside"),
         ("@@" + TYPO_PATCH.partition("@@")[2], "name their file"),
+        ("".join(difflib.unified_diff(["a\n"], ["b\n"])), "name their file"),
         ("diff --git a/f b/f\nindex 1234567..89abcde 100644\n", "cut short"),
         ("diff --cc f\n--- a/f\n+++ b/f\n@@@ -1 -1 +1 @@@\n++x\n", "combined"),
         ("*** a\n--- b\n***************\n*** 1 ****\n", "context diff"),
@@ -70,6 +71,14 @@ def test_a_damaged_patch_is_read_or_refused_in_one_line(start, length, text):
 def test_a_refusal_names_its_cause(patch, cause):
     with pytest.raises(docwitness.InputError, match=cause):
         docwitness.lint(patch)
+
+
+def test_changed_lines_that_look_like_a_header_without_names_stay_in_their_hunk():
+    patch = "--- a/a.md\n+++ b/a.md\n@@ -1 +1,2 @@\n--- \n+++ We\n+recieve it.\n"
+    [[edit]] = parse_patch(patch)
+    assert [(hunk.old, hunk.new) for hunk in edit.hunks] == [
+        ([b"-- \n"], [b"++ We\n", b"recieve it.\n"])
+    ]
 
 
 @pytest.mark.parametrize(("old", "new"), [("\n", " \n"), ("\n+#", "\n\x1b[32m+#"), ("\n", "\r\n")])

@@ -137,7 +137,9 @@ def _edits(diff: str) -> list[FileEdit]:
 def _headers(diff: str) -> Iterator[re.Match[str]]:
     end = 0
     for start in FILE_START.finditer(f"\n{diff}"):
-        if start.start() >= end and (header := FILE_HEADER.match(diff, start.start())):
+        header = FILE_HEADER.match(diff, start.start())
+        # An empty match is a pair of `---` and `+++` lines without names.
+        if header and header[0] and header.start() >= end:
             end = header.end()
             yield header
 
