@@ -110,7 +110,12 @@ class File:
         """Where the loops of two files need what the other's make, this may not be finished yet."""
         if not self._has_begun:
             self._has_begun = True
-            self._run(filterfalse(_is_plain, self._source.statements), self._declared)
+            try:
+                self._run(filterfalse(_is_plain, self._source.statements), self._declared)
+            except Exception:
+                # Whoever asks next meets the fault too, and takes no half-made records for all.
+                self._has_begun = False
+                raise
             self._declared.records.sort(key=lambda record: record.origin.start)
         return self._declared
 
