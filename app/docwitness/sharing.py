@@ -73,8 +73,10 @@ def share(
 
     batch = remaining.take(from_back=False)
     with ExitStack() as stack:
-        stack.callback(sys.setswitchinterval, sys.getswitchinterval())
-        sys.setswitchinterval(SWITCH_SECONDS)
+        # The interval is the whole process's, so beside other threads it is not ours to change.
+        if threading.active_count() == 1:
+            stack.callback(sys.setswitchinterval, sys.getswitchinterval())
+            sys.setswitchinterval(SWITCH_SECONDS)
         # Before any thread starts, as an interrupt may come while it does.
         stack.callback(_end, workers, threads)
         for worker in workers:

@@ -56,9 +56,10 @@ class Worker:
         return result
 
     def close(self) -> None:
-        """After `kill`."""
-        with suppress(OSError), self._answers, self._requests:
-            pass
+        """Once no thread talks to it."""
+        for pipe in self._requests, self._answers:
+            with suppress(OSError):
+                pipe.close()
 
 
 def forked(job: Job, count: int) -> list[Worker]:

@@ -143,7 +143,9 @@ class LocalWorkspace(Workspace):
 
     def _wait_for_workers(self) -> None:
         while self._ended:
-            self._ended.pop().wait()
+            # After an early interrupt it was not killed, and ends only as its pipe closes.
+            (worker := self._ended.pop()).close()
+            worker.wait()
 
     def _report(self, done: int, total: int) -> None:
         if self._progress:

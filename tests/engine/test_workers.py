@@ -12,6 +12,8 @@ import docwitness
 from docwitness import sharing, workers, workspace
 from docwitness_rules.engine import ledger
 from docwitness_rules.errors import InputError
+from docwitness_rules.ops.tablegen.records import FileRecords
+from docwitness_rules.ops.tablegen.tree import Foreach
 from support import header, source
 
 WAYS = ["forked", "spawned"] if sys.platform == "linux" else ["spawned"]
@@ -25,6 +27,19 @@ def wait(batch, parent=os.getpid()):
         print("working", file=sys.stderr, flush=True)
     time.sleep(0.2 if os.getpid() == parent else 600)
 sharing.share(wait, getattr(workers, sys.argv[1])(wait, 2), range(10**4), int)
+"""
+INTERRUPT_EARLY = """
+import sys
+from docwitness import sharing, workspace
+def interrupt(*_):
+    raise KeyboardInterrupt
+sharing.share = interrupt
+workspace._processes, workspace._may_fork = lambda: 3, lambda: sys.argv[1] == "forked"
+try:
+    with workspace.LocalWorkspace(None) as local:
+        list(local.map(list, range(workspace.MIN_FILES_TO_SPAWN)))
+except KeyboardInterrupt:
+    print("interrupted")
 """
 
 
@@ -191,6 +206,25 @@ def test_what_was_asked_ahead_is_asked_again_after_a_change(repo, monkeypatch):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks")
+def test_a_fault_in_what_was_asked_ahead_fails_the_run(repo, monkeypatch):
+    def faulty(self, statements, *arguments, run=FileRecords.run, **options):
+        statements = list(statements)
+        if any(isinstance(statement, Foreach) for statement in statements):
+            raise ZeroDivisionError
+        return run(self, statements, *arguments, **options)
+
+    dialect = 'include "mlir/IR/OpBase.td"\ndef N : Dialect { let name = "nn"; }\n'
+    ops = dialect + 'def Pad : Op<N, "pad">;\nforeach n = ["pads"] in def : Op<N, n>;\n'
+    repo.commit({f"{n}.md": "The `nn.pads` op.\n" for n in range(99)} | {"Ops.td": ops})
+    monkeypatch.setattr(FileRecords, "run", faulty)
+    monkeypatch.setattr(workspace, "MIN_FILES_TO_FORK", 50)
+    monkeypatch.setattr(workspace, "_may_fork", lambda: True)
+    monkeypatch.setattr(workspace, "_processes", lambda: 2)
+    report = docwitness.scan(repo.path)
+    assert (report.findings, bool(report.failures)) == ([], True)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks")
 def test_a_closed_workspace_leaves_no_process_behind(monkeypatch):
     monkeypatch.setattr(workspace, "_may_fork", lambda: True)
     monkeypatch.setattr(workspace, "_processes", lambda: 2)
@@ -199,6 +233,32 @@ def test_a_closed_workspace_leaves_no_process_behind(monkeypatch):
         seen = {pid for _ in range(2) for pid in local.map(lambda _: [os.getpid()], items)}
     assert len(seen) == 3
     assert [pid for pid in seen if os.path.exists(f"/proc/{pid}")] == [os.getpid()]
+
+
+def test_an_interrupt_before_the_work_is_shared_ends_the_run(way):
+    run = [sys.executable, "-c", INTERRUPT_EARLY, way]
+    assert subprocess.run(run, capture_output=True, timeout=30).stdout == b"interrupted\n"
+
+
+def test_runs_in_two_threads_leave_the_switch_interval_as_it_was():
+    before, both_inside = sys.getswitchinterval(), threading.Barrier(2, timeout=30)
+
+    def job(_):
+        second.start()
+        both_inside.wait()
+
+    def later_job(_):
+        both_inside.wait()
+        first.join()
+
+    first, second = (
+        threading.Thread(target=sharing.share, args=(each, [], range(1), int))
+        for each in (job, later_job)
+    )
+    first.start()
+    first.join()
+    second.join()
+    assert sys.getswitchinterval() == before
 
 
 def test_a_pools_worker_may_call_us(tmp_path):
