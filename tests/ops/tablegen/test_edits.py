@@ -68,7 +68,9 @@ def test_a_warm_run_equals_a_cold_one(seed):
     for _ in range(12):
         path = rng.choice(sorted(LINES))
         text = "\n".join(line for line in (HEAD, *LINES[path]) if rng.random() < 0.75)
-        after = Edited(before, {path: text.encode()})
+        # An `include` may also lose its file, or find a namesake.
+        path = rng.choice((path, path, path, f"c/{path}"))
+        after = Edited(before, {path: text.encode() if rng.random() < 0.8 else None})
         change = Change(before, after)
         assert lint(change, CONFIG, workspace) == lint(change, CONFIG, Workspace())
         assert scan(after, CONFIG, workspace) == scan(after, CONFIG, Workspace())
