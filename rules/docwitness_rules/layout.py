@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import re
-from bisect import bisect_left
 from functools import cached_property
 
 from docwitness_rules.errors import InputError, UnreadableError
 from docwitness_rules.globs import GitIgnore
-from docwitness_rules.pathnames import Paths, ancestors, folder_of, name_of
+from docwitness_rules.pathnames import Paths, ancestors, below, folder_of, name_of
 from docwitness_rules.questions import View
 
 # A folder's new name is read from this many of the files that were in it.
@@ -62,11 +61,8 @@ class Layout:
 
     def _follow_folder(self, folder: str) -> str | None:
         history = self.view.derived(_former_in_order, name_of(folder))
-        # `0` is the character after `/`.
-        first, last = (bisect_left(history, folder + end) for end in "/0")
-        inside = history[first:last]
-        homes = set()
-        for path in inside[:: len(inside) // FOLDER_SAMPLE + 1]:
+        inside, homes = below(folder, history), set()
+        for path in (history[at] for at in inside[:: len(inside) // FOLDER_SAMPLE + 1]):
             tail = path.removeprefix(folder)
             if (new := self._follow(path)) and new.endswith(tail):
                 homes.add(new.removesuffix(tail))

@@ -1,6 +1,7 @@
 """What can be told from the text of paths alone."""
 
 import posixpath
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple, Self
 
@@ -19,6 +20,12 @@ def ancestors(folder: str) -> Iterator[str]:
         yield folder
         folder = folder_of(folder)
     yield ""
+
+
+def below(folder: str, ordered: list[str]) -> range:
+    """The indexes of the paths that lie in the folder, at any depth. It is not the root."""
+    # `0` is the character after `/`.
+    return range(bisect_left(ordered, f"{folder}/"), bisect_left(ordered, f"{folder}0"))
 
 
 def joined(folder: str, relative: str) -> str | None:

@@ -37,22 +37,20 @@ def _wants_colour() -> bool:
 
 
 def _problem(problem: Problem, styles: Styles) -> list[str]:
-    findings, lead = problem.findings, problem.lead
-    first, witness = findings[0], lead.witness
-    rules, severity, last, has_one_fix = {first.rule: None}, first.severity, first.line, True
-    for found in findings[1:]:
-        rules[found.rule], last = None, max(last, found.line)
-        severity = max(severity, found.severity, key=SEVERITIES.index)
-        # Each place may spell the new name in its own way, as a relative link does.
-        has_one_fix &= (found.fix, found.safe) == (first.fix, first.safe)
+    findings, lead, witness = problem.findings, problem.lead, problem.lead.witness
+    rules = dict.fromkeys([found.rule for found in findings])
+    severity = max([found.severity for found in findings], key=SEVERITIES.index)
+    # Each place may spell the new name in its own way, as a relative link does.
+    has_one_fix = len({(found.fix, found.safe) for found in findings}) == 1
     rows: list[Row] = []
     for found in findings:
         rows += _place(found, styles)
         rows += [] if has_one_fix else _fix(found)
     rows += _witness(lead) if witness else []
-    rows += _fix(first) if has_one_fix else []
+    rows += _fix(findings[0]) if has_one_fix else []
     rows += map(_help, rules)
 
+    last = max([found.line for found in findings])
     width = len(str(max(last, witness.line) if isinstance(witness, Place) else last))
     title = f"{severity}[{', '.join(rules)}]".join(styles[severity])
     on, off = styles["frame"]

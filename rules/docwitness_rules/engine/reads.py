@@ -6,7 +6,6 @@ A node is a question with its arguments, a derived value, or a part of the snaps
 
 from __future__ import annotations
 
-from bisect import bisect_left
 from collections.abc import (
     Callable,
     Hashable,
@@ -26,7 +25,7 @@ from docwitness_rules.document import Document
 from docwitness_rules.engine.shards import ShardedMap
 from docwitness_rules.errors import UnreadableError
 from docwitness_rules.languages import language_of
-from docwitness_rules.pathnames import Paths, ancestors, folder_of, name_of
+from docwitness_rules.pathnames import Paths, ancestors, below, folder_of, name_of
 from docwitness_rules.questions import Catalog, Fact, Question, View
 from docwitness_rules.snapshot import SUBMODULE, SYMLINK, Change, Content, Snapshot
 
@@ -75,9 +74,7 @@ def _changed_in_folders(relisted: set[str], after: Mapping[str, str]) -> Iterato
     for entry in {above for path in relisted for above in ancestors(path)} - {""}:
         # The order of namesakes depends on the files in them.
         yield BY_NAME, name_of(entry)
-        # `0` is the character after `/`.
-        first, last = (bisect_left(staying, entry + end) for end in "/0")
-        if first == last or entry in relisted:
+        if entry in relisted or not below(entry, staying):
             yield from ((CHILDREN, entry), (CHILDREN, folder_of(entry)))
             yield from ((HAS[CHILDREN], entry), (HAS[BY_NAME], name_of(entry)))
 
