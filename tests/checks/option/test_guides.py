@@ -2,6 +2,7 @@
 
 import pytest
 
+from docwitness_rules.evidence import Evidence
 from support import scan_files
 
 PARSER = (
@@ -159,3 +160,13 @@ def test_a_flag_that_the_command_has_already_is_no_fix(more, fix):
 )
 def test_what_is_continued_rounded_or_put_together(files, text, wrong):
     assert found(text, FILES | files) == wrong
+
+
+def test_a_build_file_is_read_once_for_all_commands(monkeypatch):
+    read, fact = [], Evidence.fact
+    monkeypatch.setattr(Evidence, "fact", lambda *given: read.append(given[2]) or fact(*given))
+    files = {"WORKSPACE": "", "nn/BUILD": 'cc_library(name="core")', "Makefile": "docs-%:\n"}
+    commands = "bazel build //nn:core //nn:core_test //nn:a{0}\nmake docs-{0} b{0}\n"
+    text = "```\n" + "".join(map(commands.format, range(20))) + "```"
+    assert found(text, files) == [f"{name}{number}" for number in range(20) for name in "ab"]
+    assert read.count("nn/BUILD") == 1 and read.count("Makefile") == 2

@@ -6,14 +6,13 @@ Pattern rules, includes and macros leave a target undecided.
 """
 
 from collections.abc import Iterator
-from fnmatch import fnmatchcase
 from itertools import pairwise
 
 from docwitness_rules.checks.option.context import Context
 from docwitness_rules.checks.option.programs import LABEL
-from docwitness_rules.code.options.index import ANY_TARGET, files_ending
+from docwitness_rules.code.options.index import ANY_TARGET
 from docwitness_rules.code.options.records import COMPUTED
-from docwitness_rules.code.options.targets import targets
+from docwitness_rules.code.options.target_lookups import places_in, quoted_in, targets_of
 from docwitness_rules.document import Document
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.pathnames import folder_of, name_of
@@ -91,23 +90,15 @@ def _is_generated(context: Context, command: Command) -> bool:
     )
 
 
-def _targets(context: Context, path: str) -> tuple[str, ...]:
-    return tuple(target.name for target in context.evidence.fact(targets, path) or ())
-
-
 def _misplaced(context: Context, label: Word) -> Iterator[Verdict]:
     """A sample of a BUILD file may show the reader's own packages, but not with our targets."""
     evidence, (package, _, name) = context.evidence, label.text[2:].partition(":")
     if evidence.ask(exists, package) or context.projects.isdisjoint(name.split("_")):
         return
-    for path in (path for file in BUILD_FILES for path in evidence.ask(files_ending, file)):
-        for target in evidence.fact(targets, path) or ():
-            if target.name == name:
-                end, fix = label.start + len(label.text), f"//{folder_of(path)}:{name}"
-                message = f"there is no package `{package}`; {path} has `{name}`"
-                witness = Place(path, target.line)
-                yield Contradicted(RULE.id, label.start, end, message, fix, label.text, witness)
-                return
+    if place := evidence.shared(places_in, *BUILD_FILES).get(name):
+        end, fix = label.start + len(label.text), f"//{folder_of(place.path)}:{name}"
+        message = f"there is no package `{package}`; {place.path} has `{name}`"
+        yield Contradicted(RULE.id, label.start, end, message, fix, label.text, place)
 
 
 def _make(context: Context, command: Command) -> Iterator[Verdict]:
@@ -128,20 +119,19 @@ def _make(context: Context, command: Command) -> Iterator[Verdict]:
     if path is None or _lies_beside(context, path, "GNUmakefile"):
         return
     evidence = context.evidence
-    own = _targets(context, path) or (COMPUTED,)
+    own = evidence.shared(targets_of, path)
     is_readme = "readme" in name_of(context.document.path).lower()
     is_its_readme = is_readme and folder_of(path) == context.folders[0]
     has_build = not is_its_readme and any(map(context.nearest, GENERATORS))
     for word in words:
         name, subject = word.text, f"make {word.text}"
-        if name in own:
+        if name in own.names:
             yield Holds(subject)
             continue
         # The page may have said in words where to stand.
-        others = [_targets(context, p) for p in evidence.ask(files_ending, "Makefile")]
-        above = [_targets(context, f"{f}/Makefile".lstrip("/")) for f in context.folders]
-        patterns = [target for listed in (own, *above) for target in listed]
-        is_known = any(name in o for o in others) or any(fnmatchcase(name, p) for p in patterns)
+        is_known = not own.names or name in evidence.shared(places_in, "Makefile")
+        above = (evidence.shared(targets_of, f"{f}/Makefile".lstrip("/")) for f in context.folders)
+        is_known = is_known or any(targets.has_pattern_for(name) for targets in (own, *above))
         # make's own rules build `hello` of `hello.c`.
         is_made = _lies_beside(context, path, f"{name}.c", f"{name}.cpp")
         # An earlier section may have left the reader in a folder that CMake has filled.
@@ -152,7 +142,7 @@ def _make(context: Context, command: Command) -> Iterator[Verdict]:
         if is_known or is_made or name in STANDARD_TARGETS:
             yield Undecided(word.start, f"another rule or Makefile may build `{name}`", subject)
         else:
-            yield _absent(word.start, name, path, own, subject)
+            yield _absent(word.start, name, path, own.names, subject)
 
 
 def _lies_beside(context: Context, path: str, *names: str) -> bool:
@@ -206,15 +196,19 @@ def _bazel(
         path = f"{package}/{file}".lstrip("/")
         if not evidence.ask(exists, path):
             continue
-        own = _targets(context, path)
+        own = evidence.shared(targets_of, path)
         start = word.start + len(word.text) - len(name)
-        if name in own:
+        if name in own.names:
             yield Holds(subject)
         # A macro makes more targets from the names that it is given, and each output is one.
-        elif COMPUTED in own or any(t in name for t in own) or _quotes(context, path, name):
+        elif (
+            COMPUTED in own.names
+            or own.has_part_of(name)
+            or name in evidence.shared(quoted_in, path)
+        ):
             yield Undecided(start, f"a macro in {path} may make `{name}`", subject)
         else:
-            yield _absent(start, name, path, own, subject)
+            yield _absent(start, name, path, own.names, subject)
         return
     # A page that speaks of BUILD files may have the reader write this one.
     if package and not context.says("BUILD"):
@@ -222,12 +216,7 @@ def _bazel(
         yield Contradicted(RULE.id, word.start, word.start + len(subject), message, subject=subject)
 
 
-def _quotes(context: Context, path: str, name: str) -> bool:
-    document = context.evidence.document(path)
-    return bool(document and f'"{name}"' in document.text)
-
-
-def _absent(start: int, name: str, path: str, known: tuple[str, ...], subject: str) -> Verdict:
+def _absent(start: int, name: str, path: str, known: frozenset[str], subject: str) -> Verdict:
     message, fix = f"{path} has no target `{name}`", nearest(name, known)
     return Contradicted(
         RULE.id, start, start + len(name), message, fix, subject, Place(path, 1), cause=subject
