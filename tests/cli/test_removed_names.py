@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 
@@ -90,3 +91,34 @@ def test_a_comment_silences_it_and_the_gate_says_so(repo, cli, start):
     assert [finding.path for finding in judgement.failing] == ["b.md"]
     assert [item.finding.path for item in judgement.silenced] == ["a.md"]
     assert cli("unused").status == 0
+
+
+@pytest.mark.parametrize("namesake", ["", "def min_pools(x): ...\n"])
+def test_history_fixes_the_places_that_other_rules_report(repo, cli, namesake):
+    files = {
+        "kit/__init__.py": "def min_pool(x): ...\n" + namesake,
+        "CMakeLists.txt": 'project(kit)\noption(KIT_WERROR "Stop" OFF)\n',
+        "c.rst": "See :func:`kit.min_pool`.\n",
+        "c.md": "`cmake -DKIT_WERROR=ON`\n\n```python\nimport kit\nkit.min_pool(1)\n```\n",
+    }
+    renamed = {
+        path: re.sub(r"min_pool\b", "shrink", text).replace("WERROR", "STRICT")
+        for path, text in files.items()
+    }
+    repo.commit(files)
+    repo.commit({path: renamed[path] for path in ("kit/__init__.py", "CMakeLists.txt")})
+    rules = {finding.rule for finding in docwitness.scan(repo.path, history=True).findings}
+    assert rules == {"example/unknown-api", "option/unknown-setting", "reference/dead-symbol"}
+    assert cli("scan", "--history", "--fix", "--unsafe-fixes").status == 0
+    assert {path: (repo.path / path).read_text() for path in files} == renamed
+
+
+def test_a_reported_name_gets_no_note_that_it_is_no_longer_checked(repo):
+    reads = 'import os\nCACHE = os.environ.get("{}")\n'
+    page = "```sh\nexport KIT_CACHE_DIR=/data\n```\n"
+    build = {"CMakeLists.txt": "project(kit)\n"}
+    repo.commit({"kit/__init__.py": reads.format("KIT_CACHE_DIR"), "c.md": page} | build)
+    repo.write({"kit/__init__.py": reads.format("KIT_CACHE_PATH")})
+    assert docwitness.lint(repo=repo.path, select=["option"]).notes
+    report = docwitness.lint(repo=repo.path)
+    assert ([finding.fix for finding in report.findings], report.notes) == (["KIT_CACHE_PATH"], [])

@@ -1,5 +1,6 @@
 """Runs the checks that rest on a change. Their results depend on it, so no ledger keeps them."""
 
+import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
@@ -8,7 +9,7 @@ from docwitness_rules.engine.ledger import Outcomes
 from docwitness_rules.engine.tree import Tree
 from docwitness_rules.errors import InputError
 from docwitness_rules.registry import Selection, all_checks
-from docwitness_rules.report import Failure, Finding
+from docwitness_rules.report import Failure, Finding, Report
 from docwitness_rules.rule import Check, Reach, resolve
 
 
@@ -17,6 +18,18 @@ class Aftermath(NamedTuple):
 
     covered: dict[tuple[str, int, int, str], Finding]
     settled: frozenset[str]
+
+    def applied_to(self, report: Report) -> Report:
+        """What the change shows gives other rules' findings their fix, and settles their doubts."""
+        findings = report.findings
+        if self.covered:
+            findings = [_with_new_name(f, self.covered.get(f.position)) for f in findings]
+        removed: dict[tuple[str, int], set[str]] = {}
+        for found in report.findings if report.notes else ():
+            if found.from_change and found.subject:
+                removed.setdefault((found.path, found.line), set()).add(found.subject)
+        notes = [n for n in report.notes if n.subject not in removed.get((n.path, n.line), ())]
+        return report._replace(findings=findings, notes=notes, covered=self.covered)
 
 
 def rules_resting_on_change() -> frozenset[str]:
@@ -81,6 +94,19 @@ def _rivals(
         for finding in (*outcome.findings, *outcome.waived):
             if finding.rule in rules and (is_kin or finding.identity not in old):
                 yield finding
+
+
+def _with_new_name(finding: Finding, removal: Finding | None) -> Finding:
+    """A rule that does not see the change can only guess at it, from names that look alike."""
+    if not (removal and removal.fix):
+        return finding
+    if re.search(rf"(?<!\w){re.escape(removal.fix)}(?!\w)", finding.fix or ""):
+        return finding
+    start = removal.column - finding.column
+    if start < 0 or not finding.text.startswith(removal.text, start):
+        return finding
+    fix = finding.text[:start] + removal.fix + finding.text[start + len(removal.text) :]
+    return finding._replace(message=removal.message, fix=fix, safe=False)
 
 
 def _covers(other: Finding, finding: Finding) -> bool:

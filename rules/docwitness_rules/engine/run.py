@@ -79,7 +79,7 @@ def _scan(
         found,
     )
     memory.save(tree)
-    report = report_state(found, selection.rules)._replace(covered=aftermath.covered)
+    report = aftermath.applied_to(report_state(found, selection.rules))
     return _with_table_failures(report, tree)
 
 
@@ -140,7 +140,7 @@ def _lint(change: Change, config: Config, workspace: Workspace, remembers: bool)
         if head.has_text(path) and not head.is_checked(path)
     ]
     compared = Compared(base, head, change.renames, changed, {file.path for file in passed_over})
-    report = report_change(before, after, compared, selection.rules)
+    report = aftermath.applied_to(report_change(before, after, compared, selection.rules))
     # A change may falsify any file, and any file may hold the evidence.
     said = {file.path for file in report.skipped}
     missing = filter(head.is_checked, change.after.missing - said)
@@ -148,7 +148,6 @@ def _lint(change: Change, config: Config, workspace: Workspace, remembers: bool)
     report = report._replace(
         skipped=sorted([*report.skipped, *passed_over]),
         changed=touched,
-        covered=aftermath.covered,
         settled=aftermath.settled,
     )
     return _with_table_failures(report, head)
