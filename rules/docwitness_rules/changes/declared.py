@@ -173,7 +173,9 @@ class Roles:
         return found
 
     def _symbols(self) -> Iterator[tuple[str, Declared]]:
-        for symbol in self._document.outline.symbols:
+        symbols = self._document.outline.symbols
+        imported = {symbol.name for symbol in symbols if symbol.kind == "import"}
+        for symbol in symbols:
             if symbol.kind in ("import", "expansion", "module"):
                 continue
             role: Role = "definition"
@@ -185,6 +187,9 @@ class Roles:
                 role = "used"
             if symbol.kind == "variable" and not symbol.name[0].isupper():
                 role = "field" if symbol.scope else "global" if symbol.name.islower() else role
+            # `other.config.name = 1` sets what another module declares.
+            if symbol.kind == "variable" and imported.intersection(symbol.scope[:1]):
+                role = "used"
             yield symbol.name, Declared(role, symbol.start, symbol.scope[-1:])
             owners = (*symbol.scope[-1:], symbol.name)
             for parameter in symbol.parameters or ():

@@ -717,3 +717,19 @@ def test_the_keys_of_a_hidden_file_are_another_tools():
     code = "# See run_nightly.\non:\n"
     for path, count in ("ci.yml", 1), (".ci/jobs.yml", 0):
         assert len(found({path: code + "  run_nightly: true\n"}, {path: code})) == count
+
+
+@pytest.mark.parametrize(("head", "count"), [("import lib", 0), ("class lib: ...", 1)])
+def test_an_attribute_of_an_import_is_only_used(head, count):
+    before = {"a.py": f"{head}\nlib.floatType = 'f'\n", "a.md": "In lib, set `floatType`.\n"}
+    assert len(found(before, {"a.py": f"{head}\n"})) == count
+
+
+def test_an_item_that_is_commented_out_is_quiet():
+    assert found(POOL | {"a.py": "ops = [\n    relu,\n    # max_pool,\n]\n"}, RENAMED) == []
+
+
+def test_a_checkbox_counts_only_for_a_rename():
+    before = POOL | {"a.md": "- [x] Drop `max_pool`\n"}
+    assert found(before, {"nn/pool.py": "\n"}) == []
+    assert found(before, RENAMED) == [("max_pool", "pool_max")]

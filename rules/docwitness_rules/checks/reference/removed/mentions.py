@@ -32,7 +32,7 @@ LIBRARIES = frozenset("boost cub cv2 jax jnp llvm np numpy scipy std tf thrust t
 PERMALINK = lazy_regex(r"[`()]*+\]\(\S*?/blob/[\da-f]{40}/")
 # What follows the name of a parameter that is declared without one: `int /* rows */,`.
 UNNAMED = lazy_regex(r" ?\*/ ?[,)]")
-TODO = lazy_regex(r"\b(?:TODO|FIXME)\b")
+TODO = lazy_regex(r"\b(?:TODO|FIXME)\b|\A\s*+[-*] \[[ xX]\] ")
 # Any name will do to show how names are spelled.
 STYLE = lazy_regex(r"(?i)\b(?:camel|snake|pascal|kebab)[ _-]?case\b")
 LABEL = lazy_regex(r"\A\s*+\.\. \Z")

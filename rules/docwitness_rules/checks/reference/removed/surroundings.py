@@ -30,7 +30,7 @@ REJECTED = lazy_regex(r"[(,]\s*+not[\s/*#`'\"]++\Z")
 # A line of code that was commented out: of C, of MLIR, and of Python.
 STATEMENT = lazy_regex(
     r"(?:[;{]|\w\()\s*+(?://.*)?\Z|#define |%\w++ = | = \d++ : [su]?[if]\d"
-    r"|\A\W*+\w++ = \w++\Z|\A\W*+(?:[\w.\[\], ]++=\s*+(?:[\w.]++\(|\w++\.[a-z_]|['\"\[{])"
+    r"|\A\W*+\w++(?: = \w++|,)\Z|\A\W*+(?:[\w.\[\], ]++=\s*+(?:[\w.]++\(|\w++\.[a-z_]|['\"\[{])"
     r"|(?:return |(?:def|class|if|elif|while|raise) )?[\w.]++\(.*\):?\s*+\Z)"
 )
 BLOCK = lazy_regex(r"\}\s*+\Z|\A\s*+(?:assert |(?:with|if|for) .*:\Z|\w++ = )")
