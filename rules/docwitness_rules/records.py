@@ -1,11 +1,16 @@
 """Texts that need not name what the code has today: records of changes, proposals, placeholders."""
 
-from bisect import bisect
+from __future__ import annotations
 
-from docwitness_rules.document import Document
+from bisect import bisect
+from typing import TYPE_CHECKING
+
 from docwitness_rules.languages import PAGES
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.pathnames import name_of
+
+if TYPE_CHECKING:
+    from docwitness_rules.document import Document
 
 PLACEHOLDER = lazy_regex(
     r"\b(?:(?>sub)++(?:module|package)|(?i:foo|baz|xxx+)|(?:my|your|some)_\w++"
