@@ -135,3 +135,12 @@ def test_a_finding_that_rests_on_a_change_is_open_until_its_mention_goes(repo, s
     stored.sync()
     events = [("introduced", reported), ("moved", moved), ("fixed", fixed)]
     assert stored.events() == {("b.md", "recieve"): events}
+
+
+def test_a_finding_returns_beside_another_on_its_line(repo, stored):
+    page, link = {"a.md": "See [one](b.md) and [two](gone.md).\n"}, {"b.md": "One.\n"}
+    shas = [repo.commit(files) for files in (page, link, {"b.md": None})]
+    stored.sync(since=shas[0])
+    lives = {f["text"]: [event["event"] for event in f["life"]] for f in stored.findings()}
+    assert lives == {"b.md": ["introduced", "fixed", "returned"], "gone.md": ["introduced"]}
+    assert len(stored.findings()) == 2

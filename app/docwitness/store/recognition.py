@@ -33,8 +33,10 @@ class Stored(NamedTuple):
         return self.body.get("quote") or self.occurrence.quote
 
     @property
-    def line_in_file(self) -> tuple[str, str, str]:
-        return self.body["path"], self.body["rule"], self.quote
+    def line_in_file(self) -> tuple[str, ...]:
+        """With its own text and subject, as a line may have several findings."""
+        body = self.body
+        return body["path"], body["rule"], self.quote, body["text"], body.get("subject") or ""
 
 
 def load_stored(
