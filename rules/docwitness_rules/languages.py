@@ -153,5 +153,5 @@ def why_unchecked(data: bytes) -> str | None:
     # An editor or a hook may have ended such a file with a line feed.
     has_bare_returns = data.find(b"\n", 0, -1) < 0 and b"\r" in data.rstrip()
     return why_unreadable(data) or (
-        "its lines end in bare carriage returns" if has_bare_returns else None
+        "its lines end in bare carriage returns; save it with LF" if has_bare_returns else None
     )
