@@ -134,6 +134,9 @@ class Fact(Generic[T]):
 class Catalog(Question[T]):
     """Keys (without line breaks) read from each blob, and gathered over the repository."""
 
+    # Whether it also gets the files that no check reads, such as those in UTF-16.
+    takes_unreadable = False
+
     def __init__(self, keys: Keys, languages: frozenset[str] | None) -> None:
         self.name = _name(keys)
         self.answer = self._look_up

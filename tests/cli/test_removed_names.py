@@ -122,3 +122,17 @@ def test_a_reported_name_gets_no_note_that_it_is_no_longer_checked(repo):
     assert docwitness.lint(repo=repo.path, select=["option"]).notes
     report = docwitness.lint(repo=repo.path)
     assert ([finding.fix for finding in report.findings], report.notes) == (["KIT_CACHE_PATH"], [])
+
+
+def test_a_name_that_moved_to_utf16_is_not_removed_in_history(repo):
+    (repo.path / "ops.py").write_text(OLD["nn.py"], encoding="utf-16")
+    repo.commit({"nn.py": "\n"})
+    assert docwitness.scan(repo.path, history=True).findings == []
+
+
+@pytest.mark.parametrize(("edit", "count"), [({"nn.py": "\n"}, 0), (NEW, 2)])
+def test_only_renames_count_beside_a_source_that_is_too_large(repo, monkeypatch, edit, count):
+    monkeypatch.setenv("DOCWITNESS_MAX_FILE_BYTES", "1000")
+    base = repo.commit({"c.md": "Text.\n"})
+    head = repo.commit(edit | {"ops.py": "x = 1\n" * 200})
+    assert len(docwitness.lint(repo=repo.path, base=base, head=head).findings) == count

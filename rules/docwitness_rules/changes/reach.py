@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 
+from docwitness_rules.changes.audience import is_source
 from docwitness_rules.changes.declared import DECLARED_ROLES
 from docwitness_rules.changes.edits import WITHOUT_CODE, Edit, edits_of, linted_edits, words_in
 from docwitness_rules.changes.removal import Removal, cause_of
 from docwitness_rules.changes.search import Found, Search
 from docwitness_rules.changes.survival import Survivors, code_of, is_module
-from docwitness_rules.changes.words import NAME, may_be_a_term, with_generated, words_of
+from docwitness_rules.changes.words import NAME, may_be_a_term, names_of, with_generated, words_of
 from docwitness_rules.document import Document
+from docwitness_rules.errors import UnreadableError
 from docwitness_rules.questions import Question, View
 from docwitness_rules.rule import Reach
 from docwitness_rules.similarity import similarity
@@ -107,6 +110,9 @@ def _in_history(view: View) -> Found:
         if code := code_of(view, path):
             survivors.note(code.words)
             mentioned[path] = words_of(code.document.data) - code.words
+        elif is_source(path):
+            with suppress(UnreadableError):
+                survivors.note(name for part in view.documents(path) for name in names_of(part))
     files: dict[str, set[str]] = {}
     for path, names in mentioned.items():
         for name in (n for n in names if n not in survivors and not is_module(view, n)):

@@ -62,6 +62,19 @@ class Search:
         added = (path for path in self._change.changed_paths() if path not in before)
         return any(after[path] == SUBMODULE for path in added)
 
+    @cached_property
+    def _writes_unread_source(self) -> bool:
+        """One that is too large, or that a clone lacks. Any name may have moved there."""
+        after = self._change.after
+        for path in self._change.changed_paths() - {edit.path for edit in self._all_edits}:
+            is_file = after.files.get(path, SYMLINK) not in (SYMLINK, SUBMODULE)
+            if is_file and language_of(path) in CODE_LANGUAGES:
+                try:
+                    after.read(path)
+                except UnreadableError:
+                    return True
+        return False
+
     def names(self) -> dict[str, list[Edit]]:
         """Those that left the code of a file, each with the edits that took it out."""
         left: dict[str, list[Edit]] = {}
@@ -196,6 +209,8 @@ class Search:
         new, users = removal.new, {edit.path: edit for edit in edits}
         # `DenseNet` is still the name of what `densenet.py` has.
         if not new and (is_module(self._view, name.lower()) or self._generators.may_make(name)):
+            return
+        if not new and self._writes_unread_source:
             return
         if removal.role not in DECLARED_ROLES and self._is_still_written(name, new):
             return

@@ -51,8 +51,11 @@ class Survivors:
             if name in self._seen:
                 break
             if path not in self._read and language_of(path) not in WITHOUT_CODE:
+                # In a file that cannot be read, it may well be code.
+                if not (code := code_of(self._view, path)):
+                    return True
                 self._read.add(path)
-                self.note(code.words if (code := code_of(self._view, path)) else [name])
+                self.note(code.words)
         return name in self._seen or is_module(self._view, name)
 
 

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from zlib import crc32
 
 from docwitness_rules.code.words import WORD_BYTES
+from docwitness_rules.languages import why_unreadable
 from docwitness_rules.lazy_regex import lazy_regex
 from docwitness_rules.questions import Catalog, View
 
@@ -68,7 +69,10 @@ def parts_of(name: str) -> list[str]:
 
 
 def names_of(document: Document) -> set[str]:
-    return with_generated(words_of(document.data), document.language)
+    """Also of a file that no check reads, as a name may live on there."""
+    data = b"" if why_unreadable(document.data) == "binary" else document.data
+    # Without its NULs, a name in UTF-16 is one in ASCII.
+    return with_generated(words_of(data.replace(b"\0", b"")), document.language)
 
 
 def with_generated(words: set[str], language: str) -> set[str]:
@@ -83,6 +87,8 @@ def class_of_record(name: str) -> str:
 class _WordLists(Catalog[Any]):
     """Files are dealt into blocks. A word has a bit for each block in which some file has it, and
     a block's number has the words of its files. That is far smaller than paths for each word."""
+
+    takes_unreadable = True
 
     def update(
         self, values: MutableMapping[str, Any], removed: dict[str, str], added: dict[str, str]

@@ -91,7 +91,7 @@ def read_keys(
 
 def _keys(tree: Files, catalog: Catalog[Any], path: str) -> str | Failure | None:
     try:
-        documents = [d for d in tree.documents(path) if d.is_readable]
+        documents = [d for d in tree.documents(path) if catalog.takes_unreadable or d.is_readable]
         return "\n".join(filter(None, ("\n".join(catalog.keys(d)) for d in documents)))
     except UnreadableError:
         return None

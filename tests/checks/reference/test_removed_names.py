@@ -733,3 +733,32 @@ def test_a_checkbox_counts_only_for_a_rename():
     before = POOL | {"a.md": "- [x] Drop `max_pool`\n"}
     assert found(before, {"nn/pool.py": "\n"}) == []
     assert found(before, RENAMED) == [("max_pool", "pool_max")]
+
+
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [
+        ("Run `make check-docs`.\n", 1),
+        ("```sh\nninja -j8 check-docs\n```\n", 1),
+        ("```sh\ncmake --build . --target check-docs\n```\n", 1),
+        ("We make check-docs pass.\n", 0),
+    ],
+)
+def test_a_target_in_a_command(text, count):
+    code = "NAME: all\n\techo\n"
+    assert len(renaming("Makefile", code, "check-docs", "verify", {"a.md": text})) == count
+
+
+UNREADABLE = [
+    POOL["nn/pool.py"].encode("utf-16"),
+    POOL["nn/pool.py"].encode() + b"\0\n",
+    POOL["nn/pool.py"].replace("\n", "\r").encode(),
+]
+
+
+@pytest.mark.parametrize("data", UNREADABLE)
+@pytest.mark.parametrize("is_new", [True, False])
+def test_a_name_lives_on_in_a_source_that_cannot_be_read(data, is_new):
+    other = {"gpu/ops.py": data.decode(errors="surrogateescape")}
+    before = POOL | {"a.md": "`max_pool`\n"} | ({} if is_new else other)
+    assert found(before, {"nn/pool.py": "\n"} | other) == []

@@ -40,6 +40,7 @@ NAMING_COMMAND = lazy_regex(r"(?:[@\\](?:p|a|c|ref|see|sa)|\.\. auto\w++::|\bimp
 # A doc entry, in the styles of Doxygen and Sphinx, and in those of NumPy and Google.
 ENTRY_COMMAND = lazy_regex(r"(?:\b(?:t?param|arg|type|var|retval)(?:\[[a-z, ]*+\])?)\s++\Z")
 ENTRY_COLON = lazy_regex(r"(?: \([^()]*+\))? ?:(?!:)")
+BUILDS = lazy_regex(r"\b(?:g?make|ninja)(?> ++-\w++)*+ ++\Z|--target[ =]\Z")
 DASHES = lazy_regex(r"(?<![\w-])--\Z")
 # In an example: `def name`, `name = ...`, `for name in`, `as name`.
 BINDS_BEFORE = lazy_regex(
@@ -217,6 +218,10 @@ class Docs:
         )
         if not is_own or (removal.left and removal.role != "definition"):
             return False
+        # English has `make` too, but not in code.
+        is_target = BUILDS.search(before) and (removal.new or "-" in removal.name)
+        if is_target and (before.count("`") % 2 or self._around.in_example(start)):
+            return True
         is_called = after.startswith("(" if self._around.in_example(start) else "()")
         qualifier = QUALIFIER.search(before)
         if removal.is_far and not removal.new:
