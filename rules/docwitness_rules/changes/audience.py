@@ -65,7 +65,9 @@ class Audience:
         if role == "flag":
             return removal if is_unique(removal.name) else self._naming(_program_names(path))
         if is_private(path) and not removal.name.lower().startswith("test"):
-            return self._naming([bare_name_of(path)]) if role == "definition" else None
+            # What many tests define alike is a convention, which the reader's code follows too.
+            is_own = role == "definition" and (removal.new or self._users <= MANY_SOURCES)
+            return self._naming([bare_name_of(path)]) if is_own else None
         if role in ("definition", "module"):
             # A whole component had many helpers, whose names others use in their own sense.
             gone = [f for f in ancestors(folder_of(path)) if f and f not in self._view.folders]
@@ -100,16 +102,22 @@ class Audience:
             return found
         if removal.role == "field":
             return self._naming(self._declared.owners)
+        # A header's folder is most often called as its sources'.
+        is_neighbour = name_of(folder_of(home)) in ("", *path.split("/"))
+        is_internal = language_of(home) == "cpp" and not home.endswith(HEADERS)
+        # What one C++ source keeps to itself, another may have a namesake of.
+        is_unshared = is_internal and self._users == 1
+        if is_unshared and language_of(path) == "cpp" and not (is_neighbour or removal.new):
+            return None
         if not may_be_a_term(removal.name):
             is_foreign_member = self._declared.owners and language_of(home) != language_of(path)
             is_clear = removal.new and not is_foreign_member
             return found if is_clear else found._replace(needs_markup=True)
-        # Many components have a `Builder`. A header's folder is most often called as its sources'.
-        is_neighbour = name_of(folder_of(home)) in ("", *path.split("/"))
-        if not is_neighbour and language_of(home) == "cpp" and not home.endswith(HEADERS):
+        # Many components have a `Builder`.
+        if is_internal and not is_neighbour:
             return None
         is_near = is_neighbour or language_of(home) == language_of(path) == "python"
-        return found._replace(needs_markup=not (removal.new and is_near))
+        return found._replace(needs_markup=is_unshared or not (removal.new and is_near))
 
     def _naming(self, owners: Sequence[str]) -> Removal | None:
         return self._removal._replace(owners=tuple(owners)) if owners else None

@@ -86,6 +86,7 @@ READS_KEY = lazy_regex(
     r"(\w++)[\"']"
 )
 OPENS_STRING = lazy_regex(r"[\"'](?>\w++\.)*+\Z")
+LOCAL_CONSTANT = lazy_regex(r"\s++const ")
 ASSIGNED = lazy_regex(r"(?>\s*+,\s*+\w++)*+(?: *+:[^=\n]++)? +:?=[^=]|\s++in\s")
 TYPED = lazy_regex(r"(?:(?<!return)(?<!new)(?<!else)(?<!const)(?<=[\w>]) ++[*&]*+|[*&] )\Z")
 
@@ -235,6 +236,8 @@ class Roles:
             # Hidden files and folders configure other projects' tools.
             is_own = "/." not in f"/{self._document.path}"
             return "key" if is_own and not line.strip() and re.match(r" *+[:=]", after) else "used"
+        if LOCAL_CONSTANT.fullmatch(line) and name[0].islower():
+            return "local"
         patterns = [] if language in CODE_LANGUAGES - {"objc"} else list(DEFINED)
         patterns += [DEFINED_IN[language]] if language in DEFINED_IN else []
         for opening, closing in patterns:

@@ -29,13 +29,18 @@ class Removal(NamedTuple):
     needs_markup: bool = False
     # Whether the file's code never had it, so that the file may mean a thing of its own.
     is_far: bool = False
+    # Of a module: the names that it declared.
+    members: frozenset[str] = frozenset()
 
     @classmethod
     def of(cls, name: str, new: str | None, declared: Declared, edit: Edit) -> "Removal":
         document = edit.before.document
         line = document.line_of(declared.start)
         text = document.text[document.offset_of(line) : document.offset_of(line + 1)]
-        return cls(name, new, declared.role, Place(document.path, line), text.rstrip("\n"))
+        removal = cls(name, new, declared.role, Place(document.path, line), text.rstrip("\n"))
+        if declared.role == "module":
+            return removal._replace(members=frozenset(document.outline.by_name))
+        return removal
 
     @property
     def cause(self) -> str:

@@ -90,6 +90,15 @@ class Swaps:
             if swap.new == new
         )
 
+    def is_reshaped(self, name: str, new: str, edit: Edit, row: int) -> bool:
+        """Whether this line took the new name, and lost one of the items that it lists."""
+        return any(
+            edit.before.lines[row].count(",") > edit.after.lines[swap.row_after].count(",")
+            and edit.after.lines[swap.row_after][-1:] != ","
+            for swap in self.of(name, edit)
+            if (swap.new, swap.row_before) == (new, row)
+        )
+
     def _is_thorough(self, name: str, new: str, edits: Collection[Edit]) -> bool:
         """Whether `new` stands in most of the places of `name`, or came as often as that went."""
         swapped = sum(swap.new == new for edit in edits for swap in self.of(name, edit))

@@ -184,6 +184,8 @@ class Search:
             return None
         if declared.role in VARIABLES and self._swaps.is_merged(name, new, edit):
             return None
+        if self._files[edit].is_another_thing(name, new, declared):
+            return None
         if declared.role == "module":
             return new if is_module(self._view, new) else None
         # As when `ScatterInDimOp` is merged into `ScatterOp`.

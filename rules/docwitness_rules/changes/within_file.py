@@ -16,9 +16,14 @@ from docwitness_rules.changes.removal import Removal, merged
 from docwitness_rules.changes.renames import Swaps, are_alike, has_longer_form, most_common
 from docwitness_rules.changes.words import is_coined, parts_of, share_a_word
 from docwitness_rules.code.symbols import Span, Symbol
+from docwitness_rules.similarity import similarity
 
 # Where no outline shows its scope, a comment up to this many lines above a variable is about it.
 NEARBY_LINES = 12
+# As `rows` is to `row`, or `rowCount` to `row_count`.
+RESPELLED = 0.8
+# A body with no more words than this shows too little.
+SHORT_BODY_WORDS = 3
 VARIABLES = "parameter", "local"
 
 
@@ -61,6 +66,18 @@ class EditedFile:
             words <= set(parts_of(other)) and self._roles_after.in_outline(other)
             for other in after.words - before.words
         )
+
+    def is_another_thing(self, name: str, new: str, declared: Declared) -> bool:
+        """Whether `new` only took its place: in a list that was redone, or with another body."""
+        before, after = self._edit
+        if declared.role in ("field", "parameter"):
+            row = before.document.line_of(declared.start) - before.document.first_line
+            is_respelled = similarity(*("".join(parts_of(n)) for n in (name, new))) >= RESPELLED
+            return not is_respelled and self._swaps.is_reshaped(name, new, self._edit, row)
+        if declared.role != "definition" or share_a_word(name, new):
+            return False
+        was, now = _words_of_bodies(before, name), _words_of_bodies(after, new)
+        return min(len(was), len(now)) > SHORT_BODY_WORDS and 2 * len(was & now) < len(was | now)
 
     def is_in_other_class(self, new: str, old: Declared) -> bool:
         """For `createPool`, it does not do to write the `create` of `Pool::create`."""
@@ -162,6 +179,12 @@ class EditedFile:
                 for word in words_in(was) - words_in(left) if was != left else ():
                     scopes.setdefault(word, []).append((old, new))
         return scopes
+
+
+def _words_of_bodies(code: Code, name: str) -> set[str]:
+    symbols = code.document.outline.by_name.get(name, ())
+    bodies = (symbol.body for symbol in symbols if symbol.body and symbol.kind == "function")
+    return words_in(" ".join(code.text[start:end] for start, end in bodies))
 
 
 def _functions(code: Code) -> dict[tuple[str, ...], list[Symbol]]:

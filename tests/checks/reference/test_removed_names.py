@@ -295,6 +295,7 @@ def test_a_name_that_may_be_a_term_counts_unmarked_in_its_own_component():
     before = {"include/sv/ops.h": "class CaseOp {};\n", **docs}
     findings = lint(before, {"include/sv/ops.h": "class CasesOp {};\n"}).findings
     assert [(f.path, f.line) for f in findings] == [("lib/hw/a.cc", 2), ("lib/sv/a.cc", 1)]
+    docs["lib/sv/b.cc"] = "// `CaseOp`\n"
     assert len(renaming("lib/sv/ops.cc", "class NAME {};\n", "CaseOp", "CasesOp", docs)) == 1
 
 
@@ -762,3 +763,65 @@ def test_a_name_lives_on_in_a_source_that_cannot_be_read(data, is_new):
     other = {"gpu/ops.py": data.decode(errors="surrogateescape")}
     before = POOL | {"a.md": "`max_pool`\n"} | ({} if is_new else other)
     assert found(before, {"nn/pool.py": "\n"} | other) == []
+
+
+@pytest.mark.parametrize(
+    ("comment", "count"),
+    [("Steps by row_len.", 1), ("size = row_len * cols", 0), ("Keep row_len <= cols / 2.", 0)],
+)
+def test_a_variable_in_a_formula_is_notation(comment, count):
+    code = f"def f(x):\n    # {comment}\n    NAME = x\n    return NAME\n"
+    assert len(renaming("a.py", code, "row_len", "rowLen", {})) == count
+
+
+def test_a_function_with_another_name_and_another_body_is_no_fix():
+    old = "def add_streams(x):\n    return insert(stream, after, each, operand)\n"
+    before = {"a.py": old, "a.md": "`add_streams`\n"}
+    renamed = old.replace("add_streams", "update_spaces")
+    other = "def update_spaces(x):\n    return change(memory, space, for_all, results)\n"
+    assert found(before, {"a.py": renamed}) == [("add_streams", "update_spaces")]
+    assert found(before, {"a.py": other}) == [("add_streams", None)]
+
+
+def test_a_parameter_that_stands_for_two_is_no_fix():
+    code = 'def f(PARAMETERS):\n    """Takes `row_ids`."""\n'
+    before, after = (code.replace("PARAMETERS", p) for p in ("x, n, row_ids", "x, row_mask"))
+    assert found({"a.py": before}, {"a.py": after}) == [("row_ids", None)]
+
+
+@pytest.mark.parametrize(("path", "count"), [("face/b.cc", 1), ("track/b.h", 0), ("track/b.md", 1)])
+def test_what_a_source_kept_to_itself_is_not_another_components(path, count):
+    before = {"face/a.cc": "#define MAKE_ONE(x) x\n", path: "// See `MAKE_ONE`.\n"}
+    assert len(found(before, {"face/a.cc": "\n"})) == count
+
+
+@pytest.mark.parametrize(("tests", "count"), [(1, 1), (9, 0)])
+def test_what_many_tests_define_alike_is_a_convention(tests, count):
+    files = {f"test/gemm{n}.cc": "using TileShape = int;\n" for n in range(tests)}
+    page = {"a.md": f"Set `TileShape`, as in {', '.join(files)}.\n"}
+    assert len(found(files | page, dict.fromkeys(files, "\n"))) == count
+
+
+@pytest.mark.parametrize(("indent", "count"), [("", 1), ("  ", 0)])
+def test_a_constant_within_a_function_is_a_local(indent, count):
+    docs = {"a.md": "See `fullUrl`.\n"}
+    assert len(renaming("a.ts", f"{indent}const NAME = 1\n", "fullUrl", "url", docs)) == count
+
+
+@pytest.mark.parametrize(("member", "count"), [("max_pool", 1), ("bulk", 0)])
+def test_a_module_without_its_package_needs_one_of_its_members(member, count):
+    before = {"nn/pool_ops.py": "def max_pool(x): ...\n", "nn/b.py": "max_pool = 1\n"}
+    before["a.md"] = f"See `pool_ops.{member}`.\n"
+    assert len(found(before, {"nn/pool_ops.py": None})) == count
+
+
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [
+        ("# We cannot use `max_pool` here.\n", 0),
+        ('# It fails with "there is no such\n# member as `max_pool` in Base".\n', 0),
+        ('# With "same" as the padding, "x" goes to `max_pool`.\n', 1),
+    ],
+)
+def test_a_warning_against_a_name_and_a_quoted_message_are_quiet(text, count):
+    assert len(found(POOL | {"nn/a.py": text}, {"nn/pool.py": "\n"})) == count

@@ -24,6 +24,7 @@ IN_ADDRESS = lazy_regex(r"(?:://|www\.)[^\s<>()`\"']*\Z")
 # Files have a rule of their own.
 PART_OF_PATH = lazy_regex(r"/|\.(?:c|cc|cpp|cu|h|hpp|py|md|rst|txt|td|mlir|json|sh|png|html)\b")
 QUALIFIER = lazy_regex(r"(\w++)(?:::|\.)\Z")
+MEMBER = lazy_regex(r"\.(\w++)")
 PLACEHOLDER = lazy_regex(r"(?<![\w`])(?<!` )<\Z")
 QUALIFIERS = lazy_regex(r"(?<![\w.:])(?>\w++(?:::|\.))++\Z")
 SHORT_PATH = lazy_regex(r"[a-z_\d]++\.")
@@ -41,10 +42,12 @@ NAMING_COMMAND = lazy_regex(r"(?:[@\\](?:p|a|c|ref|see|sa)|\.\. auto\w++::|\bimp
 ENTRY_COMMAND = lazy_regex(r"(?:\b(?:t?param|arg|type|var|retval)(?:\[[a-z, ]*+\])?)\s++\Z")
 ENTRY_COLON = lazy_regex(r"(?: \([^()]*+\))? ?:(?!:)")
 BUILDS = lazy_regex(r"\b(?:g?make|ninja)(?> ++-\w++)*+ ++\Z|--target[ =]\Z")
+RELATION = lazy_regex(r" [<>=]?= ")
+OPERATOR = lazy_regex(r"[\w)\]] (?:[-+*/%]|<<|>>) [\w(]")
 DASHES = lazy_regex(r"(?<![\w-])--\Z")
 # In an example: `def name`, `name = ...`, `for name in`, `as name`.
 BINDS_BEFORE = lazy_regex(
-    r"\b(?:def|as|for|auto|let|var|module|func\.func)\s++[&@]?\Z|\b(?:add_\w++|project)\(\Z"
+    r"\b(?:def|as|for|auto|const|let|va[lr]|module|func\.func)\s++[&@]?\Z|\b(?:add_\w++|project)\(\Z"
     r'|\bdef \w++ ?: \w++<"\Z'
 )
 OPENS_CLASS = lazy_regex(r"[\s*/#'\"]*+(?:class|struct) (?:[A-Z_]++ )?")
@@ -80,6 +83,14 @@ def _is_foreign(removal: Removal, before: str) -> bool:
 
 def _is_quoted(before: str, after: str) -> bool:
     return before.endswith("`") and after.startswith("`")
+
+
+def _names_a_member(removal: Removal, after: str) -> bool:
+    """In `cp_async.bulk`, it is the module only if that had a `bulk`."""
+    member = MEMBER.match(after)
+    return after.startswith(".") and (
+        not member or bool(removal.new) or member[1] in removal.members
+    )
 
 
 def _is_text(before: str) -> bool:
@@ -139,10 +150,12 @@ class Docs:
             return is_dead and self._around.is_about_today(start, end)
         if not self._is_a_name(removal, start, before, after):
             return False
+        if self._is_notation(removal, start, before, after):
+            return False
         if removal.left and not self._is_this_files(removal, before):
             return False
         # What is still to be done may well bring the name back.
-        if not removal.new and TODO.search(before):
+        if not removal.new and (TODO.search(before) or self._around.in_quotation(start)):
             return False
         if removal.new and removal.new in re.findall(WORD, f"{before} {after}"):
             return False
@@ -160,6 +173,12 @@ class Docs:
         if removal.role == "local":
             return any(section.start <= start < section.end for section in results)
         return any(e.name and e.name_start == start for s in results for e in s.entries)
+
+    def _is_notation(self, removal: Removal, start: int, before: str, after: str) -> bool:
+        """In a formula, a variable's name stands for a quantity, whatever the code calls that."""
+        is_variable = removal.role in ("field", "parameter", "local")
+        is_formula = RELATION.search(f"{before} {after}") and OPERATOR.search(f"{before}x{after}")
+        return is_variable and bool(is_formula) and not self._around.in_example(start)
 
     def _names_an_owner(self, removal: Removal, start: int) -> bool:
         """In a command, a flag belongs to that command's program."""
@@ -181,7 +200,7 @@ class Docs:
     def _is_a_name(self, removal: Removal, start: int, before: str, after: str) -> bool:
         """Whether it is written as a name of code, as far as this removal asks for that."""
         qualifier = QUALIFIER.search(before)
-        if removal.role == "module" and not (qualifier or after.startswith(".")):
+        if removal.role == "module" and not (qualifier or _names_a_member(removal, after)):
             return bool(NAMING_COMMAND.search(before)) or _is_quoted(before, after)
         is_entry = ENTRY_COMMAND.search(before) or (
             ENTRY_COLON.match(after) and not before.strip(" \t*/-#")

@@ -26,7 +26,9 @@ PAST_MARK = lazy_regex(
     r"(?:\.\. |\{|[@\\])(?:deprecated|version(?:changed|removed))\b(?!(?s:.*)\n\s*\n {0,4}\S)"
 )
 # "We call `read_all`, not `read_rows`" is as true once the latter is gone.
-REJECTED = lazy_regex(r"[(,]\s*+not[\s/*#`'\"]++\Z")
+REJECTED = lazy_regex(r"(?:[(,]\s*+not|n(?:ot|'t) (?:use|call))[\s/*#`'\"]++\Z")
+# The start of a quoted sentence, such as a compiler's message.
+QUOTATION = lazy_regex(r'(?<![\w"=(,])(?<![=,] )"(?=\w)(?>[^"\s]++\s++){3,}+[^"\s]*+\Z')
 # A line of code that was commented out: of C, of MLIR, and of Python.
 STATEMENT = lazy_regex(
     r"(?:[;{]|\w\()\s*+(?://.*)?\Z|#define |%\w++ = | = \d++ : [su]?[if]\d"
@@ -83,6 +85,12 @@ class Surroundings:
         ):
             return False
         return not why_not_current(prose.text, start - prose.start, end - prose.start)
+
+    def in_quotation(self, start: int) -> bool:
+        if self.in_example(start) or self.is_notebook:
+            return False
+        opening = max(start - CONTEXT_CHARACTERS, self._document.page.prose_at(start).start)
+        return bool(QUOTATION.search(self._text, opening, start))
 
     def line_around(self, start: int, end: int) -> tuple[str, str]:
         before = self._text[max(start - CONTEXT_CHARACTERS, 0) : start].rpartition("\n")[2]
