@@ -180,7 +180,7 @@ class Search:
         new = self._swaps.successor(name, edits, declaration_of(declared, edit))
         if not new or are_unlike_in_kind(name, new):
             return None
-        if declared.role == "definition" and self._files[edit].has_better_heir(name, new):
+        if declared.role == "definition" and self._files[edit].has_other_heir(name, new):
             return None
         if declared.role in VARIABLES and self._swaps.is_merged(name, new, edit):
             return None

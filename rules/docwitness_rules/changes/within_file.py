@@ -58,18 +58,31 @@ class EditedFile:
         is_declared = self._roles_after.declares(new, old.role)
         return is_declared and not is_known and not self.is_in_other_class(new, old)
 
-    def has_better_heir(self, name: str, new: str) -> bool:
-        """Whether another new name keeps all its words: a neighbour may merely line up with it."""
+    def has_other_heir(self, name: str, new: str) -> bool:
+        """Whether another new name keeps all its words, and has as good a claim as `new`.
+
+        A neighbour may merely line up with the old name, and `getValue` may be split into
+        `getIntValue` and `getFloatValue`.
+        """
         before, after = self._edit
-        words = set(parts_of(name))
-        return not words <= set(parts_of(new)) and any(
-            words <= set(parts_of(other)) and self._roles_after.in_outline(other)
-            for other in after.words - before.words
+        words, taken = set(parts_of(name)), set(parts_of(new))
+        body = _words_of_bodies(before, name)
+        if words <= taken and len(body) > SHORT_BODY_WORDS and body == _words_of_bodies(after, new):
+            return False
+        rivals = (
+            set(parts_of(other))
+            for other in after.words - before.words - {new}
+            if words <= set(parts_of(other)) and self._roles_after.in_outline(other)
+        )
+        return any(
+            not words <= taken or (len(rival) == len(taken) and rival != taken) for rival in rivals
         )
 
     def is_another_thing(self, name: str, new: str, declared: Declared) -> bool:
         """Whether `new` only took its place: in a list that was redone, or with another body."""
         before, after = self._edit
+        if declared.role == "parameter" and self._is_anothers_parameter(name, new):
+            return True
         if declared.role in ("field", "parameter"):
             row = before.document.line_of(declared.start) - before.document.first_line
             is_respelled = similarity(*("".join(parts_of(n)) for n in (name, new))) >= RESPELLED
@@ -78,6 +91,16 @@ class EditedFile:
             return False
         was, now = _words_of_bodies(before, name), _words_of_bodies(after, new)
         return min(len(was), len(now)) > SHORT_BODY_WORDS and 2 * len(was & now) < len(was | now)
+
+    def _is_anothers_parameter(self, name: str, new: str) -> bool:
+        """A function that is added beside the old one may line up with it."""
+        before, after = self._edit
+        heads = [
+            words_in(after.text[slice(*now.head)])
+            for old, now in self._scopes.get(name, ())
+            if name in words_in(before.text[slice(*old.head)])
+        ]
+        return bool(heads) and not any(new in head for head in heads)
 
     def is_in_other_class(self, new: str, old: Declared) -> bool:
         """For `createPool`, it does not do to write the `create` of `Pool::create`."""
@@ -105,7 +128,11 @@ class EditedFile:
             if at and _extent(self._functions_now[at - 1])[1] >= after.offset_of(line):
                 spans.append(self._with_doc(self._functions_now[at - 1]))
         for owner in (*declared.owners, new) if declared.role in DECLARED_ROLES else ():
-            spans += map(self._with_doc, after.outline.by_name.get(owner, ()))
+            for symbol in after.outline.by_name.get(owner, ()):
+                # Each function may have given its parameter another name.
+                is_its_own = declared.role == "parameter" and symbol.kind == "function"
+                if not is_its_own or new in words_in(after.text[slice(*symbol.head)]):
+                    spans.append(self._with_doc(symbol))
         return merged(spans)
 
     @cached_property
@@ -132,7 +159,8 @@ class EditedFile:
             rows = range(before.line_of(start) - 1, before.line_of(end))
             swaps = [swap for swap in self._swaps.of(name, self._edit) if swap.row_before in rows]
             new = most_common(swap.new for swap in swaps)
-            if not new or new in words_in(self._edit.before.text[start:end]):
+            now = words_in(self._edit.after.text[slice(*_extent(function))])
+            if not new or new not in now - words_in(self._edit.before.text[start:end]):
                 continue
             if self._is_renamed(name, new, declared):
                 here = declared._replace(start=before.offset_of(swaps[0].row_before + 1))

@@ -825,3 +825,47 @@ def test_a_module_without_its_package_needs_one_of_its_members(member, count):
 )
 def test_a_warning_against_a_name_and_a_quoted_message_are_quiet(text, count):
     assert len(found(POOL | {"nn/a.py": text}, {"nn/pool.py": "\n"})) == count
+
+
+@pytest.mark.parametrize(
+    ("page", "title", "writer", "count"),
+    [
+        ("ops.md", "# Supported ops (CPU)", 'open("ops.md", "w").write("# Supported ops")', 0),
+        ("ops.md", "# Supported ops", 'save("docs/ops.md", f"""\\\n# Supported ops\n{rows}""")', 0),
+        ("ops.rst", "All ops\n=======", 'save("ops.rst", "All ops\\n=======\\n" + rows)', 0),
+        ("ops.md", "# Supported ops", 'save("gpu_ops.md", "# Supported ops")', 1),
+        ("ops.md", "# Supported ops", 'save("other.md", "# Supported ops")', 1),
+        ("ops.md", "# Supported ops", 'menu = {"Supported ops": "ops.md"}', 1),
+        ("ops.md", "# Supported ops", '# Supported ops\nread("ops.md")', 1),
+        ("ops.md", "# Supported ops\n\n## The list", 'fill("ops.md", below="## The list")', 1),
+    ],
+)
+def test_a_page_that_a_program_writes_is_quiet(page, title, writer, count):
+    docs = {f"docs/{page}": f"{title}\n\nSee max_pool.\n", "tools/report.py": f"{writer}\n"}
+    assert len(found(POOL | docs, RENAMED)) == count
+
+
+@pytest.mark.parametrize(("heirs", "fix"), [(["Float"], "getFloatValue"), (["Float", "Int"], None)])
+def test_a_function_that_is_split_has_no_fix(heirs, fix):
+    def header(kinds):
+        return "".join(f"Cell get{kind}Value(int row);\n" for kind in kinds)
+
+    before = {"a.h": header([""]), "a.md": "`getValue()`\n"}
+    assert found(before, {"a.h": header(heirs)}) == [("getValue", fix)]
+
+
+def test_the_heir_with_the_same_body_is_the_fix():
+    old = "def load_rows(path):\n    return parse(read(path, mode))\n"
+    new = old.replace("rows", "rows_file") + "def load_rows_url(url):\n    return get(url)\n"
+    before = {"a.py": old, "a.md": "`load_rows`\n"}
+    assert found(before, {"a.py": new}) == [("load_rows", "load_rows_file")]
+
+
+@pytest.mark.parametrize("other", [{}, {"b.h": "int f(int row_ids_vec);\n"}])
+def test_another_functions_parameter_is_no_fix(other):
+    doc = "/// @param row_ids_vec The rows.\n"
+    body = "{\n  prepare();\n  check();\n  finish();\n}\n"
+    old = f"{doc}void gather(int row_ids_vec)\n{body}"
+    added = f"void scatter(int all_row_ids_vec)\n{body}"
+    new = f"{added}{doc}void gather(const Rows &picked, bool sorted) {{}}\n"
+    assert found({"a.h": old} | other, {"a.h": new}) == ([] if other else [("row_ids_vec", None)])

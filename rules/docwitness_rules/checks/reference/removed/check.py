@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from docwitness_rules.changes.reach import removals_for, written_anew
 from docwitness_rules.changes.removal import Removal
+from docwitness_rules.changes.written_pages import is_written_by_program
 from docwitness_rules.checks.reference.context import is_test_directive, is_vendored
 from docwitness_rules.checks.reference.removed.mentions import DASHES, Docs
 from docwitness_rules.languages import PAGES, is_data
@@ -36,6 +37,7 @@ def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
         or is_vendored(document.path)
         or is_data(document.path)
         or _is_list_of_names(document)
+        or (document.language in PAGES and evidence.ask(is_written_by_program, document.path))
     ):
         return
     removals: dict[str, list[Removal]] = {}
