@@ -64,5 +64,11 @@ def is_within(offset: int, spans: Sequence[Span]) -> bool:
     return at > 0 and offset < spans[at - 1][1]
 
 
+def overlaps(span: Span, spans: Sequence[Span]) -> bool:
+    """The spans are as `merged` gives them."""
+    at = bisect_right(spans, span[0], key=lambda other: other[1])
+    return at < len(spans) and spans[at][0] < span[1]
+
+
 def cause_of(name: str, path: str | None) -> str:
     return f"{name} in {path}" if path else name

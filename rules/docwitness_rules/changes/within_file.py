@@ -12,7 +12,7 @@ from functools import cached_property
 from docwitness_rules.changes.audience import TEST
 from docwitness_rules.changes.declared import DECLARED_ROLES, Declared, Roles, declaration_of
 from docwitness_rules.changes.edits import Code, Edit, words_in
-from docwitness_rules.changes.removal import Removal, merged
+from docwitness_rules.changes.removal import Removal, merged, overlaps
 from docwitness_rules.changes.renames import Swaps, are_alike, has_longer_form, most_common
 from docwitness_rules.changes.words import is_coined, parts_of, share_a_word
 from docwitness_rules.code.symbols import Span, Symbol
@@ -128,12 +128,14 @@ class EditedFile:
             if at and _extent(self._functions_now[at - 1])[1] >= after.offset_of(line):
                 spans.append(self._with_doc(self._functions_now[at - 1]))
         for owner in (*declared.owners, new) if declared.role in DECLARED_ROLES else ():
-            for symbol in after.outline.by_name.get(owner, ()):
-                # Each function may have given its parameter another name.
-                is_its_own = declared.role == "parameter" and symbol.kind == "function"
-                if not is_its_own or new in words_in(after.text[slice(*symbol.head)]):
-                    spans.append(self._with_doc(symbol))
-        return merged(spans)
+            spans += map(self._with_doc, after.outline.by_name.get(owner, ()))
+        # Each function may have given its parameter another name.
+        others = merged(
+            self._with_doc(function)
+            for _, function in (self._scopes.get(name, ()) if declared.role == "parameter" else ())
+            if new not in words_in(after.text[slice(*_extent(function))])
+        )
+        return merged(span for span in spans if not overlaps(span, others))
 
     @cached_property
     def _functions_now(self) -> list[Symbol]:

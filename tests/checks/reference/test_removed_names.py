@@ -869,3 +869,14 @@ def test_another_functions_parameter_is_no_fix(other):
     added = f"void scatter(int all_row_ids_vec)\n{body}"
     new = f"{added}{doc}void gather(const Rows &picked, bool sorted) {{}}\n"
     assert found({"a.h": old} | other, {"a.h": new}) == ([] if other else [("row_ids_vec", None)])
+
+
+@pytest.mark.parametrize("scope", ["namespace nn", "struct Table"])
+def test_a_rename_in_the_next_function_of_a_scope_is_no_fix(scope):
+    def header(gather, name):
+        scatter = f"int scatter(int {name})\n{{\n  check({name});\n  return save({name});\n}}\n"
+        return f"{scope} {{\n/// @param row_ids_vec The rows.\n{gather}\n{scatter}}};\n"
+
+    old = header("int gather(int row_ids_vec) { return 0; }", "row_ids_vec")
+    new = header("Rows gather(const Picks &picked, bool sorted) {}", "out_row_ids")
+    assert found({"a.h": old, "b.h": "int f(int row_ids_vec);\n"}, {"a.h": new}) == []
