@@ -37,12 +37,15 @@ def check(document: Document, evidence: Evidence) -> Iterator[Verdict]:
         or is_vendored(document.path)
         or is_data(document.path)
         or _is_list_of_names(document)
-        or (document.language in PAGES and evidence.ask(is_written_by_program, document.path))
     ):
         return
     removals: dict[str, list[Removal]] = {}
     for removal in evidence.ask(removals_for, document.path):
         removals.setdefault(removal.name, []).append(removal)
+    # This searches the repository's sources, so only a page with something to report asks it.
+    is_page = document.language in PAGES
+    if removals and is_page and evidence.ask(is_written_by_program, document.path):
+        return
     docs, anew = Docs(document, evidence), evidence.ask(written_anew, document.path)
     for name, starts in docs.places(set(removals)).items():
         if any(docs.binds(start, start + len(name), removals[name][0]) for start in starts):
