@@ -60,8 +60,7 @@ def merged(spans: Iterable[Span]) -> tuple[Span, ...]:
 
 def is_within(offset: int, spans: Sequence[Span]) -> bool:
     """The spans are as `merged` gives them."""
-    at = bisect_right(spans, offset, key=lambda span: span[0])
-    return at > 0 and offset < spans[at - 1][1]
+    return overlaps((offset, offset + 1), spans)
 
 
 def overlaps(span: Span, spans: Sequence[Span]) -> bool:
